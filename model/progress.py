@@ -1,0 +1,17 @@
+"""Lets long work report how far it is, and be stopped, without knowing who asks."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+
+
+class Cancelled(Exception):
+    """Raised out of `checkpoint` when the work is no longer wanted."""
+
+
+observer: ContextVar[Callable[[float], None] | None] = ContextVar("observer", default=None)
+
+
+def checkpoint(done: float) -> None:
+    """Report the share of the current step that is done. May raise `Cancelled`."""
+    if report := observer.get():
+        report(done)

@@ -1,0 +1,175 @@
+"""Storage for one column: the loaded array, with edits laid over it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from model.arrays import Floats, Ints, Mask, Rows, Texts
+
+NO_ROWS: Ints = np.empty(0, np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Each cell is a finite number, a text (its number is NaN), or blank (NaN and "")."""
+
+    numbers: Floats
+    texts: Texts | None = None
+    """None where no cell holds text."""
+
+    @classmethod
+    def blank(cls, count: int) -> Cells:
+        return cls(np.full(count, np.nan))
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, index: Rows | Mask) -> Cells:
+        return Cells(self.numbers[index], None if self.texts is None else self.texts[index])
+
+    def all_texts(self) -> Texts:
+        return np.full(len(self), "", object) if self.texts is None else self.texts
+
+    def differs(self, other: Cells) -> Mask:
+        both_missing = np.isnan(self.numbers) & np.isnan(other.numbers)
+        different: Mask = (self.numbers != other.numbers) & ~both_missing
+        if self.texts is not None or other.texts is not None:
+            different |= self.all_texts() != other.all_texts()
+        return different
+
+    @cached_property
+    def counts(self) -> tuple[int, int]:
+        """How many cells hold a number, and how many a text."""
+        numbers = len(self) - int(np.count_nonzero(np.isnan(self.numbers)))
+        return numbers, 0 if self.texts is None else int(np.count_nonzero(self.texts))
+
+
+class Patch(NamedTuple):
+    ids: Ints
+    """Ascending, without repeats."""
+    cells: Cells
+
+    def locate(self, rows: Rows) -> tuple[Ints, Rows]:
+        """Where in `rows` this patch applies, and which of its cells go there."""
+        if isinstance(rows, slice):
+            first, last = self.ids.searchsorted((rows.start, rows.stop))
+            return self.ids[first:last] - rows.start, slice(first, last)
+        found = np.minimum(self.ids.searchsorted(rows), len(self.ids) - 1)
+        hits = np.flatnonzero(self.ids[found] == rows)
+        return hits, found[hits]
+
+
+def union(*groups: Ints) -> Ints:
+    """The ids in any group, ascending. A stable sort is linear on runs that are in order."""
+    ids = np.sort(np.concatenate((NO_ROWS, *groups)), kind="stable")
+    return ids[np.diff(ids, prepend=-1) > 0]
+
+
+def _take(array: NDArray[Any], rows: Rows, blank: object) -> NDArray[Any]:
+    """Rows past the end were added after loading, and start blank."""
+    if isinstance(rows, slice):
+        part = array[rows]
+        missing = rows.stop - rows.start - len(part)
+        return np.concatenate((part, np.full(missing, blank, array.dtype))) if missing else part
+    loaded = rows < len(array)
+    if loaded.all():
+        return array[rows]
+    taken = np.full(len(rows), blank, array.dtype)
+    taken[loaded] = array[rows[loaded]]
+    return taken
+
+
+@dataclass(frozen=True, eq=False)
+class Layers:
+    """Cells by row id. What `numbers` and `read` return may be shared: do not write to it."""
+
+    base: Cells = field(default_factory=lambda: Cells.blank(0))
+    patches: tuple[Patch, ...] = ()
+    """Oldest and largest first."""
+
+    def numbers(self, rows: Rows) -> Floats:
+        numbers = shared = _take(self.base.numbers, rows, np.nan)
+        for patch in self.patches:
+            targets, sources = patch.locate(rows)
+            if len(targets):
+                numbers = numbers.copy() if numbers is shared else numbers
+                numbers[targets] = patch.cells.numbers[sources]
+        return numbers
+
+    def read(self, rows: Rows) -> Cells:
+        numbers = self.numbers(rows)
+        if not self.may_hold_text:
+            return Cells(numbers)
+        loaded = np.empty(0, object) if self.base.texts is None else self.base.texts
+        texts = _take(loaded, rows, "").copy()
+        for patch in self.patches:
+            targets, sources = patch.locate(rows)
+            texts[targets] = patch.cells[sources].all_texts()
+        return Cells(numbers, texts)
+
+    @property
+    def may_hold_text(self) -> bool:
+        return self.base.texts is not None or any(p.cells.texts is not None for p in self.patches)
+
+    def write(self, ids: Ints, cells: Cells) -> Layers:
+        """Patches of like size merge, so k edits leave log k patches and k log k in history."""
+        if not len(ids):
+            return self
+        order = np.argsort(ids, kind="stable")
+        patch, older = Patch(ids[order], cells[order]), list(self.patches)
+        while older and len(older[-1].ids) <= len(patch.ids):
+            below = older.pop()
+            merged = union(below.ids, patch.ids)
+            patch = Patch(merged, Layers(patches=(below, patch)).read(merged))
+        return Layers(self.base, (*older, patch))
+
+    def differences(self, other: Layers) -> Ints:
+        """The ids at which two versions of the same column differ."""
+        if self is other:
+            return NO_ROWS
+        shared = 0
+        for mine, theirs in zip(self.patches, other.patches, strict=False):
+            if mine is not theirs:
+                break
+            shared += 1
+        suspects = [patch.ids for patch in self.patches[shared:] + other.patches[shared:]]
+        if self.base is not other.base:
+            suspects += [np.arange(max(len(self.base), len(other.base)))]
+        ids = union(*suspects)
+        return ids[self.read(ids).differs(other.read(ids))]
+
+    def counts(self) -> tuple[int, int]:
+        """How many cells hold a number, and how many a text."""
+        if not self.patches:
+            return self.base.counts
+        ids = union(*(patch.ids for patch in self.patches))
+        was, now = Layers(self.base).read(ids).counts, self.read(ids).counts
+        return self.base.counts[0] - was[0] + now[0], self.base.counts[1] - was[1] + now[1]
+
+
+@dataclass(frozen=True, eq=False)
+class RowSet:
+    """A set of row ids, stored as a column in which members hold a number."""
+
+    layers: Layers = field(default_factory=Layers)
+
+    def holds(self, rows: Rows) -> Mask:
+        return ~np.isnan(self.layers.numbers(rows))
+
+    def changed(self, ids: Ints, member: bool) -> RowSet:
+        return RowSet(self.layers.write(ids, Cells(np.full(len(ids), 1.0 if member else np.nan))))
+
+    @property
+    def untouched(self) -> bool:
+        return not self.layers.patches
+
+    def ids(self) -> Ints:
+        if self.untouched:
+            return NO_ROWS
+        ids = union(*(patch.ids for patch in self.layers.patches))
+        return ids[self.holds(ids)]

@@ -1,0 +1,119 @@
+"""A named column, as it is now and as it was loaded."""
+
+from __future__ import annotations
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from functools import cached_property
+
+import numpy as np
+
+from model.arrays import Floats, Ints, Rows, Texts
+from model.formatting import format_date, format_exact, format_number
+from model.table.cells import Cells, Layers
+
+Value = float | datetime | str | None
+"""One cell. None is blank."""
+
+DAY = timedelta(days=1)
+
+
+def name_key(name: str) -> str:
+    """What is compared when a column is looked up by name."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    key: int
+    """Stays the same through renaming and moving; models refer to columns by it."""
+    name: str
+    current: Layers = field(default_factory=Layers)
+    original: Layers = field(default_factory=Layers)
+    origin: datetime | None = None
+    """For a column of dates, the earliest loaded one: its numbers count days from there."""
+    typed: bool = True
+    """Made in the app, so what is typed into it is data and not a change to data."""
+
+    @classmethod
+    def loaded(cls, key: int, name: str, cells: Cells, origin: datetime | None = None) -> Column:
+        layers = Layers(cells)
+        return cls(key, name, layers, layers, origin, typed=False)
+
+    @cached_property
+    def is_text(self) -> bool:
+        """Mostly text, so it names groups; otherwise its texts are unusable numbers."""
+        if not self.current.may_hold_text:
+            return False
+        numbers, texts = self.current.counts()
+        return texts > numbers
+
+    def numbers(self, rows: Rows) -> Floats:
+        return self.current.numbers(rows)
+
+    def labels(self, rows: Rows) -> Texts:
+        """Every cell as text, for use as the name of a group."""
+        cells = self.current.read(rows)
+        labels, numeric = cells.all_texts(), ~np.isnan(cells.numbers)
+        if numeric.any():
+            distinct, index = np.unique(cells.numbers[numeric], return_inverse=True)
+            labels[numeric] = np.array([self.exact(n) for n in distinct], object)[index]
+        return labels
+
+    def value(self, row: int) -> float | str | None:
+        cells = self.current.read(slice(row, row + 1))
+        number = float(cells.numbers[0])
+        return (cells.all_texts()[0] or None) if math.isnan(number) else number
+
+    def show(self, number: float, digits: int = 4) -> str:
+        """A number on this column's scale, rounded for reading; a date if it holds dates."""
+        if self.origin is None:
+            return format_number(number, digits)
+        return format_date(self.origin, number, rounded=True)
+
+    def exact(self, number: float) -> str:
+        """Text that reads back as the same value."""
+        return format_exact(number) if self.origin is None else format_date(self.origin, number)
+
+    def number_of(self, value: Value) -> float:
+        """`value` on this column's scale, or NaN if it has no place there."""
+        if isinstance(value, datetime) and self.origin is not None:
+            return (value - self.origin) / DAY
+        return value if isinstance(value, float) and math.isfinite(value) else math.nan
+
+    def moved(self, ids: Ints, cells: Cells) -> Column:
+        """With these cells changed; the originals are remembered."""
+        return replace(self, current=self.current.write(ids, cells))
+
+    def entered(self, ids: Ints, cells: Cells, origin: datetime | None = None) -> Column:
+        """With typed or pasted cells. `origin` is theirs, if they are dates."""
+        column = self
+        if origin != self.origin and cells.counts[0]:
+            if not self.current.counts()[0]:
+                column = replace(self, origin=origin)
+            elif origin is not None and self.origin is not None:
+                cells = Cells(cells.numbers + (origin - self.origin) / DAY, cells.texts)
+            else:  # A date among numbers, or the reverse, is kept as text.
+                labels = Column.loaded(0, "", cells, origin).labels(slice(0, len(cells)))
+                cells = Cells(Cells.blank(len(cells)).numbers, labels)
+        changed = column.moved(ids, cells)
+        if not self.typed:
+            return changed
+        unmoved = self.original is self.current
+        original = changed.current if unmoved else self.original.write(ids, cells)
+        return replace(changed, original=original)
+
+    def changed_ids(self) -> Ints:
+        return self.current.differences(self.original)
+
+
+def cells_of(values: Sequence[Value]) -> tuple[Cells, datetime | None]:
+    """Store single values: the cells, and their origin if they hold dates."""
+    origin = min((value for value in values if isinstance(value, datetime)), default=None)
+    scale = Column(0, "", origin=origin)
+    numbers = np.array([scale.number_of(value) for value in values], np.float64)
+    texts = [value if isinstance(value, str) else "" for value in values]
+    return Cells(numbers, np.array(texts, object) if any(texts) else None), origin

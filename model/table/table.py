@@ -1,0 +1,158 @@
+"""Columns, row order and row marks. A row keeps its id for life; positions change."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from model.arrays import Ints
+from model.i18n import _
+from model.refusal import Refusal
+from model.table.cells import NO_ROWS, Cells, RowSet
+from model.table.column import Column, name_key
+from model.table.order import RowOrder
+
+MOST_ROWS = 10_000_000
+MOST_COLUMNS = 1_000
+
+
+class Changes(NamedTuple):
+    """How a table differs from what was loaded, as row ids."""
+
+    values: dict[int, Ints]
+    """By column key; rows that were added or deleted are not in here."""
+    added: Ints
+    deleted: Ints
+
+    @property
+    def value_count(self) -> int:
+        return sum(map(len, self.values.values()))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...] = ()
+    order: RowOrder = field(default_factory=RowOrder)
+    id_count: int = 0
+    """Ids run from 0 to this; deleted rows keep theirs."""
+    left_out: RowSet = field(default_factory=RowSet)
+    held_out: RowSet = field(default_factory=RowSet)
+    """The test set."""
+    added: RowSet = field(default_factory=RowSet)
+    deleted: RowSet = field(default_factory=RowSet)
+
+    @classmethod
+    def loaded(cls, columns: Sequence[Column], left_out: Ints = NO_ROWS) -> Table:
+        count = max((len(column.original.base) for column in columns), default=0)
+        order = RowOrder((np.arange(count),))
+        return cls(tuple(columns), order, count, RowSet().changed(left_out, True))
+
+    @classmethod
+    def of_numbers(cls, data: Mapping[str, ArrayLike]) -> Table:
+        cells = {name: Cells(np.array(values, np.float64)) for name, values in data.items()}
+        return cls.loaded([Column.loaded(key, *item) for key, item in enumerate(cells.items())])
+
+    def __len__(self) -> int:
+        return len(self.order)
+
+    def column(self, key: int) -> Column:
+        return next(column for column in self.columns if column.key == key)
+
+    def find(self, name: str) -> Column | None:
+        """The column of exactly this name or, failing that, of this name written otherwise."""
+        alike = [column for column in self.columns if name_key(column.name) == name_key(name)]
+        return min(alike, key=lambda column: column.name != name.strip(), default=None)
+
+    def with_columns(self, changed: Iterable[Column]) -> Table:
+        by_key = {column.key: column for column in changed}
+        return replace(self, columns=tuple(by_key.get(old.key, old) for old in self.columns))
+
+    def insert_rows(self, position: int, count: int, typed: bool = False) -> tuple[Table, Ints]:
+        """Also returns the new ids. Rows typed into a table made in the app are its own data."""
+        if len(self) + count > MOST_ROWS:
+            raise Refusal(_("A table holds at most {count:,} rows.").format(count=MOST_ROWS))
+        ids = np.arange(self.id_count, self.id_count + count)
+        own = typed and all(column.typed for column in self.columns)
+        return replace(
+            self,
+            order=self.order.inserted(position, ids),
+            id_count=self.id_count + count,
+            added=self.added if own else self.added.changed(ids, True),
+        ), ids
+
+    def delete_rows(self, ids: Ints) -> Table:
+        order = self.order.without(self.order.positions(ids))
+        return replace(self, order=order, deleted=self.deleted.changed(ids, True))
+
+    def leave_out(self, ids: Ints, left_out: bool = True) -> Table:
+        return replace(self, left_out=self.left_out.changed(ids, left_out))
+
+    def insert_column(self, position: int, name: str = "") -> Table:
+        if len(self.columns) >= MOST_COLUMNS:
+            raise Refusal(_("A table holds at most {count:,} columns.").format(count=MOST_COLUMNS))
+        key = max((column.key for column in self.columns), default=-1) + 1
+        wanted = name or _("Column {number}").format(number=position + 1)
+        new = Column(key, unique_name(wanted, [column.name for column in self.columns]))
+        return replace(self, columns=(*self.columns[:position], new, *self.columns[position:]))
+
+    def rename_column(self, key: int, name: str) -> Table:
+        name = " ".join(name.split())
+        if not name:
+            raise Refusal(_("A column needs a name."))
+        if any(column.name == name and column.key != key for column in self.columns):
+            raise Refusal(_("Another column is already called “{name}”.").format(name=name))
+        return self.with_columns([replace(self.column(key), name=name)])
+
+    def sorted_by(self, key: int, descending: bool = False) -> Table:
+        """Stable; cells that cannot be compared go last either way."""
+        column, ids = self.column(key), self.order.ids
+        if column.is_text:
+            labels = column.labels(ids).tolist()
+            rank = {label: place for place, label in enumerate(sorted(set(labels), key=name_key))}
+            keys = np.array([rank[label] if label else np.nan for label in labels], np.float64)
+        else:
+            keys = column.numbers(ids)
+        places = np.argsort(-keys if descending else keys, kind="stable")
+        return replace(self, order=RowOrder((ids[places],)))
+
+    def changes(self) -> Changes:
+        def kept(ids: Ints) -> Ints:
+            return ids[~(self.added.holds(ids) | self.deleted.holds(ids))]
+
+        edited = (column for column in self.columns if column.current is not column.original)
+        values = {column.key: kept(column.changed_ids()) for column in edited}
+        added, deleted = self.added.ids(), self.deleted.ids()
+        if all(column.typed for column in self.columns):
+            deleted = NO_ROWS
+        return Changes(
+            {key: ids for key, ids in values.items() if len(ids)},
+            added[~self.deleted.holds(added)],
+            deleted[~self.added.holds(deleted)],
+        )
+
+    def restored(self) -> Table:
+        """With the loaded values and rows back. Marks, names and sorting stay."""
+        changes = self.changes()
+        table = self.delete_rows(changes.added)
+        order = table.order
+        if len(changes.deleted):
+            places = np.maximum.accumulate(order.ids).searchsorted(changes.deleted)
+            order = RowOrder((np.insert(order.ids, places, changes.deleted),))
+        return replace(
+            table,
+            columns=tuple(replace(column, current=column.original) for column in self.columns),
+            order=order,
+            deleted=table.deleted.changed(changes.deleted, False),
+        )
+
+
+def unique_name(wanted: str, taken: Iterable[str]) -> str:
+    names, name, number = set(taken), wanted, 1
+    while name in names:
+        number += 1
+        name = f"{wanted} ({number})"
+    return name

@@ -1,0 +1,1 @@
+"""The mathematics behind the teaching views."""
