@@ -1,0 +1,107 @@
+"""What one cell can mean, and what it means when typed."""
+
+import re
+import unicodedata
+from datetime import datetime
+from enum import IntEnum
+from typing import NamedTuple
+
+from model.formatting import format_date, format_exact
+from model.i18n import _
+from model.parsing.dates import read_date
+from model.parsing.numbers import read_number
+from model.table import Value
+
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c"))
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_DIGIT = re.compile("[0-9]")
+_LONGEST_VALUE = 400
+
+
+class Kind(IntEnum):
+    BLANK = 0
+    TEXT = 1
+    NUMBER = 2
+    """The same number whatever the decimal mark: 12."""
+    POINT = 3
+    """A number only with a decimal point: 70.5."""
+    COMMA = 4
+    EITHER_MARK = 5
+    """Two different numbers: 1,200."""
+    DATE = 6
+    DAY_FIRST = 7
+    MONTH_FIRST = 8
+    EITHER_ORDER = 9
+
+
+class Reading(NamedTuple):
+    kind: Kind
+    text: str
+    first: float | datetime | None = None
+    """The only value or, of two, the one with a decimal point or with the day first."""
+    second: float | datetime | None = None
+
+
+def clean(text: str) -> str:
+    """Without outer spaces and invisible marks, and in composed form."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    return text.strip()
+
+
+def read_cell(text: str) -> Reading:
+    """Every reading of a cell, with no choice made between them."""
+    text = clean(text)
+    plain = text if text.isascii() else text.translate(_FULL_WIDTH)
+    if len(text) > _LONGEST_VALUE or not _DIGIT.search(plain):
+        return Reading(Kind.TEXT if text else Kind.BLANK, text)
+    plain = " ".join(plain.split())
+    first: float | datetime | None
+    second: float | datetime | None
+    first, second = read_number(plain)
+    same, only_first, only_second, either = _NUMBER_KINDS
+    if first is None and second is None:
+        first, second = read_date(plain)
+        same, only_first, only_second, either = _DATE_KINDS
+    if first is None:
+        return Reading(Kind.TEXT if second is None else only_second, text, second)
+    if second is None:
+        return Reading(only_first, text, first)
+    return Reading(same, text, first) if first == second else Reading(either, text, first, second)
+
+
+_NUMBER_KINDS = (Kind.NUMBER, Kind.POINT, Kind.COMMA, Kind.EITHER_MARK)
+_DATE_KINDS = (Kind.DATE, Kind.DAY_FIRST, Kind.MONTH_FIRST, Kind.EITHER_ORDER)
+
+
+def has_comma(text: str) -> bool:
+    return "," in text or "，" in text
+
+
+def parse_cell(text: str, decimal: str | None = None, dates: str | None = None) -> Value:
+    """A typed cell. `decimal` and `dates` settle 1,200 and 01/02/2025, which else stay text."""
+    kind, text, first, second = read_cell(text)
+    # Cells are edited with a decimal point, so a typed one never separates thousands.
+    if kind is Kind.EITHER_MARK and has_comma(text):
+        return {".": first, ",": second}.get(decimal or "", text)
+    if kind is Kind.EITHER_ORDER:
+        return {"dmy": first, "mdy": second}.get(dates or "", text)
+    return text if kind is Kind.TEXT else first
+
+
+def both_readings(text: str) -> dict[str, str]:
+    """The fields `text`, `first` and `second` for a message on a cell with two readings."""
+    reading = read_cell(text)
+    first, second = (
+        format_date(value, 0) if isinstance(value, datetime) else format_exact(value or 0.0)
+        for value in (reading.first, reading.second)
+    )
+    return {"text": reading.text, "first": first, "second": second}
+
+
+def cell_doubt(text: str) -> str | None:
+    """Why `text` stayed text, if it is because it can be read in two ways."""
+    if read_cell(text).second is None or not isinstance(parse_cell(text), str):
+        return None
+    message = _("“{text}” can mean {first} or {second}. Type the one you mean in that form.")
+    return message.format(**both_readings(text))

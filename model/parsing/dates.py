@@ -1,0 +1,79 @@
+"""Dates as people write them. A time with a zone is converted to UTC."""
+
+import re
+from datetime import datetime, timedelta
+
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
+_MONTHS = {
+    spelling: number
+    for number, name in enumerate(_MONTH_NAMES.split(), 1)
+    for spelling in (name, name[:3])
+} | {"sept": 9}
+
+_TIME = (
+    r"(?:(?:T|,? )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
+    r"(?: ?(?P<half>[AP]M|SA|CH))?"
+    r"(?: ?(?:Z|UTC|GMT)?(?:(?P<side>[-+])(?P<zone>[01]\d)(?::?(?P<zone_minute>[0-5]\d))?)?))?"
+)
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_NAME = r"(?P<month>[a-z]{3,9})\.?"
+
+
+def _pattern(date: str) -> re.Pattern[str]:
+    return re.compile(date + _TIME, re.IGNORECASE)
+
+
+_EITHER_ORDER = _pattern(rf"(?P<day>\d\d?)(?P<gap>[-/])(?P<month>\d\d?)(?P=gap){_YEAR}")
+_ONE_ORDER = (
+    _pattern(r"(?P<year>\d{4})(?P<gap>[-/.])(?P<month>\d\d?)(?P=gap)(?P<day>\d\d?)"),
+    # Nobody writes the month first with dots. The look-ahead keeps out versions like 1.2.10.
+    _pattern(rf"(?=\d\d\.\d\d|.*\d{{4}})(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?{_YEAR}"),
+    _pattern(rf"{_WEEKDAY}{_DAY}[-/ ]?{_NAME},?[-/ ]?{_YEAR}"),
+    _pattern(rf"{_WEEKDAY}{_NAME} {_DAY},? {_YEAR}"),
+    _pattern(rf"{_NAME}[- ](?P<year>\d{{4}})"),
+    _pattern(r"(?P<year>(?:1[89]|2[01])\d\d)[-/](?P<month>\d\d)"),
+    _pattern(r"(?P<month>\d\d?)/(?P<year>(?:19|20)\d\d)"),
+    _pattern(r"(?:ngày )?(?P<day>\d\d?) tháng (?P<month>\d\d?),? (?:năm )?(?P<year>\d{4})"),
+)
+
+
+def read_date(text: str) -> tuple[datetime | None, datetime | None]:
+    """The date if the day comes first, and if the month does; None where there is none."""
+    if match := _EITHER_ORDER.fullmatch(text):
+        parts = match.groupdict("")
+        swapped = parts | {"day": parts["month"], "month": parts["day"]}
+        return _moment(parts), _moment(swapped)
+    for pattern in _ONE_ORDER:
+        if match := pattern.fullmatch(text):
+            moment = _moment(match.groupdict(""))
+            return moment, moment
+    return None, None
+
+
+def _moment(parts: dict[str, str]) -> datetime | None:
+    year = int(parts["year"])
+    if len(parts["year"]) == 2:
+        year += 1900 if year >= 69 else 2000
+    month = int(parts["month"]) if parts["month"].isdigit() else _MONTHS.get(parts["month"].lower())
+    try:
+        moment = datetime(year, month or 0, int(parts.get("day", 1)))
+        return _at_time(moment, parts) if parts["hour"] else moment
+    except (ValueError, OverflowError):
+        return None
+
+
+def _at_time(day: datetime, parts: dict[str, str]) -> datetime | None:
+    hour, second = int(parts["hour"]), float(parts["second"].replace(",", ".") or 0)
+    if second >= 61:
+        return None
+    if parts["half"] and hour <= 12:
+        hour = hour % 12 + (12 if parts["half"].upper() in ("PM", "CH") else 0)
+    moment = day.replace(hour=hour, minute=int(parts["minute"])) + timedelta(seconds=second)
+    if not parts["zone"]:
+        return moment
+    offset = timedelta(hours=int(parts["zone"]), minutes=int(parts["zone_minute"] or 0))
+    return moment - offset if parts["side"] == "+" else moment + offset

@@ -1,0 +1,162 @@
+"""Scans the rows of a text. Long texts are cut into chunks, which pandas reads side by side.
+
+Chunks are read on the assumption that the decimal mark of the first rows holds throughout.
+Where the whole table then says otherwise, the columns concerned are read again without it.
+"""
+
+import io
+import os
+from collections.abc import Iterable, Iterator, Set
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+import numpy as np
+
+from model.parsing.cell import Kind
+from model.progress import checkpoint
+from model.reading.conventions import Marks
+from model.reading.limits import check_shape
+from model.reading.scan import Scan, join, scan_rows, scan_texts
+from model.reading.splitting import SPACES, Row, UnclosedQuote, lines_of, split
+from model.table.table import MOST_ROWS
+
+SMALL_BYTES = 2**18
+"""Below this, importing pandas takes longer than reading without it."""
+FIRST_CHUNK_BYTES = 2**14
+CHUNK_BYTES = 2**21
+_BATCH_CELLS = 30_000
+_LONGEST_QUOTE_LINES = 200
+
+
+@dataclass(frozen=True)
+class Body:
+    data: bytes
+    """UTF-8."""
+    start: int
+    first_line: int
+    separator: str
+
+    def scan(self, marks: Marks) -> list[Scan]:
+        """One row for each of the text's, blank ones too."""
+        if len(self.data) - self.start > SMALL_BYTES:
+            try:
+                return self._scan_chunks(marks)
+            except UnclosedQuote:  # Perhaps only a cut in the wrong place, after a mark as in 5".
+                pass
+        return self._scan_in_order()
+
+    def _scan_in_order(self) -> list[Scan]:
+        lines = islice(lines_of(self.data), self.first_line - 1, None)
+        line_count = self.data.count(b"\n") + 1
+        batches = []
+        for rows in _batches(split(lines, self.separator, self.first_line)):
+            checkpoint(min(rows[0].line / line_count, 1))
+            batches.append(scan_rows([row.cells for row in rows]))
+        return join(batches)
+
+    def _scan_chunks(self, marks: Marks) -> list[Scan]:
+        cuts = [self.start, self._cut(self.start, FIRST_CHUNK_BYTES)]
+        first = self._scan_slowly(self.data[cuts[0] : cuts[1]], None)
+        # Counting lines takes a moment, so it is done only where the limit may be near.
+        if len(first[0]) * len(self.data) / (cuts[1] - cuts[0]) > MOST_ROWS / 2:
+            check_shape(self.data.count(b"\n", self.start), 1)
+        while cuts[-1] < len(self.data):
+            cuts.append(self._cut(cuts[-1], CHUNK_BYTES * (1 + len(first) // 200)))
+        spans = list(pairwise(cuts[1:]))
+        mark = marks.likely(first) if self.separator != "," else "."
+        scans = join([list(first), *self._scan_spans(spans, first, mark, set())])
+        if unsure := marks.unsure(scans):
+            scans.clear()
+            scans = join([list(first), *self._scan_spans(spans, first, mark, unsure)])
+        return scans
+
+    def _cut(self, start: int, size: int) -> int:
+        """The end of a line about `size` bytes on, outside quotes if that can be told."""
+        data = self.data
+        first = end = data.find(b"\n", start + size) + 1 or len(data)
+        quotes = data.count(b'"', start, end) if data.find(b'"', start, end) >= 0 else 0
+        for _line in range(_LONGEST_QUOTE_LINES):
+            if quotes % 2 == 0:
+                return end
+            start, end = end, data.find(b"\n", end) + 1 or len(data)
+            quotes += data.count(b'"', start, end)
+        return first
+
+    def _scan_spans(
+        self, spans: list[tuple[int, int]], first: list[Scan], mark: str, unsure: Set[int]
+    ) -> list[list[Scan]]:
+        import pandas  # noqa: F401  Once, here, and not by several threads at a time.
+
+        wordy = {p for p, scan in enumerate(first) if scan.counts[Kind.TEXT] or scan.date_count}
+
+        def scan_span(span: tuple[int, int]) -> list[Scan]:
+            chunk = memoryview(self.data)[span[0] : span[1]]
+            scans = self._scan_quickly(chunk, len(first), mark, wordy, unsure)
+            return scans or self._scan_slowly(bytes(chunk), None if unsure else mark)
+
+        batches, rows = [], 0
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+        try:
+            for batch in pool.map(scan_span, spans):
+                batches.append(batch)
+                rows += len(batch[0])
+                check_shape(rows, len(batch) - 1)
+                checkpoint(len(batches) / len(spans))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return batches
+
+    def _scan_slowly(self, chunk: bytes, mark: str | None) -> list[Scan]:
+        batches = _batches(split(lines_of(chunk), self.separator))
+        return join([scan_rows([row.cells for row in rows], mark) for rows in batches])
+
+    def _scan_quickly(
+        self, chunk: memoryview, width: int, mark: str, wordy: Set[int], unsure: Set[int]
+    ) -> list[Scan] | None:
+        """None if the chunk has rows that pandas cannot take, such as overlong ones."""
+        import pandas as pd
+
+        # pandas takes the width from the first row, so it is given one of the right width.
+        text = self.separator.join("0" * width).encode() + b"\n" + chunk
+        if b"\0" in text or not self.separator.isascii():
+            return None
+        try:
+            frame = pd.read_csv(
+                io.BytesIO(text),
+                sep=r"\s+" if self.separator == SPACES else self.separator,
+                header=None,
+                decimal=mark,
+                dtype=dict.fromkeys(wordy | unsure, object) or None,
+                keep_default_na=False,
+                na_values=[""],
+                skip_blank_lines=False,
+                skipinitialspace=True,
+                low_memory=False,
+                encoding_errors="replace",
+            )
+        except (pd.errors.ParserError, OverflowError):
+            return None
+        scans = []
+        for place, (_label, column) in enumerate(frame.items()):
+            if column.dtype.kind in "iuf":
+                numbers = column.to_numpy(np.float64)[1:]
+                if np.isinf(numbers).any():  # Such a cell has to keep its text.
+                    return self._scan_quickly(chunk, width, mark, wordy | {place}, unsure)
+                scans.append(Scan(numbers, assumed=mark if column.dtype.kind == "f" else None))
+            else:
+                texts = list(map(str, column.to_numpy(object, na_value="")[1:].tolist()))
+                scans.append(scan_texts(texts, None if place in unsure else mark))
+        return scans
+
+
+def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    batch, cells = [], 0
+    for row in rows:
+        batch.append(row)
+        cells += len(row.cells) + 1
+        if cells > _BATCH_CELLS:
+            yield batch
+            batch, cells = [], 0
+    if batch:
+        yield batch
