@@ -13,6 +13,7 @@ from model.parsing.numbers import read_number
 from model.table import Value
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c"))
+_TIDY = _INVISIBLE | dict.fromkeys(map(ord, "\xa0\u202f\u2009"), " ")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _DIGIT = re.compile("[0-9]")
 _LONGEST_VALUE = 400
@@ -45,8 +46,8 @@ class Reading(NamedTuple):
 def clean(text: str) -> str:
     """Without outer spaces and invisible marks, and in composed form."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
-    return text.strip()
+        text = unicodedata.normalize("NFC", text.translate(_TIDY))
+    return text.strip().strip("\0 ")
 
 
 def read_cell(text: str) -> Reading:

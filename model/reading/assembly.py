@@ -7,6 +7,7 @@ import numpy as np
 from model.arrays import Ints
 from model.i18n import _, ngettext
 from model.parsing.cell import Kind, both_readings
+from model.progress import checkpoint
 from model.reading import columns
 from model.reading.clutter import find_clutter
 from model.reading.conventions import Marks, choose_orders
@@ -90,6 +91,7 @@ class Assembly:
         marks, orders = self.marks.choose(scans), choose_orders(scans, self.options.dates)
         made = []
         for key, (scan, name) in enumerate(zip(scans, names, strict=True)):
+            checkpoint(1)
             mark, order = marks.by_column[key], orders.by_column[key]
             made.append(Column.loaded(key, name, *columns.to_cells(scan, mark, order, guess=True)))
             if made[key].origin is not None:

@@ -9,7 +9,7 @@ import os
 from collections.abc import Iterable, Iterator, Set
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
@@ -17,13 +17,14 @@ from model.parsing.cell import Kind
 from model.progress import checkpoint
 from model.reading.conventions import Marks
 from model.reading.limits import check_shape
-from model.reading.scan import Scan, join, scan_rows, scan_texts
+from model.reading.scan import Scan, scan_rows, scan_texts
 from model.reading.splitting import SPACES, Row, UnclosedQuote, lines_of, split
+from model.reading.stack import stack
 from model.table.table import MOST_ROWS
 
 SMALL_BYTES = 2**18
 """Below this, importing pandas takes longer than reading without it."""
-FIRST_CHUNK_BYTES = 2**14
+FIRST_CHUNK_BYTES = 2**12
 CHUNK_BYTES = 2**21
 _BATCH_CELLS = 30_000
 _LONGEST_QUOTE_LINES = 200
@@ -44,31 +45,32 @@ class Body:
                 return self._scan_chunks(marks)
             except UnclosedQuote:  # Perhaps only a cut in the wrong place, after a mark as in 5".
                 pass
-        return self._scan_in_order()
+        return stack(self._scan_in_order())
 
-    def _scan_in_order(self) -> list[Scan]:
+    def _scan_in_order(self) -> Iterator[list[Scan]]:
         lines = islice(lines_of(self.data), self.first_line - 1, None)
         line_count = self.data.count(b"\n") + 1
-        batches = []
         for rows in _batches(split(lines, self.separator, self.first_line)):
             checkpoint(min(rows[0].line / line_count, 1))
-            batches.append(scan_rows([row.cells for row in rows]))
-        return join(batches)
+            yield scan_rows([row.cells for row in rows])
 
     def _scan_chunks(self, marks: Marks) -> list[Scan]:
         cuts = [self.start, self._cut(self.start, FIRST_CHUNK_BYTES)]
         first = self._scan_slowly(self.data[cuts[0] : cuts[1]], None)
-        # Counting lines takes a moment, so it is done only where the limit may be near.
-        if len(first[0]) * len(self.data) / (cuts[1] - cuts[0]) > MOST_ROWS / 2:
-            check_shape(self.data.count(b"\n", self.start), 1)
+        rows = int(1.2 * len(first[0]) * len(self.data) / (cuts[1] - cuts[0]))
+        if rows > MOST_ROWS / 2:  # Counting takes a moment, so only where the limit may be near.
+            rows = self.data.count(b"\n", self.start)
+            check_shape(rows, len(first) - 1)
+        # Cells that pandas cannot convert are slow, so such chunks are kept short.
+        size = CHUNK_BYTES * (1 + len(first) // 200) // (4 if _wordy(first) else 1)
         while cuts[-1] < len(self.data):
-            cuts.append(self._cut(cuts[-1], CHUNK_BYTES * (1 + len(first) // 200)))
+            cuts.append(self._cut(cuts[-1], size))
         spans = list(pairwise(cuts[1:]))
         mark = marks.likely(first) if self.separator != "," else "."
-        scans = join([list(first), *self._scan_spans(spans, first, mark, set())])
+        scans = stack(chain([first], self._scan_spans(spans, first, mark, set())), rows)
         if unsure := marks.unsure(scans):
             scans.clear()
-            scans = join([list(first), *self._scan_spans(spans, first, mark, unsure)])
+            scans = stack(chain([first], self._scan_spans(spans, first, mark, unsure)), rows)
         return scans
 
     def _cut(self, start: int, size: int) -> int:
@@ -85,31 +87,27 @@ class Body:
 
     def _scan_spans(
         self, spans: list[tuple[int, int]], first: list[Scan], mark: str, unsure: Set[int]
-    ) -> list[list[Scan]]:
+    ) -> Iterator[list[Scan]]:
         import pandas  # noqa: F401  Once, here, and not by several threads at a time.
 
-        wordy = {p for p, scan in enumerate(first) if scan.counts[Kind.TEXT] or scan.date_count}
+        wordy = _wordy(first)
 
         def scan_span(span: tuple[int, int]) -> list[Scan]:
             chunk = memoryview(self.data)[span[0] : span[1]]
             scans = self._scan_quickly(chunk, len(first), mark, wordy, unsure)
             return scans or self._scan_slowly(bytes(chunk), None if unsure else mark)
 
-        batches, rows = [], 0
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
         try:
-            for batch in pool.map(scan_span, spans):
-                batches.append(batch)
-                rows += len(batch[0])
-                check_shape(rows, len(batch) - 1)
-                checkpoint(len(batches) / len(spans))
+            for done, batch in enumerate(pool.map(scan_span, spans), 1):
+                checkpoint(done / len(spans))
+                yield batch
         finally:
             pool.shutdown(cancel_futures=True)
-        return batches
 
     def _scan_slowly(self, chunk: bytes, mark: str | None) -> list[Scan]:
         batches = _batches(split(lines_of(chunk), self.separator))
-        return join([scan_rows([row.cells for row in rows], mark) for rows in batches])
+        return stack(scan_rows([row.cells for row in rows], mark) for rows in batches)
 
     def _scan_quickly(
         self, chunk: memoryview, width: int, mark: str, wordy: Set[int], unsure: Set[int]
@@ -131,7 +129,7 @@ class Body:
                 keep_default_na=False,
                 na_values=[""],
                 skip_blank_lines=False,
-                skipinitialspace=True,
+                skipinitialspace=b" " in text,
                 low_memory=False,
                 encoding_errors="replace",
             )
@@ -148,6 +146,10 @@ class Body:
                 texts = list(map(str, column.to_numpy(object, na_value="")[1:].tolist()))
                 scans.append(scan_texts(texts, None if place in unsure else mark))
         return scans
+
+
+def _wordy(scans: list[Scan]) -> set[int]:
+    return {place for place, scan in enumerate(scans) if scan.counts[Kind.TEXT] or scan.date_count}
 
 
 def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:

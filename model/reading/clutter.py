@@ -1,6 +1,7 @@
 """Finds the rows that are not data at all: blank ones, comments, repeated headers, footnotes."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from model.table.cells import NO_ROWS
 
 def find_clutter(scans: Sequence[Scan], layout: Layout) -> tuple[Ints, int]:
     """The rows to drop, and how many of them are not blank."""
-    if any(scan.counts[Kind.NUMBER] == len(scan) for scan in scans[:1]):
+    if scans[0].number_count + scans[0].date_count == len(scans[0]):
         return NO_ROWS, 0
     filled = np.zeros(len(scans[0]), np.int16)
     valued = np.zeros(len(filled), bool)
@@ -27,7 +28,7 @@ def find_clutter(scans: Sequence[Scan], layout: Layout) -> tuple[Ints, int]:
         skipped[_repeats(scans, header)] = True
     if valued.any():
         after_data = len(valued) - int(valued[::-1].argmax())
-        skipped[after_data:] |= _footnotes(scans, filled, after_data)
+        skipped[after_data:] |= _footnotes(scans, filled == 1, after_data)
     return np.flatnonzero(skipped | (filled == 0)), int(np.count_nonzero(skipped))
 
 
@@ -45,23 +46,22 @@ def _repeats(scans: Sequence[Scan], header: Sequence[str]) -> Ints:
     numeric = [(scan, name) for scan, name in named if not scan.is_text and scan.counts[Kind.TEXT]]
     if 2 * len(numeric) <= sum(not scan.is_text for scan, _name in named):
         return NO_ROWS
-    rows = None
-    for scan, name in numeric:
-        key = name_key(name)
-        found = scan.parsed.rows[scan.parsed.matching(lambda text, key=key: name_key(text) == key)]  # type: ignore[misc]
-        rows = found if rows is None else np.intersect1d(rows, found)
-    return NO_ROWS if rows is None else rows
+    return reduce(np.intersect1d, (_rows_saying(scan, name) for scan, name in numeric))
 
 
-def _footnotes(scans: Sequence[Scan], filled: Ints, start: int) -> Mask:
-    """Below the last number: lines with one remark, or with words where numbers belong."""
-    remarks = np.zeros(len(filled) - start, bool)
+def _rows_saying(scan: Scan, name: str) -> Ints:
+    key = name_key(name)
+    return scan.parsed.rows[scan.parsed.matching(lambda text: name_key(text) == key)]
+
+
+def _footnotes(scans: Sequence[Scan], alone: Mask, start: int) -> Mask:
+    """Below the last number: lines that hold one phrase, or words where numbers belong."""
+    remarks = np.zeros(len(alone) - start, bool)
     for scan in scans:
         below = scan.parsed.where(scan.parsed.rows >= start)
-        rows = below.rows[~below.matching(words.is_placeholder)]
         if scan.is_text:
-            rows = rows[
-                (filled[rows] == 1) & np.array([" " in scan.text_at(r) for r in rows], bool)
-            ]
+            rows = below.rows[below.matching(lambda text: " " in text) & alone[below.rows]]
+        else:
+            rows = below.rows[~below.matching(words.is_placeholder)]
         remarks[rows - start] = True
     return remarks

@@ -10,6 +10,7 @@ from model.parsing.cell import Kind, has_comma
 from model.reading import words
 from model.reading.scan import EPOCH, MILLISECOND, Parsed, Scan, parse
 from model.table import Cells
+from model.table.cells import NO_ROWS
 
 _DAY = timedelta(days=1) / MILLISECOND
 
@@ -17,29 +18,25 @@ _DAY = timedelta(days=1) / MILLISECOND
 def to_cells(
     scan: Scan, mark: str | None, order: str | None, guess: bool
 ) -> tuple[Cells, datetime | None]:
-    """The cells and, for dates, their origin. What is in doubt stays text, unless `guess`."""
+    """The cells and, for dates, their origin. What is in doubt stays text, unless `guess`.
+
+    The scan's array of numbers is filled in and handed on, not copied.
+    """
     parsed, numbers = scan.parsed, scan.numbers
-    if not len(parsed.rows):
-        return Cells(numbers), None
     dated = scan.date_count > scan.number_count
-    if dated:
-        values, usable = _dates(parsed, order, guess)
-    else:
-        values, usable = _numbers(parsed, mark, guess)
-    texts = np.full(len(scan), "", object)
-    texts[parsed.rows[~usable]] = parsed.texts[~usable]
-    origin = None
-    if dated:
-        strays = np.flatnonzero(~np.isnan(numbers))
+    values, usable = _dates(parsed, order, guess) if dated else _numbers(parsed, mark, guess)
+    strays = np.flatnonzero(~np.isnan(numbers)) if dated else NO_ROWS
+    texts = origin = None
+    if len(strays) or not usable.all():
+        texts = np.full(len(scan), "", object)
+        texts[parsed.rows[~usable]] = parsed.texts[~usable]
         texts[strays] = [format_exact(number) for number in numbers[strays]]
-        numbers = np.full(len(scan), np.nan)
-        if usable.any():
-            earliest = float(values[usable].min())
-            origin, values = EPOCH + earliest * MILLISECOND, (values - earliest) / _DAY
-    else:
-        numbers = numbers.copy()
+        numbers[strays] = np.nan
+    if dated and usable.any():
+        earliest = float(values[usable].min())
+        origin, values = EPOCH + earliest * MILLISECOND, (values - earliest) / _DAY
     numbers[parsed.rows[usable]] = values[usable]
-    return Cells(numbers, texts if texts.any() else None), origin
+    return Cells(numbers, texts), origin
 
 
 def _numbers(parsed: Parsed, mark: str | None, guess: bool) -> tuple[Floats, Mask]:

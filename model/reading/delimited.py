@@ -16,6 +16,7 @@ from model.reading.splitting import SPACES, UNSEPARATED, Row, head_of
 from model.refusal import Refusal
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1258"]
+_ANY_MESS = 100.0
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _DOCUMENT = re.compile(
     rb'\s*(?:<[?!]?[a-zA-Z]+[\s>]\s*[<a-z]|(?:\[\s*)?\{\s*"|\[\s*\[|%PDF|\{\\rtf)'
@@ -31,7 +32,11 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if encoding is None:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(data, cp_isolation=_ENCODINGS).best()
+        # ASCII reads the same in each of them, so a little says as much as all of it.
+        telling = data[:4096] if data.isascii() and b"\0" not in data[:4096] else data
+        matches = from_bytes(telling, cp_isolation=_ENCODINGS, threshold=_ANY_MESS)
+        # Bytes are not valid UTF-8 by chance, however odd a lone − looks among digits.
+        match = min(matches, key=lambda found: found.encoding != "utf_8", default=None)
         if match is None:
             raise no_table()
         name = codecs.lookup(match.encoding).name

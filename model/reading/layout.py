@@ -45,9 +45,13 @@ class Line:
 
     @cached_property
     def is_units(self) -> bool:
+        if self.values or not self.words:
+            return all(re.fullmatch(r"[-–:]*", cell) for cell in self.cells)
         cells = [self.cells[place] for place in self.words]
-        units = [c for c in cells if words.UNIT.fullmatch(c) or words.BRACKETED.fullmatch(c)]
-        return bool(units) and 2 * len(units) >= len(cells) and not self.values
+        others = [cell for cell in cells if not words.is_unit(cell)]
+        # "Years" is a unit, but not beside a name such as "Potency".
+        named = any(re.match(r"[A-Z][a-z]{2}", cell) for cell in others)
+        return 2 * len(others) <= len(cells) and not named
 
 
 class Survey:
@@ -118,7 +122,7 @@ class Survey:
         return self._year_header() if self.anchor == 0 else self._partial_header()
 
     def _year_header(self) -> int | None:
-        """ "Country, 2020, 2021, 2022" above numbers that are no years."""
+        """A first line like "Country, 2020, 2021" above numbers that are no years."""
         years = [self.lines[0].cells[place] for place in sorted(self.lines[0].values)]
         if len(years) < 2 or not all(re.fullmatch(r"(19|20)\d\d", year) for year in years):
             return None
@@ -139,7 +143,7 @@ class Survey:
             return Layout(0, (), self._first_data_line(keep_words=header_line == 0))
         line = self.lines[header]
         below = self.lines[header + 1 : header + 2]
-        if below and below[0].is_units and below[0].words & self.numeric:
+        if below and below[0].is_units and below[0].filled & self.numeric:
             units = below[0]
             rows = (tuple(line.cells), tuple(units.cells))
             unit_row = Row(units.number, units.cells)

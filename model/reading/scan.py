@@ -19,6 +19,7 @@ from model.reading.limits import check_shape
 
 EPOCH = datetime(2000, 1, 1)
 MILLISECOND = timedelta(milliseconds=1)
+_STEP = 20_000
 
 # Cells that `float` reads as the cell parser would, by the decimal mark that is assumed.
 _PLAIN = {
@@ -44,12 +45,14 @@ class Parsed(NamedTuple):
 
     def matching(self, test: Callable[[str], object]) -> Mask:
         """Which cells are texts that pass `test`."""
-        found = self.kinds == Kind.TEXT
-        texts = self.texts[found].tolist()
-        passing = set(filter(test, set(texts)))
-        found[found] = (
-            np.fromiter(map(passing.__contains__, texts), bool, len(texts)) if passing else False
-        )
+        found: Mask = self.kinds == Kind.TEXT
+        places = np.flatnonzero(found)
+        # In steps, between which other threads get their turn.
+        for start in range(0, len(places), _STEP):
+            step = places[start : start + _STEP]
+            texts = self.texts[step].tolist()
+            passing = set(filter(test, set(texts)))
+            found[step] = list(map(passing.__contains__, texts)) if passing else False
         return found
 
 
@@ -154,26 +157,3 @@ def scan_rows(rows: Sequence[Sequence[str]], assumed: str | None = None) -> list
     check_shape(len(rows), max(map(len, rows), default=1) - 1)  # A separator may end the line.
     columns = zip_longest(*rows, fillvalue="")
     return [scan_texts(texts, assumed) for texts in columns] or [Scan.blank(len(rows))]
-
-
-def join(batches: list[list[Scan]]) -> list[Scan]:
-    """Stack batches of rows. They are emptied on the way, so the table is never held twice."""
-    sizes = [len(batch[0]) for batch in batches]
-    width = max(map(len, batches), default=0)
-    check_shape(sum(sizes), width - 1)
-    starts = np.cumsum([0, *sizes])
-    columns = []
-    for _place in range(width):
-        parts = [b.pop(0) if b else Scan.blank(n) for b, n in zip(batches, sizes, strict=True)]
-        shifted = [
-            part.parsed._replace(rows=part.parsed.rows + start)
-            for part, start in zip(parts, starts, strict=False)
-        ]
-        columns.append(
-            Scan(
-                np.concatenate([part.numbers for part in parts]),
-                Parsed(*map(np.concatenate, zip(*shifted, strict=True))),
-                next((part.assumed for part in parts if part.assumed), None),
-            )
-        )
-    return columns

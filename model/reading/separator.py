@@ -36,7 +36,6 @@ def declared_separator(head: list[bytes]) -> str | None:
 
 
 def rows_of(head: list[bytes], separator: str) -> list[Row]:
-    """The head's rows, cut short in a wide table, where a few say enough."""
     rows = split_head(head, separator)
     if separator == SPACES:
         rows = _with_whole_names(rows, head)

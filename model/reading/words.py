@@ -15,7 +15,7 @@ MISSING = _any_of(rf"n\.?/?[ad]\.?|[-+]?(?:nan|inf|infinity|∞)|null|missing|[-
 CENSORED = _any_of(r"[<>≤≥~≈]=? ?(?:[-−]?[\d.,]+.*|LO[DQ])|[\d.,]+ ?[+*?]+|BLO?Q|BDL")
 """Stands where a number is known only roughly."""
 
-COMMENT = _any_of(rf"(?!(?:{_ERROR})$)(?:#|//)")
+COMMENT = _any_of(rf"(?!(?:{_ERROR})$)(?:#|//|```)")
 
 TOTAL = _any_of(
     r"(?:(?:grand|sub|overall)[- ]?)?"
@@ -36,17 +36,19 @@ _SIMPLE_UNIT = (
     r"|psi|mph|mpg|mmhg|kcal|ft|oz|deg ?[cf]|usd|eur|vnd|năm|tháng|tuần|ngày|giờ|phút|giây"
     r"|đồng|triệu)|[$€£₫])"
 )
-UNIT = re.compile(rf"{_SIMPLE_UNIT}(?:[/·]{_SIMPLE_UNIT})*")
+_UNIT = re.compile(rf"{_SIMPLE_UNIT}(?:[/·]{_SIMPLE_UNIT})*")
 
-BRACKETED = re.compile(r"\(.*\)|\[.*\]")
+_MEASURE = re.compile(rf"(?P<number>[-−+]?\d[\d.,]*?)\s?(?P<unit>{_UNIT.pattern})")
+_MARKED_AS_UNIT = re.compile(r"\(.*\)|\[.*\]|[%°].*")
+
+
+def is_unit(text: str) -> bool:
+    return bool(_UNIT.fullmatch(text) or _MARKED_AS_UNIT.fullmatch(text))
 
 
 def is_placeholder(text: str) -> bool:
     """Whether `text` belongs among numbers although it is none."""
     return bool(MISSING.fullmatch(text) or CENSORED.fullmatch(text))
-
-
-_MEASURE = re.compile(rf"(?P<number>[-−+]?\d[\d.,]*?)\s?(?P<unit>{UNIT.pattern})")
 
 
 def without_unit(text: str) -> tuple[str, str] | None:

@@ -20,9 +20,10 @@ from model.reading.conventions import Marks
 from model.reading.layout import Survey
 from model.reading.limits import check_shape, check_unpacked_size
 from model.reading.results import ReadOptions
-from model.reading.scan import Scan, join, parse
+from model.reading.scan import Scan, parse
 from model.reading.separator import sample
 from model.reading.splitting import HEAD_LINES, Row
+from model.reading.stack import stack
 from model.refusal import Refusal
 from model.table import name_key
 
@@ -70,9 +71,8 @@ def _chosen_sheet(book: CalamineWorkbook, names: list[str], wanted: str | None) 
         if not alike:
             message = _("The workbook has no sheet “{name}”. Its sheets are: {sheets}.")
             raise Refusal(message.format(name=wanted, sheets=", ".join(names)))
-        return book.get_sheet_by_name(
-            wanted if wanted in alike else alike[0], load_merged_cells=False
-        )
+        name = wanted if wanted in alike else alike[0]
+        return book.get_sheet_by_name(name, load_merged_cells=False)
     hidden = {s.name for s in book.sheets_metadata if s.visible != SheetVisibleEnum.Visible}
     best, most = None, -1
     for name in sorted(names, key=hidden.__contains__):
@@ -116,16 +116,19 @@ def _text(cell: object) -> str:
 def _scan_sheet(sheet: CalamineSheet, options: ReadOptions) -> tuple[Assembly, list[Scan]]:
     extra = options.header_row or 0
     layout = Survey(sample(_head(sheet, extra), 100 + extra)).layout(options.header_row)
-    rows = islice(_rows(sheet), layout.data_line - 1, None)
-    size = _BATCH_CELLS // sheet.width
-    batches: list[list[Scan]] = []
-    while batch := list(islice(rows, size)):
-        checkpoint(min(len(batches) * size / sheet.height, 1))
-        batches.append([_scan_cells(cells) for cells in zip(*batch, strict=True)])
+    scans = stack(_batches(sheet, layout.data_line), sheet.height)
     settled = replace(
         options, sheet=sheet.name, header_row=layout.header_line, separator=None, encoding=None
     )
-    return Assembly(layout, Marks(options.decimal, point_is_safe=True), settled), join(batches)
+    return Assembly(layout, Marks(options.decimal, point_is_safe=True), settled), scans
+
+
+def _batches(sheet: CalamineSheet, first_line: int) -> Iterator[list[Scan]]:
+    rows, done = islice(_rows(sheet), first_line - 1, None), 0
+    while batch := list(islice(rows, _BATCH_CELLS // sheet.width)):
+        done += len(batch)
+        checkpoint(min(done / sheet.height, 1))
+        yield [_scan_cells(cells) for cells in zip(*batch, strict=True)]
 
 
 def _scan_cells(cells: Sequence[object]) -> Scan:
