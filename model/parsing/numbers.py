@@ -7,7 +7,7 @@ _PLAIN_SIGNS = str.maketrans("−–‒‐‑’", "-----'")
 _CURRENCY = r"(?:(?:US|R|A|C)?[$€£¥₫₹₩₽฿]|USD|EUR|GBP|CHF|JPY|VND|VNĐ|đ)"
 _DRESSED = re.compile(
     rf"(?P<open>\()? ?(?P<before>[-+])? ?(?:{_CURRENCY} ?)?(?P<open_late>\()?(?P<after>[-+])?"
-    r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.])?)"
+    r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.,])?)"
     r"(?:(?:[eED]|(?: ?[×x*·] ?10\^))(?P<exponent>[-+]?[0-9]+))?"
     rf"(?P<behind>-)?(?: ?(?:%|{_CURRENCY}))? ?(?P<close>\))?"
 )
@@ -20,7 +20,7 @@ def _grouped(mark: str, other: str) -> re.Pattern[str]:
 
 
 _GROUPED = {".": _grouped(".", ","), ",": _grouped(",", ".")}
-_UNGROUPED = {".": re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+"), ",": re.compile(r"[0-9]*,?[0-9]+")}
+_UNGROUPED = {mark: re.compile(rf"[0-9]+[{mark}]?[0-9]*|[{mark}][0-9]+") for mark in ".,"}
 
 
 def read_number(text: str) -> tuple[float | None, float | None]:

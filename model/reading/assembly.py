@@ -9,7 +9,7 @@ from model.i18n import _, ngettext
 from model.parsing.cell import Kind, both_readings
 from model.progress import checkpoint
 from model.reading import columns
-from model.reading.clutter import find_clutter
+from model.reading.clutter import Clutter, find_clutter
 from model.reading.conventions import Marks, choose_orders
 from model.reading.layout import Layout
 from model.reading.limits import check_shape
@@ -62,7 +62,7 @@ class Assembly:
         return Table.loaded(made, union(totals, split))
 
     def _drop_clutter(self, scans: list[Scan]) -> None:
-        dropped, worded = find_clutter(scans, self.layout) if scans else (NO_ROWS, 0)
+        dropped, worded, second = find_clutter(scans, self.layout) if scans else Clutter()
         if not scans or len(dropped) == len(scans[0]):
             raise Refusal(_("The table has no rows of data below its header."))
         if len(dropped):
@@ -72,6 +72,9 @@ class Assembly:
             message = _("Line {line} holds units ({units}) and is skipped.")
             listed = ", ".join(filter(None, units.cells))
             self.notes.append(message.format(line=units.line, units=listed))
+        if second is not None:
+            message = _("Another table starts on line {line}. Make that the header row to open it.")
+            self.notes.append(message.format(line=self.layout.data_line + second))
         if worded:
             message = ngettext(
                 "{count} line with a comment or a repeated header is skipped.",

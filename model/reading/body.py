@@ -25,7 +25,7 @@ from model.table.table import MOST_ROWS
 SMALL_BYTES = 2**18
 """Below this, importing pandas takes longer than reading without it."""
 FIRST_CHUNK_BYTES = 2**12
-CHUNK_BYTES = 2**21
+CHUNK_BYTES = 2**22
 _BATCH_CELLS = 30_000
 _LONGEST_QUOTE_LINES = 200
 
@@ -62,7 +62,7 @@ class Body:
             rows = self.data.count(b"\n", self.start)
             check_shape(rows, len(first) - 1)
         # Cells that pandas cannot convert are slow, so such chunks are kept short.
-        size = CHUNK_BYTES * (1 + len(first) // 200) // (4 if _wordy(first) else 1)
+        size = CHUNK_BYTES * (1 + len(first) // 200) // (8 if _wordy(first) else 1)
         while cuts[-1] < len(self.data):
             cuts.append(self._cut(cuts[-1], size))
         spans = list(pairwise(cuts[1:]))
@@ -131,9 +131,8 @@ class Body:
                 skip_blank_lines=False,
                 skipinitialspace=b" " in text,
                 low_memory=False,
-                encoding_errors="replace",
             )
-        except (pd.errors.ParserError, OverflowError):
+        except (pd.errors.ParserError, OverflowError, UnicodeError):
             return None
         scans = []
         for place, (_label, column) in enumerate(frame.items()):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,23 +14,47 @@ from model.reading.scan import Scan
 from model.table import name_key
 from model.table.cells import NO_ROWS
 
+_MOST_TRIED = 100
 
-def find_clutter(scans: Sequence[Scan], layout: Layout) -> tuple[Ints, int]:
-    """The rows to drop, and how many of them are not blank."""
-    if scans[0].number_count + scans[0].date_count == len(scans[0]):
-        return NO_ROWS, 0
-    filled = np.zeros(len(scans[0]), np.int16)
-    valued = np.zeros(len(filled), bool)
+
+class Clutter(NamedTuple):
+    rows: Ints = NO_ROWS
+    """All the rows to drop."""
+    remarks: int = 0
+    """How many of them are comments or repeated headers."""
+    second_table: int | None = None
+    """The row of another table's header. That table is dropped too."""
+
+
+def find_clutter(scans: Sequence[Scan], layout: Layout) -> Clutter:
+    count = len(scans[0])
+    if scans[0].number_count + scans[0].date_count == count:
+        return Clutter()
+    filled, valued = np.zeros(count, np.int16), np.zeros(count, bool)
     for scan in scans:
         filled += scan.holding(Kind.TEXT)
         valued |= scan.holding(Kind.NUMBER)
-    skipped = _comments(scans, valued)
+    remarks, dropped = _comments(scans, valued), filled == 0
     for header in layout.header_rows:
-        skipped[_repeats(scans, header)] = True
+        remarks[_repeats(scans, header)] = True
+    second = None
     if valued.any():
-        after_data = len(valued) - int(valued[::-1].argmax())
-        skipped[after_data:] |= _footnotes(scans, filled == 1, after_data)
-    return np.flatnonzero(skipped | (filled == 0)), int(np.count_nonzero(skipped))
+        first, end = int(valued.argmax()), count - int(valued[::-1].argmax())
+        wordy = np.flatnonzero(~(valued | remarks) & (filled > 1))
+        for row in wordy[(first < wordy) & (wordy < end)][:_MOST_TRIED].tolist():
+            gap = row - int(valued[:row][::-1].argmax())
+            if dropped[gap:row].any() and _names_numbers(scans, row):
+                second, end = row, gap
+                dropped[gap:] = True
+                break
+        remarks[end:] |= _footnotes(scans, filled == 1, end)
+    return Clutter(np.flatnonzero(remarks | dropped), int(np.sum(remarks & ~dropped)), second)
+
+
+def _names_numbers(scans: Sequence[Scan], row: int) -> bool:
+    texts = [scan.text_at(row) for scan in scans if scan.number_count or scan.date_count]
+    names = {text for text in texts if text and not words.is_placeholder(text)}
+    return len(names) > 1
 
 
 def _comments(scans: Sequence[Scan], valued: Mask) -> Mask:

@@ -49,9 +49,10 @@ class Line:
             return all(re.fullmatch(r"[-–:]*", cell) for cell in self.cells)
         cells = [self.cells[place] for place in self.words]
         others = [cell for cell in cells if not words.is_unit(cell)]
-        # "Years" is a unit, but not beside a name such as "Potency".
-        named = any(re.match(r"[A-Z][a-z]{2}", cell) for cell in others)
-        return 2 * len(others) <= len(cells) and not named
+        if 2 * len(others) > len(cells):
+            return False
+        # "Years" is a unit beside "%", but a name beside "Potency".
+        return not others or not all(words.NAME_OR_UNIT.fullmatch(c) for c in {*cells} - {*others})
 
 
 class Survey:
@@ -93,12 +94,14 @@ class Survey:
         line = self.lines[index]
         if line.is_comment:
             return True
-        if min(line.filled) not in line.words or len(line.filled) > 2:
+        if min(line.filled) not in line.words:
             return False
-        above = [other.cells for other in self.lines[:index]]
+        above = self.lines[:index]
+        if len(line.filled) > 2 and any(map(self.is_header, above)):
+            return False
         below = self.lines[index + 1 : index + 1 + min(20, (len(self.lines) - index) // 2)]
-        headers = [other for other in below if self.is_header(other) and other.cells not in above]
-        return any(self.used <= other.words for other in headers)
+        seen = [other.cells for other in above]
+        return any(self.used <= other.words and other.cells not in seen for other in below)
 
     @cached_property
     def header(self) -> int | None:
@@ -130,9 +133,10 @@ class Survey:
         return None if any(re.fullmatch(r"(19|20)\d\d", cell) for cell in below) else 0
 
     def _partial_header(self) -> int | None:
-        """A line with few names, right above the data, that is no title in the first cell."""
+        """A line with few names right above the data. A title has only one cell."""
         line = self.lines[self.anchor - 1]
-        return self.anchor - 1 if len(line.words) > 1 and not line.is_comment else None
+        named = len(line.words) > 1 or (line.words and len(line.cells) > max(self.used))
+        return self.anchor - 1 if named and not (line.is_comment or line.values) else None
 
     def layout(self, header_line: int | None = None) -> Layout:
         """`header_line` as in `ReadOptions.header_row`."""
@@ -146,7 +150,7 @@ class Survey:
         if below and below[0].is_units and below[0].filled & self.numeric:
             units = below[0]
             rows = (tuple(line.cells), tuple(units.cells))
-            unit_row = Row(units.number, units.cells)
+            unit_row = Row(units.number, units.cells) if units.words else None
             return Layout(line.number, self._names(header), units.number + 1, unit_row, rows)
         return Layout(line.number, self._names(header), line.number + 1, None, (tuple(line.cells),))
 

@@ -9,7 +9,8 @@ from model.reading.layout import Survey
 from model.reading.splitting import SPACES, UNSEPARATED, Row, split_head
 
 _CANDIDATES = ("\t", ";", ",", "|", SPACES)
-_SAMPLE_CELLS = 3000
+_SAMPLE_CELLS = 600
+_LABEL = re.compile(r"[^\W\d][^;\t|]*")
 _DECLARATION = re.compile(rb'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 
 
@@ -19,7 +20,7 @@ class _Trial(NamedTuple):
     regular: float
     """The share of rows that have the usual number of cells."""
     readable: float
-    """The share of digits that end up in numbers and dates."""
+    """The share of digits, outside labels such as "Lot 7", that end up in numbers and dates."""
     headed: bool
 
     @property
@@ -74,12 +75,17 @@ def _try(head: list[bytes], separator: str) -> _Trial:
     lines = [line for line in survey.lines[len(survey.lines) // 3 :] if not line.is_comment]
     lines = [line for line in lines if _digits("".join(line.cells))] or lines or survey.lines
     width = _usual_width([Row(line.number, line.cells) for line in lines])
-    digits = sum(_digits(cell) for line in lines for cell in line.cells)
-    read = sum(_digits(line.cells[place]) for line in lines for place in line.values)
+    digits = sum(
+        _digits(cell) for line in lines for cell in line.cells if not _LABEL.fullmatch(cell)
+    )
+    values = [line.cells[place] for line in lines for place in line.values]
+    read = sum(_digits(value) for value in values if not value.endswith(","))
     regular = sum(len(line.cells) == width for line in lines) / len(lines)
+    if separator == SPACES and 4 * len(values) < sum(len(line.cells) for line in lines):
+        width = 1  # Sentences, not columns.
     header = None if survey.header is None else survey.lines[survey.header]
     headed = header is not None and (
-        len(header.cells) == width or separator != SPACES or len(header.cells) == width - 1
+        separator != SPACES or len(header.cells) in (width, width - (b"\t" not in head[-1]))
     )
     if header is not None and separator == UNSEPARATED:
         headed = not words.COMMENT.match(header.cells[0]) and header is survey.lines[0]
@@ -98,8 +104,12 @@ def sample(rows: list[Row], least: int = 40) -> list[Row]:
 
 def find_separator(head: list[bytes]) -> str:
     text = b"".join(head)
-    trials = [_try(head, separator) for separator in _CANDIDATES if separator.encode() in text]
+    present = text.replace(b"\t\t", b"\t ")  # Several tabs in a row may only align the columns.
+    trials = [_try(head, separator) for separator in _CANDIDATES if separator.encode() in present]
     splitting = [trial for trial in trials if trial.width > 1]
+    if splitting and splitting[0].separator == "\t":
+        # Taking tabs for spaces would close up the blank cells.
+        splitting = [t for t in splitting if t.separator != SPACES or (t.regular == 1 and t.headed)]
     if not splitting:
         return UNSEPARATED
     best = max(splitting, key=lambda trial: trial.score)

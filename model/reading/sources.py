@@ -2,8 +2,9 @@
 
 import hashlib
 import stat
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import replace
+from io import BufferedReader
 from pathlib import Path
 
 from model.i18n import _
@@ -16,6 +17,7 @@ from model.reading.scan import Scan
 from model.reading.summary import summarise
 from model.reading.workbook import is_workbook, scan_workbook
 from model.refusal import Refusal
+from model.table import Column
 from model.table.table import MOST_ROWS
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods")
@@ -26,17 +28,16 @@ def read_table(path: Path, options: ReadOptions = _WORK_IT_OUT) -> Imported:
     """Raises `Refusal` for whatever cannot be read."""
     _check(options)
     checkpoint(0)
-    data = _contents(path)
     sheets: list[str] = []
     with ThreadPoolExecutor(1) as pool:
-        digest = pool.submit(hashlib.sha256, data)
+        data, digest = _contents(path, pool)
         if is_workbook(data):
             assembly, scans, sheets = scan_workbook(data, options)
         else:
             data, encoding = to_utf8(data, options.encoding)
             assembly, scans = scan_delimited(data, replace(options, encoding=encoding))
     del data
-    return _imported(assembly, scans, options, sheets, digest.result().hexdigest())
+    return _imported(assembly, scans, options, sheets, digest.result())
 
 
 def read_text(text: str, options: ReadOptions = _WORK_IT_OUT) -> Imported:
@@ -44,7 +45,7 @@ def read_text(text: str, options: ReadOptions = _WORK_IT_OUT) -> Imported:
     _check(options)
     data = text.encode(errors="replace")
     assembly, scans = scan_delimited(data, replace(options, encoding=None))
-    return _imported(assembly, scans, options, [], hashlib.sha256(data).hexdigest())
+    return _imported(assembly, scans, options, [], _digest(data))
 
 
 def _imported(
@@ -52,11 +53,15 @@ def _imported(
 ) -> Imported:
     table = assembly.table(scans)
     # With options given, the user is looking for the right ones and needs to see the result.
-    if asked == _WORK_IT_OUT and not any(column.current.counts()[0] for column in table.columns):
-        raise Refusal(_("No numbers or dates were found, so this is not a table to fit."))
+    if asked == _WORK_IT_OUT and not any(map(_holds_numbers, table.columns)):
+        raise Refusal(_("No column of numbers or dates was found, so this is not a table to fit."))
     checkpoint(1)
     settled, notes, doubts = assembly.options, tuple(assembly.notes), tuple(assembly.doubts)
     return Imported(table, settled, summarise(table, settled), notes, doubts, tuple(sheets), sha256)
+
+
+def _holds_numbers(column: Column) -> bool:
+    return column.current.counts()[0] > 0 and not column.is_text
 
 
 def _check(options: ReadOptions) -> None:
@@ -71,7 +76,17 @@ def _check(options: ReadOptions) -> None:
         raise Refusal(_("The header row must be a line's number, or 0 for no header."))
 
 
-def _contents(path: Path) -> bytes:
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _file_digest(file: BufferedReader) -> str:
+    with file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _contents(path: Path, pool: Executor) -> tuple[bytes, Future[str]]:
+    """The bytes and their SHA-256, which another core starts on while they are loaded."""
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
@@ -79,7 +94,11 @@ def _contents(path: Path) -> bytes:
         if stat.S_ISCHR(status.st_mode) or stat.S_ISBLK(status.st_mode):
             raise no_table()
         check_file_size(status.st_size)
+        regular = stat.S_ISREG(status.st_mode)
+        digest = pool.submit(_file_digest, path.open("rb")) if regular else None
         data = path.read_bytes()
+        if digest is None or path.stat().st_mtime_ns != status.st_mtime_ns:
+            digest = pool.submit(_digest, data)  # A pipe, or a file that is still being written.
     except (FileNotFoundError, NotADirectoryError):
         raise Refusal(_("There is no file “{name}”.").format(name=path)) from None
     except PermissionError:
@@ -92,4 +111,4 @@ def _contents(path: Path) -> bytes:
         raise Refusal(message.format(name=path, reason=error.strerror)) from None
     if not data:
         raise Refusal(_("“{name}” is empty.").format(name=path.name))
-    return data
+    return data, digest

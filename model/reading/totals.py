@@ -12,6 +12,7 @@ from model.reading.scan import Scan
 
 _LONGEST_SUMMARY = 12
 _MOST_SUBTOTALS = 2000
+_ALSO_GRADES = ("average", "trung bình")
 
 
 def find_totals(scans: Sequence[Scan], numbers: Sequence[Floats]) -> Ints:
@@ -30,7 +31,9 @@ def find_totals(scans: Sequence[Scan], numbers: Sequence[Floats]) -> Ints:
     # "Average" may be a grade and "Total" a firm, so a label needs more to go on.
     for label, rows in labelled.items():
         closes = closing.issuperset(rows) and all(_leads(scans, row, label) for row in rows)
-        if closes or all(_sums_up(numbers, row, suspects) for row in rows):
+        if closes and label.casefold() in _ALSO_GRADES:
+            closes = all(_agreement(numbers, row, suspects, 1.0) > 0.5 for row in rows)
+        if closes or all(_agreement(numbers, row, suspects, 0.01) > 0.5 for row in rows):
             certain.update(rows)
     if certain & closing:
         certain |= closing
@@ -63,36 +66,39 @@ def _leads(scans: Sequence[Scan], row: int, label: str) -> bool:
     return False
 
 
-def _sums_up(numbers: Sequence[Floats], row: int, suspects: Ints) -> bool:
-    """Whether most of the row's numbers are sums or means of its section, or of all above."""
-    earlier = suspects[suspects < row]
-    section = row
-    while section - 1 in earlier[-_LONGEST_SUMMARY:]:
-        section -= 1
-    starts = earlier[earlier < section][-1:] + 1
-    for start in (*starts.tolist(), 0):
-        agreeing = []
-        for column in numbers:
-            if not np.isnan(column[row]):
-                above = np.delete(column[start:row], earlier[earlier >= start] - start)
-                above = above[~np.isnan(above)]
-                agreeing.append(len(above) > 1 and _is_sum_or_mean(float(column[row]), above))
-        if 2 * sum(agreeing) > len(agreeing):
-            return True
-    return False
+def _agreement(numbers: Sequence[Floats], row: int, suspects: Ints, tolerance: float) -> float:
+    """The share of the row's numbers that are sums or means of its section, or of all others."""
+    others = set(suspects.tolist())
+    stop = row
+    while stop - 1 in others:
+        stop -= 1
+    start = max((other + 1 for other in others if other < stop), default=0)
+    present = [column for column in numbers if not np.isnan(column[row])]
+    best = 0.0
+    for section in (slice(start, stop), None) if present else ():
+        agreeing = 0
+        for column in present:
+            summed = column[section] if section else np.delete(column, suspects)
+            agreeing += _is_sum_or_mean(float(column[row]), summed[~np.isnan(summed)], tolerance)
+        best = max(best, agreeing / len(present))
+        if best > 0.5:
+            break
+    return best
 
 
-def _is_sum_or_mean(number: float, above: Floats) -> bool:
-    total = _sum(above)
+def _is_sum_or_mean(number: float, summed: Floats, tolerance: float) -> bool:
+    """As near as rounding to the digits shown allows, and within a relative `tolerance`."""
+    if len(summed) < 2:
+        return False
+    total = _sum(summed)
     decimals = len(repr(number).partition(".")[2].rstrip("0"))
-    # As far off as rounding to the digits shown can make it, but no more than a percent.
-    slack = min(max(0.51 * 10.0**-decimals, 1e-9 * abs(number)), 0.01 * abs(number))
-    return min(abs(total - number), abs(total / len(above) - number)) <= slack
+    slack = min(max(0.51 * 10.0**-decimals, 1e-9 * abs(number)), tolerance * abs(number))
+    return min(abs(total - number), abs(total / len(summed) - number)) <= slack
 
 
 def _sum(numbers: Floats) -> float:
     with np.errstate(over="ignore", invalid="ignore"):
-        return float(np.nansum(numbers))
+        return float(numbers.sum(where=~np.isnan(numbers)))
 
 
 def _ends_in_bare_total(scans: Sequence[Scan], numbers: Sequence[Floats]) -> bool:

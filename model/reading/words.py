@@ -38,6 +38,7 @@ _SIMPLE_UNIT = (
 )
 _UNIT = re.compile(rf"{_SIMPLE_UNIT}(?:[/·]{_SIMPLE_UNIT})*")
 
+NAME_OR_UNIT = re.compile(r"[A-Z][a-z]{2,}|[a-zA-Z]|hour|day|week|month|year|count|unit|năm|ngày")
 _MEASURE = re.compile(rf"(?P<number>[-−+]?\d[\d.,]*?)\s?(?P<unit>{_UNIT.pattern})")
 _MARKED_AS_UNIT = re.compile(r"\(.*\)|\[.*\]|[%°].*")
 
