@@ -27,6 +27,8 @@ def _pattern(date: str) -> re.Pattern[str]:
     return re.compile(date + _TIME, re.IGNORECASE)
 
 
+# Turns away most codes and labels at the cost of one match.
+_START = re.compile(rf"\d|{_WEEKDAY}(?:\d|{'|'.join(_MONTHS)}|ngày)", re.IGNORECASE)
 _EITHER_ORDER = _pattern(rf"(?P<day>\d\d?)(?P<gap>[-/])(?P<month>\d\d?)(?P=gap){_YEAR}")
 _ONE_ORDER = (
     _pattern(r"(?P<year>\d{4})(?P<gap>[-/.])(?P<month>\d\d?)(?P=gap)(?P<day>\d\d?)"),
@@ -43,6 +45,8 @@ _ONE_ORDER = (
 
 def read_date(text: str) -> tuple[datetime | None, datetime | None]:
     """The date if the day comes first, and if the month does; None where there is none."""
+    if not _START.match(text):
+        return None, None
     if match := _EITHER_ORDER.fullmatch(text):
         parts = match.groupdict("")
         swapped = parts | {"day": parts["month"], "month": parts["day"]}

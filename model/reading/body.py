@@ -13,7 +13,6 @@ from itertools import chain, islice, pairwise
 
 import numpy as np
 
-from model.parsing.cell import Kind
 from model.progress import checkpoint
 from model.reading.conventions import Marks
 from model.reading.limits import check_shape
@@ -28,6 +27,7 @@ FIRST_CHUNK_BYTES = 2**12
 CHUNK_BYTES = 2**22
 _BATCH_CELLS = 30_000
 _LONGEST_QUOTE_LINES = 200
+_SPARE_COLUMNS = 4
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Body:
             rows = self.data.count(b"\n", self.start)
             check_shape(rows, len(first) - 1)
         # Cells that pandas cannot convert are slow, so such chunks are kept short.
-        size = CHUNK_BYTES * (1 + len(first) // 200) // (8 if _wordy(first) else 1)
+        size = CHUNK_BYTES * (1 + len(first) // 200) // (16 if _wordy(first) else 1)
         while cuts[-1] < len(self.data):
             cuts.append(self._cut(cuts[-1], size))
         spans = list(pairwise(cuts[1:]))
@@ -95,6 +95,10 @@ class Body:
         def scan_span(span: tuple[int, int]) -> list[Scan]:
             chunk = memoryview(self.data)[span[0] : span[1]]
             scans = self._scan_quickly(chunk, len(first), mark, wordy, unsure)
+            wider = len(first) + _SPARE_COLUMNS
+            scans = scans or self._scan_quickly(chunk, wider, mark, wordy, unsure)
+            while scans and len(scans) > len(first) and scans[-1].is_empty:
+                scans.pop()
             return scans or self._scan_slowly(bytes(chunk), None if unsure else mark)
 
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
@@ -148,7 +152,7 @@ class Body:
 
 
 def _wordy(scans: list[Scan]) -> set[int]:
-    return {place for place, scan in enumerate(scans) if scan.counts[Kind.TEXT] or scan.date_count}
+    return {place for place, scan in enumerate(scans) if scan.is_text or scan.date_count}
 
 
 def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:

@@ -34,13 +34,15 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 
         # ASCII reads the same in each of them, so a little says as much as all of it.
         telling = data[:4096] if data.isascii() and b"\0" not in data[:4096] else data
-        matches = from_bytes(telling, cp_isolation=_ENCODINGS, threshold=_ANY_MESS)
+        matches = from_bytes(
+            telling, cp_isolation=_ENCODINGS, threshold=_ANY_MESS, preemptive_behaviour=False
+        )
         # Bytes are not valid UTF-8 by chance, however odd a lone − looks among digits.
         match = min(matches, key=lambda found: found.encoding != "utf_8", default=None)
         if match is None:
             raise no_table()
         name = codecs.lookup(match.encoding).name
-        return data if name == "utf-8" else str(match).encode(), name
+        return data if name == "utf-8" else data.decode(name, "replace").encode(), name
     try:
         return data.decode(encoding).encode(), codecs.lookup(encoding).name
     except LookupError:

@@ -5,12 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import dropwhile
+from statistics import median_high, median_low
 
 from model.i18n import _
 from model.parsing.cell import Kind, clean, read_cell
 from model.reading import words
 from model.reading.splitting import Row
 from model.refusal import Refusal
+from model.table.table import MOST_COLUMNS
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,8 @@ class Line:
 
     def __init__(self, row: Row) -> None:
         self.number = row.line
-        self.cells = [" ".join(clean(cell).split()) for cell in row.cells]
+        # A row that is wider still is refused later, so there is no need to look at all of it.
+        self.cells = [" ".join(clean(cell).split()) for cell in row.cells[: 2 * MOST_COLUMNS]]
         self.filled = {place for place, cell in enumerate(self.cells) if cell}
         self.values = {place for place in self.filled if is_value(self.cells[place])}
         others = self.filled - self.values
@@ -62,6 +66,8 @@ class Survey:
         self.lines = [line for line in map(Line, rows) if line.filled]
         data = [line for line in self.lines if line.values and not line.is_comment]
         # The later rows are the least likely to be titles or settings.
+        last = median_low([len(line.values) for line in data[-9:]] or [0])
+        data = list(dropwhile(lambda line: len(line.values) < last, data))
         self.body = data[len(data) // 3 :] or self.lines
         values = Counter(place for line in self.body for place in line.values)
         worded = Counter(place for line in self.body for place in line.words)
@@ -85,7 +91,7 @@ class Survey:
     def anchor(self) -> int:
         """The index of the first line that is data beyond doubt."""
         counts = [len(line.values & self.numeric) for line in self.lines]
-        usual = sorted(len(line.values & self.numeric) for line in self.body)[len(self.body) // 2]
+        usual = median_high(len(line.values & self.numeric) for line in self.body)
         fitting = [index for index, count in enumerate(counts) if count >= usual]
         return next((index for index in fitting if not self._is_setting(index)), fitting[0])
 

@@ -7,6 +7,7 @@ from model.table.table import MOST_COLUMNS, MOST_ROWS
 MEGABYTE = 2**20
 MOST_FILE_BYTES = 2048 * MEGABYTE
 MOST_UNPACKED_BYTES = 1024 * MEGABYTE
+MOST_LINE_BYTES = 4 * MEGABYTE
 MOST_CELLS = 250_000_000
 
 
@@ -20,6 +21,12 @@ def check_shape(rows: int, columns: int) -> None:
     if rows * columns > MOST_CELLS:
         message = _("The table has more than {count:,} cells. Open a part of it.")
         raise Refusal(message.format(count=MOST_CELLS))
+
+
+def check_line_length(size: int) -> None:
+    if size > MOST_LINE_BYTES:
+        message = _("A line is longer than {count} MB, so this is not a table with rows.")
+        raise Refusal(message.format(count=MOST_LINE_BYTES // MEGABYTE))
 
 
 def check_file_size(size: int) -> None:

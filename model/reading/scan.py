@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -27,6 +28,8 @@ _PLAIN = {
     ".": re.compile(r"-?[0-9]{1,99}(?:\.[0-9]{1,99})?(?:[eE][-+]?[0-9]{1,2})?"),
     ",": re.compile(r"-?[0-9]{1,99}(?:,[0-9]{1,99})?(?:[eE][-+]?[0-9]{1,2})?"),
 }
+# Dates that numpy reads as the cell parser would, many times faster.
+_ISO_DATE = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?)?", re.ASCII)
 
 
 class Parsed(NamedTuple):
@@ -123,20 +126,32 @@ def _as_float(value: float | datetime | None) -> float:
     return np.nan if value is None else value
 
 
+def _iso_dates(texts: Texts) -> Floats:
+    """NaN for the texts that are left to the cell parser."""
+    times = np.full(len(texts), np.nan)
+    iso = np.array(list(map(bool, map(_ISO_DATE.fullmatch, texts))), bool)
+    with suppress(ValueError):  # Some date does not exist.
+        moments = np.array(texts[iso].tolist(), "datetime64[ms]")
+        times[iso] = (moments - np.datetime64(EPOCH, "ms")).astype(np.float64)
+    return times
+
+
 def parse(rows: Ints, texts: Sequence[str]) -> Parsed:
     """Each distinct text is parsed once; blank cells are dropped."""
     if not texts:
         return _NOTHING
     places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
     codes = np.fromiter(map(places.__getitem__, texts), np.intp, len(texts))
-    kinds, cleaned, first, second = zip(*map(read_cell, places), strict=True)
-    parsed = Parsed(
-        rows,
-        np.array(kinds, np.int8)[codes],
-        np.array(cleaned, object)[codes],
-        np.fromiter(map(_as_float, first), np.float64)[codes],
-        np.fromiter(map(_as_float, second), np.float64)[codes],
-    )
+    cleaned = np.array(list(places), object)
+    kinds = np.full(len(places), Kind.DATE, np.int8)
+    first, second = _iso_dates(cleaned), np.full(len(places), np.nan)
+    others = np.flatnonzero(np.isnan(first))
+    if len(others):
+        readings = zip(*map(read_cell, cleaned[others].tolist()), strict=True)
+        kinds[others], tidied, firsts, seconds = readings
+        cleaned[others] = np.array(tidied, object)
+        first[others], second[others] = list(map(_as_float, firsts)), list(map(_as_float, seconds))
+    parsed = Parsed(rows, kinds[codes], cleaned[codes], first[codes], second[codes])
     return parsed.where(parsed.kinds != Kind.BLANK)
 
 

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from model.i18n import _
+from model.reading.limits import check_line_length
 from model.refusal import Refusal
 
 SPACES = " "
@@ -35,7 +36,9 @@ def lines_of(data: bytes) -> Iterator[str]:
 def head_of(data: bytes, extra_lines: int = 0) -> list[bytes]:
     """The first lines, from which the layout is worked out."""
     size = _HEAD_BYTES + 1024 * extra_lines
-    lines = data[: data.find(b"\n", size) + 1 or len(data)].splitlines(keepends=True)
+    end = data.find(b"\n", size) + 1 or len(data)
+    check_line_length(end - size)
+    lines = data[:end].splitlines(keepends=True)
     return lines[: HEAD_LINES + extra_lines]
 
 

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from model.parsing import parse_cell
 from model.progress import Cancelled, observer
 from model.reading import ReadOptions, body, read_block, read_text
 from model.refusal import Refusal
@@ -17,6 +18,7 @@ ODD_CELLS = [
     "<0.5", "−4", "9" * 19, "9" * 30, "1_0", "0x1", " 4 ", "1e", "- 4", "2025-01-02", "1/2/2025",
     "1.234,5", '"8"', '"a\nb"', '5"', "é", "a\0",
 ]  # fmt: skip
+ISO_DATE = r"(?a)[12]\d{3}-[01]\d-[0-3]\d([ T][0-2]\d:[0-6]\d(:[0-6]\d(\.\d{1,3})?)?)?"
 PLAIN_CELLS = [["1", "25"], ["1.200", "3.125"], ["1,200", "3,125"], ["0.5", "1.250"], ["0,5", "2"]]
 columns = st.tuples(st.sampled_from(PLAIN_CELLS), st.lists(st.sampled_from(ODD_CELLS), max_size=2))
 
@@ -91,3 +93,10 @@ def test_reading_reports_progress_and_can_be_cancelled(monkeypatch):
         observer.reset(token)
     assert len(shares) > 3
     assert shares == sorted(shares)
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.from_regex(ISO_DATE, fullmatch=True))
+def test_iso_dates_agree_with_the_cell_parser(text):
+    (column,) = read_block(text).columns
+    assert (column.origin or column.value(0)) == parse_cell(text)

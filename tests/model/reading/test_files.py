@@ -103,6 +103,7 @@ def test_an_encoding_can_be_named(tmp_path, contents):
         (b"\xd0\xcf\x11\xe0 cut short", {}, "damaged"),
         (b'x,y\n1,"2\n3,4\n', {}, "Line 2 has a quotation mark"),
         (b"1," * 1001 + b"\n", {}, "1,000 columns"),
+        (b"1," * 3_000_000, {}, "A line is longer"),
         (b"x,y\n1,2\n", {"encoding": "klingon"}, "no encoding"),
         (b"\xe9,y\n1,2\n", {"encoding": "utf-8"}, "not written in utf-8"),
         (b"x,y\n1,2\n", {"header_row": 9}, "Line 9"),
@@ -151,3 +152,8 @@ def test_a_small_file_is_read_without_pandas():
     )
     command = [sys.executable, "-c", script, FILES / "percent.csv"]
     subprocess.run(command, cwd=Path(__file__).parents[3], check=True)
+
+
+def test_a_comment_about_the_encoding_changes_nothing(tmp_path):
+    (tmp_path / "t.csv").write_text("# encoding: cp1252\nx,y\n" + "1,2\n" * 5000)
+    assert len(read_table(tmp_path / "t.csv").table) == 5000

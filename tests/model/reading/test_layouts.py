@@ -17,6 +17,7 @@ ROWS = "1,96\n2,84\n3,70\n"
     [
         "Operator,Ann\nTemperature,25\nx,y\n" + ROWS,
         "Study,\n,\nx,y\n" + ROWS,
+        "".join(f"Setting {n},{n}\n" for n in range(3)) + "\nx,y\n" + ROWS,
         "Details,Values\nx,y\n" + ROWS,
         "# made by me\n# x,y\n" + ROWS,
         "x,y\nmg/L,peak area\n" + ROWS,
@@ -159,3 +160,8 @@ def test_any_text_is_read_or_refused(pieces, header_row):
     except Refusal:
         return
     assert {len(column.current.base) for column in table.columns} == {len(table)}
+
+
+def test_more_settings_than_rows_of_data(contents):
+    text = "".join(f"Setting {n},{n}\n" for n in range(60)) + "\nx,y\n" + ROWS * 3
+    assert contents(read_text(text)) == {name: cells * 3 for name, cells in CLEAN.items()}
