@@ -1,3 +1,6 @@
 """Slopewise without its window: tables, fits, files and commands."""
 
+from model.api import fit
+
+__all__ = ["fit"]
 __version__ = "1.0.0"

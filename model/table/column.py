@@ -51,6 +51,10 @@ class Column:
         numbers, texts = self.current.counts()
         return texts > numbers
 
+    @property
+    def holds_numbers(self) -> bool:
+        return not self.is_text and self.current.counts()[0] > 0
+
     def numbers(self, rows: Rows) -> Floats:
         return self.current.numbers(rows)
 

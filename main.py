@@ -1,0 +1,26 @@
+"""Slopewise: opens the window, or runs a command."""
+
+import sys
+from pathlib import Path
+
+from model import commands
+from model.files.report import Report
+
+
+def _write_report(path: Path, report: Report) -> None:
+    from gui.printing import write_report_offscreen
+
+    write_report_offscreen(path, report)
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    if commands.is_command(arguments):
+        return commands.run(arguments, _write_report)
+    from gui.application import run
+
+    return run([Path(argument) for argument in arguments])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,101 @@
+"""The fit as a calibration curve: standards read back through it, and its detection limits."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from model.analysis import Analysis
+from model.document import Question
+from model.i18n import _
+from model.parsing import parse_cell
+from model.refusal import Refusal
+from model.selection import Selected
+from model.table import Column
+
+MOST_SAMPLES = 10_000
+
+
+class Standard(NamedTuple):
+    row: int
+    x: float
+    y: float
+    found: float
+    recovery: float
+    """found / x; NaN for a blank."""
+
+
+class DetectionLimits(NamedTuple):
+    detection: float
+    quantitation: float
+    method: str
+
+
+def back_calculate(analysis: Analysis, rows: Selected, place: int) -> Standard:
+    """Read a standard as if it were unknown; of several roots, the one nearest its x."""
+    section = analysis.section
+    point = {key: rows.values[key][place] for key in section.held}
+    curve = (section.holding(point) if len(point) > 1 else section).curve
+    assert section.column is not None
+    x, y = float(point[section.column]), rows.y[place : place + 1]
+    found = min(curve.roots(y.item()).tolist(), key=lambda root: abs(root - x), default=math.nan)
+    dated = analysis.table.column(section.column).origin is not None
+    recovery = found / x if x and not dated else math.nan
+    return Standard(int(rows.ids[place]), x, section.response.measured(y).item(), found, recovery)
+
+
+def detection_limits(analysis: Analysis) -> DetectionLimits | None:
+    """None unless the fit is a sloping straight line with an estimate of its scatter."""
+    fit, section = analysis.fit, analysis.section
+    plain = len(fit.beta) - fit.intercept == 1 and not section.response.transformed
+    x = analysis.document.spec.xs[0].simple
+    if not (plain and x and x.transform == "none" and section.column is not None):
+        return None
+    if not (fit.dof and fit.coefficients[-1]):
+        return None
+    s = fit.residual_sd
+    method = _("3.3 and 10 × s / slope, where s is the residual standard deviation (ICH Q2).")
+    if analysis.document.spec.weights is not None:
+        rows = analysis.selector.training(slice(0, analysis.table.id_count))
+        assert rows.weights is not None
+        lowest = rows.values[section.column] == section.ranges[section.column][0]
+        s /= math.sqrt(np.mean(rows.weights[lowest]))
+        method = _(
+            "3.3 and 10 × s / slope, where s is the standard deviation that the weighted fit "
+            "gives for the lowest standard."
+        )
+    unit = s / abs(float(fit.coefficients[-1]))
+    return DetectionLimits(3.3 * unit, 10 * unit, method)
+
+
+def parse_readings(text: str, decimal: str | None = None) -> tuple[float, ...]:
+    """Numbers with spaces or semicolons between them; a comma may be a decimal mark."""
+    readings = []
+    for word in text.replace(";", " ").replace(" %", "%").split():
+        reading = parse_cell(word.removesuffix(","), decimal)
+        if not isinstance(reading, float):
+            raise Refusal(_("“{text}” is not a number.").format(text=word))
+        readings.append(reading)
+    return tuple(readings)
+
+
+def samples_from_columns(columns: tuple[Column, ...], count: int) -> tuple[Question, ...]:
+    """A sample for each row: its name, if the first column is text, then its readings.
+
+    Rows with the same name are repeat readings of one sample.
+    """
+    if count > MOST_SAMPLES:
+        raise Refusal(_("The list holds at most {count:,} samples.").format(count=MOST_SAMPLES))
+    named = bool(columns) and columns[0].is_text
+    names = columns[0].labels(slice(0, count)).tolist() if named else [""] * count
+    samples: dict[str | int, list[float]] = {}
+    for row, name in enumerate(names):
+        for column in columns[named:]:
+            value = column.value(row)
+            readings = parse_readings(value) if isinstance(value, str) else (value,)
+            samples.setdefault(name or row, []).extend(r for r in readings if r is not None)
+    return tuple(
+        Question(tuple(readings), name=name if isinstance(name, str) else "")
+        for name, readings in samples.items()
+        if readings
+    )

@@ -1,0 +1,72 @@
+"""For a report: every row that was changed or left out."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from model.analysis import Analysis
+from model.arrays import Ints
+from model.formatting import NO_VALUE
+from model.i18n import _
+from model.sheets.sheet import Row, Sheet
+from model.stats.factor import BLOCK_ROWS, blocks
+from model.table import Column, Table
+from model.table.cells import NO_ROWS, union
+
+MOST_LISTED_VALUES = 1_000
+_SPANS_IN_A_LINE = 200
+
+
+def _spans(text: str, ids: Ints) -> Iterator[str]:
+    """Lines such as “Left out: 2, 5–9”."""
+    starts = ids[np.diff(ids, prepend=-2) > 1] + 1
+    ends = ids[np.diff(ids, append=np.iinfo(np.int32).max) > 1] + 1
+    spans = [
+        f"{a}" if a == b else f"{a}–{b}"
+        for a, b in zip(starts.tolist(), ends.tolist(), strict=True)
+    ]
+    for first in range(0, len(spans), _SPANS_IN_A_LINE):
+        yield text.format(rows=", ".join(spans[first : first + _SPANS_IN_A_LINE]))
+
+
+def _changed_values(table: Table, values: dict[int, Ints], added: Ints) -> Iterator[Row]:
+    for column in table.columns:
+        ids = union(
+            values.get(column.key, NO_ROWS)[:MOST_LISTED_VALUES], added[:MOST_LISTED_VALUES]
+        )
+        loaded = Column(column.key, column.name, column.original, origin=column.origin)
+        for row, was, now in zip(ids, loaded.labels(ids), column.labels(ids), strict=True):
+            if was != now:
+                yield str(row + 1), column.name, was or NO_VALUE, now or NO_VALUE
+
+
+def audit_sheet(analysis: Analysis) -> Sheet:
+    table, changes = analysis.table, analysis.table.changes()
+    unusable = [NO_ROWS]
+    for rows in blocks(table.id_count, 8 * BLOCK_ROWS):
+        marked = table.deleted.holds(rows) | table.left_out.holds(rows)
+        unusable.append(np.flatnonzero(~analysis.selector.read(rows).usable & ~marked) + rows.start)
+    left_out, held_out = (
+        ids[~table.deleted.holds(ids)] for ids in (table.left_out.ids(), table.held_out.ids())
+    )
+    notes = [
+        *_spans(_("Changed: {rows}"), union(*changes.values.values())),
+        *_spans(_("Added: {rows}"), changes.added),
+        *_spans(_("Deleted: {rows}"), changes.deleted),
+        *_spans(_("Left out by choice, or as a total: {rows}"), left_out),
+        *_spans(_("Left out for a missing or unusable value: {rows}"), np.concatenate(unusable)),
+        *_spans(_("Held out for testing: {rows}"), held_out),
+    ]
+    values = list(_changed_values(table, changes.values, changes.added))
+    if len(values) >= MOST_LISTED_VALUES:
+        notes.append(
+            _("The table lists the first {count:,} values.").format(count=MOST_LISTED_VALUES)
+        )
+    if notes:
+        notes.append(_("Here, rows are numbered in the order in which they were loaded or added."))
+    return Sheet(
+        _("Rows changed or left out"),
+        (_("Row"), _("Column"), _("Loaded"), _("Now")),
+        values[:MOST_LISTED_VALUES],
+        tuple(notes) or (_("None: every row is used just as it was loaded."),),
+    )

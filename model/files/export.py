@@ -1,0 +1,114 @@
+"""The table, with fitted values and residuals, as text or as a workbook."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from model.analysis import Analysis
+from model.arrays import Floats, Ints
+from model.files.atomic import replacing
+from model.i18n import _
+from model.refusal import Refusal
+from model.sheets.sheet import delimited, spreadsheet_safe
+from model.stats.factor import blocks
+from model.table import Cells, Column, Table
+from model.table.column import DAY
+from model.table.table import unique_name
+
+MOST_WORKBOOK_ROWS = 1_048_575
+
+
+def result_columns(analysis: Analysis, ids: Ints) -> list[Column]:
+    """The fitted values and residuals of these rows, as columns that count rows from 0."""
+    fitted = residuals = np.full(len(ids), np.nan)
+    if not analysis.problem:
+        results = analysis.results(ids)
+        fitted, residuals = results.measured_fitted, results.measured_residuals
+        residuals = np.where(results.rows.training & (not analysis.fit.sse), 0.0, residuals)
+    cells = (Cells(np.where(np.isfinite(part), part, np.nan)) for part in (fitted, residuals))
+    return list(map(Column.loaded, (-1, -2), (_("Fitted"), _("Residual")), cells))
+
+
+def cut_out(table: Table, ids: Ints, keys: Sequence[int]) -> list[Column]:
+    """These rows of these columns, as columns that count rows from 0."""
+    columns = map(table.column, keys)
+    return [Column.loaded(c.key, c.name, c.current.read(ids), c.origin) for c in columns]
+
+
+def _number_texts(numbers: Floats) -> list[str]:
+    """`format_exact` for many numbers; the JSON encoder is ten times as fast as `repr`."""
+    listed = msgspec.json.encode(numbers.tolist()).decode()[1:-1] + ","
+    return listed.replace(".0,", ",").replace("null", "").split(",")[:-1]
+
+
+def as_text(columns: Sequence[Column], separator: str, safe: bool = True) -> str:
+    """`safe` keeps a spreadsheet from running text as a formula."""
+    texts = []
+    for column in columns:
+        cells = column.current.base
+        if column.origin is None and cells.texts is None:
+            texts.append(_number_texts(cells.numbers))
+        else:
+            labels = column.labels(slice(0, len(cells))).tolist()
+            written = {label: spreadsheet_safe(label) if safe else label for label in set(labels)}
+            texts.append([written[label] for label in labels])
+    return delimited(zip(*texts, strict=True), separator)
+
+
+def _exported_blocks(analysis: Analysis) -> Iterator[list[Column]]:
+    table, keys = analysis.table, [column.key for column in analysis.table.columns]
+    for rows in blocks(max(len(table), 1)):
+        ids = table.order.ids[rows]
+        columns = cut_out(table, ids, keys)
+        if not analysis.problem:
+            selected = analysis.selector.read(ids)
+            uses = np.array([_("left out"), _("fitted"), _("test")], object)
+            use = Cells(np.full(len(ids), np.nan), uses[selected.training + 2 * selected.test])
+            for extra in *result_columns(analysis, ids), Column.loaded(-3, _("Use"), use):
+                name = unique_name(extra.name, (column.name for column in columns))
+                columns.append(replace(extra, name=name))
+        yield columns
+
+
+def export_csv(path: Path, analysis: Analysis) -> None:
+    with replacing(path) as file:
+        for columns in _exported_blocks(analysis):
+            if not file.tell():  # The byte-order mark tells Excel that this is UTF-8.
+                header = delimited([[spreadsheet_safe(column.name) for column in columns]], ",")
+                file.write(header.encode("utf-8-sig"))
+            file.write(as_text(columns, ",").encode())
+
+
+def _workbook_values(column: Column) -> list[Any]:
+    cells, origin = column.current.base, column.origin
+    values = np.where(np.isnan(cells.numbers), cells.all_texts(), cells.numbers).tolist()
+    if origin is None:
+        return list(values)
+    return [value if isinstance(value, str) else origin + value * DAY for value in values]
+
+
+def export_workbook(path: Path, analysis: Analysis) -> None:
+    import xlsxwriter
+
+    if len(analysis.table) > MOST_WORKBOOK_ROWS:
+        message = _("A workbook holds at most {count:,} rows. Export as CSV instead.")
+        raise Refusal(message.format(count=MOST_WORKBOOK_ROWS))
+    options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
+    with replacing(path) as file, xlsxwriter.Workbook(file, options) as book:
+        sheet, line = book.add_worksheet(), 0
+        # Left alone, the library makes formulas and links of some strings.
+        sheet.add_write_handler(
+            str, lambda s, r, c, text, *_more: s.write_string(r, c, text) if text else 0
+        )
+        for columns in _exported_blocks(analysis):
+            if not line:
+                sheet.set_column(0, len(columns) - 1, 18)
+                sheet.write_row(0, 0, [column.name for column in columns])
+            for row in zip(*map(_workbook_values, columns), strict=True):
+                sheet.write_row(line := line + 1, 0, row)

@@ -1,0 +1,27 @@
+"""From a path, whatever it holds, to a document."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from model.document import Document, Source, View
+from model.files.project import SUFFIX, load_project
+from model.reading import Imported, ReadOptions, read_table
+
+
+class Opened(NamedTuple):
+    document: Document
+    view: View = View()
+    imported: Imported | None = None
+    """None for a project."""
+
+    @classmethod
+    def from_import(cls, name: str, imported: Imported) -> "Opened":
+        summary, options = " ".join((imported.summary, *imported.notes)), imported.options
+        source = Source(name, imported.sha256, summary, options.decimal, options.dates)
+        return cls(Document.of(imported.table, source), imported=imported)
+
+
+def open_path(path: Path, options: ReadOptions) -> Opened:
+    if path.suffix.lower() == SUFFIX:
+        return Opened(*load_project(path)[:2])
+    return Opened.from_import(path.name, read_table(path, options))

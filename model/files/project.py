@@ -1,0 +1,161 @@
+"""The .slopewise file: a ZIP archive of JSON and raw arrays. Nothing in it is executed."""
+
+import dataclasses
+import zipfile
+import zlib
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from model.arrays import Ints
+from model.document import Document, Settings, View
+from model.files.atomic import replacing
+from model.i18n import _
+from model.progress import checkpoint
+from model.refusal import Refusal
+from model.table import Cells, Column, Layers, RowSet, Table
+from model.table.order import RowOrder
+from model.table.table import MOST_COLUMNS, MOST_ROWS
+
+SUFFIX = ".slopewise"
+VERSION = 1
+_MARKS = "left_out", "held_out", "added", "deleted"
+_CHUNK = 1 << 16
+
+
+class Project(NamedTuple):
+    document: Document
+    view: View = View()
+    home: str | None = None
+    """In a recovery copy, the path of the project that it belongs to."""
+
+
+class _Stamp(msgspec.Struct):
+    version: int
+
+
+class _ColumnEntry(msgspec.Struct):
+    key: int
+    name: str
+    origin: datetime | None
+    typed: bool
+
+
+class _Manifest(_Stamp):
+    settings: Settings
+    view: View
+    home: str | None
+    id_count: int
+    columns: list[_ColumnEntry]
+
+
+def _write_array(archive: zipfile.ZipFile, name: str, array: NDArray[Any], dtype: str) -> None:
+    with archive.open(name, "w") as member:
+        member.write(np.ascontiguousarray(array, dtype).data.cast("B") if len(array) else b"")
+
+
+def _write_cells(archive: zipfile.ZipFile, name: str, cells: Cells) -> None:
+    _write_array(archive, f"{name}.f64", cells.numbers, "<f8")
+    if cells.texts is not None:
+        codes, labels = np.empty(len(cells), np.int32), {"": 0}
+        for start in range(0, len(cells), _CHUNK):
+            texts = cells.texts[start : start + _CHUNK].tolist()
+            codes[start : start + _CHUNK] = [labels.setdefault(text, len(labels)) for text in texts]
+        _write_array(archive, f"{name}.text.i32", codes, "<i4")
+        archive.writestr(f"{name}.text.json", msgspec.json.encode(list(labels)))
+
+
+def save_project(path: Path, project: Project) -> None:
+    document, table = project.document, project.document.table
+    settings = Settings(**{f.name: getattr(document, f.name) for f in dataclasses.fields(Settings)})
+    entries = [_ColumnEntry(c.key, c.name, c.origin, c.typed) for c in table.columns]
+    manifest = _Manifest(VERSION, settings, project.view, project.home, table.id_count, entries)
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("project.json", msgspec.json.format(msgspec.json.encode(manifest)))
+        _write_array(archive, "order.i32", table.order.ids, "<i4")
+        for mark in _MARKS:
+            _write_array(archive, f"{mark}.i32", getattr(table, mark).ids(), "<i4")
+        for done, column in enumerate(table.columns):
+            checkpoint(done / len(table.columns))
+            changed, folder = column.changed_ids(), f"columns/{column.key}"
+            _write_cells(
+                archive, f"{folder}/loaded", column.original.read(slice(0, table.id_count))
+            )
+            _write_array(archive, f"{folder}/changed.i32", changed, "<i4")
+            _write_cells(archive, f"{folder}/changes", column.current.read(changed))
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError
+
+
+def _read_ids(archive: zipfile.ZipFile, name: str, count: int) -> Ints:
+    ids = np.frombuffer(archive.read(name), "<i4").astype(np.intp)
+    _require(((ids >= 0) & (ids < count)).all())
+    return ids
+
+
+def _read_cells(archive: zipfile.ZipFile, name: str, count: int) -> Cells:
+    numbers, texts = np.frombuffer(archive.read(f"{name}.f64"), "<f8"), None
+    if f"{name}.text.json" in archive.NameToInfo:
+        labels = msgspec.json.decode(archive.read(f"{name}.text.json"), type=list[str])
+        texts = np.array(labels, object)[_read_ids(archive, f"{name}.text.i32", len(labels))]
+    _require(len(numbers) == count and (texts is None or len(texts) == count))
+    return Cells(numbers, texts)
+
+
+def _read_table(archive: zipfile.ZipFile, manifest: _Manifest) -> Table:
+    count, columns = manifest.id_count, []
+    order = _read_ids(archive, "order.i32", count)
+    marks = {mark: _read_ids(archive, f"{mark}.i32", count) for mark in _MARKS}
+    listed = np.concatenate((order, marks["deleted"]))
+    _require(len(listed) == count and np.bincount(listed).all())
+    _require(len(order) <= MOST_ROWS and len(manifest.columns) <= MOST_COLUMNS)
+    for done, entry in enumerate(manifest.columns):
+        checkpoint(done / len(manifest.columns))
+        folder = f"columns/{entry.key}"
+        original = Layers(_read_cells(archive, f"{folder}/loaded", count))
+        changed = _read_ids(archive, f"{folder}/changed.i32", count)
+        current = original.write(changed, _read_cells(archive, f"{folder}/changes", len(changed)))
+        columns.append(Column(entry.key, entry.name, current, original, entry.origin, entry.typed))
+    sets = {mark: RowSet().changed(ids, True) for mark, ids in marks.items()}
+    return Table(tuple(columns), RowOrder((order,)), count, **sets)
+
+
+def load_project(path: Path) -> Project:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            # Projects are stored unpacked; one that was zipped again may not balloon.
+            _require(
+                sum(item.file_size for item in archive.infolist()) <= 200 * path.stat().st_size
+            )
+            text = archive.read("project.json")
+            version = msgspec.json.decode(text, type=_Stamp).version
+            if version <= VERSION:
+                manifest = msgspec.json.decode(text, type=_Manifest)
+                settings = manifest.settings
+                used = {*settings.spec.columns, settings.shelf_life.batch, settings.shown} - {None}
+                _require(used <= {entry.key for entry in manifest.columns})
+                document = Document(**vars(settings), table=_read_table(archive, manifest))
+                return Project(document, manifest.view, manifest.home)
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        message = _("“{name}” cannot be read: {reason}")
+        raise Refusal(message.format(name=path.name, reason=error.strerror)) from error
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        KeyError,
+        ValueError,
+        EOFError,
+        OSError,
+        RuntimeError,
+    ) as error:
+        message = _("“{name}” is damaged, or is not a Slopewise project. Try a backup copy.")
+        raise Refusal(message.format(name=path.name)) from error
+    message = _("“{name}” was saved by a newer Slopewise (format {version}). Update to open it.")
+    raise Refusal(message.format(name=path.name, version=version))

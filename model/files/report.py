@@ -1,0 +1,115 @@
+"""The report, as one self-contained HTML page."""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from model import __version__
+from model.analysis import Analysis
+from model.diagnostics import Diagnostics
+from model.files.audit import audit_sheet
+from model.files.templates import render
+from model.i18n import _, language
+from model.refusal import Refusal
+from model.section import Point
+from model.sheets.answers import level_text
+from model.sheets.equation import conventions, equation
+from model.sheets.fit import change_notes, row_notes
+from model.sheets.overview import calibration_sheets, inference_sheets, main_sheets
+from model.sheets.sheet import Sheet
+from model.sheets.shelf_life import shelf_life_sheets
+from model.shelf_life import ShelfLife, shelf_life
+
+SUFFIXES = ".html", ".htm", ".pdf"
+
+
+@dataclass(frozen=True)
+class Report:
+    """Everything but the pictures, which the caller draws."""
+
+    analysis: Analysis
+    diagnostics: Diagnostics
+    shelf_life: ShelfLife | None
+    shelf_life_sheets: list[Sheet]
+    results: list[Sheet]
+    inference: list[Sheet]
+    audit: Sheet
+
+    @classmethod
+    def of(
+        cls,
+        analysis: Analysis,
+        points: Sequence[Point] = (),
+        weight: float | None = None,
+        calibration: bool = False,
+    ) -> Report:
+        analysis = analysis.finished()
+        document, diagnostics = analysis.document, Diagnostics(analysis)
+        results = main_sheets(analysis, points, weight)
+        if calibration or document.samples:
+            results += calibration_sheets(analysis)
+        stability, sheets = None, []
+        if document.shelf_life.lower is not None or document.shelf_life.upper is not None:
+            try:
+                sheets = shelf_life_sheets(stability := shelf_life(document))
+            except Refusal as refusal:
+                sheets = [Sheet(_("Shelf life"), notes=(str(refusal),))]
+        inference = inference_sheets(analysis, diagnostics)
+        return cls(
+            analysis, diagnostics, stability, sheets, results, inference, audit_sheet(analysis)
+        )
+
+    def _method(self) -> Sheet:
+        document = self.analysis.document
+        notes = [
+            _(
+                "Least squares by QR factorisation. Intervals are at the {level} level, from "
+                "Student’s t with n − p degrees of freedom. MSE is SSE/n and the loss is SSE/2n."
+            ).format(level=level_text(document.level))
+        ]
+        if document.questions or document.samples:
+            notes.append(
+                _(
+                    "The interval for x holds every x whose predicted y agrees with the readings. "
+                    "Repeat readings are averaged, and are not pooled into the residual variance."
+                )
+            )
+        if self.shelf_life:
+            notes.append(
+                _(
+                    "Shelf life follows ICH Q1E: unweighted straight lines, pooling tests at 0.25, "
+                    "and the pooled mean square for separate lines."
+                )
+            )
+        return Sheet(_("Method"), notes=tuple(notes))
+
+    def _provenance(self) -> Sheet:
+        source = self.analysis.document.source
+        notes = [_("Source: {name}").format(name=source.name if source else _("typed in"))]
+        if source:
+            notes += filter(None, (source.sha256 and f"SHA-256: {source.sha256}", source.summary))
+        made = _("Made with Slopewise {version} on {date}.")
+        now = datetime.now().astimezone().isoformat(" ", "minutes")
+        return Sheet(_("Data"), notes=(*notes, made.format(version=__version__, date=now)))
+
+    def html(self, pictures: dict[str, bytes]) -> str:
+        """`pictures` may hold PNGs called `fit`, `shelf_life` and `diagnostics`."""
+        analysis, source = self.analysis, self.analysis.document.source
+        return render(
+            "report.html.jinja",
+            language=language(),
+            title=source.name if source else _("Regression report"),
+            equation=equation(analysis),
+            notes=[*conventions(analysis), *row_notes(analysis)],
+            warnings=change_notes(analysis.table),
+            pictures={name: base64.b64encode(png).decode() for name, png in pictures.items()},
+            parts=[
+                ("fit", _("The data and the fit"), self.results),
+                ("shelf_life", _("Shelf life"), self.shelf_life_sheets),
+                ("diagnostics", _("Diagnostics"), self.inference),
+                ("", "", [self.audit, self._method(), self._provenance()]),
+            ],
+        )

@@ -1,0 +1,87 @@
+"""A Python script that reproduces the fit. Users' text enters it only as string literals."""
+
+import textwrap
+from pathlib import Path
+
+import numpy as np
+
+from model.analysis import Analysis
+from model.design import Variable
+from model.files.atomic import replacing, write_bytes
+from model.files.templates import render
+from model.stats.transforms import Transform
+from model.table.table import unique_name
+
+MOST_INLINE_ROWS = 200
+
+
+def _expression(names: dict[int, str], variable: Variable, power: int) -> str:
+    code = names[variable.column]
+    if variable.level is not None:
+        return f"({code} == {variable.level!r})"
+    if variable.transform is Transform.RECIPROCAL:
+        code = f"(1 / {code})"
+    elif variable.transform is not Transform.NONE:
+        code = f"np.{variable.transform.value}({code})"
+    return code if power == 1 else f"{code}**{power}"
+
+
+def _array_code(values: list[object]) -> str:
+    if isinstance(values[0], str):  # Wrapping could split a label at a space.
+        return f"np.array({values!r})"
+    lines = textwrap.wrap(repr(values)[1:-1], 84)
+    return (
+        f"np.array([{lines[0]}])"
+        if len(lines) == 1
+        else "\n    ".join(["np.array([", *lines]) + "\n])"
+    )
+
+
+def export_script(path: Path, analysis: Analysis) -> None:
+    """A long table goes into a new file beside the script."""
+    selector, design, section = analysis.selector, analysis.design, analysis.section
+    rows, spec = selector.training(slice(0, analysis.table.id_count)), design.spec
+    names = {key: f"column{number}" for number, key in enumerate(selector.columns, 1)}
+    names |= {key: f"x{number}" for number, key in enumerate(spec.predictors, 1)}
+    names |= {} if section.response.column is None else {section.response.column: "measured"}
+    data_file = None
+    if len(rows.y) > MOST_INLINE_ROWS:
+        data_file = unique_name(path.stem, (p.stem for p in path.parent.glob("*.npz"))) + ".npz"
+        arrays = {
+            names[k]: v.astype(str) if k in design.levels else v for k, v in rows.values.items()
+        }
+        with replacing(path.with_name(data_file)) as file:
+            np.savez(file, allow_pickle=False, **arrays)
+    columns = [
+        (
+            names[key],
+            f"data[{names[key]!r}]" if data_file else _array_code(values.tolist()),
+            selector.columns[key].name,
+        )
+        for key, values in rows.values.items()
+    ]
+    response = (
+        _expression(names, Variable(f.column, f.transform), f.power)
+        for f in selector.response.factors
+    )
+    weights = names.get(spec.weights) if isinstance(spec.weights, int) else None
+    if isinstance(spec.weights, str):
+        weights = f"1 / {names[selector.numeric[0]]}" + "**2" * (spec.weights == "1/x^2")
+    text = render(
+        "script.py.jinja",
+        data_file=data_file,
+        columns=columns,
+        predictors=[names[key] for key in spec.predictors],
+        terms=[
+            " * ".join(_expression(names, design.variables[place], power) for place, power in term)
+            for term in design.terms[spec.intercept :]
+        ],
+        response=" * ".join(response),
+        response_name=selector.response.label(analysis.table),
+        weights=weights,
+        intercept=spec.intercept,
+        shown=None if section.column is None else names[section.column],
+        shown_name="" if section.column is None else selector.columns[section.column].name,
+        expected=analysis.fit.coefficients.tolist(),
+    )
+    write_bytes(path, text.encode())

@@ -1,0 +1,151 @@
+"""y from x, and x from y, in words."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from model.analysis import Analysis
+from model.document import Question
+from model.formatting import (
+    NO_VALUE,
+    digits_to_resolve,
+    format_exact,
+    format_number,
+    format_percent,
+)
+from model.i18n import _
+from model.section import Point, Section
+from model.sheets.sheet import LazyRows, Row, Sheet
+from model.stats.inverse import Interval
+from model.table import Column
+
+
+class Answer(NamedTuple):
+    value: str
+    error: str
+    interval: str
+    remark: str
+
+
+def _write(column: Column, value: float, *spans: float) -> str:
+    """With the digits to tell `value` from its neighbours across the narrowest span."""
+    span = min((span for span in spans if 0 < span < math.inf), default=0)
+    return column.show(value, min(digits_to_resolve(value, span / 20), 15))
+
+
+def _write_interval(column: Column, interval: Interval, span: float) -> str:
+    if math.isnan(interval[0]):
+        return NO_VALUE
+    return " … ".join(_write(column, end, interval[1] - interval[0], span) for end in interval)
+
+
+def response_column(section: Section) -> Column:
+    selector, key = section.selector, section.response.column
+    if key is None:
+        return Column(-1, selector.response.label(selector.table, typeset=True))
+    return selector.columns[key]
+
+
+def readings_text(question: Question) -> str:
+    return "  ".join(map(format_exact, question.readings))
+
+
+def inverse_answer(section: Section, question: Question) -> Answer:
+    solutions, intervals = section.answer(question)
+    assert section.column is not None
+    column, span = (
+        section.selector.columns[section.column],
+        (section.curve.high - section.curve.low) / 20,
+    )
+    narrowest = min((high - low for low, high in intervals or ()), default=0)
+    values = [_write(column, found.x, narrowest, span) for found in solutions]
+    outside = [value for value, found in zip(values, solutions, strict=True) if found.extrapolated]
+    remarks = []
+    if not solutions:
+        flat = not section.fit.total_norm
+        remarks.append(_("the fit is flat") if flat else _("the fit never reaches this y"))
+    elif len(outside) == len(values):
+        remarks.append(_("extrapolated"))
+    elif outside:
+        remarks.append(_("{x} is extrapolated").format(x=", ".join(outside)))
+    if intervals is None:
+        interval = NO_VALUE
+        if section.fit.dof:
+            remarks.append(_("an interval needs the sample’s weight"))
+    elif intervals == ((-math.inf, math.inf),):
+        interval = _("any x")
+    else:
+        parts = (_write_interval(column, part, span) for part in intervals)
+        interval = _(" or ").join(parts) or _("no x")
+    errors = ", ".join(format_number(found.se) for found in solutions)
+    return Answer(", ".join(values) or NO_VALUE, errors or NO_VALUE, interval, "; ".join(remarks))
+
+
+def level_text(level: float) -> str:
+    return format_percent(level, 6)
+
+
+def inverse_sheet(title: str, section: Section, questions: Sequence[Question]) -> Sheet:
+    if section.column is None:
+        return Sheet(title)
+    named = any(question.name for question in questions)
+
+    def row(index: int) -> Row:
+        question = questions[index]
+        asked = readings_text(question)
+        asked = _("{y} (mean)").format(y=asked) if question.mean_response else asked
+        return (question.name,) * named + (asked, *inverse_answer(section, question))
+
+    x, y = section.selector.columns[section.column].name, response_column(section).name
+    interval = _("{level} interval").format(level=level_text(section.level))
+    header = (_("Sample"),) * named + (y, x, _("SE"), interval, "")
+    notes = held_notes(section) if questions else ()
+    return Sheet(title, header, LazyRows(len(questions), row), notes)
+
+
+def value_text(column: Column, value: float | str) -> str:
+    return value if isinstance(value, str) else column.show(value, 6)
+
+
+def point_text(section: Section, point: Point) -> str:
+    pairs = ((section.selector.columns[key], value) for key, value in point.items())
+    return ", ".join(f"{column.name} = {value_text(column, value)}" for column, value in pairs)
+
+
+def held_notes(section: Section) -> tuple[str, ...]:
+    others = {key: value for key, value in section.held.items() if key != section.column}
+    return (_("Held at {values}.").format(values=point_text(section, others)),) if others else ()
+
+
+def prediction_row(section: Section, point: Point, weight: float | None = None) -> Row:
+    """The value, its confidence and prediction intervals, and a remark."""
+    found, column = section.predict(point, weight), response_column(section)
+    span = section.fit.y_scale / 20 * (not section.response.transformed)
+    remark = _("extrapolated") if found.extrapolated else ""
+    return (
+        _write(column, found.y, found.confidence[1] - found.confidence[0], span),
+        _write_interval(column, found.confidence, span),
+        _write_interval(column, found.prediction, span),
+        _("outside the model’s domain") if math.isnan(found.y) else remark,
+    )
+
+
+def prediction_sheet(
+    section: Section, points: Sequence[Point], weight: float | None = None
+) -> Sheet:
+    level = level_text(section.level)
+    header = (
+        _("At"),
+        response_column(section).name,
+        _("{level} for the mean").format(level=level),
+        _("{level} for a new reading").format(level=level),
+        "",
+    )
+    rows = [(point_text(section, p), *prediction_row(section, p, weight)) for p in points]
+    return Sheet(_("Find y from x"), header, rows)
+
+
+def asked_points(analysis: Analysis) -> list[Point]:
+    """The point at which the document asks for y, if it does."""
+    section, x = analysis.section, analysis.document.predict_at
+    return [] if x is None or section.column is None else [{**section.held, section.column: x}]

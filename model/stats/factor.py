@@ -1,0 +1,50 @@
+"""R factors of blocks of rows. They merge by QR, so nothing is subtracted and nothing drifts."""
+
+import functools
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.linalg import lapack
+
+from model.arrays import Floats, Mask
+from model.progress import checkpoint
+
+BLOCK_ROWS = 4096
+"""Small enough for the processor's cache, and to refactor on every edit."""
+
+
+def blocks(count: int, size: int = BLOCK_ROWS) -> Iterator[slice]:
+    for start in range(0, count, size):
+        checkpoint(start / count)
+        yield slice(start, min(start + size, count))
+
+
+def sample_step(count: int) -> int:
+    """Every how many rows to look when choosing a basis; odd, to miss regular patterns."""
+    return (count // 1024) | 1
+
+
+@functools.cache
+def _upper(size: int) -> Mask:
+    return ~np.tri(size, k=-1, dtype=bool)
+
+
+def triangulate(transposed: Floats) -> Floats:
+    """The square R factor of a matrix, given transposed. The argument is overwritten."""
+    size, count = transposed.shape
+    if count < size:
+        transposed = np.concatenate((transposed, np.zeros((size, size - count))), axis=1)
+    panel = min(size, 4 if size < 32 else 8)
+    reflected = lapack.dgeqrt(panel, transposed.T, overwrite_a=True)[0]
+    return np.where(_upper(size), reflected[:size], 0.0)
+
+
+def merge(factors: Sequence[Floats]) -> Floats:
+    """The factor of all the rows behind these factors."""
+    while len(factors) > 1:
+        group = max(BLOCK_ROWS // len(factors[0]), 2)
+        factors = [
+            triangulate(np.concatenate([part.T for part in factors[start : start + group]], axis=1))
+            for start in range(0, len(factors), group)
+        ]
+    return factors[0]

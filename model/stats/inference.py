@@ -1,0 +1,53 @@
+"""Tests and intervals that follow from the R factor, and so cost the same for any table."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from model.arrays import Floats
+from model.stats.distributions import f_test, t_p_value, t_quantile
+from model.stats.least_squares import Fit, row_norms
+
+
+class WeightTests(NamedTuple):
+    t: Floats
+    p: Floats
+    low: Floats
+    high: Floats
+
+
+class Anova(NamedTuple):
+    model_ss: float
+    model_dof: int
+    error_ss: float
+    error_dof: int
+    f: float
+    p: float
+
+
+@np.errstate(all="ignore")
+def weight_tests(fit: Fit, level: float) -> WeightTests:
+    t = fit.coefficients / fit.standard_errors
+    p = np.array([t_p_value(value, fit.dof) for value in t])
+    margin = t_quantile(level, fit.dof) * fit.standard_errors
+    return WeightTests(t, p, fit.coefficients - margin, fit.coefficients + margin)
+
+
+def anova(fit: Fit) -> Anova:
+    explained = math.hypot(*fit.factor[fit.intercept : -1, -1]) if fit.total_norm else 0.0
+    dof, root = len(fit.beta) - fit.intercept, explained * fit.y_scale
+    test = f_test(explained**2, dof, fit.residual_norm**2, fit.dof)
+    return Anova(root * root, dof, fit.sse, fit.dof, *test)
+
+
+def adjusted_r2(fit: Fit) -> float:
+    return 1 - (1 - fit.r2) * (fit.n - fit.intercept) / fit.dof if fit.dof else math.nan
+
+
+def variance_inflation(fit: Fit) -> Floats:
+    """For each weight; NaN for the intercept."""
+    raw = fit.basis.raw_factor(fit.factor)[fit.intercept :, :-1] * (fit.basis.units / fit.y_scale)
+    inflation = (row_norms(raw.T) * row_norms(fit.sensitivity)) ** 2
+    inflation[: fit.intercept] = np.nan
+    return inflation

@@ -1,0 +1,219 @@
+"""x from y: every real root, and the set of all x that the readings do not rule out.
+
+Both come from the signs of a function at probes along the whole line. Where the curve is a
+polynomial, the roots of that polynomial join the probes, so none can be missed.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.polynomial import chebyshev
+from numpy.typing import NDArray
+
+from model.arrays import Floats, Ints
+from model.stats.least_squares import Fit
+from model.stats.rank import EPSILON
+from model.stats.transforms import Transform
+
+Function = Callable[[Floats], Floats]
+Interval = tuple[float, float]
+
+_FAR = np.geomspace(1.2, 1e12, 48)
+_GRID = np.concatenate((-_FAR[::-1], np.linspace(-1, 1, 33), _FAR))
+_NEAR_ZERO = np.append(np.geomspace(1e-300, 1e-13, 24), np.geomspace(1e-12, 1e3, 600))
+_SUBDIVISION = np.linspace(0, 1, 65)
+
+
+class Solution(NamedTuple):
+    x: float
+    se: float
+    extrapolated: bool
+
+
+class Inverse(NamedTuple):
+    solutions: tuple[Solution, ...]
+    """Those inside the data first, then ascending."""
+    intervals: tuple[Interval, ...] | None
+    """Ascending, with ±inf for an open end; None if the uncertainty is unknown."""
+
+
+@functools.cache
+def _interpolation(degree: int) -> tuple[Floats, Floats]:
+    """Chebyshev nodes, and the matrix that takes values there to coefficients."""
+    nodes = chebyshev.chebpts1(degree + 1)
+    return nodes, np.linalg.inv(chebyshev.chebvander(nodes, degree)).astype(np.float64)
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A fit, as a function of one predictor."""
+
+    fit: Fit
+    functions: Callable[[NDArray[Any]], NDArray[Any]]
+    """The basis functions at real or complex x."""
+    low: float
+    high: float
+    degree: int | None = 1
+    """As a polynomial in `transform(x)`; None if it is no such thing."""
+    transform: Transform = Transform.NONE
+
+    @property
+    def _plain(self) -> bool:
+        return self.degree is not None and self.transform is Transform.NONE
+
+    @cached_property
+    def _middle(self) -> float:
+        return (self.low + self.high) / 2
+
+    @cached_property
+    def _reach(self) -> float:
+        return (self.high - self.low) / 2 or abs(self.low) or 1.0
+
+    @cached_property
+    def _grid(self) -> Floats:
+        grid = self._middle + self._reach * _GRID
+        if self._plain:
+            return grid
+        near = max(abs(self.low), abs(self.high)) * _NEAR_ZERO
+        return np.concatenate((grid, np.linspace(self.low, self.high, 400), near, -near, [0.0]))
+
+    def _from_unit(self, places: Floats) -> Floats:
+        """x at these places, where the transformed data run from −1 to 1."""
+        if self._plain:
+            return self._middle + self._reach * places
+        low, high = self.transform.apply(np.array([self.low, self.high]))
+        return self.transform.undo((low + high) / 2 + ((high - low) / 2 or 1.0) * places)
+
+    def _resolution(self, x: Floats) -> Floats:
+        """Over this distance, a straight line finds a root to full precision."""
+        scale = self._reach + np.abs(x - self._middle)
+        scale = scale if self._plain else np.minimum(scale, np.abs(x))
+        return 1e-9 * scale + 2 * EPSILON * np.abs(x)
+
+    def _probes(self, polynomial: Function, multiple: int, extra: Floats) -> Floats:
+        """`polynomial` has `multiple` times the curve's degree."""
+        hints = extra
+        if self.degree is not None:
+            nodes, to_coefficients = _interpolation(multiple * self.degree)
+            coefficients = to_coefficients @ polynomial(self._from_unit(nodes))
+            if np.isfinite(coefficients).all():
+                places = np.sort(chebyshev.chebroots(coefficients).real)
+                places = np.concatenate((places[np.abs(places) < 1e13], _between(places)))
+                hints = np.concatenate((extra, self._from_unit(places)))
+        step = self._resolution(hints)
+        probes = np.concatenate((self._grid, hints - step, hints, hints + step))
+        return np.sort(probes[np.isfinite(probes)])
+
+    def _pin_down(self, function: Function, x: Floats, values: Floats, left: Ints) -> Floats:
+        """The root between each probe in `left` and the next, where the sign changes."""
+        a, b, at_a, at_b = x[left], x[left + 1], values[left], values[left + 1]
+        each = np.arange(len(left))
+        for _step in range(16):
+            if (b - a <= 4 * self._resolution(a)).all():
+                break
+            x = a[:, None] + (b - a)[:, None] * _SUBDIVISION
+            values = function(x.ravel()).reshape(x.shape)
+            values[:, 0], values[:, -1] = at_a, at_b
+            after = ((values > 0) != (at_a > 0)[:, None]).argmax(1)
+            a, b = x[each, after - 1], x[each, after]
+            at_a, at_b = values[each, after - 1], values[each, after]
+        return a + (b - a) * (at_a / (at_a - at_b))
+
+    @np.errstate(all="ignore")
+    def roots(self, y: float) -> Floats:
+        def gap(x: Floats) -> Floats:
+            return self.fit.mean_at(self.functions(x)) - y
+
+        x = self._probes(gap, 1, np.empty(0))
+        values = gap(x)
+        values[np.isinf(values)] = np.nan
+        values[np.abs(values) <= 2 * EPSILON * (abs(y) + self.fit.y_scale)] = 0
+        signs = np.sign(values)
+        found = self._pin_down(gap, x, values, np.flatnonzero(signs[:-1] * signs[1:] < 0)).tolist()
+        # A run of zeros is one root, unless it runs off to infinity along an asymptote.
+        for start, stop in _runs(values == 0):
+            if start > 0 and stop < len(x):
+                found.append(0.0 if x[start] == 0 else x[(start + stop - 1) // 2])
+        roots = np.sort(found)
+        return np.where(np.abs(roots) < 1e-14 * self._reach * self._plain, 0.0, roots)
+
+    @np.errstate(all="ignore")
+    def region(self, y: float, t: float, noise: Function, roots: Floats) -> tuple[Interval, ...]:
+        """Every x with |y − ŷ(x)| ≤ t·s·√(Var ŷ(x)/s² + noise(x))."""
+        fit, width = self.fit, t * self.fit.residual_sd
+
+        def sides(x: Floats) -> tuple[Floats, Floats]:
+            functions = self.functions(x)
+            allowed = width * np.sqrt(fit.leverage_at(functions) + noise(x))
+            return np.abs(fit.mean_at(functions) - y), allowed
+
+        def excess(x: Floats) -> Floats:
+            gap, allowed = sides(x)
+            return gap - allowed
+
+        def squared_excess(x: Floats) -> Floats:
+            gap, allowed = sides(x)
+            return gap * gap - allowed * allowed
+
+        x = self._probes(squared_excess, 2, roots)
+        values = excess(x)
+        known = np.isfinite(values)
+        inside = known & (values <= 0)
+        left = np.flatnonzero((inside[:-1] != inside[1:]) & known[:-1] & known[1:])
+        edges = dict(zip(left.tolist(), self._pin_down(excess, x, values, left), strict=True))
+
+        def end(gap_after: int, open_end: float) -> float:
+            """With no crossing, the set runs to where a transform stops at 0, or for ever."""
+            at_zero = 0 <= gap_after < len(x) - 1 and 0 in (x[gap_after], x[gap_after + 1])
+            return float(edges.get(gap_after, 0.0 if at_zero else open_end))
+
+        intervals = [(end(a - 1, -math.inf), end(b - 1, math.inf)) for a, b in _runs(inside)]
+        if not width:
+            intervals = [interval for interval in intervals if math.isinf(interval[0])]
+        missed = [r for r in roots.tolist() if not any(a <= r <= b for a, b in intervals)]
+        return tuple(sorted(intervals + [(root, root) for root in missed]))
+
+    def derivatives(self, x: Floats) -> Floats:
+        """Of the basis functions, by a complex step, which has no cancellation."""
+        step = 1e-20 * self._reach
+        derivatives: Floats = self.functions(x + 1j * step).imag / step
+        return derivatives
+
+    def slopes(self, x: Floats) -> Floats:
+        slopes: Floats = self.fit.beta @ self.derivatives(x) * self.fit.y_scale
+        return slopes
+
+    @np.errstate(all="ignore")
+    def invert(self, y: float, t: float, noise: Function | None) -> Inverse:
+        """`noise` gives the variance of y in units of s², or is None if that is unknown."""
+        fit, roots = self.fit, self.roots(y)
+        errors, intervals = np.full(len(roots), np.nan), None
+        if noise is not None and fit.dof:
+            variances = fit.leverage_at(self.functions(roots)) + noise(roots)
+            errors = fit.residual_sd * np.sqrt(variances) / np.abs(self.slopes(roots))
+            intervals = self.region(y, t, noise, roots)
+        solutions = map(Solution, roots.tolist(), errors.tolist(), map(self.beyond, roots))
+        return Inverse(tuple(sorted(solutions, key=lambda s: s.extrapolated)), intervals)
+
+    def beyond(self, x: float) -> bool:
+        slack = 1e-12 * self._reach
+        return not self.low - slack <= x <= self.high + slack
+
+
+def _between(places: Floats) -> Floats:
+    middles = (places[:-1] + places[1:]) / 2
+    return middles[np.abs(middles) < 1e13]
+
+
+def _runs(mask: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    """The start and stop of each stretch of True."""
+    padded = np.concatenate(([False], mask, [False]))
+    edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))

@@ -1,0 +1,227 @@
+"""A least-squares fit, and everything that follows from its R factor alone."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack
+
+from model.arrays import Floats
+from model.i18n import _
+from model.refusal import Refusal
+from model.stats import compensated
+from model.stats.basis import Basis, Monomial, Observations
+from model.stats.factor import BLOCK_ROWS, blocks, merge, sample_step, triangulate
+from model.stats.rank import EPSILON, require_rows, require_unique_answer
+
+MOST_REFINEMENTS = 6
+
+
+def row_norms(matrix: Floats) -> Floats:
+    norms: Floats = np.sqrt((matrix * matrix).sum(1))
+    return norms
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Figures that do not exist, such as errors with no spare rows, are NaN."""
+
+    basis: Basis
+    n: int
+    factor: Floats
+    """R of √w·[Z y], in the basis."""
+    inverse_factor: Floats
+    """R⁻¹ of √w·Z."""
+    beta: Floats
+    """The solution in the basis."""
+    coefficients: Floats
+    """W, in the units of the data, the intercept first."""
+    residual_norm: float
+    """√SSE in units of y's scale; exactly 0 if the fit is exact to the precision of y."""
+    total_norm: float
+    refined: bool = False
+
+    @property
+    def intercept(self) -> bool:
+        return self.basis.layout.intercept
+
+    @property
+    def dof(self) -> int:
+        return self.n - len(self.beta)
+
+    @property
+    def y_scale(self) -> float:
+        return float(self.basis.scales[-1])
+
+    @property
+    def sse(self) -> float:
+        root = self.residual_norm * self.y_scale
+        return root * root
+
+    @property
+    def mse(self) -> float:
+        return self.sse / self.n
+
+    @property
+    def loss(self) -> float:
+        return self.mse / 2
+
+    @property
+    def rmse(self) -> float:
+        return self.residual_norm * self.y_scale / math.sqrt(self.n)
+
+    @property
+    def residual_sd(self) -> float:
+        return self.residual_norm * self.y_scale / math.sqrt(self.dof) if self.dof else math.nan
+
+    @property
+    def r2(self) -> float:
+        if not self.total_norm:
+            return math.nan
+        return max(1 - (self.residual_norm / self.total_norm) ** 2, 0.0)
+
+    @cached_property
+    def sensitivity(self) -> Floats:
+        """S with S·Sᵀ = (XᵀWX)⁻¹, in scaled units."""
+        return self.basis.expansion @ self.inverse_factor
+
+    @cached_property
+    def standard_errors(self) -> Floats:
+        return row_norms(self.sensitivity) * self.basis.units * (self.residual_sd / self.y_scale)
+
+    def mean_at(self, functions: Floats) -> Floats:
+        """ŷ where the basis functions have these values."""
+        mean: Floats = self.beta @ functions * self.y_scale + self.basis.centres[-1]
+        return mean
+
+    def leverage_at(self, functions: Floats) -> Floats:
+        """Var ŷ / s² where the basis functions have these values."""
+        spread = self.inverse_factor.T @ functions
+        leverage: Floats = (spread * spread).sum(0)
+        return leverage
+
+    def predict(self, variables: Floats) -> Floats:
+        return self.mean_at(self.basis.evaluate(variables))
+
+    @cached_property
+    def needs_refining(self) -> bool:
+        """Whether rounding may have reached the 13th digit of a weight, by a first-order bound.
+
+        On a large table, a weight that is merely tiny is let off once it has ten digits and the
+        error is nothing beside its standard error.
+        """
+        if self.refined:
+            return False
+        norms, basis = row_norms(self.factor.T), self.basis
+        pull = norms[-1] + math.hypot(*(norms[:-1] * self.beta))
+        covariance = self.sensitivity @ self.inverse_factor.T
+        error = row_norms(self.sensitivity) * pull + np.abs(basis.expansion) @ np.abs(self.beta)
+        error += row_norms(covariance * norms[:-1]) * self.residual_norm
+        error[0] += abs(basis.offsets[-1])
+        error *= basis.units * (EPSILON / 2)
+        size = np.abs(self.coefficients)
+        doubtful = error > 1e-13 * size
+        if self.n > BLOCK_ROWS:
+            doubtful &= (error > 1e-10 * size) | (error > 1e-11 * self.standard_errors)
+        return bool(doubtful.any()) or 0 < self.residual_norm < 1e-6 * pull
+
+
+def _unless_rounding(norm: float, basis: Basis, factor: Floats, slack: float) -> float:
+    """`norm`, or 0 if it is no more than the rounding of y and `slack` roundings in the solver."""
+    raw = abs(float(basis.offsets[-1] * factor[0, 0]))
+    return norm if norm > EPSILON * (raw / 2 + slack * math.hypot(*factor[:, -1])) else 0.0
+
+
+@np.errstate(all="ignore")
+def solve(basis: Basis, factor: Floats, n: int, names: Callable[[], Sequence[str]]) -> Fit:
+    """Solve from the R factor of `n` rows, or refuse, naming the term at fault."""
+    size = len(basis)
+    require_rows(n, size)
+    if not np.isfinite(factor).all():
+        raise _out_of_range()
+    triangle = factor[:size, :size].copy()
+    diagonal = triangle.diagonal()
+    if not diagonal.all():
+        np.fill_diagonal(triangle, np.where(diagonal, diagonal, 1e-100))
+    inverse = lapack.dtrtri(triangle)[0]
+    require_unique_answer(basis, triangle, inverse, names)
+    projected = factor[:, -1].copy()
+    varying = projected[basis.layout.intercept :]
+    total = _unless_rounding(math.hypot(*varying), basis, factor, slack=8)
+    if not total:
+        varying[:] = 0
+    beta = lapack.dtrtrs(triangle, projected[:size])[0]
+    weights = basis.expansion @ beta
+    weights[0] += basis.offsets[-1]
+    weights = weights * basis.units + 0.0
+    if not (np.isfinite(weights).all() and basis.units.all()):
+        raise _out_of_range()
+    residual = _unless_rounding(abs(float(projected[-1])), basis, factor, slack=8)
+    return Fit(basis, n, factor, inverse, beta, weights, residual, total, refined=not total)
+
+
+def _out_of_range() -> Refusal:
+    return Refusal(_("The numbers are too large or too small for this model. Change their units."))
+
+
+@np.errstate(all="ignore")
+def refine(fit: Fit, data: Callable[[], Iterable[Observations]]) -> Fit:
+    """Correct the solution with residuals in twice the precision, until it stops changing."""
+    basis, zero = fit.basis, np.zeros(len(fit.beta))
+    beta, weights = (fit.beta, zero), fit.coefficients
+    conditioning = float(np.abs(fit.inverse_factor).max() * np.abs(fit.factor[:-1, :-1]).max())
+    for _step in range(MOST_REFINEMENTS):
+        gradient, squares = (zero, zero), 0.0
+        mix = np.append(-beta[0], 1)[:, None], np.append(-beta[1], 0)[:, None]
+        for block in data():
+            high, low = basis.exact_matrix(block)
+            pull = residuals = compensated.total(compensated.multiply((high, low), mix), axis=0)
+            if block.weights is not None:
+                pull = compensated.multiply(residuals, (block.weights, np.zeros(1)))
+            squares += float(pull[0] @ residuals[0])
+            products = compensated.multiply((high[:-1], low[:-1]), pull)
+            gradient = compensated.add(gradient, compensated.total(products, axis=1))
+        half_step = fit.inverse_factor.T @ gradient[0]
+        beta = compensated.add(beta, (fit.inverse_factor @ half_step, zero))
+        if not np.isfinite(beta).all():
+            return replace(fit, refined=True)
+        weights = basis.exact_weights(beta)
+        # Each step leaves about conditioning × ε of the error that it corrects.
+        left = row_norms(fit.sensitivity) * basis.units * math.hypot(*half_step)
+        if (left * (16 * conditioning * EPSILON) <= 1e-15 * np.abs(weights))[weights != 0].all():
+            break
+    residual = math.sqrt(max(squares - float(half_step @ half_step), 0)) if fit.dof else 0.0
+    residual = _unless_rounding(residual, basis, fit.factor, slack=8)
+    settled = np.where(np.abs(beta[0]) < 1e-29, 0.0, beta[0])
+    return replace(fit, beta=settled, coefficients=weights, residual_norm=residual, refined=True)
+
+
+@np.errstate(all="ignore")
+def least_squares(
+    terms: tuple[Monomial, ...],
+    data: Observations,
+    names: Callable[[], Sequence[str]] | None = None,
+    refined: bool = True,
+) -> Fit:
+    """Fit finite arrays in one go. `names` gives a name for each term, should one be at fault.
+
+    A fit that only predicts has no need to be `refined`.
+    """
+    count = len(data.y)
+    require_rows(count, len(terms))
+
+    def parts() -> Iterable[Observations]:
+        return map(data.part, blocks(count))
+
+    basis = Basis.suited_to(terms, data.part(slice(0, count, sample_step(count))))
+    factor = merge([triangulate(basis.matrix(part)) for part in parts()])
+    fit = solve(basis, factor, count, names or (lambda: [str(term) for term in terms]))
+    return refine(fit, parts) if refined and fit.needs_refining else fit
+
+
+def linear_terms(variables: int, intercept: bool = True) -> tuple[Monomial, ...]:
+    return ((),) * intercept + tuple(((index, 1),) for index in range(variables))

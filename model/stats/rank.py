@@ -1,0 +1,60 @@
+"""Whether a fit has one answer and, if not, why."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from model.arrays import Floats
+from model.i18n import _, ngettext
+from model.refusal import Refusal
+from model.stats.basis import Basis
+
+EPSILON = float(np.finfo(np.float64).eps)
+
+
+class Undetermined(Refusal):
+    """Many sets of weights fit the rows equally well."""
+
+
+def require_rows(rows: int, weights: int) -> None:
+    if rows < weights:
+        message = ngettext(
+            "This model has {weights} weights, but only {rows} row can be used. "
+            "Add rows or choose a simpler model.",
+            "This model has {weights} weights, but only {rows} rows can be used. "
+            "Add rows or choose a simpler model.",
+            rows,
+        )
+        raise Undetermined(message.format(weights=weights, rows=rows))
+
+
+def require_unique_answer(
+    basis: Basis, factor: Floats, inverse: Floats, names: Callable[[], Sequence[str]]
+) -> None:
+    """A term is redundant if rounding the data could make it a combination of earlier ones."""
+    layout = basis.layout
+    norms = np.sqrt((factor * factor).sum(0))
+    doubt = 200 * norms
+    if layout.intercept:  # Centring hides how coarsely the raw values were rounded.
+        doubt += (layout.degrees @ np.abs(basis.offsets[:-1])) * norms[0] * layout.linear
+    sound = (EPSILON * doubt @ np.abs(inverse) < 1) & (norms > 1e-99)
+    if sound.all():
+        return
+    term, known = int(sound.argmin()), names()
+    shares = np.abs(inverse[:term, term] * factor[term, term]) * norms[:term]
+    partners = [i for i in np.flatnonzero(shares > 1e-6 * norms[term]) if layout.terms[i]]
+    variables = np.flatnonzero(layout.degrees[term])
+    if not partners and layout.linear[term]:
+        message = _(
+            "“{name}” has the same value in every row, so its effect cannot be measured. "
+            "Vary it or choose another x."
+        )
+    elif len(variables) == 1 and all(layout.degrees[i, variables[0]] for i in partners):
+        message = _("There are too few different x values to fit “{name}”. Lower the degree.")
+    else:
+        message = _(
+            "“{name}” can be worked out from {others}, so their effects cannot be told apart. "
+            "Remove one of them."
+        )
+    others = ", ".join(f"“{known[index]}”" for index in partners)
+    raise Undetermined(message.format(name=known[term], others=others))

@@ -1,0 +1,141 @@
+"""Gradient descent on the current data."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+
+from model.analysis import Analysis
+from model.arrays import Floats
+from model.formatting import format_number
+from model.i18n import _
+from model.stats.factor import BLOCK_ROWS
+from model.teaching.surface import LossSurface
+
+MOST_STEPS = 5_000
+DIVERGED = 30
+"""How many times further from the best fit than at its start a run may get."""
+
+
+class Batch(StrEnum):
+    FULL = "full"
+    MINI = "mini"
+    STOCHASTIC = "stochastic"
+
+
+class Status(StrEnum):
+    GOING = "going"
+    ARRIVED = "arrived"
+    DIVERGED = "diverged"
+    EXHAUSTED = "exhausted"
+
+
+@dataclass(frozen=True)
+class Method:
+    rate: float = 0.1
+    batch: Batch = Batch.FULL
+    scaled: bool = True
+
+
+def _batches(analysis: Analysis, batch: Batch, first_step: int) -> Iterator[tuple[Floats, Floats]]:
+    """√w·X̄ and √w·y of each batch. The rows are shuffled anew for each pass over them."""
+    table, design, n = analysis.table, analysis.design, analysis.fit.n
+    size = 1 if batch is Batch.STOCHASTIC else min(max(n // 4, 2), 32)
+    drawn = min(BLOCK_ROWS, table.id_count)
+    per_pass = max(math.ceil(n * drawn / table.id_count / size), 1)
+    number, skipped = divmod(first_step, per_pass)
+    while True:
+        random = np.random.default_rng(number)
+        ids = random.choice(table.id_count, drawn, replace=False)
+        data = design.observations(analysis.selector.training(ids))
+        roots = np.ones(len(data.y)) if data.weights is None else np.sqrt(data.weights)
+        # Every row counts equally over a pass, also where the batches differ in size.
+        roots = roots * np.sqrt(per_pass / max(len(data.y), 1))
+        matrix, y = design.matrix(data.variables) * roots[:, None], data.y * roots
+        for step in range(skipped, per_pass):
+            yield matrix[step::per_pass], y[step::per_pass]
+        number, skipped = number + 1, 0
+
+
+@dataclass(frozen=True, eq=False)
+class Descent:
+    """If the data change, the surface moves under the path, and the descent goes on from its end."""
+
+    path: Floats
+    """The weights after each step, one row each, from the start."""
+
+    @classmethod
+    def starting_at(cls, weights: Floats) -> Descent:
+        return cls(weights[None])
+
+    @property
+    def weights(self) -> Floats:
+        weights: Floats = self.path[-1]
+        return weights
+
+    @property
+    def steps(self) -> int:
+        return len(self.path) - 1
+
+    def back(self) -> Descent:
+        return replace(self, path=self.path[: max(self.steps, 1)])
+
+    def _status_at(self, surface: LossSurface, weights: Floats, steps: int) -> Status:
+        start, now = surface.distance(np.array([self.path[0], weights]))
+        if not now <= DIVERGED * max(start, surface.fit.y_scale):
+            return Status.DIVERGED
+        if now <= 1e-7 * surface.fit.y_scale:
+            return Status.ARRIVED
+        return Status.EXHAUSTED if steps >= MOST_STEPS else Status.GOING
+
+    @np.errstate(all="ignore")
+    def status(self, surface: LossSurface) -> Status:
+        return self._status_at(surface, self.weights, self.steps)
+
+    @np.errstate(all="ignore")
+    def advanced(self, analysis: Analysis, method: Method, steps: int = 1) -> Descent:
+        """Up to `steps` further on; it stops where it arrives or diverges."""
+        surface, weights, path = LossSurface(analysis.fit), self.weights, [self.path]
+        batches = _batches(analysis, method.batch, self.steps)
+        for step in range(self.steps, self.steps + steps):
+            if self._status_at(surface, weights, step) is not Status.GOING:
+                break
+            if method.batch is Batch.FULL:
+                gradient, rate = surface.gradient(weights), method.rate
+            else:  # With a fixed rate, the noise of the batches would never settle.
+                matrix, y = next(batches)
+                gradient, rate = matrix.T @ (matrix @ weights - y), method.rate / (1 + step / 50)
+            if method.scaled:
+                gradient = surface.standardiser @ (surface.standardiser.T @ gradient)
+            weights = weights - rate * gradient
+            path.append(weights[None])
+        return Descent(np.concatenate(path))
+
+    def explanation(self, surface: LossSurface, method: Method) -> str:
+        limit = surface.largest_stable_rate(method.scaled)
+        status = self.status(surface)
+        if status is Status.DIVERGED and method.rate < limit:
+            text = _(
+                "Stopped: the loss is growing. Full batches are stable below a rate of {limit}, "
+                "but small batches need less. Lower the rate."
+            )
+        elif status is Status.DIVERGED:
+            text = _(
+                "Stopped: each step overshoots the valley and the loss grows. "
+                "The largest stable rate here is {limit}."
+            )
+        elif status is Status.ARRIVED:
+            text = _("Arrived at the closed-form W at step {steps}.")
+        elif status is Status.EXHAUSTED and method.batch is Batch.FULL:
+            text = _("Not there after {steps} steps. Scale the features or change the rate.")
+        elif status is Status.EXHAUSTED:
+            text = _(
+                "Stopped after {steps} steps. Small batches are noisy, so they only get close."
+            )
+        else:
+            text = _("Step {steps}. Rates below {limit} are stable.")
+        return text.format(limit=format_number(limit, 3), steps=self.steps)

@@ -1,0 +1,157 @@
+"""Nature's game: a hidden function, observations of it, and a score on fresh data."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from model.analysis import Analysis
+from model.arrays import Floats
+from model.document import Document, ModelSpec, Source
+from model.formatting import format_exact, format_number
+from model.i18n import N_, _
+from model.parsing import parse_cell
+from model.refusal import Refusal
+from model.selection import Values, term_values
+from model.sheets.equation import weighted_sum
+from model.sheets.sheet import Sheet
+from model.table import Cells, Table
+from model.terms import Term, parse_term
+
+LOWEST_X, HIGHEST_X = 0.5, 5.0
+FRESH_ROWS = 2_000
+
+
+class Round(NamedTuple):
+    title: str
+    formula: str
+    """With a {} for each weight that Nature draws."""
+    noise: float
+
+
+ROUNDS = (
+    Round(N_("A noisy line"), "{} + {}*x", 1.5),
+    Round(N_("A noisy curve"), "{} + {}*x + {}*x^2", 3.0),
+    Round(N_("y = a·x₁² + b·x₂ + c, without noise"), "{} + {}*x1^2 + {}*x2", 0.0),
+)
+
+
+class Score(NamedTuple):
+    error: float
+    """The MSE on fresh observations."""
+    floor: float
+    """That of the hidden function itself on the same ones."""
+
+    @property
+    def is_excellent(self) -> bool:
+        return self.error <= 1.25 * self.floor + 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    table: Table
+    """Empty; its columns are the predictors, then y."""
+    terms: tuple[tuple[float, Term | None], ...]
+    noise: float
+    seed: int
+
+    @classmethod
+    def of_round(cls, chosen: Round, seed: int) -> Game:
+        weights = np.random.default_rng(seed).choice([-4, -3, -2, 2, 3, 4], 3)
+        return cls.hiding(chosen.formula.format(*weights), chosen.noise, seed)
+
+    @classmethod
+    def hiding(cls, formula: str, noise: float, seed: int) -> Game:
+        """`formula` is a sum of numbers times terms in x, or in x1 and x2."""
+        formula = formula.replace("−", "-").translate(str.maketrans("₁₂", "12"))
+        names = ("x1", "x2", "y") if re.search(r"x[12]", formula, re.IGNORECASE) else ("x", "y")
+        table = Table()
+        for position, name in enumerate(names):
+            table = table.insert_column(position, name)
+        predictors = replace(table, columns=table.columns[:-1])
+        pieces = re.findall(r"((?:[-+]\s*)*)((?:\d[eE][-+]|[^-+])+)", formula.strip())
+        if not pieces or noise < 0:
+            raise Refusal(_("Type a function such as 2*x^2 - 3*x + 1, and a noise of 0 or more."))
+        terms = []
+        for signs, body in pieces:
+            match = re.fullmatch(
+                r"\s*(?:([\d.,]+(?:[eE][-+]?\d+)?)\s*[*·]?)?\s*(.*?)\s*", body, re.DOTALL
+            )
+            assert match is not None
+            size, rest = parse_cell(match[1] or "1"), match[2]
+            if not isinstance(size, float):
+                raise Refusal(_("“{text}” is not a number.").format(text=match[1]))
+            term = parse_term(predictors, "1" * rest.startswith("/") + rest) if rest else None
+            terms.append((size * (-1) ** signs.count("-"), term))
+        return cls(table, tuple(terms), noise, seed)
+
+    @property
+    def _predictors(self) -> range:
+        return range(len(self.table.columns) - 1)
+
+    def start(self) -> Document:
+        spec = ModelSpec(Term.of(len(self._predictors)), tuple(map(Term.of, self._predictors)))
+        source = Source(_("Nature’s game"), summary=_("Synthetic data."))
+        return Document(spec, source=source, table=self.table)
+
+    def truth(self, values: Values) -> Floats:
+        total = np.zeros(max(map(len, values.values())))
+        for weight, term in self.terms:
+            total += weight * (1 if term is None else term_values(term, values))
+        return total
+
+    def truth_along(self, analysis: Analysis, x: Floats) -> Floats:
+        """f* along the plot's x, with any other predictor where the fit holds it."""
+        assert analysis.axes is not None
+        held = {} if analysis.problem else analysis.section.held
+        middle = (LOWEST_X + HIGHEST_X) / 2
+        values = {key: np.array([held.get(key, middle)]) for key in self._predictors}
+        return self.truth(values | {analysis.axes[0]: x})
+
+    def _observe(self, count: int, stream: int) -> tuple[dict[int, Floats], Floats]:
+        random = np.random.default_rng([self.seed, stream])
+        x = {key: random.uniform(LOWEST_X, HIGHEST_X, count).round(2) for key in self._predictors}
+        y = self.truth(x) + random.normal(0, self.noise, count)
+        return x, y.round(max(2, 2 - int(np.log10(self.noise))) if self.noise else 10)
+
+    def draw(self, document: Document, count: int) -> Document:
+        """The document with `count` more observations."""
+        x, y = self._observe(count, stream=1 + document.table.id_count)
+        table, ids = document.table.insert_rows(len(document.table), count, typed=True)
+        drawn = {**x, len(x): y}
+        columns = (c.entered(ids, Cells(drawn[c.key])) for c in table.columns if c.key in drawn)
+        return document.with_table(table.with_columns(columns))
+
+    @np.errstate(all="ignore")
+    def score(self, analysis: Analysis) -> Score:
+        fit, response = analysis.fit, analysis.section.response
+        x, y = self._observe(FRESH_ROWS, stream=0)
+        if response.column != len(x) or not set(analysis.document.spec.predictors) <= set(x):
+            raise Refusal(_("To be scored, the model must predict y from Nature’s own x."))
+        predicted = response.measured(fit.predict(analysis.design.evaluate(x, FRESH_ROWS)))
+        errors = (float(np.mean((y - guess) ** 2)) for guess in (predicted, self.truth(x)))
+        return Score(*(0.0 if error < 1e-14 * fit.y_scale**2 else error for error in errors))
+
+    def revealed(self) -> str:
+        weights = [format_exact(weight).replace("-", "−") for weight, _term in self.terms]
+        names = [
+            term.label(self.table, typeset=True) if term else "" for _weight, term in self.terms
+        ]
+        return f"f* = {weighted_sum(weights, names)}"
+
+
+def score_sheet(score: Score) -> Sheet:
+    if score.is_excellent:
+        note = _("Excellent: only Nature’s own noise is left.")
+    else:
+        note = _("There is room to improve: draw more observations, or try other terms.")
+    rows = [
+        (_("Your model’s MSE"), format_number(score.error)),
+        (_("The best possible MSE"), format_number(score.floor)),
+    ]
+    return Sheet(
+        _("Score on {count:,} fresh observations").format(count=FRESH_ROWS), (), rows, (note,)
+    )

@@ -1,0 +1,161 @@
+"""Error on the training rows, on the test rows, and by cross-validation."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from model.analysis import Analysis
+from model.arrays import Floats
+from model.design import Design
+from model.formatting import NO_VALUE, format_number
+from model.i18n import _
+from model.refusal import Refusal
+from model.sheets.answers import level_text
+from model.sheets.sheet import Sheet
+from model.stats.basis import Monomial, Observations
+from model.stats.distributions import t_quantile
+from model.stats.factor import BLOCK_ROWS, blocks
+from model.stats.least_squares import least_squares
+from model.terms import MOST_DEGREE
+
+MOST_CURVE_ROWS = 2_000
+
+
+class Loss(StrEnum):
+    SQUARED = "squared"
+    ABSOLUTE = "absolute"
+    ZERO_ONE = "zero_one"
+
+
+class Estimate(NamedTuple):
+    rows: int
+    mean: float
+    low: float
+    high: float
+
+
+class DegreeCurve(NamedTuple):
+    """Mean losses from degree 1 upwards; NaN where one cannot be had."""
+
+    train: Floats
+    test: Floats
+    cross_validation: Floats
+    rows: int
+
+    @property
+    def best_degree(self) -> int | None:
+        known = np.isfinite(self.cross_validation).any()
+        return int(np.nanargmin(self.cross_validation)) + 1 if known else None
+
+
+@dataclass(frozen=True)
+class Scorer:
+    loss: Loss
+    threshold: float = math.nan
+
+    @classmethod
+    def of(cls, analysis: Analysis, loss: Loss) -> Scorer:
+        if loss is not Loss.ZERO_ONE:
+            return cls(loss)
+        classes: set[float] = set()
+        for rows in blocks(analysis.table.id_count):
+            classes.update(np.unique(analysis.selector.training(rows).y)[:3].tolist())
+            if len(classes) > 2:
+                break
+        if len(classes) != 2:
+            raise Refusal(_("The 0–1 loss needs a y with exactly two values, such as 0 and 1."))
+        return cls(loss, sum(classes) / 2)
+
+    def __call__(self, y: Floats, fitted: Floats, weights: Floats | None) -> Floats:
+        if self.loss is Loss.ZERO_ONE:
+            return ((y >= self.threshold) != (fitted >= self.threshold)).astype(np.float64)
+        if self.loss is Loss.ABSOLUTE:
+            return np.abs(y - fitted)
+        return (y - fitted) ** 2 * (1 if weights is None else weights)
+
+
+def estimate(losses: Floats, loss: Loss, level: float) -> Estimate:
+    """The mean loss, with Wilson's interval for a rate and Student's otherwise."""
+    n = len(losses)
+    mean = float(losses.mean()) if n else math.nan
+    if n and loss is Loss.ZERO_ONE:
+        z = t_quantile(level, 10**15)
+        middle = (n * mean + z * z / 2) / (n + z * z)
+        margin = z * math.sqrt(n * mean * (1 - mean) + z * z / 4) / (n + z * z)
+        return Estimate(n, mean, 0.0 if not mean else middle - margin, min(middle + margin, 1))
+    if n < 2:
+        return Estimate(n, mean, math.nan, math.nan)
+    margin = t_quantile(level, n - 1) * float(losses.std(ddof=1)) / math.sqrt(n)
+    return Estimate(n, mean, max(mean - margin, 0), mean + margin)
+
+
+@np.errstate(all="ignore")
+def errors(analysis: Analysis, loss: Loss) -> tuple[Estimate, Estimate]:
+    """On the training rows and on the test rows. A test row of an unseen group has no loss."""
+    score, train, test = Scorer.of(analysis, loss), [], []
+    for rows in blocks(analysis.table.id_count, 8 * BLOCK_ROWS):
+        selected, fitted = analysis.results(rows)[:2]
+        losses = score(selected.y, fitted, selected.weights)
+        train.append(losses[selected.training] * bool(analysis.fit.sse))
+        test.append(losses[selected.test & np.isfinite(fitted)])
+    level = analysis.document.level
+    return estimate(np.concatenate(train), loss, level), estimate(np.concatenate(test), loss, level)
+
+
+def loss_name(loss: Loss) -> str:
+    names = {Loss.SQUARED: _("MSE"), Loss.ABSOLUTE: _("MAE"), Loss.ZERO_ONE: _("Error rate")}
+    return names[loss]
+
+
+def errors_sheet(analysis: Analysis, loss: Loss) -> Sheet:
+    train, test = errors(analysis, loss)
+    interval = NO_VALUE if math.isnan(test.low) else " … ".join(map(format_number, test[2:]))
+    level = level_text(analysis.document.level)
+    return Sheet(
+        _("Train and test"),
+        ("", _("Rows"), loss_name(loss), _("{level} interval").format(level=level)),
+        [
+            (_("Training set"), str(train.rows), format_number(train.mean), ""),
+            (_("Test set"), str(test.rows), format_number(test.mean), interval),
+        ],
+        row_tips=(
+            _("The mean loss on the rows that the fit has seen"),
+            _("The mean loss on unseen rows. Its interval narrows as the test set grows."),
+        ),
+    )
+
+
+@np.errstate(all="ignore")
+def degree_curve(analysis: Analysis, loss: Loss, folds: int) -> DegreeCurve:
+    """Test rows are only scored: the folds are drawn from the training rows."""
+    score, design, split = Scorer.of(analysis, loss), analysis.design, analysis.document.split
+    rows = analysis.sample(MOST_CURVE_ROWS)
+    train, test = (design.observations(rows.where(kept)) for kept in (rows.training, rows.test))
+    count = len(train.y)
+    fold_of = np.random.default_rng(split.seed if split else 0).permutation(count) % folds
+    splits = [
+        (train.part(np.flatnonzero(fold_of != fold)), train.part(np.flatnonzero(fold_of == fold)))
+        for fold in range(min(folds, count))
+    ]
+
+    def total_losses(
+        terms: tuple[Monomial, ...], seen: Observations, *scored: Observations
+    ) -> Floats:
+        fit = least_squares(terms, seen, refined=False)
+        return np.array([score(d.y, fit.predict(d.variables), d.weights).sum() for d in scored])
+
+    curve = np.full((3, MOST_DEGREE), np.nan)
+    for degree in range(1, MOST_DEGREE + 1):
+        try:
+            terms = Design(analysis.table, replace(design.spec, degree=degree), design.levels).terms
+            curve[:2, degree - 1] = total_losses(terms, train, train, test) / (count, len(test.y))
+            curve[2, degree - 1] = sum(total_losses(terms, *pair)[0] for pair in splits) / count
+        except Refusal:
+            if math.isnan(curve[0, degree - 1]):
+                break
+    return DegreeCurve(curve[0], curve[1], curve[2], len(rows.y))

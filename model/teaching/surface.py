@@ -1,0 +1,67 @@
+"""The loss as a function of the weights. It comes from the R factor, so it covers every row."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from model.arrays import Floats
+from model.stats.least_squares import Fit, row_norms
+
+
+@dataclass(frozen=True, eq=False)
+class LossSurface:
+    """L(W) = L(best) + ‖G·(W − best)‖²/2."""
+
+    fit: Fit
+
+    @property
+    def best(self) -> Floats:
+        return self.fit.coefficients
+
+    @cached_property
+    def shape(self) -> Floats:
+        """G."""
+        return self.fit.basis.raw_factor(self.fit.factor)[:-1, :-1] / math.sqrt(self.fit.n)
+
+    def distance(self, weights: Floats) -> Floats:
+        """How far the curves of these weights, one per row, lie from the best one, as an RMS."""
+        return row_norms(np.atleast_2d(weights - self.best) @ self.shape.T)
+
+    def loss(self, weights: Floats) -> Floats:
+        return self.fit.loss + self.distance(weights) ** 2 / 2
+
+    def gradient(self, weights: Floats) -> Floats:
+        gradient: Floats = self.shape.T @ (self.shape @ (weights - self.best))
+        return gradient
+
+    def mean_residual(self, weights: Floats) -> float:
+        """Of an unweighted fit with an intercept: the signed errors, averaged."""
+        mean = -float(self.gradient(weights)[0])
+        return 0.0 if abs(mean) < 1e-12 * self.fit.y_scale else mean
+
+    @cached_property
+    def standardiser(self) -> Floats:
+        """S with W = S·θ, where θ are the weights of terms with mean 0 and deviation 1."""
+        shape, first = self.shape, int(self.fit.intercept)
+        if not first:
+            return np.diag(1 / row_norms(shape.T))
+        spreads = np.append(abs(shape[0, 0]), row_norms(shape[1:, 1:].T))
+        scaler = np.diag(1 / spreads)
+        scaler[0, 1:] = -shape[0, 1:] / shape[0, 0] / spreads[1:]
+        return scaler
+
+    def largest_stable_rate(self, scaled: bool) -> float:
+        """2 over the largest eigenvalue of the Hessian."""
+        shape = self.shape @ self.standardiser if scaled else self.shape
+        return 2 / float(np.linalg.norm(shape, 2)) ** 2
+
+    def contours(self, distances: Floats) -> Floats:
+        """For two weights: an ellipse of equal loss at each distance, as (ellipse, point, weight)."""
+        angles = np.linspace(0, 2 * np.pi, 97)
+        unit = np.linalg.solve(self.shape, np.array([np.cos(angles), np.sin(angles)])).T
+        ellipses: Floats = self.best + distances[:, None, None] * unit
+        return ellipses

@@ -1,0 +1,150 @@
+"""The textbook calculation with the live numbers. It is shown, never used to solve."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from model.analysis import Analysis
+from model.arrays import Floats, Ints
+from model.formatting import format_exact, format_number
+from model.i18n import _
+from model.refusal import Refusal
+from model.sheets.answers import held_notes, inverse_answer
+from model.sheets.equation import weight_digits, weighted_sum
+from model.stats.transforms import Transform
+
+MOST_SHOWN = 6
+Matrix = tuple[tuple[str, ...], ...]
+
+
+class Step(NamedTuple):
+    words: str
+    formula: tuple[str | Matrix, ...] = ()
+    """Pieces to set side by side."""
+
+
+def _shown(count: int) -> list[int | None]:
+    """Which of `count` rows or columns to print; None is the gap."""
+    return [*range(count)] if count <= MOST_SHOWN else [*range(MOST_SHOWN - 2), None, count - 1]
+
+
+def _matrix(values: Floats, rows: int | None = None, digits: int = 6) -> Matrix:
+    """`values` holds all rows or, if `rows` says how many there are, the first and last ones."""
+    values = values[:, None] if values.ndim == 1 else values
+
+    def cell(row: int | None, column: int | None) -> str:
+        if row is None or column is None:
+            return "⋱" if row == column else "⋮" if row is None else "⋯"
+        return format_number(values[min(row, len(values) - 1), column], digits)
+
+    columns = _shown(values.shape[1])
+    return tuple(tuple(cell(r, c) for c in columns) for r in _shown(rows or len(values)))
+
+
+def _without_rounding(values: Floats, sizes: Floats) -> Floats:
+    return np.where(np.abs(values) <= 1e-12 * sizes, 0.0, values)
+
+
+def _end_rows(analysis: Analysis) -> Ints:
+    """The ids of the first few training rows and the last, without reading those between."""
+    ids, reach = analysis.table.order.ids, 64
+    while True:
+        whole = 2 * reach >= len(ids)
+        head = analysis.selector.training(ids if whole else ids[:reach]).ids
+        tail = head[MOST_SHOWN - 1 :] if whole else analysis.selector.training(ids[-reach:]).ids
+        if whole or (len(head) >= MOST_SHOWN and len(tail)):
+            return np.concatenate((head[: MOST_SHOWN - 1], tail[-1:]))
+        reach *= 16
+
+
+@np.errstate(all="ignore")
+def worked_steps(analysis: Analysis) -> list[Step]:
+    return list(_steps(analysis))
+
+
+def _steps(analysis: Analysis) -> Iterator[Step]:
+    design, n = analysis.design, analysis.totals.n
+    data = design.observations(analysis.selector.read(_end_rows(analysis)))
+    roots = np.ones(len(data.y)) if data.weights is None else np.sqrt(data.weights)
+    x_bar, y = design.matrix(data.variables) * roots[:, None], data.y * roots
+    words = _("Put each row’s x values in X̄, and its y in Y.")
+    if analysis.document.spec.intercept:
+        words += " " + _("The column of ones carries the intercept.")
+    if data.weights is not None:
+        words += " " + _("Each row is multiplied by the square root of its weight.")
+    yield Step(words, ("X̄ =", _matrix(x_bar, n), "  Y =", _matrix(y, n)))
+
+    raw = analysis.summary.basis.raw_factor(analysis.totals.factor)
+    lengths = np.sqrt((raw * raw).sum(0))
+    products = _without_rounding(raw.T @ raw, np.outer(lengths, lengths))
+    gram, moments = products[:-1, :-1], products[:-1, -1]
+    words = _("The loss is lowest where X̄ᵀX̄·W = X̄ᵀY, so form both products.")
+    yield Step(words, ("X̄ᵀX̄ =", _matrix(gram), "  X̄ᵀY =", _matrix(moments)))
+    if analysis.problem:
+        words = _(
+            "X̄ᵀX̄ is singular: its determinant is 0 and it has no inverse. One column of X̄ is a "
+            "combination of the others, so many different W give the same loss."
+        )
+        yield Step(f"{words} {analysis.problem}", ("det(X̄ᵀX̄) = 0",))
+        return
+
+    fit = analysis.fit
+    spread = fit.sensitivity * (fit.basis.units / fit.y_scale)[:, None]
+    inverse = _matrix(_without_rounding(spread @ spread.T, np.abs(spread) @ np.abs(spread).T))
+    weights = _matrix(fit.coefficients, digits=max(6, *weight_digits(analysis)))
+    yield Step(_("Invert X̄ᵀX̄."), ("(X̄ᵀX̄)⁻¹ =", inverse))
+    yield Step(
+        _("Multiply to get the weights."),
+        ("W = (X̄ᵀX̄)⁻¹X̄ᵀY =", inverse, _matrix(moments), "=", weights),
+    )
+    fitted = fit.predict(data.variables) * roots
+    residuals = _without_rounding(y - fitted, np.abs(y) + fit.y_scale)
+    yield Step(
+        _("The residuals are what the fit misses."),
+        ("Y − X̄W =", _matrix(y, n), "−", _matrix(fitted, n), "=", _matrix(residuals, n)),
+    )
+    sse, loss = format_number(fit.sse, 6), format_number(fit.loss, 6)
+    yield Step(
+        _("Square them, add them up and divide by 2n to get the loss."),
+        ("L(W) = ‖Y − X̄W‖² / 2n =", f"{sse} / {2 * n} =", loss),
+    )
+    sizes = lengths[:-1] * (lengths[:-1] @ np.abs(fit.coefficients) + lengths[-1])
+    gradient = _without_rounding(gram @ fit.coefficients - moments, sizes) / n
+    yield Step(
+        _("The gradient is zero, so no small change of W can lower the loss."),
+        ("∇L(W) = X̄ᵀ(X̄W − Y) / n =", _matrix(gradient)),
+    )
+    yield from _inverse_steps(analysis)
+
+
+def _inverse_steps(analysis: Analysis) -> Iterator[Step]:
+    section = analysis.section
+    try:
+        curve = section.curve
+    except Refusal:
+        return
+    assert section.column is not None
+    name = analysis.table.column(section.column).name
+    digits = max(6, *weight_digits(analysis))
+    for question in analysis.document.questions[:4]:
+        y = float(np.mean(section.response.fitted(np.array(question.readings))))
+        answer, target = inverse_answer(section, question), format_number(y, digits)
+        words = _("To find where y is {y}, set the equation equal to it and solve for {name}.")
+        words = words.format(y=format_exact(float(np.mean(question.readings))), name=name)
+        words = " ".join((words, *held_notes(section)))
+        if (
+            curve.degree == 1
+            and curve.transform is Transform.NONE
+            and section.answer(question).solutions
+        ):
+            start = analysis.fit.mean_at(section.functions(np.zeros(1))).item()
+            slope = curve.slopes(np.zeros(1)).item()
+            a, b = format_number(start, digits), format_number(slope, digits)
+            yield Step(words, (f"{target} = {weighted_sum([a, b], ['', name])}",))
+            moved = weighted_sum([target, format_number(-start, digits)], ["", ""])
+            yield Step("", (f"{name} = ({moved}) / ({b})", f"= {answer.value}"))
+        else:
+            yield Step(words, (f"ŷ({name}) = {target}", f"⇒ {name} = {answer.value}"))
+            if answer.remark:
+                yield Step(f"({answer.remark})")

@@ -1,0 +1,96 @@
+"""A line placed by hand, judged against the best ones."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from model.analysis import Analysis
+from model.arrays import Floats
+from model.formatting import digits_to_resolve, format_number
+from model.i18n import _
+from model.refusal import Refusal
+from model.sheets.equation import weighted_sum
+from model.sheets.sheet import Sheet
+from model.teaching.absolute import least_absolute_line
+from model.teaching.surface import LossSurface
+
+MOST_ROWS = 2_000
+
+
+class Judgement(NamedTuple):
+    x: Floats
+    y: Floats
+    """With `x`, the rows behind the absolute errors; squared and signed ones cover all rows."""
+    loss: float
+    best_loss: float
+    mean_error: float
+    absolute_line: Floats
+    sheet: Sheet
+
+
+def require_plain_line(analysis: Analysis) -> None:
+    if not analysis.is_straight_line or analysis.document.spec.weights is not None:
+        raise Refusal(_("This view needs a plain straight line: one x, degree 1, with intercept."))
+
+
+def through(x: Floats, y: Floats) -> Floats:
+    """The weights of the line through two points."""
+    slope = (y[1] - y[0]) / (x[1] - x[0])
+    return np.array([y[0] - slope * x[0], slope])
+
+
+def first_guess(analysis: Analysis) -> Floats:
+    """A level line below the middle of the data: plainly wrong, and easy to improve."""
+    fit, weights = analysis.fit, np.zeros(len(analysis.fit.beta))
+    weights[0] = fit.intercept * (fit.basis.centres[-1] - fit.y_scale / 4)
+    return weights
+
+
+def curve_of(analysis: Analysis, weights: Floats, x: Floats) -> Floats:
+    """The curve that these weights give along the plot's x, in the units of the data."""
+    section = analysis.section
+    with np.errstate(all="ignore"):
+        return section.response.measured(analysis.design.matrix(section.variables(x)) @ weights)
+
+
+def line_text(analysis: Analysis, weights: Floats) -> str:
+    assert analysis.axes is not None
+    reach = max(map(abs, analysis.section.ranges[analysis.axes[0]]))
+    resolutions = analysis.fit.y_scale / 200 / np.array([1, reach])
+    digits = map(digits_to_resolve, weights, resolutions)
+    names = ["", analysis.table.column(analysis.axes[0]).name]
+    return weighted_sum(list(map(format_number, weights, digits)), names)
+
+
+def judge(analysis: Analysis, weights: Floats, show_best: bool, show_absolute: bool) -> Judgement:
+    require_plain_line(analysis)
+    surface, sample = LossSurface(analysis.fit), analysis.sample(MOST_ROWS)
+    (x,), y, _weights = analysis.design.observations(sample.where(sample.training))
+    if len(np.unique(x)) < 2:
+        raise Refusal(_("The sample of rows that this view draws has too few different x values."))
+    absolute = np.array(least_absolute_line(x, y))
+    lines = [(_("Your line"), weights)]
+    lines += [(_("Least squares"), surface.best)] * show_best
+    lines += [(_("Least absolute"), absolute)] * show_absolute
+    rows = [
+        (
+            name,
+            format_number(surface.loss(line).item()),
+            format_number(float(np.abs(y - line[0] - line[1] * x).mean())),
+            format_number(surface.mean_residual(line), 3),
+        )
+        for name, line in lines
+    ]
+    sheet = Sheet(
+        "",
+        ("", _("Loss L(W)"), _("MAE"), _("Mean error")),
+        rows,
+        column_tips=(
+            "",
+            _("Loss: L(W) = SSE/2n"),
+            _("Mean absolute error: Σ|y − ŷ|/n"),
+            _("Σ(y − ŷ)/n: errors above and below the line cancel"),
+        ),
+    )
+    loss, mean_error = surface.loss(weights).item(), surface.mean_residual(weights)
+    return Judgement(x, y, loss, analysis.fit.loss, mean_error, absolute, sheet)
