@@ -6,7 +6,6 @@ The table, the plot, the command line and the report all read this, so they cann
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ import numpy as np
 from model.arrays import Floats, Mask, Rows
 from model.design import Design
 from model.document import Document, ModelSpec
+from model.lazy import lazy
 from model.refusal import Refusal
 from model.response import Response
 from model.section import Section
@@ -64,25 +64,28 @@ class Analysis:
     @property
     def is_quick(self) -> bool:
         """Whether the fit can be had at once, without a worker thread."""
-        if "_outcome" in self.__dict__:
-            return True
+        known = "totals" in self.__dict__ or "_outcome" in self.__dict__
+        return known or self.is_near(self._earlier.selector if self._earlier else None)
+
+    def is_near(self, earlier: Selector | None) -> bool:
+        """Whether it takes about a frame to read the rows that have changed since `earlier`."""
         spec = self.document.spec
-        rows = BLOCK_ROWS * len(stale_blocks(self.table, spec, self._earlier))
+        rows = BLOCK_ROWS * len(stale_blocks(self.table, spec, earlier))
         groups = sum(self.table.column(key).current.may_hold_text for key in spec.predictors)
         width = 4 + len(spec.xs) * spec.degree + 16 * groups
         return min(rows, self.table.id_count) * width <= QUICK_CELLS
 
-    @cached_property
+    @lazy
     def selector(self) -> Selector:
         return Selector(self.table, self.document.spec)
 
-    @cached_property
+    @lazy
     def summary(self) -> Summary:
         summary = summarise(self.selector, self._earlier)
         self._earlier = None
         return summary
 
-    @cached_property
+    @lazy
     def totals(self) -> Totals:
         return Totals.merged(self.summary.block_totals)
 
@@ -90,7 +93,7 @@ class Analysis:
     def design(self) -> Design:
         return self.summary.design
 
-    @cached_property
+    @lazy
     def _outcome(self) -> Fit | Refusal:
         try:
             fit = solve(self.summary.basis, self.totals.factor, self.totals.n, self.term_names)
@@ -116,6 +119,11 @@ class Analysis:
             raise type(self._outcome)(*self._outcome.args)
         return self._outcome
 
+    def solved(self) -> Analysis:
+        """Itself, once the fit has been worked out; for a worker thread to call."""
+        self._outcome  # noqa: B018
+        return self
+
     @property
     @np.errstate(all="ignore")
     def is_finished(self) -> bool:
@@ -137,12 +145,12 @@ class Analysis:
     def rows_left_out(self) -> int:
         return len(self.table) - self.totals.n - self.totals.test_rows
 
-    @cached_property
+    @lazy
     def axes(self) -> tuple[int, int] | None:
         """The keys of the columns along the plot's x and y; there may be some without a fit."""
         spec, shown = self.document.spec, self.document.shown
         numeric = [key for key in spec.predictors if not self.table.column(key).is_text]
-        y = spec.y and Response.of(spec.y).column
+        y = Response.of(spec.y).column if spec.y else None
         if not numeric or y is None or y in spec.predictors:
             return None
         return shown if shown is not None and shown in numeric else numeric[0], y
@@ -156,7 +164,7 @@ class Analysis:
         x, y = map(Term.of, self.axes)
         return spec == ModelSpec(y, (x,), weights=spec.weights)
 
-    @cached_property
+    @lazy
     def section(self) -> Section:
         fit, totals, numeric = self.fit, self.totals, self.selector.numeric
         levels, shown = self.design.levels, self.document.shown
@@ -187,7 +195,7 @@ class Analysis:
         y = selected.y if response.column is None else selected.values[response.column]
         return RowResults(selected, fitted, response.measured(fitted), y)
 
-    @cached_property
+    @lazy
     def mae(self) -> float:
         """Needs every row."""
         total = 0.0

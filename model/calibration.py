@@ -1,6 +1,7 @@
 """The fit as a calibration curve: standards read back through it, and its detection limits."""
 
 import math
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +9,16 @@ import numpy as np
 from model.analysis import Analysis
 from model.document import Question
 from model.i18n import _
-from model.parsing import parse_cell
+from model.numbers import parse_readings
+from model.reading import read_block
 from model.refusal import Refusal
 from model.selection import Selected
-from model.table import Column
+from model.table import name_key
 
 MOST_SAMPLES = 10_000
+_NAMES = re.compile(
+    r"^(#|no\.?|(sample|unknown|mẫu|mã)( (id|no\.?|name|số|mẫu))?|id|name|stt|tên.*)$"
+)
 
 
 class Standard(NamedTuple):
@@ -68,32 +73,24 @@ def detection_limits(analysis: Analysis) -> DetectionLimits | None:
     return DetectionLimits(3.3 * unit, 10 * unit, method)
 
 
-def parse_readings(text: str, decimal: str | None = None) -> tuple[float, ...]:
-    """Numbers with spaces or semicolons between them; a comma may be a decimal mark."""
-    readings = []
-    for word in text.replace(";", " ").replace(" %", "%").split():
-        reading = parse_cell(word.removesuffix(","), decimal)
-        if not isinstance(reading, float):
-            raise Refusal(_("“{text}” is not a number.").format(text=word))
-        readings.append(reading)
-    return tuple(readings)
-
-
-def samples_from_columns(columns: tuple[Column, ...], count: int) -> tuple[Question, ...]:
-    """A sample for each row: its name, if the first column is text, then its readings.
+def samples_from_text(text: str, decimal: str | None = None) -> tuple[Question, ...]:
+    """A sample for each pasted row: its name, if the first column is text, then its readings.
 
     Rows with the same name are repeat readings of one sample.
     """
-    if count > MOST_SAMPLES:
+    if text.count("\n") > MOST_SAMPLES:
         raise Refusal(_("The list holds at most {count:,} samples.").format(count=MOST_SAMPLES))
-    named = bool(columns) and columns[0].is_text
-    names = columns[0].labels(slice(0, count)).tolist() if named else [""] * count
+    block = read_block(text, decimal)
+    # Under a header that says so, numbers too can be names.
+    titled = block.names is not None and _NAMES.search(name_key(block.names[0])) is not None
+    named = len(block.columns) > 1 and (block.columns[0].is_text or titled)
     samples: dict[str | int, list[float]] = {}
-    for row, name in enumerate(names):
-        for column in columns[named:]:
-            value = column.value(row)
-            readings = parse_readings(value) if isinstance(value, str) else (value,)
-            samples.setdefault(name or row, []).extend(r for r in readings if r is not None)
+    for row in range(block.row_count):
+        cells = [column.labels(slice(row, row + 1)).item() for column in block.columns]
+        readings = parse_readings(" ".join(cells[named:]), decimal)
+        samples.setdefault(cells[0] if named and cells[0] else row, []).extend(readings)
+    if not any(samples.values()):
+        raise Refusal(_("Copy a list first: one sample a row, with its readings side by side."))
     return tuple(
         Question(tuple(readings), name=name if isinstance(name, str) else "")
         for name, readings in samples.items()

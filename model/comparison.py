@@ -25,7 +25,7 @@ def pin(analysis: Analysis) -> Pin:
     if analysis.axes is not None:
         low, high = analysis.section.ranges[analysis.axes[0]]
         x = np.linspace(low - (high - low) / 10, high + (high - low) / 10, 241)
-        points = zip(x.tolist(), analysis.section.band(x).y.tolist(), strict=True)
+        points = zip(x.tolist(), analysis.section.measured(x).tolist(), strict=True)
         curve = tuple(point for point in points if math.isfinite(point[1]))
     return Pin(equation(analysis), _figures(Diagnostics(analysis)), analysis.axes, curve)
 

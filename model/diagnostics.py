@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from model.analysis import Analysis
 from model.arrays import Floats
 from model.formatting import format_number, format_percent
 from model.i18n import _
+from model.lazy import lazy
 from model.stats.inference import variance_inflation
 from model.stats.influence import FTest, Influence
 from model.terms import MOST_DEGREE
@@ -50,12 +50,12 @@ class Diagnostics:
         with np.errstate(all="ignore"):
             self.influence = Influence.of(self.fit, analysis.design.observations(rows))
 
-    @cached_property
+    @lazy
     @np.errstate(all="ignore")
     def lack_of_fit(self) -> FTest | None:
         return self.influence.lack_of_fit()
 
-    @cached_property
+    @lazy
     @np.errstate(all="ignore")
     def scatters(self) -> tuple[Scatter, ...]:
         rows = self.influence
@@ -94,7 +94,7 @@ class Diagnostics:
             ),
         )
 
-    @cached_property
+    @lazy
     @np.errstate(all="ignore")
     def findings(self) -> tuple[Finding, ...]:
         """One fault often trips several checks, so only the one that explains most is named."""

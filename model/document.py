@@ -35,7 +35,22 @@ class ModelSpec:
         numeric = [c for c in table.columns if c.holds_numbers]
         y = next((c for c in reversed(numeric) if c.origin is None), None)
         x = next((c for c in numeric if c is not y), None)
-        return cls(y and Term.of(y.key), (Term.of(x.key),) if x else ())
+        return cls(Term.of(y.key) if y else None, (Term.of(x.key),) if x else ())
+
+    def with_y(self, y: Term) -> ModelSpec:
+        """Choosing the only x as y swaps the two."""
+        xs = tuple(term for term in self.xs if set(term.columns).isdisjoint(y.columns))
+        if self.xs and not xs and self.y:
+            xs = (Term.of(self.y.columns[0]),)
+        return replace(self, y=y, xs=xs)
+
+    def with_xs(self, xs: tuple[Term, ...]) -> ModelSpec:
+        """Choosing y as an x makes the old first x the new y, if it is free."""
+        new = replace(self, xs=tuple(dict.fromkeys(xs)))
+        if self.y and not set(self.y.columns).isdisjoint(new.predictors):
+            freed = (Term.of(key) for key in self.predictors if key not in new.predictors)
+            return replace(new, y=next(freed, None))
+        return new
 
     @property
     def predictors(self) -> tuple[int, ...]:
@@ -58,6 +73,16 @@ class Question:
     """y is a true mean, such as a limit, and has no error of its own."""
     weight: float | None = None
     name: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.readings:
+            raise Refusal(_("Type a number."))
+        if self.weight is not None and not self.weight > 0:
+            raise Refusal(_("Every weight must be above zero."))
+
+    @property
+    def y(self) -> float:
+        return sum(self.readings) / len(self.readings)
 
 
 @dataclass(frozen=True)
@@ -151,6 +176,15 @@ class Document(Settings):
         if spec.predictors[:1] != self.spec.predictors[:1]:
             document = replace(document, predict_at=None)
         return document
+
+    def with_question(self, index: int, question: Question) -> Document:
+        questions = *self.questions[:index], question, *self.questions[index + 1 :]
+        return replace(self, questions=questions)
+
+    def holding(self, key: int, value: float | str | None) -> Document:
+        """None holds the predictor at its mean."""
+        others = tuple(item for item in self.held if item[0] != key)
+        return replace(self, held=others if value is None else (*others, (key, value)))
 
     def with_split(self, split: Split | None) -> Document:
         """Draw the test rows now; later edits never move a row from one set to the other."""

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 import numpy as np
 
 from model.arrays import Ints
 from model.document import Document, ModelSpec
+from model.numbers import require_number
 from model.parsing import parse_cell
 from model.reading import Block
 from model.table import Cells, Table, Value
@@ -22,6 +24,12 @@ def conventions(document: Document) -> tuple[str | None, str | None]:
 
 def parse(document: Document, text: str) -> Value:
     return parse_cell(text, *conventions(document))
+
+
+def parse_number(document: Document, text: str, key: int | None = None) -> float | None:
+    """A setting, on the scale of the column `key` if one is given; None if it is blank."""
+    column = None if key is None else document.table.column(key)
+    return require_number(text, *conventions(document), column) if text.strip() else None
 
 
 def _with_rows(table: Table, position: int, count: int) -> tuple[Table, Ints]:
@@ -84,6 +92,8 @@ def paste(document: Document, position: int, first_column: int, block: Block) ->
 
 def move_points(document: Document, ids: Ints, numbers: Mapping[int, Sequence[float]]) -> Document:
     """`numbers` gives, by column key, a new number for each row."""
+    if not (numbers and len(ids)):
+        return document
     table = document.table
     cells = {key: Cells(np.array(values, np.float64)) for key, values in numbers.items()}
     return document.with_table(
@@ -95,3 +105,13 @@ def add_point(document: Document, values: Mapping[int, float | str]) -> Document
     table, ids = document.table.insert_rows(len(document.table), 1)
     columns = (table.column(key).moved(ids, cells_of([value])[0]) for key, value in values.items())
     return document.with_table(table.with_columns(columns))
+
+
+def shift(document: Document, ids: Ints, key: int, by: float) -> Document:
+    """Add `by` to the numbers in these rows, as decimals add: 0.2 + 0.1 gives 0.3."""
+    numbers = document.table.column(key).numbers(ids)
+    known = ~np.isnan(numbers)
+    sums = [
+        float(Decimal(repr(number)) + Decimal(f"{by:.12g}")) for number in numbers[known].tolist()
+    ]
+    return move_points(document, ids[known], {key: sums})

@@ -84,7 +84,11 @@ class Example(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 @functools.cache
-def examples() -> dict[str, Example]:
+def example_files() -> dict[str, Path]:
     """By name, in menu order: a file is called NUMBER-NAME.toml."""
     paths = sorted((resources.ROOT / "examples").glob("*.toml"))
-    return {path.stem.partition("-")[2]: read_toml(path, Example) for path in paths}
+    return {path.stem.partition("-")[2]: path for path in paths}
+
+
+def example(name: str) -> Example:
+    return read_toml(example_files()[name], Example)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from model.arrays import Floats
 from model.design import Design
 from model.document import Question
 from model.i18n import _
+from model.lazy import lazy
 from model.refusal import Refusal
 from model.response import Response
 from model.selection import Selector
@@ -54,14 +54,14 @@ class Section:
     """The predictor that varies; None if all are text."""
     _answers: dict[Question, Inverse] = field(default_factory=dict, init=False)
 
-    @cached_property
+    @lazy
     def response(self) -> Response:
         return Response.of(self.selector.response)
 
     def holding(self, point: Point) -> Section:
         return replace(self, held={**self.held, **point})
 
-    @cached_property
+    @lazy
     def _held_values(self) -> dict[int, NDArray[Any]]:
         return {key: np.array([value]) for key, value in self.held.items()}
 
@@ -81,9 +81,15 @@ class Section:
 
         def noise(x: Floats) -> Floats:
             weights = self.selector.weights(self._values(x))
-            return np.full(len(x), 1 / readings) / (1 if weights is None else np.abs(weights))
+            variances = np.full(len(x), 1 / readings)
+            variances /= 1 if weights is None else np.abs(weights)
+            return variances
 
         return noise
+
+    @np.errstate(all="ignore")
+    def measured(self, x: Floats) -> Floats:
+        return self.response.measured(self.fit.mean_at(self.functions(x)))
 
     @np.errstate(all="ignore")
     def band(self, x: Floats, weight: float | None = None) -> Band:
@@ -112,7 +118,7 @@ class Section:
             self._beyond(at.held),
         )
 
-    @cached_property
+    @lazy
     def curve(self) -> Curve:
         if self.column is None:
             raise Refusal(_("Finding x from y needs an x that holds numbers."))
@@ -129,8 +135,8 @@ class Section:
 
     def _invert(self, question: Question) -> Inverse:
         curve, readings = self.curve, self.response.fitted(np.array(question.readings))
-        y = float(readings.sum()) / max(len(readings), 1)
-        if not (len(readings) and math.isfinite(y)):
+        y = float(readings.sum()) / len(readings)
+        if not math.isfinite(y):
             return Inverse((), ())
         noise = self._noise(len(readings), question.weight)
         t = t_quantile(self.level, self.fit.dof)

@@ -77,16 +77,18 @@ class Summary:
             yield self.design.observations(selector.training(rows))
 
 
-def stale_blocks(table: Table, spec: ModelSpec, earlier: Summary | None) -> set[int]:
-    """The numbers of the blocks whose summary in `earlier` no longer holds."""
+def stale_blocks(table: Table, spec: ModelSpec, earlier: Selector | None) -> set[int]:
+    """The numbers of the blocks in which `earlier` would read something else."""
     everything = set(range(-(-table.id_count // BLOCK_ROWS)))
-    if earlier is None or earlier.selector.spec != spec or len(everything) == 1:
+    if earlier is None or earlier.spec != spec or len(everything) == 1:
         return everything
     old = earlier.table
     pairs = [(table.column(key).current, old.column(key).current) for key in spec.columns]
     marks = [(table.left_out, old.left_out), (table.held_out, old.held_out)]
     pairs += [(new.layers, was.layers) for new, was in (*marks, (table.deleted, old.deleted))]
-    stale = set(range(len(earlier.block_totals), len(everything)))
+    stale: set[int] = set()
+    if table.id_count != old.id_count:
+        stale.update(range(min(table.id_count, old.id_count) // BLOCK_ROWS, len(everything)))
     for new, was in pairs:
         if new.base is not was.base and (len(new.base) or len(was.base)):
             return everything
@@ -117,7 +119,7 @@ def summarise(selector: Selector, earlier: Summary | None = None) -> Summary:
         raise Undetermined(message.format(names=names))
     if earlier is not None and earlier.selector.groups != selector.groups:
         earlier = None
-    stale = stale_blocks(table, spec, earlier)
+    stale = stale_blocks(table, spec, earlier.selector if earlier else None)
 
     block_labels = []
     for number, rows in enumerate(blocks(table.id_count) if selector.groups else ()):

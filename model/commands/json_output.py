@@ -31,7 +31,7 @@ def _inverse(analysis: Analysis, question: Question) -> Json:
     assert section.column is not None
     x = analysis.table.column(section.column)
     solutions = [s._asdict() | ({"date": x.exact(s.x)} if x.origin else {}) for s in found]
-    asked = {"y": sum(question.readings) / len(question.readings), "readings": question.readings}
+    asked = {"y": question.y, "readings": question.readings}
     named = {"name": question.name} if question.name else {}
     return named | asked | {"solutions": solutions, "intervals": intervals}
 

@@ -1,6 +1,5 @@
 """From options to a document. Whatever they leave unsaid stays as in the file."""
 
-import math
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,25 +7,18 @@ from dataclasses import replace
 from model.analysis import Analysis
 from model.document import Document, ModelSpec, Question, ShelfLifeSetup, Split, Weights
 from model.i18n import _
-from model.parsing import cell_doubt, parse_cell
+from model.numbers import require_number
 from model.refusal import Refusal
 from model.section import Point
 from model.table import Column, Table, name_key
 from model.terms import Term, find_column, parse_term
 
-_PLAIN = Column(-1, "")
 
-
-def number(options: Namespace, option: str, text: str, column: Column = _PLAIN) -> float:
-    value = column.number_of(parse_cell(text, options.decimal, options.dates))
-    if math.isnan(value):
-        wrong = (
-            _("“{text}” is not a number.")
-            if column.origin is None
-            else _("“{text}” is not a date.")
-        )
-        raise Refusal(f"{option}: {cell_doubt(text) or wrong.format(text=text)}")
-    return value
+def number(options: Namespace, option: str, text: str, column: Column | None = None) -> float:
+    try:
+        return require_number(text, options.decimal, options.dates, column)
+    except Refusal as refusal:
+        raise Refusal(f"{option}: {refusal}") from None
 
 
 def _optional(options: Namespace, name: str, default: float | None = None) -> float | None:

@@ -10,7 +10,7 @@ from model.formatting import NO_VALUE
 from model.i18n import _
 from model.sheets.sheet import Row, Sheet
 from model.stats.factor import BLOCK_ROWS, blocks
-from model.table import Column, Table
+from model.table import Table
 from model.table.cells import NO_ROWS, union
 
 MOST_LISTED_VALUES = 1_000
@@ -34,7 +34,7 @@ def _changed_values(table: Table, values: dict[int, Ints], added: Ints) -> Itera
         ids = union(
             values.get(column.key, NO_ROWS)[:MOST_LISTED_VALUES], added[:MOST_LISTED_VALUES]
         )
-        loaded = Column(column.key, column.name, column.original, origin=column.origin)
+        loaded = column.as_loaded
         for row, was, now in zip(ids, loaded.labels(ids), column.labels(ids), strict=True):
             if was != now:
                 yield str(row + 1), column.name, was or NO_VALUE, now or NO_VALUE

@@ -12,10 +12,12 @@ import numpy as np
 
 from model.analysis import Analysis
 from model.arrays import Floats, Ints
-from model.files.atomic import replacing
+from model.files.atomic import replacing, write_bytes
+from model.formatting import format_exact
 from model.i18n import _
 from model.refusal import Refusal
-from model.sheets.sheet import delimited, spreadsheet_safe
+from model.sheets.answers import inverse_answer, level_text, readings_text
+from model.sheets.sheet import Sheet, delimited, spreadsheet_safe
 from model.stats.factor import blocks
 from model.table import Cells, Column, Table
 from model.table.column import DAY
@@ -112,3 +114,43 @@ def export_workbook(path: Path, analysis: Analysis) -> None:
                 sheet.write_row(0, 0, [column.name for column in columns])
             for row in zip(*map(_workbook_values, columns), strict=True):
                 sheet.write_row(line := line + 1, 0, row)
+
+
+def export_samples(path: Path, analysis: Analysis) -> None:
+    """One line for each root of each unknown, at full precision."""
+    section = analysis.section
+    section.curve  # noqa: B018 - refuses a model that has no numeric x
+    x = analysis.table.column(section.column or 0)
+    level = level_text(section.level)
+    lines = [
+        (
+            _("Sample"),
+            _("Readings"),
+            x.name,
+            _("SE"),
+            f"{_('Lower')} ({level})",
+            f"{_('Upper')} ({level})",
+            _("Remark"),
+        )
+    ]
+    for sample in analysis.document.samples:
+        solutions, intervals = section.answer(sample)
+        asked, remark = (sample.name, readings_text(sample)), inverse_answer(section, sample).remark
+        if not solutions:
+            lines.append((*asked, "", "", "", "", remark))
+        for found in solutions:
+            low, high = next(
+                (i for i in intervals or () if i[0] <= found.x <= i[1]), (np.nan, np.nan)
+            )
+            remark = _("extrapolated") if found.extrapolated else ""
+            lines.append(
+                (
+                    *asked,
+                    x.exact(found.x),
+                    format_exact(found.se),
+                    x.exact(low),
+                    x.exact(high),
+                    remark,
+                )
+            )
+    write_bytes(path, Sheet("", rows=lines).for_spreadsheet(",").encode("utf-8-sig"))

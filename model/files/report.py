@@ -13,6 +13,7 @@ from model.diagnostics import Diagnostics
 from model.files.audit import audit_sheet
 from model.files.templates import render
 from model.i18n import _, language
+from model.plotting.points import Points
 from model.refusal import Refusal
 from model.section import Point
 from model.sheets.answers import level_text
@@ -31,6 +32,7 @@ class Report:
     """Everything but the pictures, which the caller draws."""
 
     analysis: Analysis
+    points: Points | None
     diagnostics: Diagnostics
     shelf_life: ShelfLife | None
     shelf_life_sheets: list[Sheet]
@@ -58,9 +60,23 @@ class Report:
             except Refusal as refusal:
                 sheets = [Sheet(_("Shelf life"), notes=(str(refusal),))]
         inference = inference_sheets(analysis, diagnostics)
+        diagnostics.scatters  # noqa: B018 - worked out here, off the GUI thread
+        plotted = Points.of(analysis) if analysis.axes else None
         return cls(
-            analysis, diagnostics, stability, sheets, results, inference, audit_sheet(analysis)
+            analysis,
+            plotted,
+            diagnostics,
+            stability,
+            sheets,
+            results,
+            inference,
+            audit_sheet(analysis),
         )
+
+    @property
+    def title(self) -> str:
+        source = self.analysis.document.source
+        return source.name if source else _("Regression report")
 
     def _method(self) -> Sheet:
         document = self.analysis.document
@@ -97,11 +113,11 @@ class Report:
 
     def html(self, pictures: dict[str, bytes]) -> str:
         """`pictures` may hold PNGs called `fit`, `shelf_life` and `diagnostics`."""
-        analysis, source = self.analysis, self.analysis.document.source
+        analysis = self.analysis
         return render(
             "report.html.jinja",
             language=language(),
-            title=source.name if source else _("Regression report"),
+            title=self.title,
             equation=equation(analysis),
             notes=[*conventions(analysis), *row_notes(analysis)],
             warnings=change_notes(analysis.table),

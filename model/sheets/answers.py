@@ -50,15 +50,22 @@ def readings_text(question: Question) -> str:
     return "  ".join(map(format_exact, question.readings))
 
 
-def inverse_answer(section: Section, question: Question) -> Answer:
-    solutions, intervals = section.answer(question)
+def _x_scale(section: Section) -> tuple[Column, float]:
+    """The predictor's column, and a distance along it that its figures must resolve."""
+    curve = section.curve
     assert section.column is not None
-    column, span = (
-        section.selector.columns[section.column],
-        (section.curve.high - section.curve.low) / 20,
-    )
+    return section.selector.columns[section.column], (curve.high - curve.low) / 20
+
+
+def solution_texts(section: Section, question: Question) -> list[str]:
+    (solutions, intervals), (column, span) = section.answer(question), _x_scale(section)
     narrowest = min((high - low for low, high in intervals or ()), default=0)
-    values = [_write(column, found.x, narrowest, span) for found in solutions]
+    return [_write(column, found.x, narrowest, span) for found in solutions]
+
+
+def inverse_answer(section: Section, question: Question) -> Answer:
+    (solutions, intervals), (column, span) = section.answer(question), _x_scale(section)
+    values = solution_texts(section, question)
     outside = [value for value, found in zip(values, solutions, strict=True) if found.extrapolated]
     remarks = []
     if not solutions:
@@ -85,22 +92,38 @@ def level_text(level: float) -> str:
     return format_percent(level, 6)
 
 
-def inverse_sheet(title: str, section: Section, questions: Sequence[Question]) -> Sheet:
+def inverse_sheet(
+    title: str, section: Section, questions: Sequence[Question], brief: bool = False
+) -> Sheet:
+    """A `brief` sheet fits a narrow page: it gives mean readings, and a mark for each remark."""
     if section.column is None:
         return Sheet(title)
     named = any(question.name for question in questions)
 
     def row(index: int) -> Row:
         question = questions[index]
-        asked = readings_text(question)
-        asked = _("{y} (mean)").format(y=asked) if question.mean_response else asked
-        return (question.name,) * named + (asked, *inverse_answer(section, question))
+        asked, answer = readings_text(question), inverse_answer(section, question)
+        if brief:
+            repeats = len(question.readings)
+            asked = f"{format_number(question.y)} ×{repeats}" if repeats > 1 else asked
+            found = section.answer(question).solutions
+            answer = answer._replace(remark="" if found and not found[0].extrapolated else "▲")
+        asked = _("{y} (limit)").format(y=asked) if question.mean_response else asked
+        return (question.name,) * named + (asked, *answer)
 
     x, y = section.selector.columns[section.column].name, response_column(section).name
     interval = _("{level} interval").format(level=level_text(section.level))
-    header = (_("Sample"),) * named + (y, x, _("SE"), interval, "")
-    notes = held_notes(section) if questions else ()
-    return Sheet(title, header, LazyRows(len(questions), row), notes)
+    header = (_("Sample"),) * named + (*(("y", "x") if brief else (y, x)), _("SE"), interval, "")
+    notes = (*held_notes(section), *(_("▲ marks a sample outside the standards."),) * brief)
+    tips = ("",) * named + (
+        y,
+        _("Every x at which the fit gives this y"),
+        "√(Var ŷ + s²/(m·w₀)) / |dŷ/dx|",
+        _("Every x with (y − ŷ(x))² ≤ t²·(Var ŷ(x) + s²/m) for m readings; a limit has no s²/m"),
+    )
+    return Sheet(
+        title, header, LazyRows(len(questions), row), notes if questions else (), column_tips=tips
+    )
 
 
 def value_text(column: Column, value: float | str) -> str:

@@ -6,7 +6,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 Row = tuple[str, ...]
@@ -61,6 +61,13 @@ class Sheet:
     @property
     def grid(self) -> list[Row]:
         return [self.header, *self.rows] if self.header and self.rows else list(self.rows)
+
+    def split(self, count: int) -> list[Sheet]:
+        if count == 1:
+            return [self]
+        size, rows = -(-len(self.rows) // count), list(self.rows)
+        parts = (slice(part * size, (part + 1) * size) for part in range(count))
+        return [replace(self, rows=rows[part], row_tips=self.row_tips[part]) for part in parts]
 
     def as_text(self) -> str:
         widths = [max(map(len, column)) for column in zip(*self.grid, strict=True)]

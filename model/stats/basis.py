@@ -8,13 +8,13 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from model.arrays import Floats, Ints
+from model.lazy import lazy
 from model.stats import compensated
 
 Monomial = tuple[tuple[int, int], ...]
@@ -160,12 +160,12 @@ class Basis:
                 high[row], low[row] = known[factors]
         return high, low
 
-    @cached_property
+    @lazy
     def offsets(self) -> Floats:
         """The centres, in units of the scales."""
         return self.centres / self.scales
 
-    @cached_property
+    @lazy
     def units(self) -> Floats:
         """What takes each weight from scaled units to those of the data."""
         exponents = np.frexp(self.scales)[1] - 1
@@ -178,7 +178,7 @@ class Basis:
                 ways *= shifts[variable] ** power
             yield term, function, ways
 
-    @cached_property
+    @lazy
     def expansion(self) -> Floats:
         """The matrix that takes basis coefficients to weights, in scaled units."""
         matrix = np.zeros((len(self), len(self)))

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
 from model.arrays import Floats, Ints
+from model.lazy import lazy
 from model.stats.basis import Observations
 from model.stats.distributions import f_test
 from model.stats.factor import blocks
@@ -57,19 +57,19 @@ class Influence:
             residuals, leverage = residuals * np.sqrt(data.weights), leverage * data.weights
         return cls(fit, data, fitted, residuals, np.minimum(leverage, 1))
 
-    @cached_property
+    @lazy
     def _room(self) -> Floats:
         return np.where(self.leverage < ALONE, 1 - self.leverage, np.nan)
 
-    @cached_property
+    @lazy
     def standardised(self) -> Floats:
         return self.residuals / ((self.fit.residual_sd or math.nan) * np.sqrt(self._room))
 
-    @cached_property
+    @lazy
     def cooks_distance(self) -> Floats:
         return self.standardised**2 * self.leverage / (self._room * len(self.fit.beta))
 
-    @cached_property
+    @lazy
     def leave_one_out_mse(self) -> float:
         return float(np.mean((self.residuals / self._room) ** 2))
 

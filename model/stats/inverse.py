@@ -10,7 +10,6 @@ import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ from numpy.polynomial import chebyshev
 from numpy.typing import NDArray
 
 from model.arrays import Floats, Ints
+from model.lazy import lazy
 from model.stats.least_squares import Fit
 from model.stats.rank import EPSILON
 from model.stats.transforms import Transform
@@ -68,15 +68,19 @@ class Curve:
     def _plain(self) -> bool:
         return self.degree is not None and self.transform is Transform.NONE
 
-    @cached_property
+    @property
+    def is_line(self) -> bool:
+        return self._plain and self.degree == 1
+
+    @lazy
     def _middle(self) -> float:
         return (self.low + self.high) / 2
 
-    @cached_property
+    @lazy
     def _reach(self) -> float:
         return (self.high - self.low) / 2 or abs(self.low) or 1.0
 
-    @cached_property
+    @lazy
     def _grid(self) -> Floats:
         grid = self._middle + self._reach * _GRID
         if self._plain:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
 
 from model.arrays import Floats
 from model.i18n import _
+from model.lazy import lazy
 from model.refusal import Refusal
 from model.stats import compensated
 from model.stats.basis import Basis, Monomial, Observations
@@ -84,12 +84,12 @@ class Fit:
             return math.nan
         return max(1 - (self.residual_norm / self.total_norm) ** 2, 0.0)
 
-    @cached_property
+    @lazy
     def sensitivity(self) -> Floats:
         """S with S·Sᵀ = (XᵀWX)⁻¹, in scaled units."""
         return self.basis.expansion @ self.inverse_factor
 
-    @cached_property
+    @lazy
     def standard_errors(self) -> Floats:
         return row_norms(self.sensitivity) * self.basis.units * (self.residual_sd / self.y_scale)
 
@@ -107,7 +107,7 @@ class Fit:
     def predict(self, variables: Floats) -> Floats:
         return self.mean_at(self.basis.evaluate(variables))
 
-    @cached_property
+    @lazy
     def needs_refining(self) -> bool:
         """Whether rounding may have reached the 13th digit of a weight, by a first-order bound.
 

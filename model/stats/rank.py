@@ -42,7 +42,7 @@ def require_unique_answer(
         return
     term, known = int(sound.argmin()), names()
     shares = np.abs(inverse[:term, term] * factor[term, term]) * norms[:term]
-    partners = [i for i in np.flatnonzero(shares > 1e-6 * norms[term]) if layout.terms[i]]
+    partners = [i for i in range(term) if shares[i] > 1e-6 * norms[term] and layout.terms[i]]
     variables = np.flatnonzero(layout.degrees[term])
     if not partners and layout.linear[term]:
         message = _(

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from model.arrays import Floats, Ints, Mask, Rows, Texts
+from model.lazy import lazy
 
 NO_ROWS: Ints = np.empty(0, np.intp)
 
@@ -42,7 +42,7 @@ class Cells:
             different |= self.all_texts() != other.all_texts()
         return different
 
-    @cached_property
+    @lazy
     def counts(self) -> tuple[int, int]:
         """How many cells hold a number, and how many a text."""
         numbers = len(self) - int(np.count_nonzero(np.isnan(self.numbers)))

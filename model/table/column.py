@@ -7,12 +7,12 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
-from functools import cached_property
 
 import numpy as np
 
 from model.arrays import Floats, Ints, Rows, Texts
-from model.formatting import format_date, format_exact, format_number
+from model.formatting import format_date, format_exact, format_number, round_to_resolution
+from model.lazy import lazy
 from model.table.cells import Cells, Layers
 
 Value = float | datetime | str | None
@@ -43,7 +43,7 @@ class Column:
         layers = Layers(cells)
         return cls(key, name, layers, layers, origin, typed=False)
 
-    @cached_property
+    @lazy
     def is_text(self) -> bool:
         """Mostly text, so it names groups; otherwise its texts are unusable numbers."""
         if not self.current.may_hold_text:
@@ -82,6 +82,13 @@ class Column:
         """Text that reads back as the same value."""
         return format_exact(number) if self.origin is None else format_date(self.origin, number)
 
+    def snapped(self, number: float, resolution: float) -> float:
+        """The plainest value within about `resolution`: few digits, or a whole day or minute."""
+        for steps in (1, 24, 24 * 60, 24 * 60 * 60) if self.origin else ():
+            if 1 / steps <= 8 * resolution:
+                return round(number * steps) / steps
+        return round_to_resolution(number, resolution)
+
     def number_of(self, value: Value) -> float:
         """`value` on this column's scale, or NaN if it has no place there."""
         if isinstance(value, datetime) and self.origin is not None:
@@ -109,6 +116,10 @@ class Column:
         unmoved = self.original is self.current
         original = changed.current if unmoved else self.original.write(ids, cells)
         return replace(changed, original=original)
+
+    @property
+    def as_loaded(self) -> Column:
+        return replace(self, current=self.original)
 
     def changed_ids(self) -> Ints:
         return self.current.differences(self.original)

@@ -119,6 +119,13 @@ class Table:
         places = np.argsort(-keys if descending else keys, kind="stable")
         return replace(self, order=RowOrder((ids[places],)))
 
+    @property
+    def edited_cells(self) -> int:
+        """Roughly; it tells how long `changes` will take."""
+        marks = self.added.layers, self.deleted.layers
+        layers = *(c.current for c in self.columns if c.current is not c.original), *marks
+        return sum(len(patch.ids) for layer in layers for patch in layer.patches)
+
     def changes(self) -> Changes:
         def kept(ids: Ints) -> Ints:
             return ids[~(self.added.holds(ids) | self.deleted.holds(ids))]
@@ -144,7 +151,7 @@ class Table:
             order = RowOrder((np.insert(order.ids, places, changes.deleted),))
         return replace(
             table,
-            columns=tuple(replace(column, current=column.original) for column in self.columns),
+            columns=tuple(column.as_loaded for column in self.columns),
             order=order,
             deleted=table.deleted.changed(changes.deleted, False),
         )

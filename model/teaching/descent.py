@@ -63,7 +63,7 @@ def _batches(analysis: Analysis, batch: Batch, first_step: int) -> Iterator[tupl
 
 @dataclass(frozen=True, eq=False)
 class Descent:
-    """If the data change, the surface moves under the path, and the descent goes on from its end."""
+    """If the data change, the surface moves under the path, which goes on from its end."""
 
     path: Floats
     """The weights after each step, one row each, from the start."""

@@ -13,7 +13,7 @@ from model.arrays import Floats
 from model.document import Document, ModelSpec, Source
 from model.formatting import format_exact, format_number
 from model.i18n import N_, _
-from model.parsing import parse_cell
+from model.numbers import require_number
 from model.refusal import Refusal
 from model.selection import Values, term_values
 from model.sheets.equation import weighted_sum
@@ -81,9 +81,7 @@ class Game:
                 r"\s*(?:([\d.,]+(?:[eE][-+]?\d+)?)\s*[*·]?)?\s*(.*?)\s*", body, re.DOTALL
             )
             assert match is not None
-            size, rest = parse_cell(match[1] or "1"), match[2]
-            if not isinstance(size, float):
-                raise Refusal(_("“{text}” is not a number.").format(text=match[1]))
+            size, rest = require_number(match[1] or "1"), match[2]
             term = parse_term(predictors, "1" * rest.startswith("/") + rest) if rest else None
             terms.append((size * (-1) ** signs.count("-"), term))
         return cls(table, tuple(terms), noise, seed)

@@ -76,7 +76,9 @@ class Scorer:
             return ((y >= self.threshold) != (fitted >= self.threshold)).astype(np.float64)
         if self.loss is Loss.ABSOLUTE:
             return np.abs(y - fitted)
-        return (y - fitted) ** 2 * (1 if weights is None else weights)
+        squares = np.square(y - fitted)
+        squares *= 1 if weights is None else weights
+        return squares
 
 
 def estimate(losses: Floats, loss: Loss, level: float) -> Estimate:

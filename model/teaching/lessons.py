@@ -14,7 +14,7 @@ import numpy as np
 import resources
 from model.analysis import Analysis
 from model.document import Document
-from model.examples import Example, Text, examples, localised, read_toml
+from model.examples import Example, Text, example, example_files, localised, read_toml
 from model.i18n import _
 from model.parsing import parse_cell
 from model.refusal import Refusal
@@ -134,7 +134,7 @@ class Lesson(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         rounds = range(1, len(ROUNDS) + 1)
-        for name, choices in (self.example, examples()), (self.game_round or 1, rounds):
+        for name, choices in (self.example, example_files()), (self.game_round or 1, rounds):
             if name not in choices:
                 message = _("“{name}” is not one of {choices}")
                 raise ValueError(message.format(name=name, choices=", ".join(map(str, choices))))
@@ -145,7 +145,7 @@ class Lesson(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         if self.game_round:
             game = Game.of_round(ROUNDS[self.game_round - 1], seed)
             return game.start(), game
-        return (self.data or examples()[self.example]).document(), None
+        return (self.data or example(self.example)).document(), None
 
 
 def read_lesson(path: Path) -> Lesson:

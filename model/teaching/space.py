@@ -53,7 +53,8 @@ def scene(analysis: Analysis) -> Scene:
     low, high = everything.min(0), everything.max(0)
 
     def scaled(places: Floats) -> Floats:
-        return np.nan_to_num((2 * places - low - high) / (high - low), posinf=1, neginf=-1)
+        shares: Floats = (2 * places - low - high) / (high - low)
+        return np.nan_to_num(shares, posinf=1, neginf=-1)
 
     columns = *(analysis.table.column(key) for key in keys), response_column(section)
     ends = tuple((c.show(a, 3), c.show(b, 3)) for c, a, b in zip(columns, low, high, strict=True))
@@ -65,4 +66,5 @@ def scene(analysis: Analysis) -> Scene:
 def project(places: Floats, turn: float, tilt: float) -> Floats:
     """(right, up, away from the viewer) for each place, with the angles in radians."""
     c, s, ct, st = math.cos(turn), math.sin(turn), math.cos(tilt), math.sin(tilt)
-    return places @ np.array([[c, -s, 0], [s * st, c * st, ct], [s * ct, c * ct, -st]]).T
+    seen: Floats = places @ np.array([[c, -s, 0], [s * st, c * st, ct], [s * ct, c * ct, -st]]).T
+    return seen

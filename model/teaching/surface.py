@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from model.arrays import Floats
+from model.lazy import lazy
 from model.stats.least_squares import Fit, row_norms
 
 
@@ -22,7 +22,7 @@ class LossSurface:
     def best(self) -> Floats:
         return self.fit.coefficients
 
-    @cached_property
+    @lazy
     def shape(self) -> Floats:
         """G."""
         return self.fit.basis.raw_factor(self.fit.factor)[:-1, :-1] / math.sqrt(self.fit.n)
@@ -43,7 +43,7 @@ class LossSurface:
         mean = -float(self.gradient(weights)[0])
         return 0.0 if abs(mean) < 1e-12 * self.fit.y_scale else mean
 
-    @cached_property
+    @lazy
     def standardiser(self) -> Floats:
         """S with W = S·θ, where θ are the weights of terms with mean 0 and deviation 1."""
         shape, first = self.shape, int(self.fit.intercept)
@@ -60,7 +60,7 @@ class LossSurface:
         return 2 / float(np.linalg.norm(shape, 2)) ** 2
 
     def contours(self, distances: Floats) -> Floats:
-        """For two weights: an ellipse of equal loss at each distance, as (ellipse, point, weight)."""
+        """For two weights: the ellipse at each distance, as (ellipse, point, weight)."""
         angles = np.linspace(0, 2 * np.pi, 97)
         unit = np.linalg.solve(self.shape, np.array([np.cos(angles), np.sin(angles)])).T
         ellipses: Floats = self.best + distances[:, None, None] * unit

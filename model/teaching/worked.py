@@ -12,7 +12,6 @@ from model.i18n import _
 from model.refusal import Refusal
 from model.sheets.answers import held_notes, inverse_answer
 from model.sheets.equation import weight_digits, weighted_sum
-from model.stats.transforms import Transform
 
 MOST_SHOWN = 6
 Matrix = tuple[tuple[str, ...], ...]
@@ -131,13 +130,9 @@ def _inverse_steps(analysis: Analysis) -> Iterator[Step]:
         y = float(np.mean(section.response.fitted(np.array(question.readings))))
         answer, target = inverse_answer(section, question), format_number(y, digits)
         words = _("To find where y is {y}, set the equation equal to it and solve for {name}.")
-        words = words.format(y=format_exact(float(np.mean(question.readings))), name=name)
+        words = words.format(y=format_exact(question.y), name=name)
         words = " ".join((words, *held_notes(section)))
-        if (
-            curve.degree == 1
-            and curve.transform is Transform.NONE
-            and section.answer(question).solutions
-        ):
+        if curve.is_line and section.answer(question).solutions:
             start = analysis.fit.mean_at(section.functions(np.zeros(1))).item()
             slope = curve.slopes(np.zeros(1)).item()
             a, b = format_number(start, digits), format_number(slope, digits)

@@ -14,7 +14,7 @@ from model.sheets.sheet import Sheet
 from model.teaching.absolute import least_absolute_line
 from model.teaching.surface import LossSurface
 
-MOST_ROWS = 2_000
+MOST_ROWS = 1_000
 
 
 class Judgement(NamedTuple):
@@ -23,13 +23,19 @@ class Judgement(NamedTuple):
     """With `x`, the rows behind the absolute errors; squared and signed ones cover all rows."""
     loss: float
     best_loss: float
+    level_loss: float
+    """Of the best level line; a yardstick."""
     mean_error: float
     absolute_line: Floats
     sheet: Sheet
 
 
+def is_plain_line(analysis: Analysis) -> bool:
+    return analysis.is_straight_line and analysis.document.spec.weights is None
+
+
 def require_plain_line(analysis: Analysis) -> None:
-    if not analysis.is_straight_line or analysis.document.spec.weights is not None:
+    if not is_plain_line(analysis):
         raise Refusal(_("This view needs a plain straight line: one x, degree 1, with intercept."))
 
 
@@ -53,13 +59,17 @@ def curve_of(analysis: Analysis, weights: Floats, x: Floats) -> Floats:
         return section.response.measured(analysis.design.matrix(section.variables(x)) @ weights)
 
 
-def line_text(analysis: Analysis, weights: Floats) -> str:
+def weight_texts(analysis: Analysis, weights: Floats) -> list[str]:
+    """The intercept and slope, to the precision at which a line can be placed by hand."""
     assert analysis.axes is not None
     reach = max(map(abs, analysis.section.ranges[analysis.axes[0]]))
     resolutions = analysis.fit.y_scale / 200 / np.array([1, reach])
-    digits = map(digits_to_resolve, weights, resolutions)
-    names = ["", analysis.table.column(analysis.axes[0]).name]
-    return weighted_sum(list(map(format_number, weights, digits)), names)
+    return list(map(format_number, weights, map(digits_to_resolve, weights, resolutions)))
+
+
+def line_equation(analysis: Analysis, weights: Floats) -> str:
+    x, y = (analysis.table.column(key).name for key in analysis.axes or ())
+    return f"{y} = {weighted_sum(weight_texts(analysis, weights), ['', x])}"
 
 
 def judge(analysis: Analysis, weights: Floats, show_best: bool, show_absolute: bool) -> Judgement:
@@ -93,4 +103,6 @@ def judge(analysis: Analysis, weights: Floats, show_best: bool, show_absolute: b
         ),
     )
     loss, mean_error = surface.loss(weights).item(), surface.mean_residual(weights)
-    return Judgement(x, y, loss, analysis.fit.loss, mean_error, absolute, sheet)
+    fit = analysis.fit
+    level_loss = (fit.total_norm * fit.y_scale) ** 2 / (2 * fit.n)
+    return Judgement(x, y, loss, fit.loss, level_loss, mean_error, absolute, sheet)

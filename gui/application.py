@@ -1,0 +1,154 @@
+"""The running application: its windows, its look and language, and what happens on an error."""
+
+import contextlib
+import gc
+import logging
+import logging.handlers
+import sys
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication
+
+import resources
+from gui import preferences, theme
+from gui.controllers.files import example_work
+from gui.controllers.recovery import Slot
+from gui.controllers.session import Work
+from gui.controllers.window import WindowController
+from gui.standard_texts import StandardTexts
+from model import __version__
+from model.examples import example
+from model.i18n import _, language, set_language
+from model.refusal import Refusal
+
+COLLECT_MS = 2_000
+
+
+class Application(QObject):
+    def __init__(self) -> None:
+        super().__init__()
+        self.windows: list[WindowController] = []
+        self.presenting = False
+        self._standard_texts = StandardTexts(self)
+        QApplication.setStyle("Fusion")
+        QApplication.setWindowIcon(QIcon(str(resources.ICON)))
+        self._dress()
+
+    def _dress(self) -> None:
+        set_language(preferences.language())
+        theme.apply(preferences.is_dark(), self.presenting)
+        QApplication.removeTranslator(self._standard_texts)
+        if language() != "en":
+            QApplication.installTranslator(self._standard_texts)
+
+    def _redress(self) -> None:
+        self._dress()
+        for window in self.windows:
+            window.rebuild()
+
+    def prefer(self, name: str, value: str) -> None:
+        preferences.remember(name, value)
+        QTimer.singleShot(0, self, self._redress)  # The menu that asks for this is replaced by it.
+
+    def present(self, presenting: bool) -> None:
+        self.presenting = presenting
+        QTimer.singleShot(0, self, self._redress)
+
+    def new_window(self, work: Work | None = None, slot: Slot | None = None) -> WindowController:
+        window = WindowController(self, work or example_work(example("drug")), slot)
+        window.closed.connect(self._forget)
+        self.windows.append(window)
+        return window
+
+    def _forget(self, window: WindowController) -> None:
+        self.windows.remove(window)
+
+    def start(self, paths: Sequence[Path]) -> None:
+        """Work that a crash left behind comes back, each in a window of its own."""
+        problems = []
+        for slot in Slot.orphans():
+            try:
+                window = self.new_window(slot.work(), slot)
+            except Refusal:
+                kept = slot.path.rename(slot.path.with_suffix(".damaged"))
+                problems.append(
+                    _("Unsaved work was found but cannot be read. It is kept in {path}.").format(
+                        path=kept
+                    )
+                )
+            else:
+                window.workspace.tell(
+                    _("Slopewise did not close normally. This is your unsaved work.")
+                )
+        for path in paths:
+            self.new_window().files.open(path)
+        if not self.windows:
+            self.new_window()
+        self.windows[-1].workspace.tell(" ".join(problems))
+
+    def open(self, path: Path) -> None:
+        """For a file that the desktop hands over while the app is running."""
+        idle = (
+            window
+            for window in self.windows
+            if not (window.session.own_work.unsaved or window.session.own_work.project_path)
+        )
+        (next(idle, None) or self.new_window()).files.open(path)
+
+    def report_error(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        """Documents are immutable, so whatever failed has left the work as it was."""
+        path, log = preferences.home() / "slopewise.log", logging.getLogger("slopewise")
+        if not log.handlers:
+            log.addHandler(logging.StreamHandler())
+            with contextlib.suppress(OSError):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                log.addHandler(logging.handlers.RotatingFileHandler(path, "a", 1 << 20, 1, "utf-8"))
+        log.error(
+            "Slopewise %s, %s",
+            __version__,
+            datetime.now().astimezone(),
+            exc_info=(kind, error, trace),
+        )
+        text = _("Something went wrong ({error}). Your work is safe. The details are in {path}.")
+        for window in self.windows:
+            window.autosave.update_copy()
+            window.workspace.tell(text.format(error=f"{kind.__name__}: {error}"[:200], path=path))
+
+
+class _QtApplication(QApplication):
+    slopewise: Application | None = None
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and self.slopewise:
+            self.slopewise.open(Path(event.file()))
+        return super().event(event)
+
+
+def tune_interpreter(owner: QObject) -> None:
+    """Garbage is collected on the GUI thread only, since a worker might destroy Qt objects."""
+    gc.disable()
+    gc.freeze()
+    timer = QTimer(owner, interval=COLLECT_MS)
+    timer.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 15 else 1))
+    timer.start()
+    sys.setswitchinterval(0.0002)  # A frame takes the lock back from a worker hundreds of times.
+
+
+def run(paths: Sequence[Path]) -> int:
+    qt = _QtApplication(sys.argv[:1])
+    qt.setApplicationName("Slopewise")
+    qt.setDesktopFileName("slopewise")
+    qt.slopewise = application = Application()
+    sys.excepthook = application.report_error
+    application.start(paths)
+    tune_interpreter(application)
+    status = qt.exec()
+    qt.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return status

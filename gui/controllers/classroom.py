@@ -1,0 +1,97 @@
+"""The state of the teaching pages. It outlives them, so a change of language loses nothing."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from gui.controllers.session import Session, Work
+from model.analysis import Analysis
+from model.arrays import Floats
+from model.document import Document, View
+from model.teaching.descent import Descent, Method
+from model.teaching.game import Game
+from model.teaching.holdout import Loss
+from model.teaching.lessons import Lesson, Situation
+from model.teaching.your_line import first_guess
+
+
+@dataclass(frozen=True)
+class Board:
+    descent: Descent | None = None
+    """Its last weights are the student's own line."""
+    method: Method = Method()
+    reveal_best: bool = False
+    show_absolute: bool = False
+    loss: Loss = Loss.SQUARED
+    folds: int = 5
+    game: Game | None = None
+    scored: bool = False
+    truth_shown: bool = False
+    lesson: Lesson | None = None
+    step: int = 0
+
+
+class Classroom(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session, may_leave: Callable[[], bool]) -> None:
+        """`may_leave` asks about a lesson's work, if the user has made it a project of theirs."""
+        super().__init__(session)
+        self._session, self._may_leave = session, may_leave
+        self.board = Board()
+        self._spec = session.document.spec
+        session.replaced.connect(self._wipe)
+        session.committed.connect(self._follow_model)
+
+    def _wipe(self) -> None:
+        self.board, self._spec = Board(), self._session.document.spec
+        self.changed.emit()
+
+    def _follow_model(self) -> None:
+        if self._session.document.spec != self._spec:
+            self._spec = self._session.document.spec
+            self.set(descent=None)
+
+    def set(self, **changes: Any) -> None:
+        self.board = replace(self.board, **changes)
+        self.changed.emit()
+
+    def descent(self, analysis: Analysis) -> Descent:
+        """The first guess stays put when the data move, as a line that was placed would."""
+        descent = self.board.descent
+        if descent is None or len(descent.weights) != len(analysis.fit.beta):
+            descent = Descent.starting_at(first_guess(analysis))
+            self.board = replace(self.board, descent=descent)
+        return descent
+
+    def place_line(self, weights: Floats) -> None:
+        self.set(descent=Descent.starting_at(weights))
+
+    def situation(self) -> Situation:
+        board = self.board
+        return Situation(
+            self._session.analysis, board.descent, board.method, board.folds, board.game
+        )
+
+    def _take_over(self, document: Document, tab: str, **changes: Any) -> None:
+        if self._may_leave():
+            self._session.open(Work(document, View(tab=tab)), aside=True)
+            self.set(**changes)
+
+    def start_lesson(self, lesson: Lesson) -> None:
+        document, game = lesson.start(new_seed())
+        self._take_over(document, lesson.steps[0].tab or "fit", lesson=lesson, game=game)
+
+    def start_game(self, game: Game) -> None:
+        self._take_over(game.start(), "game", game=game)
+
+    def leave(self) -> None:
+        if self._may_leave():
+            self._session.resume()
+
+
+def new_seed() -> int:
+    return secrets.randbits(32)

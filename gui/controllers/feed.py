@@ -1,0 +1,95 @@
+"""Keeps a view in step with the analysis: at once if that is cheap, else from a worker thread."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QTimer
+
+from gui.controllers.session import Session
+from gui.controllers.tasks import Task
+from gui.views.widgets import LiveBox
+from model.analysis import Analysis
+from model.i18n import _
+from model.refusal import Refusal
+
+Result = TypeVar("Result")
+SETTLE_MS = 40
+"""Slow work starts this long after a change, so that the frame is painted first."""
+
+
+def needs_every_row(analysis: Analysis) -> bool:
+    return analysis.is_large
+
+
+class Feed(QObject, Generic[Result]):
+    """A hidden box catches up when it is shown, and an old result never replaces a newer one."""
+
+    def __init__(
+        self,
+        session: Session,
+        box: LiveBox,
+        compute: Callable[[Analysis], Result],
+        display: Callable[[Result], None],
+        slow: Callable[[Analysis], bool] | None = None,
+        clear: Callable[[], None] | None = None,
+    ) -> None:
+        super().__init__(box)
+        self._session, self._box = session, box
+        self._compute, self._display, self._slow, self._clear = compute, display, slow, clear
+        self._task: Task | None = None
+        self._timer = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        self._timer.timeout.connect(self._start)
+        session.changed.connect(self.refresh)
+        box.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self.refresh()
+        elif event.type() == QEvent.Type.Hide:
+            self._abandon()
+        return False
+
+    def _abandon(self) -> None:
+        self._timer.stop()
+        if self._task:
+            self._task.cancelled, self._task = True, None
+
+    def refresh(self) -> None:
+        self._abandon()
+        session = self._session
+        if not self._box.isVisible():
+            return
+        if session.pending or (self._slow and self._slow(session.analysis)):
+            self._box.show_pending(True)
+            if not (session.pending or session.previewing):
+                self._timer.start()
+            return
+        try:
+            with np.errstate(all="ignore"):
+                self._show(self._compute(session.analysis))
+        except Refusal as refusal:
+            self._refuse(str(refusal))
+
+    def _start(self) -> None:
+        analysis, compute = self._session.analysis, self._compute
+        self._task = self._session.tasks.start(
+            _("Working…"),
+            lambda: compute(analysis),
+            self._show,
+            self._refuse,
+            lambda: self._refuse(_("Cancelled. Open this page again to retry.")),
+            owner=self,
+        )
+
+    def _show(self, result: Result) -> None:
+        self._task = None
+        self._display(result)
+        self._box.show_problem(None)
+
+    def _refuse(self, reason: str) -> None:
+        """Why there is no fit at all is said once, in place of the equation."""
+        self._task = None
+        self._box.show_problem("" if reason == self._session.analysis.problem else reason)
+        if self._clear:
+            self._clear()

@@ -1,0 +1,162 @@
+"""Opening and saving. Work is never replaced before what replaces it has been read."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from gui import preferences
+from gui.controllers.importing import ImportPreview, Reader
+from gui.controllers.session import Session, Work
+from gui.views import dialogs
+from gui.views.import_dialog import ImportDialog
+from model.document import Document, View
+from model.examples import Example
+from model.files.opening import Opened, open_path
+from model.files.project import SUFFIX, Project, save_project
+from model.i18n import _
+from model.reading import TABLE_SUFFIXES, ReadOptions, read_text
+
+
+def example_work(example: Example) -> Work:
+    return Work(example.document(), View(tab=example.tab))
+
+
+class Files(QObject):
+    told = Signal(str, str, object)
+    """A message, the name of an action that goes with it, and that action."""
+    saved = Signal()
+
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(session)
+        self._session, self._window = session, window
+
+    def may_leave_lesson(self) -> bool:
+        """A lesson's scratch work goes unasked, unless it has been saved as a project."""
+        work = self._session.work
+        return self._session.set_aside is None or work.project_path is None or self._may_drop(work)
+
+    def may_drop_work(self) -> bool:
+        return self.may_leave_lesson() and self._may_drop(self._session.own_work)
+
+    def _may_drop(self, work: Work) -> bool:
+        answer = dialogs.ask_to_save(self._window, work.name) if work.unsaved else "discard"
+        return answer == "discard" or (
+            answer == "save" and self._save(work, work.project_path, wait=True)
+        )
+
+    def _replace(self, work: Work) -> bool:
+        if allowed := self.may_drop_work():
+            self._session.open(work)
+        return allowed
+
+    def new(self) -> None:
+        self._replace(Work(Document.blank()))
+
+    def open_example(self, example: Example) -> None:
+        self._replace(example_work(example))
+
+    def choose_and_open(self) -> None:
+        kinds = _("Tables and projects"), (SUFFIX, *TABLE_SUFFIXES)
+        if path := dialogs.choose_file(self._window, preferences.last_folder(), *kinds):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        self._read(path.name, partial(open_path, path), path.absolute())
+
+    def open_clipboard(self) -> None:
+        self.open_text(QApplication.clipboard().text())
+
+    def open_text(self, text: str) -> None:
+        name = _("Clipboard")
+        self._read(name, lambda options: Opened.from_import(name, read_text(text, options)), None)
+
+    def _read(self, name: str, read: Reader, path: Path | None) -> None:
+        def arrived(opened: Opened) -> None:
+            if opened.imported and opened.imported.doubts:
+                self._preview(name, read, path, ReadOptions(), opened)
+            else:
+                self._use(name, read, path, opened, ReadOptions())
+
+        def refused(reason: str) -> None:
+            readable = path is None or (path.is_file() and path.suffix.lower() != SUFFIX)
+            retry = partial(self._preview, name, read, path, ReadOptions())
+            self.told.emit(reason, _("Choose how to read it…") if readable else "", retry)
+
+        title = _("Opening “{name}”…").format(name=name)
+        self._session.tasks.start(title, lambda: read(ReadOptions()), arrived, refused)
+
+    def _preview(
+        self,
+        name: str,
+        read: Reader,
+        path: Path | None,
+        options: ReadOptions,
+        first: Opened | None = None,
+    ) -> None:
+        dialog = ImportDialog(self._window, name, options)
+        ImportPreview(
+            dialog, self._session.tasks, read, partial(self._use, name, read, path), first
+        )
+
+    def _use(
+        self, name: str, read: Reader, path: Path | None, opened: Opened, options: ReadOptions
+    ) -> None:
+        work = Work(opened.document, opened.view)
+        if opened.imported is None:
+            work.project_path = path
+        else:
+            work.table_path = path
+            work.reread = partial(self._preview, name, read, path, options)
+        if path is None:
+            work.history.resetClean()  # Pasted data exist nowhere else.
+        if not self._replace(work):
+            return
+        if path is not None:
+            preferences.add_recent(path)
+        if opened.imported and opened.imported.notes:
+            self.told.emit(" ".join(opened.imported.notes), "", None)
+
+    def reread(self) -> None:
+        if reread := self._session.work.reread:
+            reread()
+
+    def save(self) -> None:
+        self._save(self._session.work, self._session.work.project_path)
+
+    def save_as(self) -> None:
+        self._save(self._session.work, None)
+
+    def _save(self, work: Work, path: Path | None, wait: bool = False) -> bool:
+        """With `wait`, returns once the file is on disk, and says whether it is."""
+        path = path or dialogs.choose_destination(
+            self._window, work.suggested_path(SUFFIX), _("Slopewise project")
+        )
+        if path is None:
+            return False
+        project, loop = Project(work.document, work.view), QEventLoop()
+
+        def written(_nothing: None) -> None:
+            work.project_path = path
+            if work.document is project.document:
+                work.history.setClean()
+            else:
+                work.history.resetClean()
+            preferences.add_recent(path)
+            self.saved.emit()
+            loop.exit(1)
+
+        def refused(reason: str = "") -> None:
+            self._session.refused.emit(reason)
+            loop.exit(0)
+
+        self._session.tasks.start(
+            _("Saving…"),
+            lambda: save_project(path, project),
+            written,
+            refused,
+            refused,
+            in_turn=True,
+        )
+        return bool(wait and loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents))

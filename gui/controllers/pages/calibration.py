@@ -1,0 +1,90 @@
+"""Feeds the calibration page, and edits its list of unknowns."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication
+
+from gui.controllers.feed import Feed
+from gui.controllers.pages.context import Context
+from gui.views.pages.calibration import CalibrationPage
+from model import edits
+from model.analysis import Analysis
+from model.calibration import samples_from_text
+from model.document import Document, Question
+from model.i18n import N_
+from model.numbers import parse_readings
+from model.sheets.answers import inverse_sheet
+from model.sheets.calibration import limits_sheet, standards_sheet
+from model.sheets.sheet import Sheet
+
+
+def _compute(analysis: Analysis) -> tuple[Sheet, Sheet, Sheet]:
+    analysis.section.curve  # noqa: B018 - refuses a model that has no numeric x
+    samples = inverse_sheet("", analysis.section, analysis.document.samples, brief=True)
+    return samples, limits_sheet(analysis), standards_sheet(analysis)
+
+
+def _is_slow(analysis: Analysis) -> bool:
+    return analysis.is_large and analysis.document.spec.weights is not None
+
+
+class CalibrationController(QObject):
+    def __init__(self, context: Context) -> None:
+        self.page = page = CalibrationPage()
+        super().__init__(page)
+        self._session = context.session
+        Feed(self._session, page.box, _compute, self._display, _is_slow)
+        page.add.clicked.connect(self._add)
+        page.readings.returnPressed.connect(self._add)
+        page.paste.clicked.connect(self._paste)
+        page.remove.clicked.connect(self._remove)
+        page.clear.clicked.connect(self._clear)
+        page.export.clicked.connect(context.exports.samples)
+        page.samples.grid.row_clicked.connect(page.choose_sample)
+
+    def _display(self, sheets: tuple[Sheet, Sheet, Sheet]) -> None:
+        page, document = self.page, self._session.document
+        for view, sheet in zip((page.samples, page.limits, page.standards), sheets, strict=True):
+            view.display(sheet)
+        page.weight.setVisible(isinstance(document.spec.weights, int))
+        page.invitation.setVisible(not document.samples)
+        page.choose_sample(page.samples.grid.current_row)
+        for button in page.clear, page.export:
+            button.setEnabled(bool(document.samples))
+
+    def _weight(self, document: Document) -> float | None:
+        weighted = isinstance(document.spec.weights, int)
+        return edits.parse_number(document, self.page.weight.text()) if weighted else None
+
+    def _add(self) -> None:
+        page, before = self.page, self._session.document
+
+        def change(document: Document) -> Document:
+            readings = parse_readings(page.readings.text(), edits.conventions(document)[0])
+            sample = Question(
+                readings, weight=self._weight(document), name=page.name.text().strip()
+            )
+            return replace(document, samples=(*document.samples, sample))
+
+        self._session.apply(N_("Add samples"), change)
+        if self._session.document is not before:
+            page.readings.clear()
+            page.name.clear()
+
+    def _paste(self) -> None:
+        def change(document: Document) -> Document:
+            pasted = samples_from_text(
+                QApplication.clipboard().text(), edits.conventions(document)[0]
+            )
+            weighted = (replace(sample, weight=self._weight(document)) for sample in pasted)
+            return replace(document, samples=(*document.samples, *weighted))
+
+        self._session.apply(N_("Add samples"), change)
+
+    def _remove(self) -> None:
+        index, samples = self.page.samples.grid.current_row, self._session.document.samples
+        self._session.update(N_("Remove samples"), samples=samples[:index] + samples[index + 1 :])
+
+    def _clear(self) -> None:
+        self._session.update(N_("Remove samples"), samples=())

@@ -1,0 +1,132 @@
+"""Runs gradient descent, with the line on the main plot following it."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, QPointF, QTimer
+
+from gui import theme
+from gui.controllers.feed import Feed
+from gui.controllers.pages.context import Context
+from gui.controllers.pages.your_line import handles_of
+from gui.controllers.plot import Overlay
+from gui.views.pages.descent import DescentPage
+from gui.views.plot.fit_marks import grid_over
+from gui.views.plot.marks import Dots, Frame, Line, Mark, Symbol
+from model.analysis import Analysis
+from model.formatting import format_number
+from model.i18n import _
+from model.numbers import require_number
+from model.refusal import Refusal
+from model.sheets.fit import weight_labels
+from model.teaching.descent import Status
+from model.teaching.surface import LossSurface
+from model.teaching.your_line import curve_of, is_plain_line
+
+TICK_MS = 40
+RINGS = np.array([0.08, 0.2, 0.36, 0.56, 0.8, 1.1])
+"""Distances from the best fit, in units of y's scale."""
+
+
+class DescentController(QObject):
+    def __init__(self, context: Context) -> None:
+        self.page = page = DescentPage()
+        super().__init__(page)
+        self._session, self._classroom, self._plot = context[:3]
+        self._timer = QTimer(self, interval=TICK_MS)
+        self._timer.timeout.connect(self._tick)
+        self._feed = Feed(
+            self._session, page.box, lambda a: LossSurface(a.fit), self._display, clear=self._clear
+        )
+        self._classroom.changed.connect(self._feed.refresh)
+        page.surface.pressed.connect(self._start_at)
+        page.step.clicked.connect(lambda: self._advance(1))
+        page.back.clicked.connect(self._back)
+        page.run.toggled.connect(self._set_running)
+        page.reset.clicked.connect(self._reset)
+        page.rate.entered.connect(self._set_rate)
+        page.batch.chosen.connect(lambda batch: self._set_method(batch=batch))
+        page.scaled.clicked.connect(lambda scaled: self._set_method(scaled=scaled))
+
+    def _display(self, surface: LossSurface) -> None:
+        analysis, method = self._session.analysis, self._classroom.board.method
+        descent = self._classroom.descent(analysis)
+        losses, going = surface.loss(descent.path), descent.status(surface) is Status.GOING
+        if not going:
+            self.page.run.setChecked(False)
+        now = ", ".join(format_number(weight, 5) for weight in descent.weights[:6]) + ", …" * (
+            len(descent.weights) > 6
+        )
+        status = (
+            f"{descent.explanation(surface, method)}\nW = ({now})   L = {format_number(losses[-1])}"
+        )
+        self.page.display_controls(method, status, descent.steps, going)
+        contours = (
+            surface.contours(RINGS * analysis.fit.y_scale) if len(surface.best) == 2 else None
+        )
+        self.page.display_surface(contours, surface.best, descent.path, weight_labels(analysis))
+        self.page.display_losses(losses, analysis.fit.loss)
+        handles = (
+            handles_of(analysis, descent.weights).T.tolist() if is_plain_line(analysis) else []
+        )
+
+        def marks(frame: Frame) -> list[Mark]:
+            x, colours = grid_over(frame, curved=not handles), theme.current()
+            line = Line(x, curve_of(analysis, descent.weights, x), colours.pen(colours.yours, 2.8))
+            grip = Symbol("handle", colours.yours, 14 * colours.scale, colours.paper)
+            return [line, *(Dots(at, height, grip) for at, height in handles)]
+
+        self._plot.set_overlay(Overlay(marks, handles=handles))
+
+    def _clear(self) -> None:
+        self.page.run.setChecked(False)
+        self._plot.set_overlay()
+
+    def _set_running(self, running: bool) -> None:
+        self._timer.start() if running else self._timer.stop()
+        self.page.run.setText(_("Pause") if running else _("Run"))
+
+    def _tick(self) -> None:
+        """One step at a time at first, where there is most to see, then faster."""
+        if not self.page.isVisible():
+            self.page.run.setChecked(False)
+        elif not self._session.pending:
+            self._advance(1 + self._classroom.descent(self._session.analysis).steps // 20)
+
+    def _advance(self, steps: int) -> None:
+        analysis: Analysis = self._session.analysis
+        method = self._classroom.board.method
+        self._classroom.set(
+            descent=self._classroom.descent(analysis).advanced(analysis, method, steps)
+        )
+
+    def _back(self) -> None:
+        self.page.run.setChecked(False)
+        self._classroom.set(descent=self._classroom.descent(self._session.analysis).back())
+
+    def _reset(self) -> None:
+        self.page.run.setChecked(False)
+        self._classroom.place_line(self._classroom.descent(self._session.analysis).path[0])
+
+    def _start_at(self, point: QPointF) -> None:
+        self._classroom.place_line(np.array(self.page.surface.frame().data_at(point)))
+
+    def _set_method(self, **changes: Any) -> None:
+        """A run that has stopped starts again, so that the new method can be tried at once."""
+        analysis, classroom = self._session.analysis, self._classroom
+        classroom.set(method=replace(classroom.board.method, **changes))
+        if (
+            analysis.problem is None
+            and classroom.descent(analysis).status(LossSurface(analysis.fit)) is not Status.GOING
+        ):
+            self._reset()
+
+    def _set_rate(self, text: str) -> None:
+        try:
+            if not (rate := require_number(text, ",")) > 0:
+                raise Refusal(_("The learning rate must be above zero."))
+            self._set_method(rate=rate)
+        except Refusal as refusal:
+            self._session.refused.emit(str(refusal))
+            self._feed.refresh()

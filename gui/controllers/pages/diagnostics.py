@@ -1,0 +1,73 @@
+"""Feeds the diagnostics page, and shares its selection."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from gui.controllers.feed import Feed, needs_every_row
+from gui.controllers.pages.context import Context
+from gui.views.pages.diagnostics import DiagnosticsPage
+from model.analysis import Analysis
+from model.arrays import Ints
+from model.comparison import comparison_sheet, pin
+from model.diagnostics import Diagnostics, Scatter
+from model.i18n import N_, _
+from model.refusal import Refusal
+from model.sheets.inference import anova_sheet, quality_sheet, tests_sheet
+from model.sheets.sheet import Sheet
+from model.table.cells import NO_ROWS
+
+
+class _Results(NamedTuple):
+    ids: Ints
+    findings: list[str]
+    scatters: Sequence[Scatter]
+    sheets: list[Sheet]
+    comparison: Sheet
+
+
+def _compute(analysis: Analysis) -> _Results:
+    if not analysis.fit.dof:
+        raise Refusal(_("Diagnostics need more rows than weights."))
+    found = Diagnostics(analysis)
+    sheets = [tests_sheet(analysis), anova_sheet(analysis, found), quality_sheet(analysis, found)]
+    texts = [finding.text for finding in found.findings]
+    return _Results(found.ids, texts, found.scatters, sheets, comparison_sheet(found))
+
+
+class DiagnosticsController(QObject):
+    def __init__(self, context: Context) -> None:
+        self.page = page = DiagnosticsPage()
+        super().__init__(page)
+        self._session, self._ids = context.session, NO_ROWS
+        Feed(self._session, page.box, _compute, self._display, needs_every_row)
+        self._session.selection_changed.connect(self._show_selection)
+        page.picked.connect(self._select)
+        page.pin.clicked.connect(self._pin)
+        page.unpin.clicked.connect(self._unpin)
+
+    def _display(self, results: _Results) -> None:
+        self._ids = results.ids
+        self.page.display(results.findings, results.scatters, results.sheets, results.comparison)
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        if self.page.isVisible() and len(self._ids):
+            selection = self._session.selection
+            places = np.minimum(self._ids.searchsorted(selection), len(self._ids) - 1)
+            self.page.display_selection(places[self._ids[places] == selection])
+
+    def _select(self, place: int | None) -> None:
+        self._session.select(NO_ROWS if place is None else self._ids[[place]])
+
+    def _pin(self) -> None:
+        analysis = self._session.analysis
+        self._session.apply(
+            N_("Pin this fit"), lambda d: replace(d, pin=pin(analysis)), len(analysis.table)
+        )
+
+    def _unpin(self) -> None:
+        self._session.update(N_("Unpin"), pin=None)

@@ -1,0 +1,110 @@
+"""Feeds the first page, and applies the questions asked on it."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject
+
+from gui.controllers.feed import Feed, needs_every_row
+from gui.controllers.pages.context import Context
+from gui.views.pages.fit import FitPage, FitResults
+from model import edits
+from model.analysis import Analysis
+from model.document import Document, Question
+from model.i18n import N_
+from model.numbers import parse_readings
+from model.sheets.answers import asked_points, inverse_answer, prediction_row, response_column
+from model.sheets.fit import figures_sheet, weights_sheet
+
+
+class FitController(QObject):
+    def __init__(self, context: Context) -> None:
+        self.page = page = FitPage()
+        super().__init__(page)
+        self._session = session = context.session
+        Feed(session, page.box, self._compute, self._display)
+        Feed(session, page.mae_box, lambda a: (a, a.mae), self._display_mae, needs_every_row)
+        page.questions.readings_entered.connect(self._set_readings)
+        page.questions.weight_entered.connect(self._set_weight)
+        page.questions.kind_chosen.connect(self._set_kind)
+        page.predict_at.entered.connect(self._set_predict_at)
+        page.held.shown.chosen.connect(self._set_shown)
+        page.held.slide_started.connect(session.begin_preview)
+        page.held.slide_finished.connect(self._finish_slide)
+        page.held.slid.connect(self._slide)
+        page.held.typed.connect(self._type_held)
+        page.held.group_chosen.connect(self._hold)
+
+    @staticmethod
+    def _compute(analysis: Analysis) -> FitResults:
+        document, section = analysis.document, analysis.section
+        asked = document.questions if section.column is not None else ()
+        return FitResults(
+            document,
+            section,
+            weights_sheet(analysis),
+            figures_sheet(analysis, None if analysis.is_large else analysis.mae),
+            [(question, inverse_answer(section, question)) for question in asked],
+            next((prediction_row(section, point) for point in asked_points(analysis)), None),
+        )
+
+    def _display(self, results: FitResults) -> None:
+        self.page.display(results, response_column(results.section).name)
+
+    def _display_mae(self, result: tuple[Analysis, float]) -> None:
+        if result[0].is_large:
+            self.page.figures.display(figures_sheet(*result))
+
+    def _set_readings(self, index: int, text: str) -> None:
+        def change(document: Document) -> Document:
+            questions = list(document.questions)
+            readings = parse_readings(text, edits.conventions(document)[0])
+            if not readings:
+                del questions[index : index + 1]
+            elif index < len(questions):
+                questions[index] = replace(questions[index], readings=readings)
+            else:
+                questions.append(Question(readings, mean_response=len(readings) == 1))
+            return replace(document, questions=tuple(questions))
+
+        self._session.apply(N_("Change question"), change)
+
+    def _set_weight(self, index: int, text: str) -> None:
+        def change(document: Document) -> Document:
+            weighted = replace(document.questions[index], weight=edits.parse_number(document, text))
+            return document.with_question(index, weighted)
+
+        self._session.apply(N_("Change question"), change)
+
+    def _set_kind(self, index: int, mean_response: bool) -> None:
+        question = replace(self._session.document.questions[index], mean_response=mean_response)
+        self._session.apply(N_("Change question"), lambda d: d.with_question(index, question))
+
+    def _set_predict_at(self, text: str) -> None:
+        key = self._session.analysis.section.column
+        self._session.apply(
+            N_("Change question"), lambda d: replace(d, predict_at=edits.parse_number(d, text, key))
+        )
+
+    def _set_shown(self, key: int) -> None:
+        self._session.update(N_("Change plotted predictor"), shown=key, predict_at=None)
+
+    def _hold(self, key: int, value: float | str) -> None:
+        self._session.apply(N_("Hold predictor"), lambda document: document.holding(key, value))
+
+    def _type_held(self, key: int, text: str) -> None:
+        self._session.apply(
+            N_("Hold predictor"), lambda d: d.holding(key, edits.parse_number(d, text, key))
+        )
+
+    def _slide(self, key: int, share: float) -> None:
+        analysis = self._session.analysis
+        low, high = analysis.section.ranges[key]
+        value = analysis.table.column(key).snapped(low + share * (high - low), (high - low) / 200)
+        value = min(max(value, low), high)
+        if self._session.previewing:
+            self._session.preview(lambda document: document.holding(key, value))
+        else:
+            self._hold(key, value)
+
+    def _finish_slide(self) -> None:
+        self._session.commit_preview(N_("Hold predictor"))

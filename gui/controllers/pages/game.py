@@ -1,0 +1,81 @@
+"""Plays Nature's game."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from gui import theme
+from gui.controllers.classroom import new_seed
+from gui.controllers.feed import Feed
+from gui.controllers.pages.context import Context
+from gui.controllers.plot import Overlay
+from gui.views.pages.game import DRAWS, GamePage
+from gui.views.plot.fit_marks import grid_over
+from gui.views.plot.marks import Frame, Legend, Line, Mark
+from model.analysis import Analysis
+from model.formatting import format_exact
+from model.i18n import N_, _
+from model.numbers import require_number
+from model.refusal import Refusal
+from model.sheets.sheet import Sheet
+from model.teaching.game import Game, Round, score_sheet
+
+
+class GameController(QObject):
+    def __init__(self, context: Context) -> None:
+        self.page = page = GamePage()
+        super().__init__(page)
+        self._session, self._classroom, self._plot = context[:3]
+        feed = Feed(self._session, page.box, self._score, self._display)
+        self._classroom.changed.connect(feed.refresh)
+        page.start.clicked.connect(self._start)
+        page.score.clicked.connect(lambda: self._classroom.set(scored=True))
+        page.reveal.clicked.connect(lambda: self._classroom.set(scored=True, truth_shown=True))
+        for button, count in zip(page.draws, DRAWS, strict=True):
+            button.pressed.connect(partial(self._draw, count))
+
+    def _score(self, analysis: Analysis) -> Sheet | None:
+        board = self._classroom.board
+        try:
+            return score_sheet(board.game.score(analysis)) if board.game and board.scored else None
+        except Refusal as refusal:
+            return Sheet("", notes=(str(refusal),))
+
+    def _display(self, sheet: Sheet | None) -> None:
+        board, analysis = self._classroom.board, self._session.analysis
+        game = board.game if board.truth_shown else None
+        self.page.play.setVisible(board.game is not None)
+        self.page.sheet.display(sheet)
+        noise = _("noise {size}").format(size=format_exact(game.noise)) if game else ""
+        self.page.truth.say(f"{game.revealed()}, {noise}" if game else "")
+
+        def marks(frame: Frame) -> list[Mark]:
+            if game is None or analysis.axes is None:
+                return []
+            x, colours = grid_over(frame), theme.current()
+            line = Line(x, game.truth_along(analysis, x), colours.pen(colours.ink, 2, dashed=True))
+            return [line, Legend([("f*", colours.ink)], line=1)]
+
+        self._plot.set_overlay(Overlay(marks))
+
+    def _start(self) -> None:
+        page, chosen = self.page, self.page.round.value
+        try:
+            if isinstance(chosen, Round):
+                game = Game.of_round(chosen, new_seed())
+            else:
+                game = Game.hiding(
+                    page.formula.text(), require_number(page.noise.text(), ","), new_seed()
+                )
+        except Refusal as refusal:
+            self._session.refused.emit(str(refusal))
+        else:
+            page.formula.clear()
+            page.noise.setText("1")
+            self._classroom.start_game(game)
+
+    def _draw(self, count: int) -> None:
+        if game := self._classroom.board.game:
+            self._session.apply(
+                N_("Draw observations"), lambda document: game.draw(document, count)
+            )

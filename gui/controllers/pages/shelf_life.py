@@ -1,0 +1,55 @@
+"""Feeds the shelf-life page, and applies its limits."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from gui.controllers.feed import Feed, needs_every_row
+from gui.controllers.pages.context import Context
+from gui.views.pages.shelf_life import ShelfLifePage, ShelfLifeResults
+from model import edits
+from model.analysis import Analysis
+from model.document import Document
+from model.i18n import N_
+from model.plotting.points import batch_kinds
+from model.sheets.shelf_life import batches_sheet, headline, pooling_sheet, reasons, warnings
+from model.shelf_life import shelf_life
+
+
+def _compute(analysis: Analysis) -> ShelfLifeResults:
+    result = shelf_life(analysis.document)
+    sheets = pooling_sheet(result), batches_sheet(result)
+    return ShelfLifeResults(
+        result, batch_kinds(result), headline(result), reasons(result), warnings(result), sheets
+    )
+
+
+class ShelfLifeController(QObject):
+    def __init__(self, context: Context) -> None:
+        self.page = page = ShelfLifePage()
+        super().__init__(page)
+        self._session = context.session
+        Feed(self._session, page.box, _compute, page.display, needs_every_row)
+        self._session.committed.connect(self._show_setup)
+        page.lower_limit.entered.connect(partial(self._set_limit, "lower"))
+        page.upper_limit.entered.connect(partial(self._set_limit, "upper"))
+        page.batch.chosen.connect(self._set_batch)
+        self._show_setup()
+
+    def _show_setup(self) -> None:
+        self.page.display_setup(self._session.document)
+
+    def _set_limit(self, side: str, text: str) -> None:
+        def change(document: Document) -> Document:
+            setup, limit = document.shelf_life, edits.parse_number(document, text)
+            setup = replace(setup, lower=limit) if side == "lower" else replace(setup, upper=limit)
+            return replace(document, shelf_life=setup)
+
+        self._session.apply(N_("Change limit"), change)
+
+    def _set_batch(self, key: int | None) -> None:
+        self._session.update(
+            N_("Change batch column"),
+            shelf_life=replace(self._session.document.shelf_life, batch=key),
+        )

@@ -1,0 +1,79 @@
+"""Applies the split, and feeds the errors."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, QPointF
+
+from gui.controllers.feed import Feed, needs_every_row
+from gui.controllers.pages.context import Context
+from gui.views.pages.train_test import TrainTestPage
+from model.analysis import Analysis
+from model.document import Split
+from model.i18n import N_, _
+from model.sheets.calibration import sample_notes
+from model.sheets.sheet import Sheet
+from model.teaching.holdout import DegreeCurve, degree_curve, errors_sheet
+from model.terms import MOST_DEGREE
+
+LIVE_CELLS = 1_500
+"""Beyond this, the dozens of fits behind the curve are too slow to follow a drag."""
+
+
+def _curve_is_slow(analysis: Analysis) -> bool:
+    return len(analysis.table) * len(analysis.document.spec.xs) ** 2 > LIVE_CELLS
+
+
+class TrainTestController(QObject):
+    def __init__(self, context: Context) -> None:
+        self.page = page = TrainTestPage()
+        super().__init__(page)
+        self._session, self._classroom = session, classroom = context[:2]
+        for feed in (
+            Feed(session, page.errors_box, self._errors, page.errors.display, needs_every_row),
+            Feed(session, page.curve_box, self._curve, self._display_curve, _curve_is_slow),
+        ):
+            classroom.changed.connect(feed.refresh)
+        session.committed.connect(self._show_setup)
+        classroom.changed.connect(self._show_setup)
+        for signal in page.split.clicked, page.percent.valueChanged, page.seed.valueChanged:
+            signal.connect(self._set_split)
+        page.loss.chosen.connect(lambda loss: classroom.set(loss=loss))
+        page.folds.valueChanged.connect(lambda folds: classroom.set(folds=folds))
+        page.chart.pressed.connect(self._set_degree)
+        self._show_setup()
+
+    def _show_setup(self) -> None:
+        board = self._classroom.board
+        self.page.display_setup(self._session.document.split, board.loss, board.folds)
+
+    def _errors(self, analysis: Analysis) -> Sheet:
+        return errors_sheet(analysis, self._classroom.board.loss)
+
+    def _curve(self, analysis: Analysis) -> DegreeCurve:
+        board = self._classroom.board
+        return degree_curve(analysis, board.loss, board.folds)
+
+    def _display_curve(self, curve: DegreeCurve) -> None:
+        analysis, notes = self._session.analysis, []
+        if curve.best_degree:
+            text = _("Cross-validation on the training rows is lowest at degree {degree}.")
+            notes.append(text.format(degree=curve.best_degree))
+        notes += sample_notes(curve.rows, analysis.totals.n + analysis.totals.test_rows)
+        self.page.display_curve(
+            curve, self._classroom.board.loss, analysis.document.spec.degree, notes
+        )
+
+    def _set_split(self) -> None:
+        page, rows = self.page, len(self._session.document.table)
+        split = (
+            Split(page.percent.value() / 100, page.seed.value()) if page.split.isChecked() else None
+        )
+        self._session.apply(
+            N_("Change test set"), lambda document: document.with_split(split), rows
+        )
+
+    def _set_degree(self, point: QPointF) -> None:
+        degree = min(max(round(self.page.chart.frame().data_at(point)[0]), 1), MOST_DEGREE)
+        self._session.apply(
+            N_("Change model"), lambda d: d.with_spec(replace(d.spec, degree=degree))
+        )

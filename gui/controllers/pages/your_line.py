@@ -1,0 +1,101 @@
+"""Lets the student place a line, and judges it."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from gui.controllers.feed import Feed
+from gui.controllers.pages.context import Context
+from gui.controllers.plot import Overlay
+from gui.views.pages.your_line import MOST_SQUARES, YourLinePage, line_marks
+from model.analysis import Analysis
+from model.arrays import Floats
+from model.document import ModelSpec
+from model.i18n import N_, _
+from model.numbers import require_number
+from model.refusal import Refusal
+from model.teaching import your_line
+from model.teaching.descent import Status
+from model.teaching.surface import LossSurface
+from model.terms import Term
+
+
+def handles_of(analysis: Analysis, weights: Floats) -> Floats:
+    """x, then y, of the two places at which the line is held."""
+    curve = analysis.section.curve
+    x = curve.low + (curve.high - curve.low) * np.array([0.12, 0.88])
+    return np.array([x, your_line.curve_of(analysis, weights, x)])
+
+
+def follow_handle(context: Context, number: int, y: float) -> None:
+    analysis, classroom = context.session.analysis, context.classroom
+    handles = handles_of(analysis, classroom.descent(analysis).weights)
+    handles[1, number] = y
+    classroom.place_line(your_line.through(*handles))
+
+
+class YourLineController(QObject):
+    def __init__(self, context: Context) -> None:
+        self.page = page = YourLinePage()
+        super().__init__(page)
+        self._session, self._classroom, self._plot = context[:3]
+        feed = Feed(self._session, page.box, self._judge, self._display, clear=self._clear)
+        self._classroom.changed.connect(feed.refresh)
+        page.reveal.clicked.connect(lambda on: self._classroom.set(reveal_best=on))
+        page.absolute.clicked.connect(lambda on: self._classroom.set(show_absolute=on))
+        page.reset.clicked.connect(lambda: self._classroom.set(descent=None, reveal_best=False))
+        page.simplify.clicked.connect(self._simplify)
+        for place, entry in enumerate(page.typed):
+            entry.entered.connect(partial(self._type_weight, place))
+
+    def _judge(self, analysis: Analysis) -> your_line.Judgement:
+        your_line.require_plain_line(analysis)
+        board, descent = self._classroom.board, self._classroom.descent(analysis)
+        if descent.steps and descent.status(LossSurface(analysis.fit)) is Status.DIVERGED:
+            self._classroom.place_line(descent.path[0])  # Its handles would be out of reach.
+        weights = self._classroom.descent(analysis).weights
+        return your_line.judge(analysis, weights, board.reveal_best, board.show_absolute)
+
+    def _display(self, judgement: your_line.Judgement) -> None:
+        analysis, board = self._session.analysis, self._classroom.board
+        weights, notes = self._classroom.descent(analysis).weights, []
+        if analysis.fit.n > MOST_SQUARES:
+            text = _(
+                "At most {squares} squares are drawn, and absolute errors use {rows:,} rows. The "
+                "loss covers all {count:,}."
+            )
+            notes.append(
+                text.format(squares=MOST_SQUARES, rows=len(judgement.x), count=analysis.fit.n)
+            )
+        texts = (
+            your_line.weight_texts(analysis, weights),
+            your_line.line_equation(analysis, weights),
+        )
+        self.page.display(*texts, judgement, board.reveal_best, board.show_absolute, notes)
+        handles = handles_of(analysis, weights)
+        marks = line_marks(weights, judgement, handles, board.show_absolute)
+        self._plot.set_overlay(
+            Overlay(lambda _frame: marks, not board.reveal_best, handles.T.tolist())
+        )
+
+    def _clear(self) -> None:
+        analysis = self._session.analysis
+        self.page.simplify.setVisible(
+            analysis.axes is not None and not your_line.is_plain_line(analysis)
+        )
+        self._plot.set_overlay()
+
+    def _type_weight(self, place: int, text: str) -> None:
+        weights = self._classroom.descent(self._session.analysis).weights.copy()
+        try:
+            weights[place] = require_number(text, ",")
+        except Refusal as refusal:
+            self._session.refused.emit(str(refusal))
+        self._classroom.place_line(weights)
+
+    def _simplify(self) -> None:
+        x, y = map(Term.of, self._session.analysis.axes or ())
+        self._session.apply(
+            N_("Change model"), lambda document: document.with_spec(ModelSpec(y, (x,)))
+        )

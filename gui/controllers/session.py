@@ -1,0 +1,223 @@
+"""The open document, its undo history and its analysis. Every edit goes through here."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
+
+from gui import preferences
+from gui.controllers.tasks import Task, Tasks
+from model.analysis import Analysis, Drag
+from model.arrays import Ints
+from model.document import Document, View
+from model.i18n import _
+from model.refusal import Refusal
+from model.table.cells import NO_ROWS
+
+Change = Callable[[Document], Document]
+QUICK_ROWS = 50_000
+"""An edit that touches more rows than this is made on a worker thread."""
+
+
+@dataclass(eq=False)
+class Work:
+    document: Document
+    view: View = field(default_factory=View)
+    project_path: Path | None = None
+    table_path: Path | None = None
+    reread: Callable[[], None] | None = None
+    """Opens the preview of the table that this was read from."""
+    history: QUndoStack = field(default_factory=QUndoStack)
+
+    @property
+    def name(self) -> str:
+        source = self.document.source
+        return (
+            self.project_path.name
+            if self.project_path
+            else source.name
+            if source
+            else _("Untitled")
+        )
+
+    def suggested_path(self, suffix: str) -> Path:
+        """Beside the file that this came from, and under its name."""
+        origin = self.project_path or self.table_path
+        if origin is None:
+            return preferences.last_folder() / (re.sub(r"[^\w -]", "", self.name) + suffix)
+        return origin.with_suffix(suffix)
+
+    @property
+    def unsaved(self) -> bool:
+        return not self.history.isClean()
+
+
+class _Step(QUndoCommand):
+    """Documents are immutable and share their data, so a step just keeps both versions."""
+
+    def __init__(
+        self, text: str, before: Document, after: Document, install: Callable[[Document], None]
+    ) -> None:
+        super().__init__(text)
+        self._before, self._after, self._install = before, after, install
+
+    def redo(self) -> None:
+        self._install(self._after)
+
+    def undo(self) -> None:
+        self._install(self._before)
+
+
+class Session(QObject):
+    replaced = Signal()
+    """Other work is now open. Comes before `changed`."""
+    changed = Signal()
+    """The document or its analysis is new."""
+    committed = Signal()
+    selection_changed = Signal()
+    view_changed = Signal()
+    refused = Signal(str)
+
+    def __init__(self, work: Work, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.tasks, self.undo_group = Tasks(self), QUndoGroup(self)
+        self.tasks.refused.connect(self.refused)
+        self.work = work
+        self.set_aside: Work | None = None
+        """The user's own work, while a lesson or a game has the window."""
+        self.selection: Ints = NO_ROWS
+        self.analysis = Analysis(work.document)
+        """Of the document on show, a preview included. Read its results only if not `pending`."""
+        self.pending = self.previewing = False
+        self._drag: Drag | None = None
+        self._fitting: Task | None = None
+        self.open(work)
+
+    @property
+    def document(self) -> Document:
+        return self.analysis.document
+
+    @property
+    def moving_row(self) -> int | None:
+        return self._drag.row if self._drag else None
+
+    @property
+    def own_work(self) -> Work:
+        return self.set_aside or self.work
+
+    def open(self, work: Work, aside: bool = False) -> None:
+        """With `aside`, the user's own work waits for `resume`; without, it is dropped."""
+        self.set_aside = self.own_work if aside else None
+        self.undo_group.removeStack(self.work.history)
+        self.work, self.selection = work, NO_ROWS
+        self.undo_group.addStack(work.history)
+        self.undo_group.setActiveStack(work.history)
+        self.previewing, self._drag = False, None
+        self._analyse(Analysis(work.document))
+        for signal in (
+            self.replaced,
+            self.changed,
+            self.view_changed,
+            self.selection_changed,
+            self.committed,
+        ):
+            signal.emit()
+
+    def resume(self) -> None:
+        if self.set_aside:
+            self.open(self.set_aside)
+
+    def apply(self, text: str, change: Change, rows: int = 0) -> None:
+        """Make one undo step. `rows` is about how many rows the change touches."""
+        self.cancel_preview()
+        before = self.work.document
+
+        def push(after: Document) -> None:
+            if self.work.document is not before or self.previewing:
+                message = _("The table changed in the meantime, so “{action}” was not applied.")
+                self.refused.emit(message.format(action=_(text)))
+            elif after != before:
+                self.work.history.push(_Step(text, before, after, self._install))
+
+        if rows > QUICK_ROWS:
+            self.tasks.start(_(text), lambda: change(before), push)
+            return
+        try:
+            push(change(before))
+        except Refusal as refusal:
+            self.refused.emit(str(refusal))
+
+    def update(self, text: str, **settings: Any) -> None:
+        self.apply(text, lambda document: replace(document, **settings))
+
+    def begin_preview(self, row: int | None = None) -> None:
+        """If only one `row` will move, each refit costs the same whatever the table's size."""
+        self.previewing = True
+        self._drag = None if row is None or self.pending else self.analysis.drag(row)
+
+    def preview(self, change: Change) -> None:
+        if self.previewing:
+            document = change(self.work.document)
+            self._analyse(
+                self._drag.at(document) if self._drag else self.analysis.following(document)
+            )
+            self.changed.emit()
+
+    def commit_preview(self, text: str) -> None:
+        if self.previewing and self.document != self.work.document:
+            self.work.history.push(_Step(text, self.work.document, self.document, self._install))
+        self.cancel_preview()
+
+    def cancel_preview(self) -> None:
+        if self.previewing:
+            self._install(self.work.document)
+
+    def _install(self, document: Document) -> None:
+        reshaped = document.table.order is not self.work.document.table.order
+        self.work.document, self.previewing, self._drag = document, False, None
+        self._analyse(self.analysis.following(document))
+        if reshaped:
+            self.selection = self.selection[self.selection < document.table.id_count]
+            self.selection = self.selection[~document.table.deleted.holds(self.selection)]
+        self.changed.emit()
+        if reshaped:
+            self.selection_changed.emit()
+        self.committed.emit()
+
+    def _analyse(self, analysis: Analysis) -> None:
+        if self._fitting:
+            self._fitting.cancelled = True
+        self.analysis, self.pending, self._fitting = analysis, not analysis.is_quick, None
+        if self.pending:
+            self._fitting = self.tasks.start(
+                _("Fitting…"), analysis.solved, self._fitted, stopped=None
+            )
+        elif not self.previewing and not analysis.is_finished:
+            self._fitting = self.tasks.start(
+                _("Refining…"), analysis.finished, self._fitted, stopped=None
+            )
+
+    def _fitted(self, analysis: Analysis) -> None:
+        self._analyse(analysis)
+        self.changed.emit()
+
+    def forget_wording(self) -> None:
+        """An analysis words its refusal once, so a new language needs a new one."""
+        self._install(self.work.document)
+
+    def select(self, ids: Ints) -> None:
+        if not np.array_equal(ids, self.selection):
+            self.selection = ids
+            self.selection_changed.emit()
+
+    def set_view(self, **changes: Any) -> None:
+        if (view := replace(self.work.view, **changes)) != self.work.view:
+            self.work.view = view
+            self.view_changed.emit()

@@ -1,0 +1,111 @@
+"""Long work on worker threads, with progress and Cancel."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
+
+from model import progress
+from model.refusal import Refusal
+
+Result = TypeVar("Result")
+
+
+@dataclass(eq=False)
+class Task:
+    title: str
+    done: Callable[[Any], None]
+    refused: Callable[[str], None]
+    stopped: Callable[[], None] | None
+    """Called if the user cancels; None if they may not."""
+    owner: QObject
+    share: float = 0
+    cancelled: bool = False
+    """Once this is set, nothing more is heard of the task."""
+
+    def checkpoint(self, share: float) -> None:
+        if self.cancelled:
+            raise progress.Cancelled
+        self.share = share
+
+
+def _nothing() -> None:
+    pass
+
+
+class Tasks(QObject):
+    changed = Signal()
+    refused = Signal(str)
+    _finished = Signal(object, object, object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.running: list[Task] = []
+        self._workers, self._writer = ThreadPoolExecutor(8), ThreadPoolExecutor(1)
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def start(
+        self,
+        title: str,
+        work: Callable[[], Result],
+        done: Callable[[Result], None],
+        refused: Callable[[str], None] | None = None,
+        stopped: Callable[[], None] | None = _nothing,
+        owner: QObject | None = None,
+        in_turn: bool = False,
+    ) -> Task:
+        """`work` must not touch Qt. A task with no title shows no progress.
+
+        If its `owner` is deleted first, the result is dropped. Tasks that write files run
+        `in_turn`, so that an older version never lands on a newer one, and closing waits for them.
+        """
+        task = Task(title, done, refused or self.refused.emit, stopped, owner or self)
+        self.running.append(task)
+        (self._writer if in_turn else self._workers).submit(self._run, task, work)
+        self.changed.emit()
+        return task
+
+    def _run(self, task: Task, work: Callable[[], object]) -> None:
+        progress.observer.set(task.checkpoint)
+        try:
+            task.checkpoint(0)
+            with np.errstate(all="ignore"):
+                result = work()
+        except Exception as error:  # raised again on the GUI thread
+            self._finished.emit(task, None, error)
+        else:
+            self._finished.emit(task, [result], None)
+
+    def _deliver(self, task: Task, result: list[object] | None, error: Exception | None) -> None:
+        self.running.remove(task)
+        self.changed.emit()
+        if task.cancelled or not isValid(task.owner):
+            return
+        if error is None:
+            task.done(*result or ())
+            return
+        task.refused(str(error) if isinstance(error, Refusal) else "")
+        if not isinstance(error, Refusal):
+            raise error
+
+    @property
+    def shown(self) -> Task | None:
+        return next((task for task in self.running if task.title and not task.cancelled), None)
+
+    def cancel_shown(self) -> None:
+        if (task := self.shown) and task.stopped and isValid(task.owner):
+            task.cancelled = True
+            task.stopped()
+            self.changed.emit()
+
+    def shut_down(self) -> None:
+        self._writer.shutdown()
+        for task in self.running:
+            task.cancelled = True
+        self._workers.shutdown(cancel_futures=True)

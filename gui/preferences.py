@@ -1,0 +1,56 @@
+"""What is remembered from one run to the next, and where."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QLocale, QSettings, QStandardPaths, Qt
+from PySide6.QtGui import QGuiApplication
+
+MOST_RECENT = 8
+_Location = QStandardPaths.StandardLocation
+
+
+def home() -> Path:
+    """Holds the settings, the log and the recovery copies."""
+    usual = Path(QStandardPaths.writableLocation(_Location.GenericDataLocation), "slopewise")
+    return Path(os.environ.get("SLOPEWISE_HOME") or usual)
+
+
+def _settings() -> QSettings:
+    return QSettings(str(home() / "settings.ini"), QSettings.Format.IniFormat)
+
+
+def remember(name: str, value: str | list[str] | QByteArray) -> None:
+    _settings().setValue(name, value)
+
+
+def language() -> str:
+    return str(_settings().value("language", QLocale.system().uiLanguages()[0]))
+
+
+def is_dark() -> bool:
+    system = (
+        "dark" if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
+    )
+    return _settings().value("theme", system) == "dark"
+
+
+def layout(name: str) -> QByteArray:
+    value = _settings().value(name)
+    return value if isinstance(value, QByteArray) else QByteArray()
+
+
+def recent_files() -> list[Path]:
+    value = _settings().value("recent", [], type=list)
+    return [Path(name) for name in value] if isinstance(value, list) else []
+
+
+def add_recent(path: Path) -> None:
+    paths = dict.fromkeys([path, *recent_files()])
+    remember("recent", [str(path) for path in paths][:MOST_RECENT])
+
+
+def last_folder() -> Path:
+    documents = Path(QStandardPaths.writableLocation(_Location.DocumentsLocation))
+    folders = *(path.parent for path in recent_files()), documents
+    return next((folder for folder in folders if folder.is_dir()), Path.home())

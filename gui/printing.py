@@ -1,0 +1,124 @@
+"""Charts as pictures, and the report as a file."""
+
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QFont, QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
+
+from gui import theme
+from gui.views.pages.diagnostics import draw_scatter
+from gui.views.pages.shelf_life import draw_shelf_life
+from gui.views.plot.chart import Chart
+from gui.views.plot.cloud import Cloud
+from gui.views.plot.fit_marks import fit_layers, ghost_marks
+from gui.views.plot.fit_plot import LAYERS
+from model.document import View
+from model.files.atomic import write_bytes
+from model.files.report import Report
+from model.plotting.points import batch_kinds
+from model.plotting.ranges import with_questions
+
+PICTURE = QSize(640, 400)
+SHARPNESS = 2
+
+
+def chart_image(chart: Chart) -> QImage:
+    image = QImage(chart.viewport().size() * SHARPNESS, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        chart.render_to(painter, QRectF(image.rect()))
+    return image
+
+
+def png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def svg(chart: Chart) -> bytes:
+    """pyqtgraph's own SVG exporter fails on this version of Qt."""
+    buffer, generator, size = QBuffer(), QSvgGenerator(), chart.viewport().size()
+    generator.setOutputDevice(buffer)
+    generator.setSize(size)
+    generator.setResolution(chart.logicalDpiX())
+    generator.setViewBox(QRect(0, 0, size.width(), size.height()))
+    with QPainter(generator) as painter:
+        chart.render_to(painter, QRectF(generator.viewBox()))
+    return bytes(buffer.data().data())
+
+
+def _unseen_chart(size: QSize, layers: tuple[str, ...] = ("marks",)) -> Chart:
+    chart = Chart("", layers, 50, 0.9 / theme.current().scale, theme.LIGHT)
+    chart.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    chart.resize(size)
+    chart.show()
+    return chart
+
+
+def _captured(chart: Chart) -> QImage:
+    chart.plotItem.layout.activate()
+    image = chart_image(chart)
+    chart.deleteLater()
+    return image
+
+
+def report_pictures(report: Report) -> dict[str, QImage]:
+    analysis, pictures = report.analysis, {}
+    if (points := report.points) is not None and analysis.axes:
+        chart = _unseen_chart(PICTURE, LAYERS)
+        chart.name_axes(*map(analysis.table.column, analysis.axes))
+        chart.include(*with_questions(analysis, *points.bounds), afresh=True)
+        layers = fit_layers(analysis, chart.frame(), View())
+        layers["points"] = [Cloud(points.x, points.y, points.kinds, size=10)]
+        layers["ghosts"] = list(ghost_marks(analysis, chart.colours, 10))
+        for layer, marks in layers.items():
+            chart.draw(marks, layer)
+        pictures["fit"] = _captured(chart)
+    if report.shelf_life:
+        draw_shelf_life(
+            chart := _unseen_chart(PICTURE), report.shelf_life, batch_kinds(report.shelf_life)
+        )
+        pictures["shelf_life"] = _captured(chart)
+    if analysis.fit.dof:
+        sheet = pictures["diagnostics"] = QImage(PICTURE * SHARPNESS, QImage.Format.Format_RGB32)
+        for place, scatter in enumerate(report.diagnostics.scatters):
+            draw_scatter(chart := _unseen_chart(PICTURE / 2), scatter)
+            image = _captured(chart)
+            with QPainter(sheet) as painter:
+                painter.drawImage(place % 2 * image.width(), place // 2 * image.height(), image)
+    return pictures
+
+
+def _pdf(html: str, title: str) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle(title)
+    writer.setCreator("Slopewise")
+    writer.setResolution(96)
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF(16, 16, 16, 16), QPageLayout.Unit.Millimeter)
+    document = QTextDocument()
+    document.documentLayout().setPaintDevice(writer)
+    document.setDefaultFont(QFont("sans-serif", 9))
+    document.setHtml(html)
+    document.setPageSize(QSizeF(writer.width(), writer.height()))
+    document.print_(writer)
+    return bytes(buffer.data().data())
+
+
+def write_report(path: Path, report: Report, pictures: dict[str, QImage]) -> None:
+    """Uses no widget, so it may run on a worker thread."""
+    html = report.html({name: png(image) for name, image in pictures.items()})
+    write_bytes(path, _pdf(html, report.title) if path.suffix.lower() == ".pdf" else html.encode())
+
+
+def write_report_offscreen(path: Path, report: Report) -> None:
+    """For the command line. Only Linux may lack a display; elsewhere, fonts need the real one."""
+    platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
+    application = QApplication.instance() or QApplication(["slopewise", *platform])
+    write_report(path, report, report_pictures(report))
+    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -1,0 +1,1 @@
+"""Draw results and emit intents. Views hold no data and do no statistics."""

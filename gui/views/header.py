@@ -1,0 +1,49 @@
+"""The equation, above every page, with what a reader must know about the rows."""
+
+from typing import NamedTuple
+
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QWidget
+
+from gui import theme
+from gui.views.widgets import LiveBox, Notice, Text, caption, column, tint
+from model.i18n import _
+
+MOST_CHARACTERS = 360
+
+
+class Headline(NamedTuple):
+    text: str
+    is_equation: bool
+    notes: list[str]
+
+
+class Header(QWidget):
+    def __init__(self) -> None:
+        super().__init__(autoFillBackground=True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.equation, self._notes, self.changes = Text(), caption(), Notice()
+        self.equation.setObjectName("equation")
+        self.equation.setAccessibleName(_("Fitted equation"))
+        self.box, self.changes_box = LiveBox(self.equation, self._notes), LiveBox(self.changes)
+        layout = column(self.box, self.changes_box, on=self)
+        layout.setContentsMargins(12, 10, 12, 4)
+        self._look: tuple[float, bool] | None = None
+
+    def display(self, headline: Headline) -> None:
+        text, colours = headline.text, theme.current()
+        size = 1.05 if len(text) > 70 or not headline.is_equation else 1.35
+        if (size, headline.is_equation) != self._look:
+            self._look = size, headline.is_equation
+            self.equation.setFont(theme.font(size, bold=headline.is_equation))
+            colour = colours.fit if headline.is_equation else colours.ink
+            tint(self.equation, QPalette.ColorRole.WindowText, colour)
+        self.equation.say(
+            text
+            if len(text) <= MOST_CHARACTERS
+            else text[:MOST_CHARACTERS].rpartition(" ")[0] + " …"
+        )
+        self._notes.say(" ".join(headline.notes))
+
+    def display_changes(self, notes: list[str]) -> None:
+        self.changes.say(" ".join(notes), _("Restore"))

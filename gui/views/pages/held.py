@@ -1,0 +1,90 @@
+"""Which predictor is plotted, and where the others are held."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
+
+from gui.views.widgets import Choice, Entry, column, heading, label, row, tip
+from model.i18n import _
+from model.section import Section
+from model.sheets.answers import value_text
+
+STEPS = 200
+MOST_SHOWN = 50
+
+
+class HeldValues(QWidget):
+    slid = Signal(int, float)
+    """A column's key, and how far along its range."""
+    slide_started = Signal()
+    slide_finished = Signal()
+    typed = Signal(int, str)
+    group_chosen = Signal(int, str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown = Choice(_("Plot against"))
+        self.sliders: dict[int, tuple[QSlider, Entry]] = {}
+        self.groups: dict[int, Choice] = {}
+        self._rows, self._names = QWidget(), [(-1, "", False)]
+        self._layout = column(
+            heading(_("Other predictors")),
+            row(label(_("Plot against")), self.shown, None),
+            self._rows,
+            on=self,
+        )
+
+    def _rebuild(self) -> None:
+        self._rows.hide()
+        self._rows.deleteLater()
+        self._rows, self.sliders, self.groups = QWidget(), {}, {}
+        grid = QGridLayout(self._rows)
+        grid.setContentsMargins(0, 0, 0, 0)
+        for line, (key, name, numeric) in enumerate(self._names):
+            grid.addWidget(
+                label(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 140)),
+                line,
+                0,
+            )
+            if not numeric:
+                self.groups[key] = Choice(name)
+                self.groups[key].chosen.connect(partial(self.group_chosen.emit, key))
+                grid.addWidget(self.groups[key], line, 1, 1, 2)
+                continue
+            slider, entry = self.sliders[key] = (
+                QSlider(Qt.Orientation.Horizontal),
+                Entry(name, 10),
+            )
+            slider.setMaximum(STEPS)
+            slider.setAccessibleName(name)
+            slider.sliderPressed.connect(self.slide_started)
+            slider.sliderReleased.connect(self.slide_finished)
+            slider.valueChanged.connect(lambda step, key=key: self.slid.emit(key, step / STEPS))
+            entry.setToolTip(tip(_("Clear this to hold it at its mean")))
+            entry.entered.connect(partial(self.typed.emit, key))
+            grid.addWidget(slider, line, 1)
+            grid.addWidget(entry, line, 2)
+        self._layout.addWidget(self._rows)
+
+    def display(self, section: Section) -> None:
+        columns = section.selector.columns
+        others = [key for key in section.held if key != section.column][:MOST_SHOWN]
+        self.setVisible(bool(others) and section.column is not None)
+        if (
+            names := [(key, columns[key].name, key in section.ranges) for key in others]
+        ) != self._names:
+            self._names = names
+            self._rebuild()
+        self.shown.offer((key, columns[key].name) for key in section.ranges)
+        self.shown.show_value(section.column)
+        for key, choice in self.groups.items():
+            choice.offer((name, name) for name in section.design.levels[key])
+            choice.show_value(section.held[key])
+        for key, (slider, entry) in self.sliders.items():
+            value, (low, high) = float(section.held[key]), section.ranges[key]
+            entry.show_value(value_text(columns[key], value))
+            if not slider.isSliderDown():
+                slider.blockSignals(True)
+                slider.setValue(round(STEPS * min(max((value - low) / ((high - low) or 1), 0), 1)))
+                slider.blockSignals(False)

@@ -1,0 +1,102 @@
+"""The list of x-from-y questions."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from gui.views.widgets import Choice, Entry, Text, caption, close_button, column, row, tip
+from model.document import Question
+from model.formatting import format_exact
+from model.i18n import _
+from model.sheets.answers import Answer, readings_text
+
+
+class QuestionRow(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.readings, self.weight = (
+            Entry(_("y to find x for"), 7),
+            Entry(_("The sample’s weight"), 6),
+        )
+        self.readings.setToolTip(
+            tip(_("A value of y, or repeat readings with spaces between them"))
+        )
+        self.weight.setPlaceholderText(_("weight"))
+        self.value, self.detail = Text(bold=True, size=1.1), caption()
+        self.value.setToolTip(tip(_("Every x at which the fit gives this y")))
+        self.detail.setToolTip(
+            tip(
+                _(
+                    "Every x with (y − ŷ(x))² ≤ t²·(Var ŷ(x) + s²/m) for m readings; a limit has "
+                    "no s²/m"
+                )
+            )
+        )
+        self.kind = Choice(_("What this y is"), [(True, _("limit")), (False, _("reading"))])
+        self.kind.setToolTip(
+            tip(_("A limit is exact. A reading has its own error, so its interval is wider."))
+        )
+        self.remove = close_button(_("Remove this question"))
+        top = row(self.readings, self.value, self.weight, self.kind, self.remove)
+        top.setStretch(1, 1)
+        self.detail.setIndent(self.readings.width() + top.spacing() + 6)
+        column(top, self.detail, on=self).setSpacing(0)
+        top.setSpacing(6)
+
+    def display(self, question: Question, answer: Answer, level: str, weighted: bool) -> None:
+        self.readings.show_value(readings_text(question))
+        self.value.say(f"→ {answer.value}")
+        self.detail.say("  ·  ".join(filter(None, (f"{level}: {answer.interval}", answer.remark))))
+        self.kind.show_value(question.mean_response)
+        self.weight.setVisible(weighted and not question.mean_response)
+        self.weight.show_value("" if question.weight is None else format_exact(question.weight))
+
+
+class QuestionList(QWidget):
+    readings_entered = Signal(int, str)
+    """An index past the end adds a question, and an empty text removes one."""
+    weight_entered = Signal(int, str)
+    kind_chosen = Signal(int, bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[QuestionRow] = []
+        self._count = 0
+        self.new = Entry(_("Add a y to find x for"), 7)
+        self.new.setPlaceholderText("y")
+        self.new.entered.connect(self._add)
+        self._list, hint = column(), caption(_("Type a y and press Enter."))
+        column(self._list, last := row(self.new, hint), on=self)
+        last.setStretch(1, 1)
+
+    def _add(self, text: str) -> None:
+        self.new.clear()
+        self.readings_entered.emit(self._count, text)
+
+    def display(
+        self, answered: Sequence[tuple[Question, Answer]], level: str, weighted: bool
+    ) -> None:
+        self._count = len(answered)
+        for index in range(len(self.rows), self._count):
+            self.rows.append(added := QuestionRow())
+            self._list.addWidget(added)
+            added.readings.entered.connect(partial(self.readings_entered.emit, index))
+            added.weight.entered.connect(partial(self.weight_entered.emit, index))
+            added.kind.chosen.connect(partial(self.kind_chosen.emit, index))
+            added.remove.clicked.connect(
+                lambda _checked, index=index: self.readings_entered.emit(index, "")
+            )
+            QWidget.setTabOrder(self.new.previousInFocusChain() or self, added.readings)
+            for first, second in (
+                (added.readings, added.weight),
+                (added.weight, added.kind),
+                (added.kind, added.remove),
+            ):
+                QWidget.setTabOrder(first, second)
+        for index, shown in enumerate(self.rows):
+            if shown.isHidden() == (index < self._count):
+                shown.setVisible(index < self._count)
+            if index < self._count:
+                shown.display(*answered[index], level, weighted)

@@ -1,0 +1,84 @@
+"""The split into training and test rows, and the error against polynomial degree."""
+
+import numpy as np
+
+from gui.views.plot.chart import Chart
+from gui.views.plot.marks import Dots, Legend, Line, Mark, Segments, Symbol
+from gui.views.sheet_view import SheetView
+from gui.views.widgets import Choice, Counter, LiveBox, Page, caption, check_box, label, row, tip
+from model.document import Split
+from model.formatting import format_number
+from model.i18n import _
+from model.plotting.ranges import extent
+from model.teaching.holdout import DegreeCurve, Loss, loss_name
+
+
+class TrainTestPage(Page):
+    def __init__(self) -> None:
+        self.split, self.percent = check_box(_("Hold out for testing")), Counter(1, 95, " %")
+        self.percent.setAccessibleName(_("Share of the rows to hold out"))
+        self.seed, self.folds = Counter(0, 9_999), Counter(2, 20)
+        losses = (
+            (Loss.SQUARED, _("Squared")),
+            (Loss.ABSOLUTE, _("Absolute")),
+            (Loss.ZERO_ONE, "0–1"),
+        )
+        self.loss = Choice(_("Loss"), losses)
+        self.errors, self.note = SheetView(titled=False), caption()
+        self.chart = Chart(_("Error against polynomial degree"), height=200)
+        self.chart.setToolTip(tip(_("Click to fit that degree.")))
+        self.chart.axes[0].least_step = 1
+        self.errors_box, self.curve_box = LiveBox(self.errors), LiveBox(self.chart, self.note)
+        super().__init__(
+            row(self.split, self.percent, label(_("Seed"), self.seed), self.seed, None),
+            row(label(_("Loss")), self.loss, label(_("Folds"), self.folds), self.folds, None),
+            self.errors_box,
+            self.curve_box,
+        )
+
+    def display_setup(self, split: Split | None, loss: Loss, folds: int) -> None:
+        self.split.setChecked(split is not None)
+        self.percent.show_value(round(100 * (split or Split()).fraction))
+        self.seed.show_value(min((split or Split()).seed, self.seed.maximum()))
+        self.percent.setEnabled(split is not None)
+        self.seed.setEnabled(split is not None)
+        self.loss.show_value(loss)
+        self.folds.show_value(folds)
+
+    def display_curve(self, curve: DegreeCurve, loss: Loss, degree: int, notes: list[str]) -> None:
+        """Mean errors span many powers of ten, so they go on a log scale; rates do not."""
+        chart, colours = self.chart, self.chart.colours
+        heights = np.array(curve[:3])
+        logarithmic = loss is not Loss.ZERO_ONE
+        if logarithmic:
+            heights = np.log10(np.maximum(heights, 1e-6 * extent(heights[0])[1]))
+        degrees = np.arange(1.0, heights.shape[1] + 1)
+        low, high = extent(heights.ravel())
+        high = min(high, extent(heights[0])[1] + 1.5) if logarithmic else high
+        chart.axes[0].name(_("Degree"))
+        chart.axes[1].name(
+            loss_name(loss), (lambda power: format_number(10**power, 2)) if logarithmic else None
+        )
+        chart.include((1, max(np.isfinite(heights[0]).sum(), 2)), (low, high + (high - low) / 8))
+        bottom, top = chart.frame().y_range
+        marks: list[Mark] = [
+            Segments(degree, bottom, degree, top, colours.pen(colours.fit, 8, opacity=0.2))
+        ]
+        legend = []
+        series = (
+            (_("Training set"), colours.data),
+            (_("Test set"), colours.test),
+            (_("Cross-validation"), colours.ink),
+        )
+        for (name, colour), values in zip(series, heights, strict=True):
+            if np.isfinite(values).any():
+                symbol = Symbol(
+                    "triangle" if colour == colours.test else "dot", colour, 7 * colours.scale
+                )
+                marks += [
+                    Line(degrees, values, colours.pen(colour, 1.8)),
+                    Dots(degrees, values, symbol),
+                ]
+                legend.append((name, colour))
+        chart.draw([*marks, Legend(legend)])
+        self.note.say(" ".join(notes))

@@ -1,0 +1,137 @@
+"""The student's own line: its squares on the plot, and its loss as a bar."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from gui import theme
+from gui.views.plot.marks import Dots, Guide, Legend, Mark, Squares, Symbol
+from gui.views.sheet_view import SheetView
+from gui.views.widgets import Entry, LiveBox, Page, Text, caption, check_box, label, row
+from model.arrays import Floats
+from model.formatting import format_number
+from model.i18n import _
+from model.teaching.your_line import Judgement
+
+MOST_SQUARES = 100
+
+
+class Bars(QWidget):
+    """Named bars. One that is `signed` grows from the middle."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._bars: list[tuple[str, float, float, str, bool]] = []
+
+    def display(self, bars: list[tuple[str, float, float, str, bool]]) -> None:
+        """Each has a name, a value, the value that fills it, a colour, and whether it is signed."""
+        self._bars = bars
+        self.setFixedHeight(len(bars) * (2 * self.fontMetrics().height() + 8))
+        self.setAccessibleName(
+            ", ".join(f"{name} {format_number(value)}" for name, value, *_look in bars)
+        )
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        line, width, colours = self.fontMetrics().height(), self.width(), theme.current()
+        with QPainter(self) as painter:
+            painter.setPen(QColor(colours.ink))
+            for number, (name, value, full, colour, signed) in enumerate(self._bars):
+                title = QRectF(0, number * (2 * line + 8), width, line)
+                track, share = title.translated(0, line + 1), min(max(value / (full or 1), -1), 1)
+                painter.drawText(title, Qt.AlignmentFlag.AlignLeft, name)
+                painter.drawText(title, Qt.AlignmentFlag.AlignRight, format_number(value))
+                painter.fillRect(track, QColor(colours.panel))
+                start, length = (width / 2, share * width / 2) if signed else (0, share * width)
+                painter.fillRect(
+                    QRectF(start, track.top(), length, line).normalized(), QColor(colour)
+                )
+                painter.fillRect(QRectF(start, track.top(), 1, line), QColor(colours.muted))
+
+
+def line_marks(
+    weights: Floats, judgement: Judgement, handles: Floats, absolute: bool
+) -> list[Mark]:
+    colours, every = theme.current(), max(-(-len(judgement.x) // MOST_SQUARES), 1)
+    x, y = judgement.x[::every], judgement.y[::every]
+    legend = [(_("Your line"), colours.yours)]
+    marks: list[Mark] = [
+        Squares(x, y, weights[0] + weights[1] * x, colours.yours),
+        Guide(weights[0], weights[1], colours.pen(colours.yours, 2.8)),
+        Dots(
+            handles[0],
+            handles[1],
+            Symbol("handle", colours.yours, 18 * colours.scale, colours.paper),
+        ),
+    ]
+    if absolute:
+        intercept, slope = judgement.absolute_line
+        marks.insert(1, Guide(intercept, slope, colours.pen(colours.ink, 2, dashed=True)))
+        legend.append((_("Least absolute"), colours.ink))
+    return [*marks, Legend(legend, line=1)]
+
+
+class YourLinePage(Page):
+    def __init__(self) -> None:
+        self.equation = Text(colour=theme.current().yours, size=1.2, bold=True)
+        self.bars, self.sheet, self.note = Bars(), SheetView(titled=False), caption()
+        self.reveal, self.absolute = (
+            check_box(_("Reveal the best fit")),
+            check_box(_("Least absolute error")),
+        )
+        self.reset, self.simplify = (
+            QPushButton(_("Start again")),
+            QPushButton(_("Use a plain straight line")),
+        )
+        intro = caption(
+            _("Drag the two square handles on the plot to make the squares as small as you can.")
+        )
+        self.typed = Entry(_("Your intercept"), 9), Entry(_("Your slope"), 9)
+        typed = row(label("w₀"), self.typed[0], label("w₁"), self.typed[1], None, self.reset)
+        self.box = LiveBox(
+            intro,
+            self.equation,
+            typed,
+            self.bars,
+            self.reveal,
+            self.absolute,
+            self.sheet,
+            self.note,
+        )
+        super().__init__(self.box, row(self.simplify, None))
+
+    def display(
+        self,
+        weights: list[str],
+        equation: str,
+        judgement: Judgement,
+        revealed: bool,
+        absolute: bool,
+        notes: list[str],
+    ) -> None:
+        colours = theme.current()
+        self.equation.say(equation)
+        for entry, weight in zip(self.typed, weights, strict=True):
+            entry.show_value(weight)
+        bars = [(_("Your loss"), judgement.loss, 1.5 * judgement.level_loss, colours.yours, False)]
+        bars += [
+            (_("The lowest loss"), judgement.best_loss, bars[0][2], colours.fit, False)
+        ] * revealed
+        name = _("Mean error: those above and below cancel")
+        self.bars.display(
+            [
+                *bars,
+                (
+                    name,
+                    judgement.mean_error,
+                    (2 * judgement.level_loss) ** 0.5,
+                    colours.muted,
+                    True,
+                ),
+            ]
+        )
+        self.sheet.display(judgement.sheet)
+        self.note.say(" ".join(notes))
+        self.reveal.setChecked(revealed)
+        self.absolute.setChecked(absolute)
+        self.simplify.hide()

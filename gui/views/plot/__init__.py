@@ -1,0 +1,1 @@
+"""Charts, and the marks that are drawn on them."""

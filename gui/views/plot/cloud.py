@@ -1,0 +1,116 @@
+"""Points in any number. Many are drawn once into a layer, which each frame only copies."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from gui.theme import Theme
+from gui.views.plot.marks import Frame, Symbol
+from model.arrays import Floats, Ints
+from model.plotting.points import Kind, Kinds
+from model.plotting.raster import Raster
+
+MOST_REDRAWN = 40
+MOST_DOTS = 2_500
+CELL = 2
+"""Pixels."""
+
+
+def colour_of(kind: int, theme: Theme) -> str:
+    plain = theme.data, theme.test, theme.left_out
+    return plain[kind] if kind < Kind.FIRST_GROUP else theme.group(kind - Kind.FIRST_GROUP)
+
+
+class Cloud:
+    def __init__(
+        self,
+        x: Floats,
+        y: Floats,
+        kinds: Kinds | None = None,
+        *,
+        skip: int | None = None,
+        size: float = 13,
+        highlight: bool = False,
+    ) -> None:
+        """`skip` is a point that is drawn apart. A `highlight` rings points of another cloud."""
+        self.x, self.y, self._skip, self._size, self._highlight = x, y, skip, size, highlight
+        self._kinds = np.zeros(len(x), np.uint8) if kinds is None else kinds
+        self._raster: tuple[Frame, Raster] | None = None
+        self._layer: tuple[Frame, QImage] | None = None
+
+    def symbol(self, kind: int, theme: Theme, count: int | None = None) -> Symbol:
+        """Points shrink as more of them share the chart."""
+        count = len(self.x) if count is None else count
+        size = round(max(self._size * min(1, (60 / max(count, 1)) ** 0.25), 5) * theme.scale)
+        if self._highlight:
+            return Symbol("ring", theme.selected, size + 6)
+        rim = theme.paper if size > 6 else ""
+        if kind == Kind.LEFT_OUT:
+            return Symbol("cross", theme.left_out, size)
+        return Symbol("triangle" if kind == Kind.TEST else "dot", colour_of(kind, theme), size, rim)
+
+    def _binned(self, frame: Frame) -> Raster:
+        if self._raster is None or self._raster[0][:3] != frame[:3]:
+            size = max(int(frame.rect.width() / CELL), 1), max(int(frame.rect.height() / CELL), 1)
+            ranges = frame.x_range, frame.y_range
+            self._raster = frame, Raster.of(self.x, self.y, ranges, size, self._skip)
+        return self._raster[1]
+
+    def nearest(self, frame: Frame, point: QPointF) -> int | None:
+        """The index of the point under the mouse."""
+        reach = 12 * frame.theme.scale
+        candidates = np.arange(len(self.x))[::-1] if len(self.x) <= MOST_DOTS else None
+        if candidates is None:
+            at = (point - frame.rect.topLeft()) / CELL
+            candidates = self._binned(frame).near(int(at.x()), int(at.y()), math.ceil(reach / CELL))
+        px, py = frame.place(self.x[candidates], self.y[candidates])
+        distances = np.hypot(px - point.x(), py - point.y())
+        close = np.flatnonzero(distances <= reach)
+        return int(candidates[close[distances[close].argmin()]]) if len(close) else None
+
+    def _draw_dots(self, painter: QPainter, frame: Frame, indexes: Ints, crowd: int | None) -> None:
+        px, py = frame.place(self.x[indexes], self.y[indexes])
+        shown, kinds = frame.shows(px, py) & (indexes != self._skip), self._kinds[indexes]
+        for kind in sorted(set(kinds.tolist()), reverse=True):
+            own = shown & (kinds == kind)
+            self.symbol(kind, frame.theme, crowd).stamp(painter, px[own], py[own], frame.for_screen)
+
+    def _draw(self, painter: QPainter, frame: Frame) -> None:
+        if len(self.x) <= MOST_DOTS:
+            self._draw_dots(painter, frame, np.arange(len(self.x)), None)
+            return
+        raster = self._binned(frame)
+        filled = raster.counts > 0
+        points, counts = raster.last[filled], raster.counts[filled]
+        if len(points) <= MOST_DOTS:
+            self._draw_dots(painter, frame, points, int(counts.sum()))
+            return
+        kinds = self._kinds[points]
+        names = [self.symbol(kind, frame.theme).colour for kind in range(kinds.max() + 1)]
+        colours = np.array([QColor(name).rgb() & 0xFFFFFF for name in names], np.uint32)
+        opacity = 95 + 160 * np.log(counts.astype(np.float32)) / math.log(counts.max() + 1)
+        pixels = np.zeros(filled.shape, np.uint32)
+        pixels[filled] = colours[kinds] | opacity.astype(np.uint32) << 24
+        image = QImage(pixels.data, len(pixels.T), len(pixels), QImage.Format.Format_ARGB32)
+        painter.drawImage(frame.rect, image.convertedTo(QImage.Format.Format_ARGB32_Premultiplied))
+        self._draw_dots(painter, frame, raster.lone_points(), None)
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if len(self.x) <= MOST_REDRAWN or not frame.for_screen:
+            self._draw(painter, frame)
+            return
+        corner = frame.rect.topLeft().toPoint()
+        if self._layer is None or self._layer[0] != frame:
+            ratio = painter.device().devicePixelRatioF()
+            size = (frame.rect.size() * ratio).toSize()
+            layer = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+            layer.setDevicePixelRatio(ratio)
+            layer.fill(Qt.GlobalColor.transparent)
+            with QPainter(layer) as own:
+                own.setRenderHint(QPainter.RenderHint.Antialiasing)
+                own.translate(-corner)
+                self._draw(own, frame)
+            self._layer = frame, layer
+        painter.drawImage(corner, self._layer[1])

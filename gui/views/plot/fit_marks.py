@@ -1,0 +1,133 @@
+"""How a fit looks on the main plot, in the window and in reports alike."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gui.theme import Theme, faded
+from gui.views.plot.marks import Area, Dots, Frame, Label, Legend, Line, Mark, Segments, Symbol
+from model.analysis import Analysis
+from model.arrays import Floats, Rows
+from model.document import View
+from model.formatting import format_number
+from model.i18n import _
+from model.plotting.points import coloured_groups, ghosts
+from model.section import Section
+from model.sheets.answers import solution_texts
+
+MOST_RESIDUALS = 500
+MOST_GROUP_CURVES = 14
+
+
+def grid_over(frame: Frame, curved: bool = True) -> Floats:
+    return np.linspace(*frame.x_range, 240 if curved else 40)
+
+
+def is_curved(section: Section) -> bool:
+    return section.response.transformed or not section.curve.is_line
+
+
+def _curve(section: Section, frame: Frame, colour: str) -> Iterator[Mark]:
+    """Bold over the data, and faint where it extrapolates."""
+    (left, right), curve = frame.x_range, section.curve
+    low, high = (min(max(end, left), right) for end in (curve.low, curve.high))
+    count = 120 if is_curved(section) else 2
+    x = np.concatenate(
+        [np.linspace(a, b, count) for a, b in ((left, low), (low, high), (high, right))]
+    )
+    y = section.measured(x)
+    faint, bold = frame.theme.pen(colour, 1.6, opacity=0.55), frame.theme.pen(colour, 2.8)
+    for start, pen in (0, faint), (2 * count, faint), (count, bold):
+        yield Line(x[start : start + count], y[start : start + count], pen)
+
+
+def _held_colour(analysis: Analysis, theme: Theme) -> str:
+    key, groups = coloured_groups(analysis)
+    return theme.fit if key is None else theme.group(groups.index(str(analysis.section.held[key])))
+
+
+def band_marks(analysis: Analysis, frame: Frame, view: View) -> Iterator[Mark]:
+    if view.confidence_band or view.prediction_band:
+        x, colour = (
+            grid_over(frame, is_curved(analysis.section)),
+            _held_colour(analysis, frame.theme),
+        )
+        band = analysis.section.band(x)
+        if view.prediction_band:
+            yield Area(x, *band.prediction, faded(colour, 0.08))
+        if view.confidence_band:
+            yield Area(x, *band.confidence, faded(colour, 0.14))
+
+
+def residual_marks(analysis: Analysis, frame: Frame, active: int | None) -> Iterator[Mark]:
+    """Among many points, only the one in hand has its residual drawn."""
+    rows: Rows = slice(0, analysis.table.id_count)
+    if analysis.table.id_count > MOST_RESIDUALS:
+        if active is None:
+            return
+        rows = slice(active, active + 1)
+    assert analysis.axes is not None
+    results = analysis.results(rows)
+    x = np.where(results.rows.usable, results.rows.values[analysis.axes[0]], np.nan)
+    pen = frame.theme.pen(frame.theme.muted, 1 if len(x) > 40 else 1.5, opacity=0.7)
+    yield Segments(x, results.measured_y, x, results.measured_fitted, pen)
+
+
+def curve_marks(analysis: Analysis, frame: Frame) -> Iterator[Mark]:
+    theme, section, pin = frame.theme, analysis.section, analysis.document.pin
+    key, groups = coloured_groups(analysis)
+    legend = [(label, theme.group(place)) for place, label in enumerate(groups[:MOST_GROUP_CURVES])]
+    if pin is not None and pin.axes == analysis.axes and pin.curve:
+        x, y = np.array(pin.curve).T
+        yield Line(x, y, theme.pen(theme.muted, 1.6, dashed=True))
+        legend.append((_("Pinned"), theme.muted))
+    if key is None or len(groups) > MOST_GROUP_CURVES:
+        yield from _curve(section, frame, _held_colour(analysis, theme))
+    else:
+        for place, label in enumerate(groups):
+            yield from _curve(section.holding({key: label}), frame, theme.group(place))
+    if analysis.totals.test_rows:
+        legend.append((_("Test set"), theme.test))
+    if legend:
+        yield Legend(legend)
+
+
+def question_marks(analysis: Analysis, frame: Frame) -> Iterator[Mark]:
+    """Each question is a level line that drops to the x axis, where its interval is a bar."""
+    theme, (left, right), (bottom, top) = frame.theme, frame.x_range, frame.y_range
+    dashed, lift = theme.pen(theme.muted, 1.2, dashed=True), 3 * theme.scale * frame.pixel_size()[1]
+    for question in analysis.document.questions:
+        if not bottom <= question.y <= top:
+            continue
+        y, (solutions, intervals) = question.y, analysis.section.answer(question)
+        yield Segments(left, y, right, y, dashed)
+        yield Label(left, y, format_number(y, 8), theme.ink, gap=2)
+        for low, high in intervals or ():
+            yield Segments(
+                low, bottom + lift, high, bottom + lift, theme.pen(theme.fit, 6, opacity=0.6)
+            )
+        for found, text in zip(solutions, solution_texts(analysis.section, question), strict=True):
+            if left <= found.x <= right:
+                yield Segments(found.x, y, found.x, bottom, dashed)
+                yield Dots(found.x, y, Symbol("ring", theme.ink, 7 * theme.scale))
+                yield Label(found.x, bottom + lift, text, theme.ink)
+
+
+def ghost_marks(analysis: Analysis, theme: Theme, size: float) -> Iterator[Mark]:
+    assert analysis.axes is not None
+    x0, y0, x1, y1 = ghosts(analysis.table, analysis.axes)
+    if len(x0):
+        yield Segments(x0, y0, x1, y1, theme.pen(theme.left_out, 1 / theme.scale), crisp=False)
+        yield Dots(x0, y0, Symbol("ring", theme.left_out, size))
+
+
+def fit_layers(
+    analysis: Analysis, frame: Frame, view: View, active: int | None = None
+) -> dict[str, list[Mark]]:
+    residuals = list(residual_marks(analysis, frame, active)) if view.residuals else []
+    curves, crowded = list(curve_marks(analysis, frame)), analysis.table.id_count > MOST_RESIDUALS
+    return {
+        "bands": list(band_marks(analysis, frame, view)),
+        "under": residuals + curves * (not crowded),  # A crowd of points would hide the curve.
+        "fit": [*curves * crowded, *question_marks(analysis, frame)],
+    }

@@ -1,0 +1,199 @@
+"""The main plot: it tells what the mouse and keys ask for, in data coordinates."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+
+from gui import theme
+from gui.views.plot.chart import Chart
+from gui.views.plot.cloud import Cloud
+from gui.views.widgets import Text
+from model.i18n import _
+
+LAYERS = "bands", "under", "ghosts", "points", "selection", "fit", "overlay", "hover"
+CLICK_SLACK = 2
+"""Pixels that the mouse may wander in a click without moving anything."""
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+
+
+class Part(Enum):
+    POINT = auto()
+    QUESTION = auto()
+    HANDLE = auto()
+    BACKGROUND = auto()
+
+
+class Target(NamedTuple):
+    part: Part
+    number: int = 0
+
+
+class FitPlot(Chart):
+    hovered = Signal(object)
+    """A row id, or None."""
+    clicked = Signal(object, bool)
+    """A row id or None, and whether it extends the selection."""
+    drag_started = Signal(object)
+    dragged = Signal(float, float)
+    """How far from where the drag began."""
+    drag_finished = Signal()
+    drag_cancelled = Signal()
+    add_requested = Signal(float, float)
+    nudged = Signal(int, int)
+    stepped = Signal(int)
+    navigated = Signal()
+
+    def __init__(self, colours: theme.Theme | None = None) -> None:
+        super().__init__(_("Plot of the data and the fit"), LAYERS, 200, 1, colours)
+        self.cloud = Cloud(np.empty(0), np.empty(0))
+        self.question_levels: Sequence[float] = ()
+        self.handles: Sequence[tuple[float, float]] = ()
+        self._held: Target | None = None
+        self._pressed_at = self._last = QPointF()
+        self._moving = False
+        self.empty_text = Text(colour=self.colours.muted, size=1.2)
+        self.empty_text.setParent(self)
+        self.empty_text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.empty_text.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setObjectName("fit_plot")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumWidth(280)
+        self.setAcceptDrops(False)
+        self.setAccessibleDescription(
+            _("Page Up and Page Down pick a point, the arrow keys move it, and Delete removes it.")
+        )
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if "empty_text" in vars(self):
+            self.empty_text.setGeometry(self.rect().adjusted(90, 0, -40, -40))
+
+    @np.errstate(all="ignore")
+    def _target_at(self, point: QPointF) -> Target | None:
+        frame = self.frame()
+        if not frame.rect.contains(point):
+            return None
+        for number, handle in enumerate(self.handles):
+            if (
+                QPointF(*map(float, frame.place(*handle))) - point
+            ).manhattanLength() < 20 * frame.theme.scale:
+                return Target(Part.HANDLE, number)
+        if not self.stale and (row := self.cloud.nearest(frame, point)) is not None:
+            return Target(Part.POINT, row)
+        for number, level in enumerate(self.question_levels):
+            if abs(frame.place(0.0, level)[1] - point.y()) < 6 * frame.theme.scale:
+                return Target(Part.QUESTION, number)
+        return Target(Part.BACKGROUND)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._held is not None:
+            return
+        target = self._target_at(event.position())
+        if target is not None and target.part is Part.POINT:
+            self.clicked.emit(
+                target.number, bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+            )
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._held, self._moving = target, False
+            self._pressed_at = self._last = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        if self._held is None:
+            self._hover(self._target_at(point))
+            return
+        moved = point - self._pressed_at
+        if not self._moving:
+            if moved.manhattanLength() <= CLICK_SLACK:
+                return
+            self._moving = True
+            if self._held.part is not Part.BACKGROUND:
+                self.drag_started.emit(self._held)
+        across, up = self.frame().pixel_size()
+        if self._held.part is Part.BACKGROUND:
+            step, self._last = point - self._last, point
+            self.view_box.translateBy(x=-step.x() * across, y=step.y() * up)
+            self.navigated.emit()
+            return
+        dx, dy = moved.x(), moved.y()
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            dx, dy = (dx, 0) if abs(dx) > abs(dy) else (0, dy)
+        self.dragged.emit(dx * across, -dy * up)
+
+    def _hover(self, target: Target | None) -> None:
+        part = target.part if target else Part.BACKGROUND
+        cursors = {
+            Part.POINT: Qt.CursorShape.OpenHandCursor,
+            Part.BACKGROUND: Qt.CursorShape.ArrowCursor,
+        }
+        self.viewport().setCursor(cursors.get(part, Qt.CursorShape.SizeVerCursor))
+        self.hovered.emit(target.number if target and part is Part.POINT else None)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton or self._held is None:
+            return
+        held, self._held = self._held, None
+        if held.part is not Part.BACKGROUND and self._moving:
+            self.drag_finished.emit()
+        elif held.part is Part.BACKGROUND and not self._moving:
+            self.clicked.emit(None, False)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        target = self._target_at(event.position())
+        free = target is not None and target.part in (Part.BACKGROUND, Part.QUESTION)
+        if free and event.button() == Qt.MouseButton.LeftButton:
+            self.add_requested.emit(*self.frame().data_at(event.position()))
+        else:
+            self.mousePressEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if self._held is None:
+            self.hovered.emit(None)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._cancel_drag()
+
+    def _cancel_drag(self) -> None:
+        held, self._held = self._held, None
+        if held is not None and self._moving:
+            self.drag_cancelled.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._held is None:
+            self.zoom(0.998 ** event.angleDelta().y(), event.position())
+
+    def zoom(self, factor: float, around: QPointF | None = None) -> None:
+        frame = self.frame()
+        centre = frame.data_at(frame.rect.center() if around is None else around)
+        x, y = (
+            (at + (low - at) * factor, at + (high - at) * factor)
+            for at, (low, high) in zip(centre, frame[1:3], strict=True)
+        )
+        if all(1e-12 * abs(low) + 1e-200 < high - low < 1e200 for low, high in (x, y)):
+            self.set_ranges(x, y)
+            self.navigated.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = event.key()
+        if key == Qt.Key.Key_Escape and self._held is not None:
+            self._cancel_drag()
+        elif self._held is not None:
+            event.accept()
+        elif key == Qt.Key.Key_Escape:
+            self.clicked.emit(None, False)
+        elif key in _ARROWS:
+            steps = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+            self.nudged.emit(*(steps * way for way in _ARROWS[Qt.Key(key)]))
+        elif key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            self.stepped.emit(1 if key == Qt.Key.Key_PageDown else -1)
+        else:
+            event.ignore()

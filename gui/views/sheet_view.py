@@ -1,0 +1,181 @@
+"""Draws a `Sheet`. It paints its own cells, since a label for each could not follow a drag."""
+
+import itertools
+
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
+
+from gui import theme
+from gui.views.widgets import caption, column, heading, row, tip
+from model.i18n import _
+from model.sheets.sheet import Row, Sheet
+
+_MEASURED_ROWS = 16
+_GAP = 12
+_LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+_RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+
+
+class _Grid(QWidget):
+    row_clicked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sheet, self.current_row = Sheet(""), -1
+        self._widths: list[int] = []
+        self._least = QSize()
+        self._line = self.fontMetrics().height() + 4
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    @property
+    def _header_lines(self) -> int:
+        return int(bool(self.sheet.header and self.sheet.rows))
+
+    def _row(self, line: int) -> Row:
+        return (
+            self.sheet.header
+            if line < self._header_lines
+            else self.sheet.rows[line - self._header_lines]
+        )
+
+    def display(self, sheet: Sheet) -> None:
+        """Columns only widen while the table keeps its shape, so that digits do not jitter."""
+        same_shape = (sheet.header, len(sheet.rows)) == (self.sheet.header, len(self.sheet.rows))
+        self.sheet = sheet
+        lines = len(sheet.rows) + self._header_lines
+        measure = self.fontMetrics().horizontalAdvance
+        cells = zip(*map(self._row, range(min(lines, _MEASURED_ROWS))), strict=True)
+        widths = [max(map(measure, texts)) + _GAP for texts in cells]
+        if same_shape and len(widths) == len(self._widths):
+            kept = list(map(max, widths, self._widths))
+            widths = kept if sum(kept) <= self.width() else widths
+        self._widths = widths
+        least = QSize(sum(widths[1:]) + min([*widths[:1], 5 * self._line]), lines * self._line)
+        if (
+            least.height() != self._least.height()
+            or max(least.width(), self._least.width()) > self.width() - _GAP
+        ):
+            self.updateGeometry()
+        self._least = least
+        self.update()
+
+    def minimumSizeHint(self) -> QSize:
+        return self._least
+
+    def sizeHint(self) -> QSize:
+        return self._least
+
+    def _edges(self) -> list[int]:
+        """The first column gives way if there is too little room; otherwise all share the rest."""
+        spare = self.width() - sum(self._widths)
+        each = max(spare, 0) // len(self._widths)
+        widths = [width + each for width in self._widths]
+        widths[0] += min(spare, 0)
+        return [0, *itertools.accumulate(widths)]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._widths:
+            return
+        colours, edges, height = theme.current(), self._edges(), self._line
+        lines = min(event.rect().bottom() // height + 1, len(self.sheet.rows) + self._header_lines)
+        ink, muted = (
+            QColor(colours.ink if self.isEnabled() else colours.left_out),
+            QColor(colours.muted),
+        )
+        with QPainter(self) as painter:
+            for line in range(event.rect().top() // height, lines):
+                top, index = line * height, line - self._header_lines
+                if index == self.current_row >= 0:
+                    painter.fillRect(0, top, self.width(), height, theme.faded(colours.accent, 0.2))
+                painter.fillRect(
+                    0,
+                    top + height - 1,
+                    self.width(),
+                    1,
+                    QColor(colours.rule if index < 0 else colours.panel),
+                )
+                painter.setPen(muted if index < 0 else ink)
+                first, *others = self._row(line)
+                first = self.fontMetrics().elidedText(first, Qt.TextElideMode.ElideRight, edges[1])
+                painter.drawText(QRect(0, top, edges[1], height), _LEFT, first)
+                for text, right in zip(others, edges[2:], strict=True):
+                    painter.drawText(QRect(0, top, right - 2, height), _RIGHT, text)
+            if self.hasFocus():
+                painter.setPen(theme.faded(colours.accent, 0.5))
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+
+    def tip_at(self, x: int, y: int) -> str:
+        sheet, line = self.sheet, y // self._line
+        index, place = line - self._header_lines, sum(x >= edge for edge in self._edges()[1:-1])
+        if 0 <= index < len(sheet.row_tips):
+            return sheet.row_tips[index]
+        formula = sheet.column_tips[place] if place < len(sheet.column_tips) else ""
+        return self._row(line)[place] if index < len(sheet.rows) and not formula else formula
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self._widths:
+            QToolTip.showText(event.globalPos(), tip(self.tip_at(event.x(), event.y())), self)
+            return True
+        return super().event(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.setAccessibleDescription(self.sheet.as_text())  # for screen readers
+        super().focusInEvent(event)
+
+    def choose(self, index: int) -> None:
+        self.current_row = index
+        self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()))
+        if step and self.sheet.rows:
+            self.row_clicked.emit((self.current_row + step) % len(self.sheet.rows))
+        event.ignore()  # so that the page scrolls too
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.row_clicked.emit(int(event.position().y()) // self._line - self._header_lines)
+
+
+class SheetView(QWidget):
+    def __init__(self, titled: bool = True, pairs: int = 1) -> None:
+        """A sheet of names and values can be set in several `pairs` of columns, side by side."""
+        super().__init__()
+        self.sheet, self._titled, self._title, self._notes = Sheet(""), titled, heading(), caption()
+        self._grids = [_Grid() for _pair in range(pairs)]
+        self.grid, side_by_side = self._grids[0], row(*self._grids)
+        column(self._title, side_by_side, self._notes, on=self).setSpacing(3)
+        side_by_side.setSpacing(24)
+        for place in range(pairs):
+            side_by_side.setStretch(place, 1)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        copy = QAction(_("Copy"), self)
+        copy.triggered.connect(self.copy)
+        self.addAction(copy)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.hide()
+
+    def display(self, sheet: Sheet | None) -> None:
+        sheet = Sheet("") if sheet is None else sheet
+        if sheet != self.sheet:
+            self._title.say(sheet.title if self._titled else "")
+            self.sheet = sheet
+            for grid, part in zip(self._grids, sheet.split(len(self._grids)), strict=True):
+                grid.setAccessibleName(sheet.title or _("Results"))
+                grid.display(part)
+            self._notes.say("\n".join(sheet.notes))
+            if self.isHidden() == bool(sheet):
+                self.setVisible(bool(sheet))
+
+    def copy(self) -> None:
+        QApplication.clipboard().setText(self.sheet.for_spreadsheet())
