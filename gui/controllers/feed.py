@@ -33,8 +33,10 @@ class Feed(QObject, Generic[Result]):
         display: Callable[[Result], None],
         slow: Callable[[Analysis], bool] | None = None,
         clear: Callable[[], None] | None = None,
+        needs_fit: bool = True,
     ) -> None:
         super().__init__(box)
+        self._needs_fit = needs_fit
         self._session, self._box = session, box
         self._compute, self._display, self._slow, self._clear = compute, display, slow, clear
         self._task: Task | None = None
@@ -59,6 +61,9 @@ class Feed(QObject, Generic[Result]):
         self._abandon()
         session = self._session
         if not self._box.isVisible():
+            return
+        if not session.pending and self._needs_fit and session.analysis.problem:
+            self._refuse(session.analysis.problem)
             return
         if session.pending or (self._slow and self._slow(session.analysis)):
             self._box.show_pending(True)

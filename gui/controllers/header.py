@@ -18,7 +18,7 @@ class HeaderController(QObject):
     def __init__(self, session: Session, view: Header, plot: PlotController) -> None:
         super().__init__(view)
         self._plot = plot
-        feed = Feed(session, view.box, self._headline, view.display)
+        feed = Feed(session, view.box, self._headline, view.display, needs_fit=False)
         plot.concealed.connect(feed.refresh)
         Feed(
             session,
@@ -26,6 +26,7 @@ class HeaderController(QObject):
             lambda analysis: change_notes(analysis.table),
             view.display_changes,
             slow=lambda analysis: analysis.table.edited_cells > QUICK_EDITS,
+            needs_fit=False,
         )
 
     def _headline(self, analysis: Analysis) -> Headline:

@@ -16,6 +16,7 @@ from model.i18n import _
 from model.plotting.points import Points
 from model.plotting.ranges import with_questions
 from model.refusal import Refusal
+from model.stats.inverse import Interval
 
 
 class Overlay(NamedTuple):
@@ -114,19 +115,25 @@ class PlotController(QObject):
         self._axes = analysis.axes
         if view.x_range and view.y_range and not turned:
             plot.set_ranges(view.x_range, view.y_range)
-        elif turned or not self._framed:
+        elif turned or not (self._framed or self.hold_axes):
             self.fit_to_data()
         elif not self.hold_axes:
-            plot.include(*with_questions(analysis, *points.bounds))
-        self._framed = True
+            plot.include(*self._bounds(points))
+        self._framed = len(analysis.table) > 0
         self._draw_selection()
         self._draw_fit()
 
+    def _bounds(self, points: Points) -> tuple[Interval, Interval]:
+        """Making room for the questions would give a hidden fit away."""
+        return (
+            points.bounds
+            if self.conceals
+            else with_questions(self._session.analysis, *points.bounds)
+        )
+
     def fit_to_data(self) -> None:
         if self.points and not self.plot.stale:
-            self.plot.include(
-                *with_questions(self._session.analysis, *self.points.bounds), afresh=True
-            )
+            self.plot.include(*self._bounds(self.points), afresh=True)
             self._session.set_view(x_range=None, y_range=None)
             self._draw_fit()
 
@@ -164,6 +171,8 @@ class PlotController(QObject):
         concealed, self._overlay = self.conceals, overlay
         if concealed != self.conceals:
             self.concealed.emit(self.conceals)
+            if self.conceals and self._session.work.view.x_range is None:
+                self.fit_to_data()
             self._draw_fit()
         else:
             self._draw_overlay()

@@ -32,7 +32,7 @@ class Header(QWidget):
 
     def display(self, headline: Headline) -> None:
         text, colours = headline.text, theme.current()
-        size = 1.05 if len(text) > 70 or not headline.is_equation else 1.35
+        size = 1.35 if len(text) <= 36 and headline.is_equation else 1.08
         if (size, headline.is_equation) != self._look:
             self._look = size, headline.is_equation
             self.equation.setFont(theme.font(size, bold=headline.is_equation))

@@ -1,7 +1,7 @@
 """Everything inside the window. It is made anew when the language or the theme changes."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QShowEvent
 from PySide6.QtWidgets import (
     QLabel,
     QMenuBar,
@@ -64,13 +64,24 @@ class Screen(QWidget):
             self.splitter.addWidget(pane)
         self.splitter.setCollapsible(1, False)
         self.splitter.setStretchFactor(1, 1)
+        self.table.width_wanted.connect(self._make_room_for_table)
         scale = theme.current().scale
-        self.splitter.setSizes([round(225 * scale**0.6), 600, round(440 * scale**0.8)])
+        self.splitter.setSizes([round(205 * scale**0.6), 600, round(440 * scale**0.8)])
         layout = column(
             self._tool_bar(), self.lesson_bar, self.notice, self.splitter, self.status, on=self
         )
         layout.setSpacing(0)
         layout.setStretchFactor(self.splitter, 1)
+
+    def _make_room_for_table(self, wanted: int) -> None:
+        """The table grows to show its columns, as long as the plot stays the largest pane."""
+        table, plot, panel = self.splitter.sizes()
+        wanted = min(wanted, round(0.44 * (table + plot)))
+        if self.isVisible() and wanted > table > 0:
+            self.splitter.setSizes([wanted, table + plot - wanted, panel])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.table.fit_columns()
 
     def _plot_pane(self) -> QWidget:
         pane = QWidget(autoFillBackground=True)

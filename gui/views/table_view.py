@@ -21,6 +21,7 @@ class TableView(QTableView):
     renamed = Signal(int, str)
     """The column's place, and its new name."""
     menu_requested = Signal(QPoint)
+    width_wanted = Signal(int)
 
     def __init__(self, editable: bool = True) -> None:
         super().__init__()
@@ -105,7 +106,10 @@ class TableView(QTableView):
             rows = range(min(cells.rowCount(), 12 if place < 30 else 0))
             texts = [cells.data(cells.index(position, place)) or "" for position in rows]
             texts += [cells.headerData(place, Qt.Orientation.Horizontal), "000000"]
-            self.setColumnWidth(place, min(max(map(measure, texts)) + 18, 220))
+            self.setColumnWidth(place, min(max(map(measure, texts)) + 14, 220))
+        self.width_wanted.emit(
+            self.horizontalHeader().length() + measure(str(cells.rowCount())) + 32
+        )
 
     def begin_renaming(self, place: int) -> None:
         if not 0 <= place < len(self.cells.table.columns):

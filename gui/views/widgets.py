@@ -193,6 +193,7 @@ class Notice(QFrame):
         colours = theme.current()
         self.setAutoFillBackground(True)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.setBackgroundRole(QPalette.ColorRole.Window)
         tint(self, QPalette.ColorRole.Window, colours.warning_paper)
         self.text, self.button = Text(colour=colours.warning), QPushButton()
         self.button.clicked.connect(self.acted)
@@ -219,6 +220,7 @@ class LiveBox(QWidget):
         super().__init__()
         self.body, self.problem = QWidget(), caption()
         column(*parts, on=self.body)
+        self.problem.setAlignment(Qt.AlignmentFlag.AlignTop)
         column(self.problem, self.body, on=self)
         self._badge = QLabel(_("Updating…"), self, margin=3)
         self._badge.setAutoFillBackground(True)
@@ -255,5 +257,6 @@ class Page(QScrollArea):
         layout = column(*parts, on=content)
         layout.setContentsMargins(12, 10, 12, 10)
         layout.setSpacing(8)
-        layout.addStretch(0 if fills else 1)
+        if not fills:
+            layout.addStretch(1)
         self.setWidget(content)

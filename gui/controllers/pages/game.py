@@ -26,7 +26,7 @@ class GameController(QObject):
         self.page = page = GamePage()
         super().__init__(page)
         self._session, self._classroom, self._plot = context[:3]
-        feed = Feed(self._session, page.box, self._score, self._display)
+        feed = Feed(self._session, page.box, self._score, self._display, needs_fit=False)
         self._classroom.changed.connect(feed.refresh)
         page.start.clicked.connect(self._start)
         page.score.clicked.connect(lambda: self._classroom.set(scored=True))

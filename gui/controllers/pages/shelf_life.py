@@ -30,7 +30,7 @@ class ShelfLifeController(QObject):
         self.page = page = ShelfLifePage()
         super().__init__(page)
         self._session = context.session
-        Feed(self._session, page.box, _compute, page.display, needs_every_row)
+        Feed(self._session, page.box, _compute, page.display, needs_every_row, needs_fit=False)
         self._session.committed.connect(self._show_setup)
         page.lower_limit.entered.connect(partial(self._set_limit, "lower"))
         page.upper_limit.entered.connect(partial(self._set_limit, "upper"))

@@ -18,7 +18,7 @@ class WorkController(QObject):
         self._session = context.session
         self._task: Task | None = None
         self._checked = self._session.document
-        Feed(self._session, page.box, worked_steps, page.display)
+        Feed(self._session, page.box, worked_steps, page.display, needs_fit=False)
         self._session.changed.connect(self._drop_outdated_check)
         page.check.clicked.connect(self._check)
 

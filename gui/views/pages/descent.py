@@ -1,7 +1,7 @@
 """The loss surface, the path of gradient descent over it, and the loss along the way."""
 
 import numpy as np
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from gui.theme import faded
 from gui.views.plot.chart import Chart
@@ -48,6 +48,7 @@ class DescentPage(Page):
             self.status,
             self.losses,
         )
+        self.status.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         super().__init__(self.box, fills=True)
 
     def display_controls(self, method: Method, status: str, steps: int, going: bool) -> None:

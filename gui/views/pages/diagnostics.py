@@ -41,7 +41,7 @@ class DiagnosticsPage(Page):
         )
         self.pin.setToolTip(tip(_("Keep this fit, to compare it with the next")))
         self.charts = [
-            Chart(_("Diagnostic plot"), ("marks", "selection"), 165) for _plot in range(4)
+            Chart(_("Diagnostic plot"), ("marks", "selection"), 180) for _plot in range(4)
         ]
         self.clouds = [Cloud(np.empty(0), np.empty(0))] * 4
         self.sheets, self.comparison = [SheetView() for _sheet in range(3)], SheetView()

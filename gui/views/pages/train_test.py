@@ -25,7 +25,7 @@ class TrainTestPage(Page):
         )
         self.loss = Choice(_("Loss"), losses)
         self.errors, self.note = SheetView(titled=False), caption()
-        self.chart = Chart(_("Error against polynomial degree"), height=200)
+        self.chart = Chart(_("Error against polynomial degree"), height=250)
         self.chart.setToolTip(tip(_("Click to fit that degree.")))
         self.chart.axes[0].least_step = 1
         self.errors_box, self.curve_box = LiveBox(self.errors), LiveBox(self.chart, self.note)

@@ -1,0 +1,1 @@
+"""Times Slopewise against its peers in one run: `python -m benchmarks`."""

@@ -1,0 +1,55 @@
+"""Prints Markdown tables of times and ratios. Name parts to run only those."""
+
+import argparse
+import importlib
+import os
+import subprocess
+import sys
+import tempfile
+import traceback
+
+PARTS = "fitting", "processes", "window", "features", "endurance"
+
+
+def _crash(*error: object) -> None:
+    traceback.print_exception(*error)
+    os._exit(1)
+
+
+def _run_in_window(part: str) -> None:
+    from PySide6.QtWidgets import QApplication
+
+    from gui import preferences
+    from gui.application import Application, tune_interpreter
+    from gui.views import dialogs
+    from tests.gui.driver import Driver
+
+    sys.excepthook, dialogs.ask_to_save = _crash, lambda *_question: "discard"
+    qt = QApplication([])
+    preferences.remember("language", "en")
+    application = Application()
+    window = application.new_window()
+    window.view.resize(1280, 695)
+    tune_interpreter(qt)
+    importlib.import_module(f"benchmarks.{part}").run(Driver(window))
+    window.view.close()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join(PARTS))
+    parts = parser.parse_args().parts
+    if unknown := set(parts) - set(PARTS):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    if len(parts) > 1:  # Each in a process of its own, so that none warms or clutters another.
+        for part in parts:
+            subprocess.run([sys.executable, "-m", "benchmarks", part], check=True)
+        return
+    with tempfile.TemporaryDirectory() as os.environ["SLOPEWISE_HOME"]:
+        if parts[0] in PARTS[:2]:
+            importlib.import_module(f"benchmarks.{parts[0]}").run()
+        else:
+            _run_in_window(parts[0])
+
+
+main()

@@ -1,0 +1,100 @@
+"""Every other feature, at three sizes and on data of several shapes."""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from benchmarks import data
+from benchmarks.timing import line, ms, seconds, table
+from benchmarks.window import drag_times, load
+from gui.controllers.pages.switcher import CONTROLLERS
+from gui.views import dialogs
+from model.document import ShelfLifeSetup, Split
+from model.terms import Term
+from tests.gui.driver import Driver
+
+SIZES = 10, 10_000, 1_000_000
+Figure = tuple[float, float]
+"""How long it took, and the longest that the window was blocked meanwhile."""
+
+
+def until_idle(app: Driver, start: Callable[[], object]) -> Figure:
+    began = time.perf_counter()
+    stalls = [seconds(start), seconds(QApplication.processEvents)]
+    while not app.is_idle():
+        stalls.append(seconds(lambda: (time.sleep(0.001), QApplication.processEvents())))
+    stalls.append(seconds(QApplication.processEvents))
+    return time.perf_counter() - began, max(stalls)
+
+
+def _dragging(app: Driver) -> Figure:
+    press, moves, release = drag_times(app, 20)
+    return statistics.median(moves), max(press, release, *moves)
+
+
+def _tour(app: Driver, rows: int, shape: str, folder: Path) -> Iterator[tuple[str, Figure]]:
+    session = app.session
+
+    def action(name: str) -> Figure:
+        dialogs.choose_destination = lambda _parent, suggested, _kind: folder / suggested.name
+        return until_idle(app, app.screen.menus.actions[name].trigger)
+
+    def remodel(**changes: object) -> Figure:
+        spec = replace(session.document.spec, **changes)
+        return until_idle(app, lambda: session.apply("", lambda d: d.with_spec(spec)))
+
+    wide = 10 if rows > 10 else 3
+    load(app, rows, wide, shape)
+    yield "Choose 10 predictors (3 at 10 rows)", remodel(xs=tuple(map(Term.of, range(wide))))
+    yield "Drag frame with them", _dragging(app)
+    app.do("page.space")
+    yield "Drag frame, page `space`", _dragging(app)
+    load(app, rows, 1, shape)
+    yield "Choose degree 10 (4 at 10 rows)", remodel(degree=10 if rows > 10 else 4)
+    yield "Drag frame at that degree", _dragging(app)
+    remodel(degree=1)
+    session.apply("", lambda d: replace(d.with_split(Split()), shelf_life=ShelfLifeSetup(lower=0)))
+    app.settle()
+    for page in CONTROLLERS.keys() - {"space", "game"}:
+        yield f"Open page `{page}`", action(f"page.{page}")
+        yield f"Drag frame, page `{page}`", _dragging(app)
+    app.do("page.fit")
+    app.click_cell(0, 1)
+    yield "Sort", action("sort_descending")
+    yield "Select all", action("select_all")
+    yield "Copy all", action("copy")
+    yield "Delete all rows", action("delete_rows")
+    yield "Undo that", action("undo")
+    app.click_cell(1, 0)
+    yield "Paste all", action("paste")
+    yield "Restore", action("restore")
+    yield "Autosave", until_idle(app, app.window.autosave.update_copy)
+    yield "Save", action("save")
+    yield "Reopen", until_idle(app, partial(app.window.files.open, session.work.project_path))
+    yield "Report as HTML", action("report.html")
+    yield "Report as PDF", action("report.pdf")
+    yield "Export CSV", action("table.csv")
+    yield "Export the script", action("script")
+    if shape == data.SHAPES[0]:
+        yield "Export a workbook", action("table.xlsx")
+
+
+def run(app: Driver) -> None:
+    """Each cell is the worst of the shapes."""
+    worst: dict[str, dict[int, Figure]] = {}
+    for rows in SIZES:
+        for shape in data.SHAPES:
+            with tempfile.TemporaryDirectory() as folder:
+                for work, figure in _tour(app, rows, shape, Path(folder)):
+                    known = worst.setdefault(work, {}).get(rows, (0, 0))
+                    worst[work][rows] = max(known[0], figure[0]), max(known[1], figure[1])
+    table("Work", *(f"{rows:,} rows" for rows in SIZES), "Longest block")
+    for work, figures in sorted(worst.items()):
+        block = max(figure[1] for figure in figures.values())
+        line(work, *(ms(figure[0]) for figure in figures.values()), ms(block))

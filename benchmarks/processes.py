@@ -1,0 +1,72 @@
+"""Whole processes: the command line, launching, and reading files."""
+
+import compileall
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks import data, reading
+from benchmarks.timing import at_most, faster, line, medians, ratio_table
+
+ROOT = Path(__file__).parent.parent
+PEER_SCRIPT = """
+import sys, pandas, statsmodels.api as sm
+table = pandas.read_csv(sys.argv[1])
+fit = sm.OLS(table["y"], sm.add_constant(table.drop(columns="y"))).fit()
+print(fit.params, fit.bse)
+"""
+EXIT_WHEN_PAINTED = """
+import os, pyqtgraph
+paint = pyqtgraph.GraphicsView.paintEvent
+pyqtgraph.GraphicsView.paintEvent = lambda view, event: (paint(view, event), os._exit(0))
+"""
+BARE_WINDOW = "pyqtgraph.plot([1, 2, 3], [3, 1, 2], symbol='o'); pyqtgraph.exec()"
+# A child starts with its parent's peak memory, so a small go-between starts it.
+PEAK_MEMORY = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
+def _python(*arguments: str | Path) -> str:
+    command = [sys.executable, *arguments]
+    return subprocess.run(command, cwd=ROOT, check=True, capture_output=True, text=True).stdout
+
+
+def _command_line(folder: Path) -> None:
+    path, columns = folder / "wide.csv", data.columns(1_000_000, 10)
+    pd.DataFrame(columns).round(5).to_csv(path, index=False)
+    commands = ("main.py", "fit", path, "--x", *list(columns)[:-1]), ("-c", PEER_SCRIPT, path)
+    ours, theirs = medians(lambda: _python(*commands[0]), lambda: _python(*commands[1]), runs=7)
+    faster("`slopewise fit`, 1M × 11 CSV", ours, "pandas + statsmodels", theirs, 2)
+    ours, theirs = (float(_python("-c", PEAK_MEMORY, sys.executable, *c)) for c in commands)
+    verdict = "< 1×" + ", **missed**" * (ours >= theirs)
+    line(
+        "Its peak memory",
+        f"{ours:.0f} MB",
+        f"the same, {theirs:.0f} MB",
+        f"{ours / theirs:.2f}×",
+        verdict,
+    )
+
+
+def run() -> None:
+    for package in "gui", "model":
+        compileall.compile_dir(ROOT / package, quiet=1)
+    ratio_table()
+    ours, theirs = medians(
+        lambda: _python("-c", EXIT_WHEN_PAINTED + "import main; main.main()"),
+        lambda: _python("-c", EXIT_WHEN_PAINTED + BARE_WINDOW),
+        runs=9,
+    )
+    at_most("Launch to the painted example", ours, "a bare pyqtgraph window", theirs, 2)
+    with tempfile.TemporaryDirectory() as folder:
+        _command_line(Path(folder))
+        for (work, ours, theirs), target in zip(
+            reading.measure(Path(folder)), (1.5, 3, 3), strict=False
+        ):
+            at_most(work, ours, "`pandas.read_csv`", theirs, target)

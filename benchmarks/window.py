@@ -1,0 +1,133 @@
+"""The real window, driven by real events."""
+
+import itertools
+import statistics
+from collections.abc import Callable
+
+import numpy as np
+import pyqtgraph
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from benchmarks import data
+from benchmarks.timing import at_most, ratio_table, seconds
+from model.document import Question
+from tests.gui.driver import PLAIN, Driver
+
+FRAMES = 200
+
+
+def painted(work: Callable[[], object]) -> float:
+    """A scene asks for its repaint in one pass of the event loop, and is painted in the next."""
+
+    def work_and_paint() -> None:
+        work()
+        for _pass in range(3):
+            QApplication.processEvents()
+
+    return seconds(work_and_paint)
+
+
+def bare_frame(size: QPoint) -> float:
+    plot, (x, y) = pyqtgraph.PlotWidget(), data.columns(100).values()
+    scatter, line = pyqtgraph.ScatterPlotItem(x, y), plot.plot()
+    plot.addItem(scatter)
+    plot.resize(size.x(), size.y())
+    plot.show()
+    QTest.qWaitForWindowExposed(plot)
+    plot.disableAutoRange()
+
+    def redraw() -> None:
+        y[0] += 0.01
+        scatter.setData(x, y)
+        line.setData([-3, 3], [y[0], y[1]])
+
+    frame = statistics.median(painted(redraw) for _frame in range(FRAMES))
+    plot.close()
+    return frame
+
+
+def some_point(app: Driver, number: int = 0) -> QPoint:
+    points = app.window.workspace.plot.points
+    usable = np.flatnonzero(np.isfinite(points.x + points.y)[:2000])
+    return app.point(usable[number % len(usable)])
+
+
+def drag_times(app: Driver, frames: int, number: int = 0) -> tuple[float, list[float], float]:
+    """The press with its first move, each later move, and the release."""
+    start = some_point(app, number)
+    places = [start + QPoint(5 + step % 40, 5 + step % 23) for step in range(frames + 1)]
+    press = painted(lambda: (app.press(start), app.move(places[0])))
+    assert app.session.moving_row is not None
+    moves = [painted(lambda place=place: app.move(place)) for place in places[1:]]
+    release = painted(lambda: app.release(places[-1]))
+    app.settle()
+    return press, moves, release
+
+
+def load(app: Driver, rows: int, predictors: int = 1, shape: str = "normal") -> None:
+    """With two questions, like the example that the app opens on."""
+    app.load(**(columns := data.columns(rows, predictors, shape)))
+    levels = np.nanquantile(columns["y"][:5000], [0.3, 0.9]).round(1).tolist()
+    app.session.update("", questions=tuple(Question((y,), True) for y in levels))
+    app.session.work.history.clear()
+    app.settle()
+
+
+def drag_frame(app: Driver) -> float:
+    return statistics.median(drag_times(app, FRAMES)[1])
+
+
+def _edit_and_undo(app: Driver, number: int) -> tuple[float, float]:
+    app.click_cell(number, 1)
+    app.write("1.5")
+    edit = painted(lambda: QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return))
+    app.settle()
+    undo = painted(
+        lambda: QTest.keySequence(app.window.view.windowHandle(), QKeySequence("Ctrl+Z"))
+    )
+    app.settle()
+    return edit, undo
+
+
+def navigation_steps(app: Driver, steps: int = 30) -> tuple[float, float]:
+    corner = app.plot.frame().rect.topLeft().toPoint() + QPoint(3, 3)
+    app.press(corner)
+    pans = [painted(lambda n=n: app.move(corner + QPoint(4 + n, 4 + n))) for n in range(steps)]
+    app.release(corner)
+    at, phase, none = (
+        app.plot.frame().rect.center(),
+        Qt.ScrollPhase.NoScrollPhase,
+        Qt.MouseButton.NoButton,
+    )
+    turns = itertools.islice(itertools.cycle([120] * 5 + [-120] * 5), steps)
+    wheels = (
+        QWheelEvent(at, at, QPoint(), QPoint(0, turn), none, PLAIN, phase, False) for turn in turns
+    )
+    zooms = [painted(lambda w=w: QApplication.sendEvent(app.plot.viewport(), w)) for w in wheels]
+    app.do("fit_to_data")
+    return statistics.median(pans), statistics.median(zooms)
+
+
+def run(app: Driver) -> None:
+    ratio_table()
+    bare = bare_frame(QPoint(app.plot.width(), app.plot.height()))
+    app.window.view.activateWindow()
+    load(app, 100)
+    frame = drag_frame(app)
+    at_most("Drag frame, 100 rows", frame, "a bare pyqtgraph redraw", bare, 4)
+    load(app, 1_000_000)
+    at_most("Drag frame, 1M rows", drag_frame(app), "the frame at 100 rows", frame, 1.5)
+    presses, _moves, releases = zip(*(drag_times(app, 3, n) for n in range(15)), strict=True)
+    edits, undos = zip(*(_edit_and_undo(app, n) for n in range(15)), strict=True)
+    for work, times in (
+        ("Press", presses),
+        ("Release", releases),
+        ("Cell edit", edits),
+        ("Undo", undos),
+    ):
+        at_most(f"{work}, 1M rows", statistics.median(times), "the same", frame, 5)
+    for work, step in zip(("Pan", "Zoom"), navigation_steps(app), strict=True):
+        at_most(f"{work} step, 1M rows", step, "the same", frame, 3)

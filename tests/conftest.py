@@ -1,0 +1,15 @@
+import os
+
+import pytest
+
+from model.i18n import set_language
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.fixture(autouse=True)
+def private_home_in_english(tmp_path, monkeypatch):
+    monkeypatch.setenv("SLOPEWISE_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("LANGUAGE", "en")
+    yield
+    set_language("en")

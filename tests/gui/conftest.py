@@ -1,0 +1,54 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent
+
+from gui import preferences
+from gui.application import Application
+from gui.views import dialogs
+from tests.gui.driver import Driver
+
+
+class Answers:
+    """Stands in for the person at the modal dialogs."""
+
+    def __init__(self):
+        self.save, self.asked, self.destination = "discard", [], None
+
+    def ask_to_save(self, _parent, name):
+        self.asked.append(name)
+        return self.save
+
+    def choose_destination(self, _parent, suggested, _kind):
+        self.suggested = suggested
+        return self.destination
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    answers = Answers()
+    monkeypatch.setattr(dialogs, "ask_to_save", answers.ask_to_save)
+    monkeypatch.setattr(dialogs, "choose_destination", answers.choose_destination)
+    return answers
+
+
+@pytest.fixture
+def application(qapp, qtbot, answers):
+    gc.disable()  # as in the app: a worker thread must not destroy Qt objects
+    preferences.remember("language", "en")
+    application = Application()
+    yield application
+    answers.save = "discard"
+    for window in list(application.windows):
+        assert window.view.close()
+    application.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(0)
+    gc.enable()
+
+
+@pytest.fixture
+def app(application):
+    window = application.new_window()
+    window.view.resize(1280, 695)
+    return Driver(window)

@@ -1,0 +1,102 @@
+"""Does things to a window at random, and checks its fit against a fresh one."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from gui.controllers.pages.switcher import CONTROLLERS
+from model.analysis import Analysis
+from model.document import ModelSpec, ShelfLifeSetup, Split
+from model.sheets.equation import equation
+from model.stats.transforms import Transform
+from model.terms import Term
+from tests.gui.driver import LEFT, PLAIN
+
+COMMANDS = (
+    *("undo", "undo", "redo", "insert_row", "delete_rows", "leave_out", "use_again", "cut"),
+    *("sort_ascending", "sort_descending", "restore", "fitted_columns", "prediction_band"),
+    *("zoom_in", "zoom_out", "fit_to_data", "use_as_x", "insert_column", "copy"),
+)
+
+
+class Monkey:
+    def __init__(self, app, seed, rows):
+        self.app, self.random = app, np.random.default_rng(seed)
+        x, z = self.random.uniform(1, 9, (2, rows)).round(2)
+        app.load(x=x, z=z, y=(5 + 2 * x + z + self.random.normal(size=rows)).round(2))
+
+    def pick(self, options):
+        return options[self.random.integers(len(options))]
+
+    def spot(self):
+        return QPoint(*map(int, self.random.uniform(60, 400, 2)))
+
+    def act(self):
+        actions = [self.drag] * 3 + [self.type, self.command] * 2
+        self.pick([*actions, self.add, self.paste, self.remodel, self.ask, self.turn_page])()
+        self.app.settle()
+
+    def select_cell(self):
+        model = self.app.table.model()
+        place = self.random.integers(model.rowCount()), self.random.integers(3)
+        self.app.table.setFocus()
+        self.app.table.setCurrentIndex(model.index(*map(int, place)))
+
+    def drag(self):
+        app, points = self.app, self.app.window.workspace.plot.points
+        shown = np.flatnonzero(np.isfinite(points.x + points.y)) if points else ()
+        app.press(app.point(self.pick(shown)) if len(shown) else self.spot())
+        app.move(self.spot())
+        app.move(end := self.spot())
+        if self.random.random() < 0.2:
+            QTest.keyClick(app.plot, Qt.Key.Key_Escape)
+        app.release(end)
+
+    def type(self):
+        self.select_cell()
+        self.app.write(self.pick(["3", "7,25", "-2", "0", "n/a", "120"]) + "\n")
+
+    def command(self):
+        self.select_cell()
+        self.app.do(self.pick(COMMANDS))
+
+    def add(self):
+        QTest.mouseDClick(self.app.plot.viewport(), LEFT, PLAIN, at := self.spot())
+        self.app.release(at)
+
+    def paste(self):
+        self.select_cell()
+        QApplication.clipboard().setText(self.pick(["4\n5\n6\n", "2.5", "1\t\n\t8\n"]))
+        self.app.do("paste")
+
+    def remodel(self):
+        scales = [Transform.NONE] * 5 + list(Transform)
+        x, y = (Term.of(key, self.pick(scales)) for key in (0, 2))
+        xs, weights = self.pick([(x,), (x,), (x, Term.of(1))]), self.pick([None, None, "1/x", 1])
+        spec = ModelSpec(y, xs, self.pick([1, 1, 1, 2, 3]), self.random.random() < 0.9, weights)
+        split = self.pick([None, Split()])
+        self.app.session.apply("", lambda document: document.with_spec(spec).with_split(split))
+
+    def ask(self):
+        app, y = self.app, float(self.random.integers(-5, 30))
+        app.do("page.fit")
+        if app.page.questions.new.isVisible() and len(app.session.document.questions) < 3:
+            app.enter(app.page.questions.new, str(y))
+        app.session.apply("", lambda d: replace(d, shelf_life=ShelfLifeSetup(lower=y)))
+
+    def turn_page(self):
+        self.app.do(f"page.{self.pick(list(CONTROLLERS))}")
+
+    def check(self):
+        """Returns whether there was a fit to compare."""
+        live = self.app.session.analysis
+        fresh = Analysis(live.document).finished()
+        assert live.problem == fresh.problem
+        if fresh.problem:
+            return False
+        assert np.array_equal(live.fit.coefficients, fresh.fit.coefficients)
+        assert self.app.window.workspace.plot.conceals or self.app.equation == equation(fresh)
+        return True
