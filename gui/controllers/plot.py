@@ -11,7 +11,8 @@ from gui.controllers.tasks import Task
 from gui.views.plot.cloud import Cloud
 from gui.views.plot.fit_marks import fit_layers, ghost_marks
 from gui.views.plot.fit_plot import LAYERS, FitPlot
-from gui.views.plot.marks import Dots, Frame, Label, Mark, Symbol
+from gui.views.plot.marks import Dot, Frame, Label, Mark
+from gui.views.plot.symbols import Symbol
 from model.i18n import _
 from model.plotting.points import Points
 from model.plotting.ranges import with_questions
@@ -213,7 +214,7 @@ class PlotController(QObject):
         text = _("Row {row}: {values}").format(row=analysis.row_number(row), values=values)
         symbol = self.plot.cloud.symbol(int(points.kinds[row]), colours)
         return [
-            Dots(x, y, Symbol(symbol.shape, symbol.colour, size + 3, colours.paper)),
-            Dots(x, y, Symbol("ring", colours.selected, size + 8)),
+            Dot(x, y, Symbol(symbol.shape, symbol.colour, size + 3, colours.paper)),
+            Dot(x, y, Symbol("ring", colours.selected, size + 8)),
             Label(x, y, text, colours.ink, gap=size),
         ]

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
 from gui import theme
-from gui.views.widgets import LiveBox, Notice, Text, caption, column, tint
+from gui.views.widgets import LiveBox, Notice, Text, caption, column
 from model.i18n import _
 
 MOST_CHARACTERS = 360
@@ -23,8 +24,9 @@ class Header(QWidget):
         super().__init__(autoFillBackground=True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.equation, self._notes, self.changes = Text(), caption(), Notice()
-        self.equation.setObjectName("equation")
-        self.equation.setAccessibleName(_("Fitted equation"))
+        self.equation.label.setObjectName("equation")
+        self.equation.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.equation.label.setAccessibleDescription(_("Fitted equation"))
         self.box, self.changes_box = LiveBox(self.equation, self._notes), LiveBox(self.changes)
         layout = column(self.box, self.changes_box, on=self)
         layout.setContentsMargins(12, 10, 12, 4)
@@ -35,9 +37,8 @@ class Header(QWidget):
         size = 1.35 if len(text) <= 36 and headline.is_equation else 1.08
         if (size, headline.is_equation) != self._look:
             self._look = size, headline.is_equation
-            self.equation.setFont(theme.font(size, bold=headline.is_equation))
             colour = colours.fit if headline.is_equation else colours.ink
-            tint(self.equation, QPalette.ColorRole.WindowText, colour)
+            self.equation.restyle(colour, size, bold=headline.is_equation)
         self.equation.say(
             text
             if len(text) <= MOST_CHARACTERS

@@ -4,7 +4,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QSizePolicy
 
 from gui import theme
-from gui.views.widgets import Text, column, heading, row
+from gui.views.widgets import Text, column, label, row
 from model.i18n import _
 
 
@@ -18,7 +18,7 @@ class LessonBar(QFrame):
         self.setPalette(palette)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.title, self.text, self.feedback = (
-            heading(),
+            label(""),
             Text(size=1.05),
             Text(colour=colours.warning),
         )
@@ -29,12 +29,12 @@ class LessonBar(QFrame):
         top = row(self.title, self.feedback, self.answer, self.next, self.leave)
         top.setStretch(1, 1)
         top.insertStretch(2)
-        self.title.setWordWrap(False)
+        self.title.setFont(theme.font(bold=True))
         column(self.text, top, on=self).setContentsMargins(12, 6, 8, 6)
         self.hide()
 
     def display(self, title: str, text: str = "", action: str = "", asks: bool = False) -> None:
-        self.title.say(title)
+        self.title.setText(title)
         self.text.say(text)
         self.feedback.say("")
         self.answer.clear()

@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QShowEvent
 from PySide6.QtWidgets import (
-    QLabel,
     QMenuBar,
     QProgressBar,
     QPushButton,
@@ -86,7 +85,7 @@ class Screen(QWidget):
     def _plot_pane(self) -> QWidget:
         pane = QWidget(autoFillBackground=True)
         pane.setBackgroundRole(QPalette.ColorRole.Base)
-        hint: QLabel = caption(_("Drag a point to refit. Double-click to add one."))
+        hint = caption(_("Drag a point to refit. Double-click to add one."))
         fit = QToolButton(autoRaise=True)
         fit.setDefaultAction(self.menus.actions["fit_to_data"])
         self.menus.actions["fit_to_data"].setIconText(_("Show all"))

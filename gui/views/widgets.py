@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -41,29 +41,56 @@ def tint(widget: QWidget, role: QPalette.ColorRole, colour: str) -> None:
     widget.setPalette(palette)
 
 
-class Text(QLabel):
-    """Wraps, can be selected, and takes no room while it is empty."""
+class Text(QWidget):
+    """Wraps, and takes no room while it is empty.
+
+    A bare label has the whole window laid out again for each new text, which would triple the
+    cost of a drag frame. This holder passes that on only when the height changes.
+    """
 
     def __init__(
         self, text: str = "", colour: str = "", size: float = 1, bold: bool = False
     ) -> None:
-        super().__init__(text)
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setWordWrap(True)
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setFont(theme.font(size, bold))
-        self.setMinimumWidth(1)
-        self.setForegroundRole(QPalette.ColorRole.WindowText)
-        if colour:
-            tint(self, QPalette.ColorRole.WindowText, colour)
+        super().__init__()
+        self.label = QLabel(self, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.label.setForegroundRole(QPalette.ColorRole.WindowText)
+        self._heights: dict[int, int] = {}
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+        self.restyle(colour, size, bold)
+        self.label.setText(text)
         if not text:
             self.hide()
 
+    def restyle(self, colour: str, size: float, bold: bool) -> None:
+        self.label.setFont(theme.font(size, bold))
+        tint(self.label, QPalette.ColorRole.WindowText, colour or theme.current().ink)
+        self._heights = {}
+        self.updateGeometry()
+
+    def text(self) -> str:
+        return self.label.text()
+
     def say(self, text: str) -> None:
-        self.setText(text)
+        if text != self.label.text():
+            height, self._heights = self._heights.get(self.width()), {}
+            self.label.setText(text)
+            if height != self.heightForWidth(self.width()):
+                self.updateGeometry()
         if self.isHidden() == bool(text):
             self.setVisible(bool(text))
+
+    def heightForWidth(self, width: int) -> int:
+        if width not in self._heights:
+            self._heights[width] = self.label.heightForWidth(width)
+        return self._heights[width]
+
+    def sizeHint(self) -> QSize:
+        return QSize(120, self.label.fontMetrics().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.label.resize(self.size())
 
 
 def caption(text: str = "") -> Text:
@@ -220,7 +247,7 @@ class LiveBox(QWidget):
         super().__init__()
         self.body, self.problem = QWidget(), caption()
         column(*parts, on=self.body)
-        self.problem.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.problem.label.setAlignment(Qt.AlignmentFlag.AlignTop)
         column(self.problem, self.body, on=self)
         self._badge = QLabel(_("Updating…"), self, margin=3)
         self._badge.setAutoFillBackground(True)

@@ -104,7 +104,7 @@ def test_columns_can_be_inserted_renamed_and_deleted(app):
     app.do("rename_column")
     app.write("<i>Age\n")
     assert app.equation == "Potency = 106.2 − 11.4·<i>Age"
-    assert app.screen.panel.header.equation.textFormat() == Qt.TextFormat.PlainText
+    assert app.screen.panel.header.equation.label.textFormat() == Qt.TextFormat.PlainText
     assert "<i>Age" in app.plot.axes[0].label.toPlainText()
     app.do("insert_column")
     assert names(app) == ["<i>Age", "Column 2", "Potency"]

@@ -13,7 +13,8 @@ from gui.controllers.pages.your_line import handles_of
 from gui.controllers.plot import Overlay
 from gui.views.pages.descent import DescentPage
 from gui.views.plot.fit_marks import grid_over
-from gui.views.plot.marks import Dots, Frame, Line, Mark, Symbol
+from gui.views.plot.marks import Dot, Frame, Line, Mark
+from gui.views.plot.symbols import Symbol
 from model.analysis import Analysis
 from model.formatting import format_number
 from model.i18n import _
@@ -75,7 +76,7 @@ class DescentController(QObject):
             x, colours = grid_over(frame, curved=not handles), theme.current()
             line = Line(x, curve_of(analysis, descent.weights, x), colours.pen(colours.yours, 2.8))
             grip = Symbol("handle", colours.yours, 14 * colours.scale, colours.paper)
-            return [line, *(Dots(at, height, grip) for at, height in handles)]
+            return [line, *(Dot(at, height, grip) for at, height in handles)]
 
         self._plot.set_overlay(Overlay(marks, handles=handles))
 

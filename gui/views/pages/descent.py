@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from gui.theme import faded
 from gui.views.plot.chart import Chart
-from gui.views.plot.marks import Dots, Filled, Guide, Line, Mark, Symbol
+from gui.views.plot.marks import Dot, Dots, Filled, Guide, Line, Mark
+from gui.views.plot.symbols import Symbol
 from gui.views.widgets import Choice, Entry, LiveBox, Page, Text, check_box, label, row, tip
 from model.arrays import Floats
 from model.formatting import format_exact, format_number
@@ -81,12 +82,10 @@ class DescentPage(Page):
             for ring in contours
         ]
         marks += [
-            Dots(best[0], best[1], Symbol("dot", colours.fit, 9 * colours.scale)),
+            Dot(best[0], best[1], Symbol("dot", colours.fit, 9 * colours.scale)),
             Line(w0, w1, colours.pen(colours.yours, 1.5)),
             Dots(w0[:60], w1[:60], Symbol("dot", colours.yours, 4 * colours.scale)),
-            Dots(
-                w0[-1], w1[-1], Symbol("handle", colours.yours, 12 * colours.scale, colours.paper)
-            ),
+            Dot(w0[-1], w1[-1], Symbol("handle", colours.yours, 12 * colours.scale, colours.paper)),
         ]
         chart.draw(marks)
 
@@ -100,6 +99,6 @@ class DescentPage(Page):
             [
                 Guide(lowest, 0, colours.pen(colours.fit, 1.2)),
                 Line(steps, shown, colours.pen(colours.yours, 2)),
-                Dots(steps[-1], shown[-1], Symbol("dot", colours.yours, 7 * colours.scale)),
+                Dot(steps[-1], shown[-1], Symbol("dot", colours.yours, 7 * colours.scale)),
             ]
         )

@@ -41,7 +41,7 @@ class QuestionRow(QWidget):
         self.remove = close_button(_("Remove this question"))
         top = row(self.readings, self.value, self.weight, self.kind, self.remove)
         top.setStretch(1, 1)
-        self.detail.setIndent(self.readings.width() + top.spacing() + 6)
+        self.detail.label.setIndent(self.readings.width() + top.spacing() + 6)
         column(top, self.detail, on=self).setSpacing(0)
         top.setSpacing(6)
 

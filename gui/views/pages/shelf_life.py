@@ -8,7 +8,8 @@ import numpy as np
 from gui.theme import faded
 from gui.views.plot.chart import Chart
 from gui.views.plot.cloud import Cloud
-from gui.views.plot.marks import Area, Dots, Guide, Label, Legend, Line, Mark, Segments, Symbol
+from gui.views.plot.marks import Area, Dot, Guide, Label, Legend, Line, Mark, Rule
+from gui.views.plot.symbols import Symbol
 from gui.views.sheet_view import SheetView
 from gui.views.widgets import Choice, Entry, LiveBox, Notice, Page, Text, label, row
 from model.document import Document
@@ -66,8 +67,8 @@ def draw_shelf_life(chart: Chart, result: ShelfLife, kinds: Kinds | None) -> Non
     if limiting.shelf_life <= times[-1]:
         at, floor = (limiting.shelf_life, limiting.limit), chart.frame().y_range[0]
         marks += [
-            Segments(*at, at[0], floor, colours.pen(colours.ink, 1.2, dashed=True)),
-            Dots(*at, Symbol("ring", colours.ink, 11 * colours.scale)),
+            Rule(*at, at[0], floor, colours.pen(colours.ink, 1.2, dashed=True)),
+            Dot(*at, Symbol("ring", colours.ink, 11 * colours.scale)),
             Label(at[0], floor, result.time.show(at[0]), colours.ink, gap=2),
         ]
     marks.append(

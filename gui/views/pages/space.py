@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui import theme
-from gui.views.plot.marks import Symbol, polygon
+from gui.views.plot.marks import polygon
+from gui.views.plot.symbols import Symbol
 from gui.views.widgets import LiveBox, Page, caption
 from model.arrays import Floats
 from model.i18n import _

@@ -3,7 +3,8 @@
 import numpy as np
 
 from gui.views.plot.chart import Chart
-from gui.views.plot.marks import Dots, Legend, Line, Mark, Segments, Symbol
+from gui.views.plot.marks import Dots, Legend, Line, Mark, Rule
+from gui.views.plot.symbols import Symbol
 from gui.views.sheet_view import SheetView
 from gui.views.widgets import Choice, Counter, LiveBox, Page, caption, check_box, label, row, tip
 from model.document import Split
@@ -62,7 +63,7 @@ class TrainTestPage(Page):
         chart.include((1, max(np.isfinite(heights[0]).sum(), 2)), (low, high + (high - low) / 8))
         bottom, top = chart.frame().y_range
         marks: list[Mark] = [
-            Segments(degree, bottom, degree, top, colours.pen(colours.fit, 8, opacity=0.2))
+            Rule(degree, bottom, degree, top, colours.pen(colours.fit, 8, opacity=0.2))
         ]
         legend = []
         series = (

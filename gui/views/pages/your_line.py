@@ -5,7 +5,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from gui import theme
-from gui.views.plot.marks import Dots, Guide, Legend, Mark, Squares, Symbol
+from gui.views.plot.marks import Dots, Guide, Legend, Mark, Squares
+from gui.views.plot.symbols import Symbol
 from gui.views.sheet_view import SheetView
 from gui.views.widgets import Entry, LiveBox, Page, Text, caption, check_box, label, row
 from model.arrays import Floats

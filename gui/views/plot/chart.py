@@ -123,6 +123,7 @@ class Chart(pg.PlotWidget):
         self._grid: list[QRectF] = []
         self._canvas = _Canvas(self)
         self.scene().addItem(self._canvas)
+        self._cache_axes(True)
         self.setAccessibleName(name)
         self.setFont(theme.font(type_size))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -133,6 +134,11 @@ class Chart(pg.PlotWidget):
         self.view_box.setMouseEnabled(False, False)
         self.view_box.sigRangeChanged.connect(self._reframe)
         self.view_box.geometryChanged.connect(self._reframe)
+
+    def _cache_axes(self, cached: bool) -> None:
+        modes = QGraphicsItem.CacheMode
+        for axis in self.axes:
+            axis.setCacheMode(modes.DeviceCoordinateCache if cached else modes.NoCache)
 
     def sizeHint(self) -> QSize:
         return QSize(self._height, self._height)
@@ -168,12 +174,16 @@ class Chart(pg.PlotWidget):
     def draw(self, marks: Sequence[Mark], layer: str = "marks") -> None:
         if marks or self.layers[layer]:
             self.layers[layer] = marks
-            self._canvas.update()
+            self._repaint_canvas()
+
+    def _repaint_canvas(self) -> None:
+        """Going through the scene would paint a turn of the event loop later than the panels."""
+        self.viewport().update(self._canvas.rect.toAlignedRect())
 
     def show_stale(self, stale: bool) -> None:
         if stale != self.stale:
             self.stale = stale
-            self._canvas.update()
+            self._repaint_canvas()
 
     def name_axes(self, x: Column | str, y: Column | str) -> None:
         for axis, named in zip(self.axes, (x, y), strict=True):
@@ -214,8 +224,10 @@ class Chart(pg.PlotWidget):
     def render_to(self, painter: QPainter, target: QRectF) -> None:
         """With every point as a shape, for vector files and sharp pictures."""
         self.exporting = True
+        self._cache_axes(False)
         try:
             painter.fillRect(target, self.colours.paper)
             self.scene().render(painter, target, QRectF(self.viewport().rect()))
         finally:
             self.exporting = False
+            self._cache_axes(True)

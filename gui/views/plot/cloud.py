@@ -7,7 +7,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from gui.theme import Theme
-from gui.views.plot.marks import Frame, Symbol
+from gui.views.plot.marks import Frame
+from gui.views.plot.symbols import Symbol
 from model.arrays import Floats, Ints
 from model.plotting.points import Kind, Kinds
 from model.plotting.raster import Raster

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from gui.theme import Theme, faded
-from gui.views.plot.marks import Area, Dots, Frame, Label, Legend, Line, Mark, Segments, Symbol
+from gui.views.plot.marks import Area, Dot, Dots, Frame, Label, Legend, Line, Mark, Rule, Segments
+from gui.views.plot.symbols import Symbol
 from model.analysis import Analysis
 from model.arrays import Floats, Rows
 from model.document import View
@@ -100,16 +101,16 @@ def question_marks(analysis: Analysis, frame: Frame) -> Iterator[Mark]:
         if not bottom <= question.y <= top:
             continue
         y, (solutions, intervals) = question.y, analysis.section.answer(question)
-        yield Segments(left, y, right, y, dashed)
+        yield Rule(left, y, right, y, dashed)
         yield Label(left, y, format_number(y, 8), theme.ink, gap=2)
         for low, high in intervals or ():
-            yield Segments(
+            yield Rule(
                 low, bottom + lift, high, bottom + lift, theme.pen(theme.fit, 6, opacity=0.6)
             )
         for found, text in zip(solutions, solution_texts(analysis.section, question), strict=True):
             if left <= found.x <= right:
-                yield Segments(found.x, y, found.x, bottom, dashed)
-                yield Dots(found.x, y, Symbol("ring", theme.ink, 7 * theme.scale))
+                yield Rule(found.x, y, found.x, bottom, dashed)
+                yield Dot(found.x, y, Symbol("ring", theme.ink, 7 * theme.scale))
                 yield Label(found.x, bottom + lift, text, theme.ink)
 
 

@@ -62,7 +62,7 @@ class FitPlot(Chart):
         self._moving = False
         self.empty_text = Text(colour=self.colours.muted, size=1.2)
         self.empty_text.setParent(self)
-        self.empty_text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.empty_text.label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.empty_text.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setObjectName("fit_plot")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -83,14 +83,12 @@ class FitPlot(Chart):
         if not frame.rect.contains(point):
             return None
         for number, handle in enumerate(self.handles):
-            if (
-                QPointF(*map(float, frame.place(*handle))) - point
-            ).manhattanLength() < 20 * frame.theme.scale:
+            if (frame.spot(*handle) - point).manhattanLength() < 20 * frame.theme.scale:
                 return Target(Part.HANDLE, number)
         if not self.stale and (row := self.cloud.nearest(frame, point)) is not None:
             return Target(Part.POINT, row)
         for number, level in enumerate(self.question_levels):
-            if abs(frame.place(0.0, level)[1] - point.y()) < 6 * frame.theme.scale:
+            if abs(frame.spot(0, level).y() - point.y()) < 6 * frame.theme.scale:
                 return Target(Part.QUESTION, number)
         return Target(Part.BACKGROUND)
 

@@ -5,17 +5,16 @@ Each is painted in one call from arrays. A graphics item for each could not foll
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from gui import theme
+from gui.views.plot.symbols import Symbol
 from model.arrays import Floats, Mask
 from model.stats.inverse import Interval
 
@@ -38,11 +37,18 @@ class Frame(NamedTuple):
             self.rect.height(), 1
         )
 
-    def place(self, x: Floats | float, y: Floats | float) -> tuple[Floats, Floats]:
+    def place(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         across, up = self.pixel_size()
-        px = np.subtract(x, self.x_range[0]) / across + self.rect.left()
-        py = np.subtract(self.y_range[1], y) / up + self.rect.top()
+        px = (x - (self.x_range[0] - self.rect.left() * across)) / across
+        py = (self.y_range[1] + self.rect.top() * up - y) / up
         return np.minimum(np.maximum(px, -_FAR), _FAR), np.minimum(np.maximum(py, -_FAR), _FAR)
+
+    def spot(self, x: float, y: float) -> QPointF:
+        """`place` for one point, without the overhead of arrays."""
+        across, up = self.pixel_size()
+        px = (x - self.x_range[0]) / across + self.rect.left()
+        py = (self.y_range[1] - y) / up + self.rect.top()
+        return QPointF(min(max(px, -_FAR), _FAR), min(max(py, -_FAR), _FAR))
 
     def data_at(self, point: QPointF) -> tuple[float, float]:
         across, up = self.pixel_size()
@@ -99,9 +105,12 @@ class Area(NamedTuple):
         low, high = (edge.clip(frame.rect.top(), frame.rect.bottom()) for edge in (low, high))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(self.colour)
+        # The edge of so faint a fill does not show its steps, and smoothing it is slow.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not frame.for_screen)
         for part in _stretches(np.isfinite(low + high)):
-            outline = np.append(px[part], px[part][::-1]), np.append(low[part], high[part][::-1])
-            painter.drawPolygon(polygon(*outline))
+            outline = (px[part], px[part][::-1]), (low[part], high[part][::-1])
+            painter.drawPolygon(polygon(*map(np.concatenate, outline)))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 class Filled(NamedTuple):
@@ -116,28 +125,40 @@ class Filled(NamedTuple):
         painter.drawPolygon(polygon(*frame.place(self.x, self.y)))
 
 
+def _draw_lines(painter: QPainter, lines: list[QLineF], pen: QPen, crisp: bool) -> None:
+    """Level and upright lines are sharper, and much faster, without smoothing."""
+    painter.setPen(pen)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, not crisp)
+    painter.drawLines(lines)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
 class Segments(NamedTuple):
-    x0: Floats | float
-    y0: Floats | float
-    x1: Floats | float
-    y1: Floats | float
+    x0: Floats
+    y0: Floats
+    x1: Floats
+    y1: Floats
     pen: QPen
     crisp: bool = True
-    """For level and upright lines, which are sharper and much faster without smoothing."""
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        ends = np.column_stack(
-            np.broadcast_arrays(*frame.place(self.x0, self.y0), *frame.place(self.x1, self.y1))
-        )
-        ends, rect = ends[np.isfinite(ends.sum(1))], frame.rect
-        if self.crisp:
-            ends = ends.clip(
-                (rect.left() - 9, rect.top() - 9) * 2, (rect.right() + 9, rect.bottom() + 9) * 2
-            )
-        painter.setPen(self.pen)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not self.crisp)
-        painter.drawLines([QLineF(*line) for line in ends.tolist()])
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        ends = np.array((*frame.place(self.x0, self.y0), *frame.place(self.x1, self.y1)))
+        lines = list(map(QLineF, *ends[:, np.isfinite(ends.sum(0))].tolist()))
+        _draw_lines(painter, lines, self.pen, self.crisp)
+
+
+class Rule(NamedTuple):
+    """One level or upright line, which may run off to infinity."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    pen: QPen
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        line = QLineF(frame.spot(self.x0, self.y0), frame.spot(self.x1, self.y1))
+        _draw_lines(painter, [line], self.pen, crisp=True)
 
 
 class Squares(NamedTuple):
@@ -158,65 +179,25 @@ class Squares(NamedTuple):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-@dataclass(frozen=True)
-class Symbol:
-    shape: Literal["dot", "triangle", "cross", "ring", "handle"]
-    colour: str
-    size: float
-    rim: str = ""
-
-    def draw(self, painter: QPainter, x: float, y: float) -> None:
-        r, colour = self.size / 2, QColor(self.colour)
-        hollow = self.shape in ("ring", "cross")
-        rim = QPen(QColor(self.rim), 1) if self.rim else QPen(Qt.PenStyle.NoPen)
-        painter.setPen(QPen(colour, min(max(self.size / 6, 1.4), 2.6)) if hollow else rim)
-        painter.setBrush(Qt.BrushStyle.NoBrush if hollow else colour)
-        if self.shape == "cross":
-            r *= 0.75
-            painter.drawLines(
-                [QLineF(x - r, y - r, x + r, y + r), QLineF(x - r, y + r, x + r, y - r)]
-            )
-        elif self.shape == "triangle":
-            corners = (0, -1.25), (1.15, 0.8), (-1.15, 0.8)
-            painter.drawPolygon([QPointF(x + r * dx, y + r * dy) for dx, dy in corners])
-        elif self.shape == "handle":
-            painter.drawRoundedRect(QRectF(x - r, y - r, 2 * r, 2 * r), r / 3, r / 3)
-        else:
-            painter.drawEllipse(QPointF(x, y), r, r)
-
-    def stamp(self, painter: QPainter, px: Floats, py: Floats, for_screen: bool) -> None:
-        places = zip(px.tolist(), py.tolist(), strict=True)
-        if for_screen and len(px) > 12:
-            sprite = _sprite(self, painter.device().devicePixelRatioF())
-            half = sprite.deviceIndependentSize().width() / 2
-            for x, y in places:
-                painter.drawPixmap(round(x - half), round(y - half), sprite)
-        else:
-            for x, y in places:
-                self.draw(painter, x, y)
-
-
-@functools.lru_cache(maxsize=128)
-def _sprite(symbol: Symbol, ratio: float) -> QPixmap:
-    half = int(symbol.size * 0.65) + 2
-    sprite = QPixmap(round(2 * half * ratio), round(2 * half * ratio))
-    sprite.setDevicePixelRatio(ratio)
-    sprite.fill(Qt.GlobalColor.transparent)
-    with QPainter(sprite) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        symbol.draw(painter, half, half)
-    return sprite
-
-
 class Dots(NamedTuple):
-    x: Floats | float
-    y: Floats | float
+    x: Floats
+    y: Floats
     symbol: Symbol
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        px, py = np.broadcast_arrays(*map(np.atleast_1d, frame.place(self.x, self.y)))
+        px, py = frame.place(self.x, self.y)
         shown = frame.shows(px, py)
         self.symbol.stamp(painter, px[shown], py[shown], frame.for_screen)
+
+
+class Dot(NamedTuple):
+    x: float
+    y: float
+    symbol: Symbol
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if frame.rect.contains(at := frame.spot(self.x, self.y)):
+            self.symbol.draw(painter, at.x(), at.y())
 
 
 class Label(NamedTuple):
@@ -229,7 +210,8 @@ class Label(NamedTuple):
     gap: float = 5
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        px, py = map(float, frame.place(self.x, self.y))
+        at = frame.spot(self.x, self.y)
+        px, py = at.x(), at.y()
         metrics, rect = painter.fontMetrics(), frame.rect
         width, height = metrics.horizontalAdvance(self.text) + 8, metrics.height() + 2
         left = px + self.gap if px + self.gap + width < rect.right() else px - self.gap - width
