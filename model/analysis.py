@@ -217,6 +217,8 @@ class Analysis:
 
     def drag(self, row: int) -> Drag:
         try:
+            if self.summary.table is not self.table:  # It was borrowed during another drag.
+                return self.following(self.document).drag(row)
             return Drag(self, row, self.summary.without_row(row))
         except Refusal:
             return Drag(self, row, None)

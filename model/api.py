@@ -3,10 +3,18 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from model.arrays import Floats
 from model.i18n import _
 from model.refusal import Refusal
 from model.stats.basis import Observations
 from model.stats.least_squares import Fit, least_squares, linear_terms
+
+
+def _numbers(values: ArrayLike) -> Floats:
+    try:
+        return np.asarray(values, np.float64)
+    except (TypeError, ValueError):
+        raise Refusal(_("X, y and the weights must hold a number in every cell.")) from None
 
 
 def fit(
@@ -16,10 +24,10 @@ def fit(
 
     Raises `Refusal`, a `ValueError`, for missing values or where there is no unique answer.
     """
-    columns = np.asarray(X, np.float64)
+    columns = _numbers(X)
     columns = columns[:, None] if columns.ndim == 1 else columns
-    response = np.asarray(y, np.float64).reshape(-1)
-    trust = None if weights is None else np.asarray(weights, np.float64).reshape(-1)
+    response = _numbers(y).reshape(-1)
+    trust = None if weights is None else _numbers(weights).reshape(-1)
     lengths = {len(response), len(response if trust is None else trust), *columns.shape[:1]}
     if columns.ndim != 2 or not columns.shape[1] or len(lengths) > 1:
         raise Refusal(_("X needs at least one column, and one row for each y and each weight."))

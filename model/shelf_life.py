@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -70,6 +70,11 @@ class ShelfLife:
     def trend_is_significant(self) -> bool:
         return self.limiting.slope_p < 1 - self.document.level
 
+    def as_one_line(self) -> Document:
+        """The document with one straight line as its model, which these rows always allow."""
+        spec = ModelSpec(self.document.spec.y, (Term.of(self.time.key),))
+        return replace(self.document, spec=spec, shown=None, predict_at=None, pin=None)
+
     def times(self) -> Floats:
         """Where to draw the lines: over the data and past the answer, within reason."""
         line = self.limiting
@@ -86,7 +91,7 @@ def shelf_life(document: Document) -> ShelfLife:
         raise Refusal(_("Give a lower limit, an upper limit or both."))
     if len(limits) == 2 and limits[0] >= limits[1]:
         raise Refusal(_("The lower limit must be below the upper limit."))
-    selector = Selector(table, document.spec)
+    selector = Selector(table, replace(document.spec, weights=None))
     candidates = [key for key in selector.numeric if key != setup.batch]
     if not candidates or setup.batch in selector.response.columns:
         raise Refusal(_("Time and response need a column of numbers each, apart from the batch."))
@@ -102,6 +107,8 @@ def shelf_life(document: Document) -> ShelfLife:
         table = table.leave_out(np.flatnonzero(labels == ""))
         xs += (Term.of(setup.batch), xs[0].times(Term.of(setup.batch)))
     level = document.level if len(limits) == 2 else 2 * document.level - 1
+    if level <= 0:
+        raise Refusal(_("A one-sided bound needs a confidence level above 0.5, such as 0.95."))
 
     def analysis_of(terms: int) -> Analysis:
         return Analysis(Document(ModelSpec(selector.response, xs[:terms]), level, table=table))

@@ -114,6 +114,8 @@ def summarise(selector: Selector, earlier: Summary | None = None) -> Summary:
     table, spec = selector.table, selector.spec
     sample = _sample(selector)
     if not len(sample.y):
+        if selector.read(table.held_out.ids()).usable.any():
+            raise Undetermined(_("Every usable row is held out for testing. Hold out fewer."))
         message = _("No row has usable values for {names}. Add some, or choose other columns.")
         names = ", ".join(f"“{column.name}”" for column in selector.columns.values())
         raise Undetermined(message.format(names=names))

@@ -97,7 +97,7 @@ def _shelf_life(
     result = shelf_life(document)
     notes = left_out_notes(len(document.table) - len(result.rows.y))
     if options.report:
-        write_report(options.report, report.Report.of(Analysis(document)))
+        write_report(options.report, report.Report.of(Analysis(result.as_one_line())))
     if options.json:
         return json_output.encode(json_output.shelf_life_json(result)), notes + warnings(result)
     return "\n\n".join(sheet.as_text() for sheet in shelf_life_sheets(result)), notes

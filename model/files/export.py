@@ -17,7 +17,7 @@ from model.formatting import format_exact
 from model.i18n import _
 from model.refusal import Refusal
 from model.sheets.answers import inverse_answer, level_text, readings_text
-from model.sheets.sheet import Sheet, delimited, spreadsheet_safe
+from model.sheets.sheet import Row, Sheet, delimited, spreadsheet_safe
 from model.stats.factor import blocks
 from model.table import Cells, Column, Table
 from model.table.column import DAY
@@ -46,7 +46,7 @@ def cut_out(table: Table, ids: Ints, keys: Sequence[int]) -> list[Column]:
 def _number_texts(numbers: Floats) -> list[str]:
     """`format_exact` for many numbers; the JSON encoder is ten times as fast as `repr`."""
     listed = msgspec.json.encode(numbers.tolist()).decode()[1:-1] + ","
-    return listed.replace(".0,", ",").replace("null", "").split(",")[:-1]
+    return listed.replace(".0,", ",").replace("null", "").split(",")[: len(numbers)]
 
 
 def as_text(columns: Sequence[Column], separator: str, safe: bool = True) -> str:
@@ -95,6 +95,13 @@ def _workbook_values(column: Column) -> list[Any]:
     return [value if isinstance(value, str) else origin + value * DAY for value in values]
 
 
+def _write_text(sheet: Any, row: int, column: int, text: str, *_format: object) -> int:
+    """Always reports success: an overlong text, which is cut, would else end its row."""
+    if text:
+        sheet.write_string(row, column, text)
+    return 0
+
+
 def export_workbook(path: Path, analysis: Analysis) -> None:
     import xlsxwriter
 
@@ -105,9 +112,7 @@ def export_workbook(path: Path, analysis: Analysis) -> None:
     with replacing(path) as file, xlsxwriter.Workbook(file, options) as book:
         sheet, line = book.add_worksheet(), 0
         # Left alone, the library makes formulas and links of some strings.
-        sheet.add_write_handler(
-            str, lambda s, r, c, text, *_more: s.write_string(r, c, text) if text else 0
-        )
+        sheet.add_write_handler(str, _write_text)
         for columns in _exported_blocks(analysis):
             if not line:
                 sheet.set_column(0, len(columns) - 1, 18)
@@ -122,7 +127,7 @@ def export_samples(path: Path, analysis: Analysis) -> None:
     section.curve  # noqa: B018 - refuses a model that has no numeric x
     x = analysis.table.column(section.column or 0)
     level = level_text(section.level)
-    lines = [
+    lines: list[Row] = [
         (
             _("Sample"),
             _("Readings"),
@@ -148,8 +153,7 @@ def export_samples(path: Path, analysis: Analysis) -> None:
                     *asked,
                     x.exact(found.x),
                     format_exact(found.se),
-                    x.exact(low),
-                    x.exact(high),
+                    *(x.show(end) if np.isinf(end) else x.exact(end) for end in (low, high)),
                     remark,
                 )
             )

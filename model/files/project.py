@@ -24,6 +24,7 @@ from model.table.table import MOST_COLUMNS, MOST_ROWS
 SUFFIX = ".slopewise"
 VERSION = 1
 _MARKS = "left_out", "held_out", "added", "deleted"
+_PACKINGS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 _CHUNK = 1 << 16
 
 
@@ -43,6 +44,7 @@ class _ColumnEntry(msgspec.Struct):
     name: str
     origin: datetime | None
     typed: bool
+    loaded_origin: datetime | None
 
 
 class _Manifest(_Stamp):
@@ -60,22 +62,27 @@ def _write_array(archive: zipfile.ZipFile, name: str, array: NDArray[Any], dtype
 
 def _write_cells(archive: zipfile.ZipFile, name: str, cells: Cells) -> None:
     _write_array(archive, f"{name}.f64", cells.numbers, "<f8")
+    labels: dict[str, int] = {}
     if cells.texts is not None:
-        codes, labels = np.empty(len(cells), np.int32), {"": 0}
+        codes = np.empty(len(cells), np.int32)
         for start in range(0, len(cells), _CHUNK):
             texts = cells.texts[start : start + _CHUNK].tolist()
             codes[start : start + _CHUNK] = [labels.setdefault(text, len(labels)) for text in texts]
         _write_array(archive, f"{name}.text.i32", codes, "<i4")
-        archive.writestr(f"{name}.text.json", msgspec.json.encode(list(labels)))
+    # Written even if empty, so that damage to the archive's index cannot pass for "no texts".
+    archive.writestr(f"{name}.text.json", msgspec.json.encode(list(labels)))
 
 
 def save_project(path: Path, project: Project) -> None:
     document, table = project.document, project.document.table
     settings = Settings(**{f.name: getattr(document, f.name) for f in dataclasses.fields(Settings)})
-    entries = [_ColumnEntry(c.key, c.name, c.origin, c.typed) for c in table.columns]
+    entries = [
+        _ColumnEntry(c.key, c.name, c.origin, c.typed, c.loaded_origin) for c in table.columns
+    ]
     manifest = _Manifest(VERSION, settings, project.view, project.home, table.id_count, entries)
+    text = msgspec.json.encode(manifest, enc_hook=lambda numpy_scalar: numpy_scalar.item())
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("project.json", msgspec.json.format(msgspec.json.encode(manifest)))
+        archive.writestr("project.json", msgspec.json.format(text))
         _write_array(archive, "order.i32", table.order.ids, "<i4")
         for mark in _MARKS:
             _write_array(archive, f"{mark}.i32", getattr(table, mark).ids(), "<i4")
@@ -102,8 +109,7 @@ def _read_ids(archive: zipfile.ZipFile, name: str, count: int) -> Ints:
 
 def _read_cells(archive: zipfile.ZipFile, name: str, count: int) -> Cells:
     numbers, texts = np.frombuffer(archive.read(f"{name}.f64"), "<f8"), None
-    if f"{name}.text.json" in archive.NameToInfo:
-        labels = msgspec.json.decode(archive.read(f"{name}.text.json"), type=list[str])
+    if labels := msgspec.json.decode(archive.read(f"{name}.text.json"), type=list[str]):
         texts = np.array(labels, object)[_read_ids(archive, f"{name}.text.i32", len(labels))]
     _require(len(numbers) == count and (texts is None or len(texts) == count))
     return Cells(numbers, texts)
@@ -122,7 +128,7 @@ def _read_table(archive: zipfile.ZipFile, manifest: _Manifest) -> Table:
         original = Layers(_read_cells(archive, f"{folder}/loaded", count))
         changed = _read_ids(archive, f"{folder}/changed.i32", count)
         current = original.write(changed, _read_cells(archive, f"{folder}/changes", len(changed)))
-        columns.append(Column(entry.key, entry.name, current, original, entry.origin, entry.typed))
+        columns.append(Column(current=current, original=original, **msgspec.structs.asdict(entry)))
     sets = {mark: RowSet().changed(ids, True) for mark, ids in marks.items()}
     return Table(tuple(columns), RowOrder((order,)), count, **sets)
 
@@ -134,6 +140,7 @@ def load_project(path: Path) -> Project:
             _require(
                 sum(item.file_size for item in archive.infolist()) <= 200 * path.stat().st_size
             )
+            _require({item.compress_type for item in archive.infolist()} <= _PACKINGS)
             text = archive.read("project.json")
             version = msgspec.json.decode(text, type=_Stamp).version
             if version <= VERSION:

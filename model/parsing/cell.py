@@ -1,16 +1,20 @@
 """What one cell can mean, and what it means when typed."""
 
+from __future__ import annotations
+
 import re
 import unicodedata
 from datetime import datetime
 from enum import IntEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from model.formatting import format_date, format_exact
 from model.i18n import _
 from model.parsing.dates import read_date
 from model.parsing.numbers import read_number
-from model.table import Value
+
+if TYPE_CHECKING:
+    from model.table import Value
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c"))
 _TIDY = _INVISIBLE | dict.fromkeys(map(ord, "\xa0\u202f\u2009"), " ")

@@ -42,7 +42,7 @@ class Assembly:
         places = [p for p, scan in enumerate(scans) if names[p] or not scan.is_empty]
         check_shape(len(scans[0]), len(places))
         names = _unique([names[place] for place in places])
-        scans = [self._tidied(scans[p], name) for p, name in zip(places, names, strict=True)]
+        scans = [self._without_unit(scans[p], name) for p, name in zip(places, names, strict=True)]
         made = self._columns(scans, names)
         unnamed = [k for k, p in enumerate(places) if 0 < len(self.layout.names) <= p]
         split = self._split_rows(scans, unnamed)
@@ -83,12 +83,12 @@ class Assembly:
             )
             self.notes.append(message.format(count=worded))
 
-    def _tidied(self, scan: Scan, name: str) -> Scan:
+    def _without_unit(self, scan: Scan, name: str) -> Scan:
         scan, unit = columns.without_shared_unit(scan)
         if unit:
             message = _("The cells of “{column}” are read without their unit, {unit}.")
             self.notes.append(message.format(column=name, unit=unit))
-        return columns.without_outnumbering_markers(scan)
+        return scan
 
     def _columns(self, scans: list[Scan], names: list[str]) -> list[Column]:
         marks, orders = self.marks.choose(scans), choose_orders(scans, self.options.dates)

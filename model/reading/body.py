@@ -152,7 +152,7 @@ class Body:
 
 
 def _wordy(scans: list[Scan]) -> set[int]:
-    return {place for place, scan in enumerate(scans) if scan.is_text or scan.date_count}
+    return {place for place, scan in enumerate(scans) if scan.has_few_values or scan.date_count}
 
 
 def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:

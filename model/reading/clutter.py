@@ -8,6 +8,7 @@ import numpy as np
 
 from model.arrays import Ints, Mask
 from model.parsing.cell import Kind
+from model.parsing.placeholders import is_placeholder
 from model.reading import words
 from model.reading.layout import Layout
 from model.reading.scan import Scan
@@ -53,7 +54,7 @@ def find_clutter(scans: Sequence[Scan], layout: Layout) -> Clutter:
 
 def _names_numbers(scans: Sequence[Scan], row: int) -> bool:
     texts = [scan.text_at(row) for scan in scans if scan.number_count or scan.date_count]
-    names = {text for text in texts if text and not words.is_placeholder(text)}
+    names = {text for text in texts if text and not is_placeholder(text)}
     return len(names) > 1
 
 
@@ -87,6 +88,6 @@ def _footnotes(scans: Sequence[Scan], alone: Mask, start: int) -> Mask:
         if scan.is_text:
             rows = below.rows[below.matching(lambda text: " " in text) & alone[below.rows]]
         else:
-            rows = below.rows[~below.matching(words.is_placeholder)]
+            rows = below.rows[~below.matching(is_placeholder)]
         remarks[rows - start] = True
     return remarks

@@ -57,16 +57,6 @@ def _dates(parsed: Parsed, order: str | None, guess: bool) -> tuple[Floats, Mask
     return np.where(either & (order == "mdy"), parsed.second, parsed.first), usable
 
 
-def without_outnumbering_markers(scan: Scan) -> Scan:
-    """Blank the NAs of a column that they would otherwise make a text column."""
-    values = scan.number_count + scan.date_count
-    if not (scan.is_text and values):
-        return scan
-    kept = scan.parsed.where(~scan.parsed.matching(words.MISSING.fullmatch))
-    blanked = Scan(scan.numbers, kept, scan.assumed)
-    return scan if blanked.is_text else blanked
-
-
 def without_shared_unit(scan: Scan) -> tuple[Scan, str | None]:
     """Read "96 mg" as 96 where most of the column has that unit, and no cell has another."""
     parsed = scan.parsed

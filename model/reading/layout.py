@@ -10,6 +10,7 @@ from statistics import median_high, median_low
 
 from model.i18n import _
 from model.parsing.cell import Kind, clean, read_cell
+from model.parsing.placeholders import is_placeholder
 from model.reading import words
 from model.reading.splitting import Row
 from model.refusal import Refusal
@@ -42,7 +43,7 @@ class Line:
         self.filled = {place for place, cell in enumerate(self.cells) if cell}
         self.values = {place for place in self.filled if is_value(self.cells[place])}
         others = self.filled - self.values
-        self.words = {place for place in others if not words.is_placeholder(self.cells[place])}
+        self.words = {place for place in others if not is_placeholder(self.cells[place])}
         self.is_comment = bool(
             self.cells and words.COMMENT.match(self.cells[0]) and len(self.values) < 2
         )

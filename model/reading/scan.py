@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from model.arrays import Floats, Ints, Mask, Texts
 from model.parsing.cell import Kind, read_cell
+from model.parsing.placeholders import count_names
 from model.reading.limits import check_shape
 
 EPOCH = datetime(2000, 1, 1)
@@ -98,9 +99,17 @@ class Scan:
     def is_empty(self) -> bool:
         return not any(self.counts)
 
+    @property
+    def has_few_values(self) -> bool:
+        return self.counts[Kind.TEXT] > self.number_count + self.date_count
+
     @cached_property
     def is_text(self) -> bool:
-        return self.counts[Kind.TEXT] > self.number_count + self.date_count
+        """By the same rule as `Column.is_text`."""
+        if not self.has_few_values:
+            return False
+        values = self.number_count + self.date_count
+        return count_names(self.parsed.texts[self.parsed.kinds == Kind.TEXT], values) > values
 
     def holding(self, least: Kind) -> Mask:
         """The rows whose cell is of kind `least` or a later one."""

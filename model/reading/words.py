@@ -2,20 +2,14 @@
 
 import re
 
+from model.parsing.placeholders import ERROR
+
 
 def _any_of(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
-_ERROR = r"#[A-Z/0_]+[!?]|#N/A|#NV|#{3,}|Err:\d+"
-
-MISSING = _any_of(rf"n\.?/?[ad]\.?|[-+]?(?:nan|inf|infinity|∞)|null|missing|[-–—.?*]+|{_ERROR}")
-"""Stands where a number is missing."""
-
-CENSORED = _any_of(r"[<>≤≥~≈]=? ?(?:[-−]?[\d.,]+.*|LO[DQ])|[\d.,]+ ?[+*?]+|BLO?Q|BDL")
-"""Stands where a number is known only roughly."""
-
-COMMENT = _any_of(rf"(?!(?:{_ERROR})$)(?:#|//|```)")
+COMMENT = _any_of(rf"(?!(?:{ERROR})$)(?:#|//|```)")
 
 TOTAL = _any_of(
     r"(?:(?:grand|sub|overall)[- ]?)?"
@@ -45,11 +39,6 @@ _MARKED_AS_UNIT = re.compile(r"\(.*\)|\[.*\]|[%°].*")
 
 def is_unit(text: str) -> bool:
     return bool(_UNIT.fullmatch(text) or _MARKED_AS_UNIT.fullmatch(text))
-
-
-def is_placeholder(text: str) -> bool:
-    """Whether `text` belongs among numbers although it is none."""
-    return bool(MISSING.fullmatch(text) or CENSORED.fullmatch(text))
 
 
 def without_unit(text: str) -> tuple[str, str] | None:

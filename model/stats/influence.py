@@ -70,6 +70,7 @@ class Influence:
         return self.standardised**2 * self.leverage / (self._room * len(self.fit.beta))
 
     @lazy
+    @np.errstate(over="ignore")
     def leave_one_out_mse(self) -> float:
         return float(np.mean((self.residuals / self._room) ** 2))
 
@@ -104,7 +105,8 @@ class Influence:
         inside = fit.inverse_factor.T @ overlap
         length = float(term @ term)
         novel = length - float(inside @ inside)
-        gain = float(term @ self.residuals) ** 2 / novel if novel > 1e-9 * length else 0.0
+        pull = float(term @ self.residuals)
+        gain = pull / novel * pull if novel > 1e-9 * length else 0.0
         return FTest(gain, 1, max(fit.sse - gain, 0), fit.dof - 1)
 
     def spread_test(self) -> FTest:

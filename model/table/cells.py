@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from model.arrays import Floats, Ints, Mask, Rows, Texts
 from model.lazy import lazy
+from model.parsing.placeholders import count_names
 
 NO_ROWS: Ints = np.empty(0, np.intp)
 
@@ -47,6 +48,11 @@ class Cells:
         """How many cells hold a number, and how many a text."""
         numbers = len(self) - int(np.count_nonzero(np.isnan(self.numbers)))
         return numbers, 0 if self.texts is None else int(np.count_nonzero(self.texts))
+
+    @lazy
+    def name_count(self) -> int:
+        """How many of the texts could name a group."""
+        return 0 if self.texts is None else count_names(self.texts)
 
 
 class Patch(NamedTuple):
@@ -147,9 +153,17 @@ class Layers:
         """How many cells hold a number, and how many a text."""
         if not self.patches:
             return self.base.counts
-        ids = union(*(patch.ids for patch in self.patches))
-        was, now = Layers(self.base).read(ids).counts, self.read(ids).counts
+        was, now = (cells.counts for cells in self._patched())
         return self.base.counts[0] - was[0] + now[0], self.base.counts[1] - was[1] + now[1]
+
+    def name_count(self) -> int:
+        was, now = self._patched()
+        return self.base.name_count - was.name_count + now.name_count
+
+    def _patched(self) -> tuple[Cells, Cells]:
+        """The cells that patches cover, as in the base and as they are now."""
+        ids = union(*(patch.ids for patch in self.patches))
+        return Layers(self.base).read(ids), self.read(ids)
 
 
 @dataclass(frozen=True, eq=False)

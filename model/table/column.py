@@ -13,7 +13,7 @@ import numpy as np
 from model.arrays import Floats, Ints, Rows, Texts
 from model.formatting import format_date, format_exact, format_number, round_to_resolution
 from model.lazy import lazy
-from model.table.cells import Cells, Layers
+from model.table.cells import Cells, Layers, union
 
 Value = float | datetime | str | None
 """One cell. None is blank."""
@@ -37,19 +37,25 @@ class Column:
     """For a column of dates, the earliest loaded one: its numbers count days from there."""
     typed: bool = True
     """Made in the app, so what is typed into it is data and not a change to data."""
+    loaded_origin: datetime | None = None
+    """The `origin` of `original`; it differs once dates have replaced numbers, or the reverse."""
 
     @classmethod
     def loaded(cls, key: int, name: str, cells: Cells, origin: datetime | None = None) -> Column:
         layers = Layers(cells)
-        return cls(key, name, layers, layers, origin, typed=False)
+        return cls(key, name, layers, layers, origin, typed=False, loaded_origin=origin)
 
     @lazy
     def is_text(self) -> bool:
-        """Mostly text, so it names groups; otherwise its texts are unusable numbers."""
+        """More names than numbers, so it holds groups. NA or <0.5 counts as neither."""
         if not self.current.may_hold_text:
             return False
         numbers, texts = self.current.counts()
-        return texts > numbers
+        if texts <= numbers:
+            return False
+        # The top settles it for a column of identifiers, which would be slow to count.
+        top = self.current.read(slice(0, 16))
+        return top.name_count > numbers or self.current.name_count() > numbers
 
     @property
     def holds_numbers(self) -> bool:
@@ -103,10 +109,10 @@ class Column:
         """With typed or pasted cells. `origin` is theirs, if they are dates."""
         column = self
         if origin != self.origin and cells.counts[0]:
-            if not self.current.counts()[0]:
-                column = replace(self, origin=origin)
-            elif origin is not None and self.origin is not None:
+            if origin is not None and self.origin is not None:
                 cells = Cells(cells.numbers + (origin - self.origin) / DAY, cells.texts)
+            elif self.current.counts()[0] == self.current.read(ids).counts[0]:  # None is left.
+                column = replace(self, origin=origin)
             else:  # A date among numbers, or the reverse, is kept as text.
                 labels = Column.loaded(0, "", cells, origin).labels(slice(0, len(cells)))
                 cells = Cells(Cells.blank(len(cells)).numbers, labels)
@@ -115,14 +121,18 @@ class Column:
             return changed
         unmoved = self.original is self.current
         original = changed.current if unmoved else self.original.write(ids, cells)
-        return replace(changed, original=original)
+        return replace(changed, original=original, loaded_origin=changed.origin)
 
     @property
     def as_loaded(self) -> Column:
-        return replace(self, current=self.original)
+        return replace(self, current=self.original, origin=self.loaded_origin)
 
     def changed_ids(self) -> Ints:
-        return self.current.differences(self.original)
+        ids = self.current.differences(self.original)
+        if self.origin == self.loaded_origin:
+            return ids
+        # Day 3 is not the number 3.
+        return union(ids, np.flatnonzero(~np.isnan(self.original.base.numbers)))
 
 
 def cells_of(values: Sequence[Value]) -> tuple[Cells, datetime | None]:

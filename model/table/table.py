@@ -86,7 +86,10 @@ class Table:
 
     def delete_rows(self, ids: Ints) -> Table:
         order = self.order.without(self.order.positions(ids))
-        return replace(self, order=order, deleted=self.deleted.changed(ids, True))
+        # The cells that are gone must not decide what kind of column the new ones make.
+        cleared = (c for c in self.columns if len(ids) and (c.is_text or not len(order)))
+        table = self.with_columns(column.moved(ids, Cells.blank(len(ids))) for column in cleared)
+        return replace(table, order=order, deleted=self.deleted.changed(ids, True))
 
     def leave_out(self, ids: Ints, left_out: bool = True) -> Table:
         return replace(self, left_out=self.left_out.changed(ids, left_out))

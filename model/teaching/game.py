@@ -73,7 +73,8 @@ class Game:
             table = table.insert_column(position, name)
         predictors = replace(table, columns=table.columns[:-1])
         pieces = re.findall(r"((?:[-+]\s*)*)((?:\d[eE][-+]|[^-+])+)", formula.strip())
-        if not pieces or noise < 0:
+        dangling = re.search(r"[-+*·]\s*$|[*·]\s*[-+]", formula)  # 2*-x must not become 2 − x
+        if not pieces or dangling or noise < 0:
             raise Refusal(_("Type a function such as 2*x^2 - 3*x + 1, and a noise of 0 or more."))
         terms = []
         for signs, body in pieces:

@@ -99,11 +99,11 @@ def estimate(losses: Floats, loss: Loss, level: float) -> Estimate:
 @np.errstate(all="ignore")
 def errors(analysis: Analysis, loss: Loss) -> tuple[Estimate, Estimate]:
     """On the training rows and on the test rows. A test row of an unseen group has no loss."""
-    score, train, test = Scorer.of(analysis, loss), [], []
+    inexact, score, train, test = bool(analysis.fit.sse), Scorer.of(analysis, loss), [], []
     for rows in blocks(analysis.table.id_count, 8 * BLOCK_ROWS):
         selected, fitted = analysis.results(rows)[:2]
         losses = score(selected.y, fitted, selected.weights)
-        train.append(losses[selected.training] * bool(analysis.fit.sse))
+        train.append(losses[selected.training] * inexact)
         test.append(losses[selected.test & np.isfinite(fitted)])
     level = analysis.document.level
     return estimate(np.concatenate(train), loss, level), estimate(np.concatenate(test), loss, level)

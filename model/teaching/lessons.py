@@ -140,6 +140,8 @@ class Lesson(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
                 raise ValueError(message.format(name=name, choices=", ".join(map(str, choices))))
         if not self.steps:
             raise ValueError(_("A lesson needs at least one step."))
+        if self.data is not None:
+            self.data.document()  # A fault in it is refused now, with the file's name.
 
     def start(self, seed: int) -> tuple[Document, Game | None]:
         if self.game_round:

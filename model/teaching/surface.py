@@ -57,7 +57,8 @@ class LossSurface:
     def largest_stable_rate(self, scaled: bool) -> float:
         """2 over the largest eigenvalue of the Hessian."""
         shape = self.shape @ self.standardiser if scaled else self.shape
-        return 2 / float(np.linalg.norm(shape, 2)) ** 2
+        steepest = float(np.linalg.norm(shape, 2))
+        return 2 / steepest / steepest
 
     def contours(self, distances: Floats) -> Floats:
         """For two weights: the ellipse at each distance, as (ellipse, point, weight)."""

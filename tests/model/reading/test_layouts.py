@@ -59,7 +59,7 @@ def test_clutter_does_not_change_the_table(text, contents):
         ("x\ty\tz\n1\t\t3\n4\t5\t\n", {"x": [1, 4], "y": [None, 5], "z": [3, None]}),
         ("id,y\n#1,5\n#2,6\n", {"id": ["#1", "#2"], "y": [5, 6]}),
         ("x,y\n1,NA\n2,5\n3,inf\n4,6\n", {"x": [1, 2, 3, 4], "y": ["NA", 5, "inf", 6]}),
-        ("x,y\n1,NA\n2,n/a\n3,5\n", {"x": [1, 2, 3], "y": [None, None, 5]}),
+        ("x,y\n1,NA\n2,n/a\n3,5\n", {"x": [1, 2, 3], "y": ["NA", "n/a", 5]}),
     ],
 )
 def test_shapes(text, expected, contents):
