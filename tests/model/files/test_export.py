@@ -1,0 +1,72 @@
+import csv
+from dataclasses import replace
+from datetime import datetime
+
+import numpy as np
+import openpyxl
+import pytest
+
+from model.analysis import Analysis
+from model.document import Document, Question
+from model.files.export import export_csv, export_samples, export_workbook
+from model.stats.factor import BLOCK_ROWS
+from tests.model.support import HOSTILE_NAMES, analyse, drug, ids
+
+
+def lines_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def test_csv_holds_exact_values_fits_and_residuals(tmp_path):
+    x, y = np.random.default_rng(0).normal(size=(2, BLOCK_ROWS + 3)) * [[1e-7], [1e17]]
+    export_csv(tmp_path / "a.csv", analyse({"x": x, "y": y}))
+    header, *rows = lines_of(tmp_path / "a.csv")
+    numbers = np.array([row[:4] for row in rows], float).T
+    assert header == ["x", "y", "Fitted", "Residual", "Use"]
+    assert np.array_equal(numbers[:2], [x, y])
+    assert numbers[2] == pytest.approx(np.polyval(np.polyfit(x, y, 1), x))
+    assert numbers[3] == pytest.approx(y - numbers[2])
+
+
+def test_rows_follow_the_screen_and_say_how_they_were_used(tmp_path):
+    table = drug().table.leave_out(ids(4)).delete_rows(ids(0)).sorted_by(1)
+    export_csv(tmp_path / "a.csv", Analysis(drug().with_table(table)))
+    rows = [(row[0], row[-1]) for row in lines_of(tmp_path / "a.csv")[1:]]
+    assert rows == [("5", "left out"), ("4", "fitted"), ("3", "fitted"), ("2", "fitted")]
+
+
+def test_an_empty_table_is_only_its_header(tmp_path):
+    export_csv(tmp_path / "a.csv", Analysis(Document.blank()))
+    assert lines_of(tmp_path / "a.csv") == [["x", "y"]]
+
+
+def test_text_stays_text_and_dates_stay_dates(tmp_path):
+    days = [datetime(2025, 1, day) for day in (1, 2, 5)]
+    data = dict(zip(HOSTILE_NAMES, (days, [-1, 2, 4], ["=2+2", "@a", "{=1}"]), strict=True))
+    analysis = analyse(data, HOSTILE_NAMES[1], HOSTILE_NAMES[:1])
+    export_csv(tmp_path / "a.csv", analysis)
+    assert [row[:3] for row in lines_of(tmp_path / "a.csv")[:3]] == [
+        ["<b>x", "'=1+1", HOSTILE_NAMES[2]],
+        ["2025-01-01", "-1", "'=2+2"],
+        ["2025-01-02", "2", "'@a"],
+    ]
+    export_workbook(tmp_path / "a.xlsx", analysis)
+    columns = list(openpyxl.load_workbook(tmp_path / "a.xlsx").active.columns)
+    assert {c[0].value: [cell.value for cell in c[1:]] for c in columns[:3]} == data
+    assert all(cell.data_type != "f" for column in columns for cell in column)
+
+
+def test_an_overlong_text_does_not_cost_the_rest_of_its_row(tmp_path):
+    data = {"note": ["a" * 40_000, "b"], "x": [1, 2], "y": [3, 5]}
+    export_workbook(tmp_path / "a.xlsx", analyse(data))
+    assert openpyxl.load_workbook(tmp_path / "a.xlsx").active["C2"].value == 3
+
+
+def test_samples(tmp_path):
+    samples = Question((80.0,), name="=A1"), Question((0.0, 1.0), name="far")
+    export_samples(tmp_path / "a.csv", Analysis(replace(drug(), samples=samples)))
+    _header, near, far = lines_of(tmp_path / "a.csv")
+    assert near[0] == "'=A1"
+    assert [float(near[i]) for i in (2, 4, 5)] == pytest.approx([2.2982456, 1.4219548, 3.0959978])
+    assert (far[1], far[-1]) == ("0  1", "extrapolated")

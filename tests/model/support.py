@@ -1,0 +1,72 @@
+"""Builders and independent answers that the model's tests share."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+from hypothesis import HealthCheck, settings
+
+from model.analysis import Analysis
+from model.document import Document, ModelSpec
+from model.examples import example
+from model.table import Column, Table
+from model.table.column import cells_of
+from model.terms import parse_term
+
+HOSTILE_NAMES = "<b>x", "=1+1", 'a"); print("b'
+
+
+def seeded(examples):
+    return settings(
+        max_examples=examples,
+        derandomize=True,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+
+
+def stored(values):
+    listed = values.tolist() if isinstance(values, np.ndarray) else values
+    return cells_of([float(value) if isinstance(value, int) else value for value in listed])
+
+
+def table_of(data):
+    items = enumerate(data.items())
+    return Table.loaded([Column.loaded(key, name, *stored(cells)) for key, (name, cells) in items])
+
+
+def document_of(data, y="y", xs=("x",), degree=1, intercept=True, weights=None, **others):
+    table = table_of(data)
+    weights = table.find(weights).key if weights in data else weights
+    terms = tuple(parse_term(table, x) for x in xs)
+    spec = ModelSpec(parse_term(table, y), terms, degree, intercept, weights)
+    return replace(Document.of(table), spec=spec, **others)
+
+
+def analyse(data, *model, **options):
+    return Analysis(document_of(data, *model, **options)).finished()
+
+
+def drug():
+    return example("drug").document()
+
+
+def ids(*rows):
+    return np.array(rows, np.intp)
+
+
+def rational(values):
+    return np.array([Fraction(value) for value in np.asarray(values, float).tolist()], object)
+
+
+def exact_least_squares(columns, y, weights=None):
+    """The normal equations in rational numbers, solved by Gauss–Jordan elimination."""
+    columns = np.array(columns, object)
+    weighted = columns if weights is None else columns * rational(weights)
+    system = weighted @ np.vstack((columns, rational(y))).T
+    for pivot in range(len(system)):
+        system[pivot] /= system[pivot, pivot]
+        for row in set(range(len(system))) - {pivot}:
+            system[row] -= system[row, pivot] * system[pivot]
+    return system[:, -1].astype(float)

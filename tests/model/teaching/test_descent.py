@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from model.analysis import Analysis
+from model.teaching.descent import MOST_STEPS, Batch, Descent, Method, Status
+from model.teaching.surface import LossSurface
+from tests.model.support import analyse, drug
+
+X, Z, W = np.random.default_rng(0).uniform(1, 4, (3, 24))
+Y = 5 + 2 * X - Z + np.random.default_rng(1).normal(0, 0.3, 24)
+DATA = {"x": X, "z": Z, "w": W, "y": Y}
+
+
+def run(analysis, method, steps=MOST_STEPS):
+    return Descent.starting_at(np.zeros(len(analysis.fit.beta))).advanced(analysis, method, steps)
+
+
+@pytest.mark.parametrize("scaled", [True, False])
+@pytest.mark.parametrize(("intercept", "weights"), [(True, None), (False, None), (True, "w")])
+def test_full_batches_arrive_below_the_stable_rate_and_diverge_above(scaled, intercept, weights):
+    analysis = analyse(DATA, xs=["x", "z"], intercept=intercept, weights=weights)
+    surface, roots = LossSurface(analysis.fit), np.sqrt(W if weights else W**0)
+    matrix = np.column_stack([X**0] * intercept + [X, Z]) * roots[:, None]
+    limit = surface.largest_stable_rate(scaled)
+    below = run(analysis, Method(0.98 * limit, scaled=scaled))
+    assert below.status(surface) is Status.ARRIVED
+    assert_allclose(below.weights, np.linalg.lstsq(matrix, Y * roots)[0], atol=1e-4)
+    method = Method(1.02 * limit, scaled=scaled)
+    above = run(analysis, method)
+    assert above.status(surface) is Status.DIVERGED
+    assert "largest stable rate" in above.explanation(surface, method)
+
+
+def test_a_step_is_the_textbook_one_and_can_be_taken_back():
+    analysis, matrix = analyse(DATA), np.column_stack((X**0, X))
+    descent, surface = run(analysis, Method(0.01, scaled=False), 1), LossSurface(analysis.fit)
+    assert_allclose(descent.weights, 0.01 * matrix.T @ Y / 24)
+    assert_allclose(surface.loss(descent.weights), np.mean((Y - matrix @ descent.weights) ** 2) / 2)
+    assert descent.back().back().path.tolist() == [[0, 0]]
+    assert_allclose(surface.distance(surface.contours(np.array([2.0]))[0]), 2)
+
+
+@pytest.mark.parametrize("batch", [Batch.MINI, Batch.STOCHASTIC])
+def test_small_batches_get_close_whether_run_or_stepped(batch):
+    method = Method(batch=batch)
+    for analysis in Analysis(drug()), analyse(DATA, xs=["x", "z"], weights="w"):
+        descent = run(analysis, method, 600)
+        assert LossSurface(analysis.fit).loss(descent.weights) < 1.02 * analysis.fit.loss
+        resumed = run(analysis, method, 7).advanced(analysis, method, 9)
+        assert np.array_equal(resumed.path, descent.path[:17])

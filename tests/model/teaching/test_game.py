@@ -1,0 +1,54 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from model.analysis import Analysis
+from model.refusal import Refusal
+from model.teaching.game import ROUNDS, Game
+from model.terms import parse_term
+
+
+@pytest.mark.parametrize(
+    ("formula", "at_two"),
+    [
+        ("2*x^2 - 3*x + 1", 3),
+        ("−x² + 0,5x", -3),
+        ("4 + -2*x", 0),
+        ("1e-1*x + 6/x", 3.2),
+        ("2 log(x) + exp(x)", 2 * np.log(2) + np.exp(2)),
+        ("x₁·x₂ + 7", 11),
+    ],
+)
+def test_formulas(formula, at_two):
+    assert Game.hiding(formula, 0, 0).truth({0: np.array([2.0]), 1: np.array([2.0])}) == (
+        pytest.approx([at_two])
+    )
+
+
+@pytest.mark.parametrize(
+    "formula", ["", "+", "2*-x", "x +", "2*", "y", "x^-1", "log(x+1)", "x/2", "1.2.3x", "open(x)"]
+)
+def test_what_is_not_understood_is_refused(formula):
+    with pytest.raises(Refusal):
+        Game.hiding(formula, 1, 0)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_three_observations_pin_down_the_round_without_noise(seed):
+    game = Game.of_round(ROUNDS[2], seed)
+    start = game.start()
+    terms = tuple(parse_term(start.table, term) for term in ("x1^2", "x2"))
+    two = game.draw(start.with_spec(replace(start.spec, xs=terms)), 2)
+    assert "3 weights" in Analysis(two).problem
+    three = Analysis(game.draw(two, 1))
+    assert three.fit.coefficients == pytest.approx([weight for weight, _term in game.terms])
+    assert game.score(three).is_excellent
+    assert not game.score(Analysis(game.draw(start, 50))).is_excellent
+
+
+def test_the_best_possible_score_is_the_noise():
+    game = Game.of_round(ROUNDS[0], 1)
+    score = game.score(Analysis(game.draw(game.start(), 100)))
+    assert score.floor == pytest.approx(1.5**2, rel=0.1)
+    assert score.is_excellent

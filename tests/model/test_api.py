@@ -1,0 +1,50 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose
+
+import model
+from model.refusal import Refusal
+
+
+def test_lists_give_the_worked_example():
+    fit = model.fit([1, 2, 3, 4, 5], [96, 84, 70, 58, 52])
+    assert_allclose([*fit.coefficients, fit.mse], [106.2, -11.4, 4.08], rtol=1e-14)
+
+
+@pytest.mark.parametrize("n", [12, 9000])
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("frames", [True, False])
+def test_agrees_with_statsmodels_and_leaves_its_input_alone(n, intercept, frames):
+    random = np.random.default_rng(n)
+    X, y, w = random.normal(5, 2, (n, 3)), random.normal(size=n), random.uniform(1, 3, n)
+    before = X.copy()
+    given = (pd.DataFrame(X), pd.Series(y)) if frames else (X, y[:, None])
+    fit = model.fit(*given, weights=w, intercept=intercept)
+    peer = sm.WLS(y, sm.add_constant(X) if intercept else X, w).fit()
+    assert_allclose(fit.coefficients, peer.params, rtol=1e-9)
+    assert_allclose(fit.standard_errors, peer.bse, rtol=1e-9)
+    assert fit.mse == pytest.approx(peer.ssr / n)
+    assert np.array_equal(X, before)
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "weights", "words"),
+    [
+        ([1, 2, 3], [1, 2], None, "one row for each"),
+        (5, 5, None, "one row for each"),
+        ([], [], None, "0 rows"),
+        ([1, 2, np.nan, 4], [1, 2, 3, 5], None, "Row 3"),
+        ([1, 2, 3, 4], [np.inf, 2, 3, 5], None, "Row 1"),
+        (pd.Series([1, None, 3], dtype="Int64"), [1, 2, 4], None, "Row 2"),
+        (["a", "b", "c"], [1, 2, 3], None, "a number in every cell"),
+        ([[1, 2], [3]], [1, 2], None, "a number in every cell"),
+        ([1, 2, 3], [1, 2, 4], [1, 0, 1], "above zero"),
+        (pd.Series([1, 2, 3]), pd.Series([1, 2, 4], index=[2, 1, 0]), None, "indexes"),
+        (pd.DataFrame({"a": [1, 2, 3, 4], "b": [2, 4, 6, 8]}), [1, 2, 4, 3], None, "“b”"),
+    ],
+)
+def test_bad_input_is_refused(X, y, weights, words):
+    with pytest.raises(Refusal, match=words):
+        model.fit(X, y, weights=weights)

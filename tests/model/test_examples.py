@@ -1,0 +1,16 @@
+import html
+
+import pytest
+
+from model.analysis import Analysis
+from model.examples import example, example_files, localised
+from model.files.report import Report
+
+
+@pytest.mark.parametrize("name", example_files())
+def test_every_example_fits_and_reports_with_its_credit(name):
+    chosen = example(name)
+    analysis = Analysis(chosen.document())
+    assert analysis.rows_left_out == 0
+    assert localised(chosen.credit) in html.unescape(Report.of(analysis).html({}))
+    assert set(chosen.title) == {"en", "vi"}

@@ -1,0 +1,95 @@
+import math
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from scipy import optimize
+
+from model.document import ShelfLifeSetup
+from model.refusal import Refusal
+from model.sheets.shelf_life import warnings
+from model.shelf_life import shelf_life
+from tests.model.support import document_of, drug
+
+TIMES = np.tile([0.0, 3, 6, 9, 12, 18, 24], 3)
+BATCH = np.repeat([0, 1, 2], 7)
+SHAPES = {"common_line": (0, 0), "common_slope": (1.5, 0), "separate_lines": (1.5, 0.08)}
+
+
+def study(x, y, batch=None, lower=90.0, upper=None, **options):
+    data = {"x": x, "y": y} | ({} if batch is None else {"batch": batch})
+    setup = ShelfLifeSetup(None if batch is None else 2, lower, upper)
+    return shelf_life(document_of(data, shelf_life=setup, **options))
+
+
+def terms(model, time, batch):
+    groups = np.eye(3)[batch]
+    if model == "common_line":
+        return np.column_stack((time**0, time))
+    return np.column_stack((groups, time if model == "common_slope" else groups * time[:, None]))
+
+
+@pytest.mark.parametrize("model", SHAPES)
+@pytest.mark.parametrize("limits", [(90.0, None), (None, 110.0), (90.0, 110.0)])
+@pytest.mark.parametrize("names", [["A", "B", "C"], [101, 102, 103]])
+def test_agrees_with_statsmodels(model, limits, names):
+    (offset, fan), falling = SHAPES[model], limits[0] is not None
+    noise = np.tile([0.3, -0.4, 0.1, 0.5, -0.3, -0.2, 0.2], 3)
+    noise += np.random.default_rng(0).normal(0, 0.1, 21)
+    y = 100 + (-1) ** falling * (offset * BATCH + (0.25 + fan * BATCH) * TIMES + noise)
+    result = study(TIMES, y, [names[b] for b in BATCH], *limits)
+    line, parallel, separate = fits = [sm.OLS(y, terms(m, TIMES, BATCH)).fit() for m in SHAPES]
+    assert result.model == model
+    assert result.p_slopes == pytest.approx(separate.compare_f_test(parallel)[1])
+    expected = math.nan if model == "separate_lines" else parallel.compare_f_test(line)[1]
+    assert result.p_intercepts == pytest.approx(expected, nan_ok=True)
+
+    def margin(time, batch):
+        at = fits[list(SHAPES).index(model)].get_prediction(terms(model, np.array([time]), [batch]))
+        low, high = at.conf_int(alpha=0.1 if None in limits else 0.05)[0]
+        return low - 90 if falling else 110 - high
+
+    times = [optimize.brentq(margin, 0, 99, (batch,)) for batch in range(3)]
+    assert result.limiting.shelf_life == pytest.approx(min(times))
+    assert result.limiting.name == (None if model == "common_line" else str(names[2]))
+
+
+def test_the_drug_expires_before_its_line_crosses():
+    line = shelf_life(drug()).limiting
+    assert (line.shelf_life, line.line_crossing) == pytest.approx((2.004, 2.298), abs=5e-4)
+
+
+def test_never_at_once_and_far_away():
+    x = [0, 3, 6, 9]
+    assert study(x, [100, 103, 106.1, 109]).limiting.shelf_life == math.inf
+    assert study(x, [89, 93, 96.1, 99]).limiting.shelf_life == 0
+    assert study(x, [100, 97, 94, 91]).limiting.shelf_life == pytest.approx(10)
+    far, flat = warnings(study(x, [100, 100.1, 99.9, 100]))
+    assert "twice the period" in far
+    assert "not significant" in flat
+
+
+def test_the_main_model_has_no_bearing():
+    x, y = [0, 3, 6, 9], [100, 97.2, 94, 91]
+    odd = study(x, y, ["a"] * 4, degree=9, intercept=False, weights="batch")
+    assert odd.limiting.shelf_life == study(x, y).limiting.shelf_life
+
+
+@pytest.mark.parametrize(
+    ("batch", "options", "words"),
+    [
+        (list("aaaaab"), {}, "“b” has only one time point"),
+        (list("aabbcc"), {}, "too few rows"),
+        (None, {"lower": None}, "Give a lower limit"),
+        (None, {"upper": 80.0}, "below the upper"),
+        (None, {"level": 0.4}, "above 0.5"),
+    ],
+)
+def test_refusals(batch, options, words):
+    with pytest.raises(Refusal, match=words):
+        study(range(6), [100, 99, 97, 96, 96, 94], batch, **options)
+
+
+def test_a_batch_with_two_time_points_is_named():
+    result = study([0, 3, 6, 9, 0, 9], [100, 97, 94.5, 91, 100, 92], list("aaaabb"))
+    assert "“b” has only two time points" in warnings(result)[-1]
