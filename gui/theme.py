@@ -71,7 +71,7 @@ DARK = Theme(
     warning_paper="#43341a",
     groups=("#9a8cf0", "#55c7b4", "#ee8899", "#cccc55", "#99ddff", "#d470a8", "#66bb77"),
 )
-PRESENTATION_SCALE = 1.35
+PRESENTATION_SCALE = 1.32
 _current = LIGHT
 
 
@@ -115,6 +115,10 @@ def apply(dark: bool, presenting: bool) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(theme.left_out))
     QApplication.setPalette(palette)
     QToolTip.setPalette(palette)
+    if dark:  # The style's outlines vanish on a dark page, so fields stand out by their fill.
+        palette.setColor(roles.Base, QColor(theme.rule))
+    for field in "QLineEdit", "QCheckBox", "QSpinBox":
+        QApplication.setPalette(palette, field)  # type: ignore[arg-type]
     base = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
     base.setPointSizeF(max(base.pointSizeF(), 10) * theme.scale)
     QApplication.setFont(base)

@@ -43,7 +43,7 @@ class WindowController(QObject):
     def _build(self) -> None:
         screen = Screen()
         self._layout_name = "presentation_panes" if self.application.presenting else "panes"
-        screen.splitter.restoreState(preferences.layout(self._layout_name))
+        screen.panes_chosen = screen.splitter.restoreState(preferences.layout(self._layout_name))
         self.workspace = Workspace(screen, self.session, self.files, self.classroom)
         Commands(self)
         self.view.setMenuBar(screen.menu_bar)
@@ -53,7 +53,8 @@ class WindowController(QObject):
 
     def _dismantle(self) -> None:
         screen = self.workspace.screen
-        preferences.remember(self._layout_name, screen.splitter.saveState())
+        if screen.panes_chosen:
+            preferences.remember(self._layout_name, screen.splitter.saveState())
         screen.table.finish_editing()
         screen.hide()
         delete(screen)
@@ -77,7 +78,9 @@ class WindowController(QObject):
         self.application.present(presenting)
 
     def _escape(self) -> None:
-        if self.application.presenting:
+        if self.session.tasks.shown:
+            self.session.tasks.cancel_shown()
+        elif self.application.presenting:
             self.toggle_presentation()
 
     def _may_close(self) -> bool:

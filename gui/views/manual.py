@@ -19,6 +19,7 @@ class Manual(QDialog):
             "teachers-guide.vi.md": "Hướng dẫn cho giáo viên",
             "methods.md": _("Methods"),
             "files.md": _("Files and formats"),
+            "projects.md": _("Projects and exports"),
             "command-line.md": _("Command line"),
         }
         self.contents, self.browser = (

@@ -32,6 +32,9 @@ class StatusLine(QWidget):
         tint(self.text, QPalette.ColorRole.WindowText, theme.current().muted)
         self.reread, self.cancel = QPushButton(_("Change…"), flat=True), QPushButton(_("Cancel"))
         self.reread.setToolTip(tip(_("Change how the file is read…")))
+        self.cancel.setToolTip("Esc")
+        for button in self.reread, self.cancel:  # They would come before the page when tabbing.
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.progress.setFixedSize(120, 10)
         self.setLayout(layout := row(self.text, self.reread, self.task, self.progress, self.cancel))
         layout.setStretch(0, 1)
@@ -63,6 +66,8 @@ class Screen(QWidget):
             self.splitter.addWidget(pane)
         self.splitter.setCollapsible(1, False)
         self.splitter.setStretchFactor(1, 1)
+        self.panes_chosen = False
+        self.splitter.splitterMoved.connect(self._note_choice)
         self.table.width_wanted.connect(self._make_room_for_table)
         scale = theme.current().scale
         self.splitter.setSizes([round(205 * scale**0.6), 600, round(440 * scale**0.8)])
@@ -73,11 +78,14 @@ class Screen(QWidget):
         layout.setStretchFactor(self.splitter, 1)
 
     def _make_room_for_table(self, wanted: int) -> None:
-        """The table grows to show its columns, as long as the plot stays the largest pane."""
+        """Unless the user has chosen, the table fits its columns while the plot stays larger."""
         table, plot, panel = self.splitter.sizes()
-        wanted = min(wanted, round(0.44 * (table + plot)))
-        if self.isVisible() and wanted > table > 0:
+        wanted = min(wanted, round(0.42 * (table + plot)))
+        if self.isVisible() and not self.panes_chosen:
             self.splitter.setSizes([wanted, table + plot - wanted, panel])
+
+    def _note_choice(self) -> None:
+        self.panes_chosen = True
 
     def showEvent(self, event: QShowEvent) -> None:
         self.table.fit_columns()
@@ -86,6 +94,7 @@ class Screen(QWidget):
         pane = QWidget(autoFillBackground=True)
         pane.setBackgroundRole(QPalette.ColorRole.Base)
         hint = caption(_("Drag a point to refit. Double-click to add one."))
+        hint.restyle(theme.current().muted, 1 / theme.current().scale, bold=False)
         fit = QToolButton(autoRaise=True)
         fit.setDefaultAction(self.menus.actions["fit_to_data"])
         self.menus.actions["fit_to_data"].setIconText(_("Show all"))
@@ -109,7 +118,9 @@ class Screen(QWidget):
         for name in "examples", "lessons":
             menu = self.menus.menus[name]
             button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-            button.setText(menu.title() + "  ")
+            button.setText(f"{menu.title()} ▾")
+            button.setStyleSheet("QToolButton::menu-indicator { image: none; }")
+            button.setFont(theme.font())
             button.setMenu(menu)
             bar.addWidget(button)
         bar.addSeparator()

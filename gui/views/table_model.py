@@ -131,7 +131,8 @@ class TableModel(QAbstractTableModel):
         if role == Role.ToolTipRole:
             return tip(column.name)
         use = self._roles.get(column.key, column.name)
-        return column.name if use == column.name else f"{column.name} ({use})"
+        plain = use == column.name or theme.current().scale > 1  # A projector has no room to spare.
+        return column.name if plain else f"{column.name} ({use})"
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         place = index.row(), index.column()

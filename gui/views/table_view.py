@@ -37,6 +37,7 @@ class TableView(QTableView):
         self.setPalette(palette)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.verticalHeader().setMinimumWidth(self.fontMetrics().horizontalAdvance("000"))
         for header in self.horizontalHeader(), self.verticalHeader():
             # A header that knows the selection asks about every row of a selected column.
             header.setSelectionModel(QItemSelectionModel(self.cells, self))
@@ -108,7 +109,7 @@ class TableView(QTableView):
             texts += [cells.headerData(place, Qt.Orientation.Horizontal), "000000"]
             self.setColumnWidth(place, min(max(map(measure, texts)) + 14, 220))
         self.width_wanted.emit(
-            self.horizontalHeader().length() + measure(str(cells.rowCount())) + 32
+            self.horizontalHeader().length() + measure(f"{cells.rowCount():03}") + 24
         )
 
     def begin_renaming(self, place: int) -> None:

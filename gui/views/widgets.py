@@ -89,6 +89,9 @@ class Text(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(120, self.label.fontMetrics().height())
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, self.label.fontMetrics().height())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.label.resize(self.size())
 

@@ -1,7 +1,7 @@
 """The loss surface, the path of gradient descent over it, and the loss along the way."""
 
 import numpy as np
-from PySide6.QtWidgets import QPushButton, QSizePolicy
+from PySide6.QtWidgets import QPushButton
 
 from gui.theme import faded
 from gui.views.plot.chart import Chart
@@ -24,7 +24,7 @@ def _thinned(count: int) -> Floats:
 
 class DescentPage(Page):
     def __init__(self) -> None:
-        self.surface = Chart(_("Contours of the loss"), height=190)
+        self.surface = Chart(_("Contours of the loss"), height=170)
         self.surface.setToolTip(
             tip(_("Each ring joins lines of equal loss. Click to start from there."))
         )
@@ -49,7 +49,6 @@ class DescentPage(Page):
             self.status,
             self.losses,
         )
-        self.status.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         super().__init__(self.box, fills=True)
 
     def display_controls(self, method: Method, status: str, steps: int, going: bool) -> None:
@@ -91,7 +90,7 @@ class DescentPage(Page):
 
     def display_losses(self, losses: Floats, lowest: float) -> None:
         chart, colours, steps = self.losses, self.losses.colours, _thinned(len(losses))
-        chart.name_axes(_("Step"), _("Loss"))
+        chart.name_axes(_("Step"), "L(W)")
         chart.include((0, max(len(losses) - 1, 10)), (0, extent(losses)[1]))
         shown = losses[steps.astype(int)]
         chart.setAccessibleDescription(format_number(shown[-1]))

@@ -63,7 +63,8 @@ def draw_shelf_life(chart: Chart, result: ShelfLife, kinds: Kinds | None) -> Non
     marks += [Guide(limit, 0, colours.pen(colours.ink, 1.2)) for limit in limits]
     marks.append(Cloud(result.rows.values[result.time.key], y, kinds, size=8))
     chart.name_axes(result.time, response_column(limiting.section))
-    chart.include((times[0], times[-1]), extent(np.array(heights)))
+    low, high = extent(np.array(heights))
+    chart.include((times[0], times[-1]), (low - (high - low) / 6, high + (high - low) / 12))
     if limiting.shelf_life <= times[-1]:
         at, floor = (limiting.shelf_life, limiting.limit), chart.frame().y_range[0]
         marks += [
