@@ -1,5 +1,7 @@
 """`model.fit`, for use from Python."""
 
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -11,10 +13,11 @@ from model.stats.least_squares import Fit, least_squares, linear_terms
 
 
 def _numbers(values: ArrayLike) -> Floats:
-    try:
-        return np.asarray(values, np.float64)
-    except (TypeError, ValueError):
-        raise Refusal(_("X, y and the weights must hold a number in every cell.")) from None
+    with suppress(TypeError, ValueError):
+        array = np.asarray(values)
+        if array.dtype.kind not in "mMc":  # Times would be cast in a unit that nobody chose.
+            return array.astype(np.float64, copy=False)
+    raise Refusal(_("X, y and the weights must hold a number in every cell."))
 
 
 def fit(

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.polynomial import chebyshev
 from numpy.typing import NDArray
 
-from model.arrays import Floats, Ints
+from model.arrays import Floats, Ints, Mask
 from model.lazy import lazy
 from model.stats.least_squares import Fit
 from model.stats.rank import EPSILON
@@ -28,6 +28,8 @@ Interval = tuple[float, float]
 _FAR = np.geomspace(1.2, 1e12, 48)
 _GRID = np.concatenate((-_FAR[::-1], np.linspace(-1, 1, 33), _FAR))
 _NEAR_ZERO = np.append(np.geomspace(1e-300, 1e-13, 24), np.geomspace(1e-12, 1e3, 600))
+_VAST = np.geomspace(1e13, 1e300, 24)
+"""Where a logarithm has still hardly grown."""
 _SUBDIVISION = np.linspace(0, 1, 65)
 
 
@@ -86,7 +88,9 @@ class Curve:
         if self._plain:
             return grid
         near = max(abs(self.low), abs(self.high)) * _NEAR_ZERO
-        return np.concatenate((grid, np.linspace(self.low, self.high, 400), near, -near, [0.0]))
+        vast = _VAST if self.transform in (Transform.LOG, Transform.LOG10) else np.empty(0)
+        within = np.linspace(self.low, self.high, 400)
+        return np.concatenate((grid, within, near, -near, [0.0], vast))
 
     def _from_unit(self, places: Floats) -> Floats:
         """x at these places, where the transformed data run from −1 to 1."""
@@ -146,7 +150,18 @@ class Curve:
             if start > 0 and stop < len(x):
                 found.append(0.0 if x[start] == 0 else x[(start + stop - 1) // 2])
         roots = np.sort(found)
+        if not (self.fit.residual_norm or self.is_line):
+            roots = roots[~self._made_by_rounding(roots)]
         return np.where(np.abs(roots) < 1e-14 * self._reach * self._plain, 0.0, roots)
+
+    def _made_by_rounding(self, roots: Floats) -> Mask:
+        """An exact fit leaves a needless power a trace of a weight, which has roots far away."""
+        fit, functions = self.fit, self.functions(roots)
+        rounding = EPSILON * (abs(fit.basis.offsets[-1]) + 4) * abs(fit.factor[0, 0])
+        doubt = rounding * np.sqrt(fit.leverage_at(functions) / fit.n)
+        sizes = 1 + np.abs(fit.beta) @ np.abs(functions)
+        made: Mask = np.isfinite(doubt) & (4 * doubt > sizes)
+        return made
 
     @np.errstate(all="ignore")
     def region(self, y: float, t: float, noise: Function, roots: Floats) -> tuple[Interval, ...]:
@@ -216,7 +231,7 @@ def _between(places: Floats) -> Floats:
     return middles[np.abs(middles) < 1e13]
 
 
-def _runs(mask: NDArray[np.bool_]) -> list[tuple[int, int]]:
+def _runs(mask: Mask) -> list[tuple[int, int]]:
     """The start and stop of each stretch of True."""
     padded = np.concatenate(([False], mask, [False]))
     edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()

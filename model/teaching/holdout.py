@@ -73,7 +73,7 @@ class Scorer:
 
     def __call__(self, y: Floats, fitted: Floats, weights: Floats | None) -> Floats:
         if self.loss is Loss.ZERO_ONE:
-            return ((y >= self.threshold) != (fitted >= self.threshold)).astype(np.float64)
+            return np.where((y >= self.threshold) == (fitted >= self.threshold), 0.0, 1.0)
         if self.loss is Loss.ABSOLUTE:
             return np.abs(y - fitted)
         squares = np.square(y - fitted)

@@ -21,7 +21,9 @@ def assert_matches_lstsq(analysis):
     used &= ~table.left_out.holds(rows) & ~table.held_out.holds(rows)
     x, y, labels = x[used], y[used], labels[used]
     columns = [x**power for power in range(spec.degree + 1)]
-    X = np.column_stack(columns + [labels == label for label in sorted(set(labels))[1:]])
+    X = np.column_stack(
+        columns + [labels == label for label in sorted(set(labels), key=str.lower)[1:]]
+    )
     weights = np.linalg.lstsq(X, y)[0]
     assert analysis.fit.n == len(y)
     assert_allclose(analysis.fit.coefficients, weights, rtol=1e-6, atol=1e-7)
@@ -48,7 +50,7 @@ def test_the_live_fit_equals_a_fresh_one(count, actions, xs, dragged_to):
         assert_array_equal(live.fit.coefficients, fresh.fit.coefficients)
         assert_matches_lstsq(live)
         if action[2] == 0:
-            row = int(live.sample(50).ids[round(action[1] * 2)])
+            row = int(np.quantile(live.sample(50).ids, action[1], method="nearest"))
             history.append(edits.move_points(history[-1], ids(row), {1: [dragged_to]}))
             live = live.drag(row).at(history[-1])
             assert_matches_lstsq(live)

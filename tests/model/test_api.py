@@ -39,6 +39,7 @@ def test_agrees_with_statsmodels_and_leaves_its_input_alone(n, intercept, frames
         ([1, 2, 3, 4], [np.inf, 2, 3, 5], None, "Row 1"),
         (pd.Series([1, None, 3], dtype="Int64"), [1, 2, 4], None, "Row 2"),
         (["a", "b", "c"], [1, 2, 3], None, "a number in every cell"),
+        (pd.date_range("2020", periods=3), [1, 2, 3], None, "a number in every cell"),
         ([[1, 2], [3]], [1, 2], None, "a number in every cell"),
         ([1, 2, 3], [1, 2, 4], [1, 0, 1], "above zero"),
         (pd.Series([1, 2, 3]), pd.Series([1, 2, 4], index=[2, 1, 0]), None, "indexes"),

@@ -130,10 +130,21 @@ def test_a_tangent_root_is_found_once(vertex, power):
     assert found == pytest.approx([vertex], abs=10.0 ** (power - 6))
 
 
-def test_a_needless_degree_adds_no_root():
-    x = np.arange(8.0) / 10
-    section = analyse({"x": x, "y": 0.3 + 0.7 * x}, degree=3).section
-    assert xs_of(section.answer(Question((0.65,)))) == pytest.approx([0.5])
+@pytest.mark.parametrize("degree", range(2, 13))
+@pytest.mark.parametrize("level", [0, 0.3, 1000.1])
+@pytest.mark.parametrize("weights", [None, "1/x^2"])
+def test_a_needless_degree_adds_no_root(degree, level, weights):
+    x = np.linspace(1, 10, 50).round(3)
+    section = analyse({"x": x, "y": level + 0.7 * x}, degree=degree, weights=weights).section
+    assert xs_of(section.answer(Question((level + 1.4,)))) == pytest.approx([2])
+
+
+def test_distant_roots_are_kept():
+    x = np.arange(1.0, 9)
+    cubic = analyse({"x": x, "y": (x - 2) * (x + 500) * (x - 9000)}, degree=3).section
+    assert xs_of(cubic.answer(Question((0.0,)))) == pytest.approx([-500, 2, 9000])
+    slow = analyse({"x": x, "y": np.log(x) ** 3}, xs=["log(x)"], degree=3).section
+    assert xs_of(slow.answer(Question((1e6,)))) == pytest.approx([math.exp(100)], rel=1e-6)
 
 
 def test_exact_and_flat_fits():
