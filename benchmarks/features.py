@@ -61,7 +61,7 @@ def _tour(app: Driver, rows: int, shape: str, folder: Path) -> Iterator[tuple[st
     remodel(degree=1)
     session.apply("", lambda d: replace(d.with_split(Split()), shelf_life=ShelfLifeSetup(lower=0)))
     app.settle()
-    for page in CONTROLLERS.keys() - {"space", "game"}:
+    for page in sorted(CONTROLLERS.keys() - {"space", "game"}):
         yield f"Open page `{page}`", action(f"page.{page}")
         yield f"Drag frame, page `{page}`", _dragging(app)
     app.do("page.fit")

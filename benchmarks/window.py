@@ -6,13 +6,14 @@ from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks import data
 from benchmarks.timing import at_most, ratio_table, seconds
+from gui.views.plot.fit_plot import Part
 from model.document import Question
 from tests.gui.driver import PLAIN, Driver
 
@@ -52,7 +53,8 @@ def bare_frame(size: QPoint) -> float:
 def some_point(app: Driver, number: int = 0) -> QPoint:
     points = app.window.workspace.plot.points
     usable = np.flatnonzero(np.isfinite(points.x + points.y)[:2000])
-    return app.point(usable[number % len(usable)])
+    places = map(app.point, np.roll(usable, -number))
+    return next(at for at in places if (app.plot.target_at(QPointF(at)) or [None])[0] is Part.POINT)
 
 
 def drag_times(app: Driver, frames: int, number: int = 0) -> tuple[float, list[float], float]:

@@ -25,6 +25,7 @@ from model import __version__
 from model.examples import example
 from model.i18n import _, language, set_language
 from model.refusal import Refusal
+from model.stats.factor import one_blas_thread
 
 COLLECT_MS = 2_000
 
@@ -138,6 +139,7 @@ def tune_interpreter(owner: QObject) -> None:
     timer = QTimer(owner, interval=COLLECT_MS)
     timer.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 15 else 1))
     timer.start()
+    one_blas_thread()  # Idle ones would spin on the cores that the window needs.
     sys.setswitchinterval(0.0002)  # A frame takes the lock back from a worker hundreds of times.
 
 

@@ -1,5 +1,6 @@
 """Colours and sizes. Each colour means one thing everywhere, and is safe for the colour-blind."""
 
+import functools
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import Qt
@@ -30,6 +31,7 @@ class Theme:
     def group(self, place: int) -> str:
         return self.groups[place % len(self.groups)]
 
+    @functools.lru_cache(maxsize=256)  # noqa: B019 - there are only four themes
     def pen(self, colour: str, width: float = 1, dashed: bool = False, opacity: float = 1) -> QPen:
         pen = QPen(faded(colour, opacity), width * self.scale)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
@@ -39,7 +41,7 @@ class Theme:
 
 LIGHT = Theme(
     paper="#ffffff",
-    panel="#f3f5f8",
+    panel="#eff2f6",
     rule="#d9dee5",
     ink="#1c2430",
     muted="#5a6675",
@@ -79,6 +81,7 @@ def current() -> Theme:
     return _current
 
 
+@functools.lru_cache(maxsize=256)
 def faded(colour: str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)

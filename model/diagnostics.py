@@ -70,7 +70,7 @@ class Diagnostics:
             ),
             Scatter(
                 _("Normal quantile"),
-                _("Standardised residual"),
+                _("Std. residual"),
                 rows.normal_scores(),
                 rows.standardised,
                 _("Normal Q–Q plot. Normally distributed errors lie along the line."),

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gui import theme
 from gui.views.widgets import LiveBox, Notice, Text, caption, column
 from model.i18n import _
+from model.sheets.sheet import spreadsheet_safe
 
 MOST_CHARACTERS = 360
 
@@ -25,15 +26,21 @@ class Header(QWidget):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.equation, self._notes, self.changes = Text(), caption(), Notice()
         self.equation.label.setObjectName("equation")
-        self.equation.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.equation.label.setAccessibleDescription(_("Fitted equation"))
         self.box, self.changes_box = LiveBox(self.equation, self._notes), LiveBox(self.changes)
         layout = column(self.box, self.changes_box, on=self)
         layout.setContentsMargins(12, 10, 12, 4)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.addAction(_("Copy")).triggered.connect(self._copy)
+        self._text = ""
         self._look: tuple[float, bool] | None = None
 
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(spreadsheet_safe(self._text))
+
     def display(self, headline: Headline) -> None:
-        text, colours = headline.text, theme.current()
+        text = self._text = headline.text
+        colours = theme.current()
         size = 1.35 if len(text) <= 36 and headline.is_equation else 1.08
         if (size, headline.is_equation) != self._look:
             self._look = size, headline.is_equation

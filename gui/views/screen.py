@@ -32,7 +32,6 @@ class StatusLine(QWidget):
         tint(self.text, QPalette.ColorRole.WindowText, theme.current().muted)
         self.reread, self.cancel = QPushButton(_("Change…"), flat=True), QPushButton(_("Cancel"))
         self.reread.setToolTip(tip(_("Change how the file is read…")))
-        self.cancel.setToolTip("Esc")
         for button in self.reread, self.cancel:  # They would come before the page when tabbing.
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.progress.setFixedSize(120, 10)

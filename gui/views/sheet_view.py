@@ -2,7 +2,7 @@
 
 import itertools
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -16,14 +16,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
 from gui import theme
+from gui.views.lettering import Lettering
 from gui.views.widgets import caption, column, heading, row, tip
 from model.i18n import _
 from model.sheets.sheet import Row, Sheet
 
 _MEASURED_ROWS = 16
 _GAP = 12
-_LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-_RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
 
 class _Grid(QWidget):
@@ -34,9 +33,11 @@ class _Grid(QWidget):
         self.sheet, self.current_row = Sheet(""), -1
         self._widths: list[int] = []
         self._least = QSize()
-        self._line = self.fontMetrics().height() + 4
+        self._letters = Lettering(self.font())
+        self._line = self._letters.height + 4
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName(_("Results"))
 
     @property
     def _header_lines(self) -> int:
@@ -54,7 +55,7 @@ class _Grid(QWidget):
         same_shape = (sheet.header, len(sheet.rows)) == (self.sheet.header, len(self.sheet.rows))
         self.sheet = sheet
         lines = len(sheet.rows) + self._header_lines
-        measure = self.fontMetrics().horizontalAdvance
+        measure = self._letters.width
         cells = zip(*map(self._row, range(min(lines, _MEASURED_ROWS))), strict=True)
         widths = [max(map(measure, texts)) + _GAP for texts in cells]
         if same_shape and len(widths) == len(self._widths):
@@ -93,6 +94,7 @@ class _Grid(QWidget):
             QColor(colours.ink if self.isEnabled() else colours.left_out),
             QColor(colours.muted),
         )
+        letters, rules = self._letters, (QColor(colours.panel), QColor(colours.rule))
         with QPainter(self) as painter:
             for line in range(event.rect().top() // height, lines):
                 top, index = line * height, line - self._header_lines
@@ -103,14 +105,13 @@ class _Grid(QWidget):
                     top + height - 1,
                     self.width(),
                     1,
-                    QColor(colours.rule if index < 0 else colours.panel),
+                    rules[index < 0],
                 )
                 painter.setPen(muted if index < 0 else ink)
                 first, *others = self._row(line)
-                first = self.fontMetrics().elidedText(first, Qt.TextElideMode.ElideRight, edges[1])
-                painter.drawText(QRect(0, top, edges[1], height), _LEFT, first)
+                letters.draw(painter, 0, top + 2, letters.fitted(first, edges[1]))
                 for text, right in zip(others, edges[2:], strict=True):
-                    painter.drawText(QRect(0, top, right - 2, height), _RIGHT, text)
+                    letters.draw(painter, right - 2 - letters.width(text), top + 2, text)
             if self.hasFocus():
                 painter.setPen(theme.faded(colours.accent, 0.5))
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
@@ -171,7 +172,8 @@ class SheetView(QWidget):
             self._title.say(sheet.title if self._titled else "")
             self.sheet = sheet
             for grid, part in zip(self._grids, sheet.split(len(self._grids)), strict=True):
-                grid.setAccessibleName(sheet.title or _("Results"))
+                if part.title != grid.sheet.title:
+                    grid.setAccessibleName(part.title)
                 grid.display(part)
             self._notes.say("\n".join(sheet.notes))
             if self.isHidden() == bool(sheet):

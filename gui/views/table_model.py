@@ -1,5 +1,6 @@
 """Presents a table to Qt. It holds no data of its own, and asks for edits by signal."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,13 +17,14 @@ from PySide6.QtGui import QColor
 from gui import theme
 from gui.views.widgets import tip
 from model.analysis import Analysis
+from model.arrays import Ints
 from model.files.export import result_columns
-from model.formatting import format_number
+from model.formatting import format_exact, format_number
 from model.i18n import _
 from model.parsing import cell_doubt
 from model.refusal import Refusal
 from model.selection import Selector
-from model.table import Column, Table
+from model.table import Table
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -30,7 +32,7 @@ _ROOT = QModelIndex()
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-_PAGE = 64
+_PAGE = 32
 """Rows that are read together, since that costs no more than reading one."""
 
 
@@ -46,8 +48,7 @@ class TableModel(QAbstractTableModel):
         self._roles: dict[int, str] = {}
         self._shape = 0, 0
         self._cells: dict[tuple[int, int], dict[int, Any]] = {}
-        self._results: dict[int, list[Column]] = {}
-        self._usable: dict[int, list[bool]] = {}
+        self._pages: dict[tuple[int, object], list[Any]] = {}
 
     def display(
         self,
@@ -59,7 +60,7 @@ class TableModel(QAbstractTableModel):
     ) -> None:
         """`results` adds the fitted and residual columns. `moving` is the only row that changed."""
         self.table, self._analysis = table, analysis if ready else None
-        self._cells, self._results, self._usable = {}, {}, {}
+        self._cells, self._pages = {}, {}
         if analysis is not None:
             self._note_model(analysis)
         rows, columns = len(table) + self._editable, len(table.columns) + 2 * results
@@ -138,7 +139,7 @@ class TableModel(QAbstractTableModel):
         place = index.row(), index.column()
         if (cell := self._cells.get(place)) is None:
             if len(self._cells) > 10_000:
-                self._cells, self._results, self._usable = {}, {}, {}
+                self._cells, self._pages = {}, {}
             cell = self._cells[place] = self._describe(*place)
         return cell.get(role)
 
@@ -146,30 +147,31 @@ class TableModel(QAbstractTableModel):
         self.entered.emit(index.row(), self.table.columns[index.column()].key, str(value))
         return True
 
-    def _is_used(self, position: int) -> bool:
+    def _paged(self, position: int, what: object, read: Callable[[Ints], list[Any]]) -> Any:
         page, place = divmod(position, _PAGE)
-        if page not in self._usable:
-            ids = self.table.order.ids[page * _PAGE : (page + 1) * _PAGE]
-            used = (
-                self._selector.read(ids).usable
-                if self._selector
-                else ~self.table.left_out.holds(ids)
-            )
-            self._usable[page] = used.tolist()
-        return self._usable[page][place]
+        if (page, what) not in self._pages:
+            self._pages[page, what] = read(self.table.order.ids[page * _PAGE : (page + 1) * _PAGE])
+        return self._pages[page, what][place]
+
+    def _uses(self, ids: Ints) -> list[tuple[bool, bool]]:
+        """Whether each row is usable, and whether it is held out."""
+        usable = (
+            self._selector.read(ids).usable if self._selector else ~self.table.left_out.holds(ids)
+        )
+        return list(zip(usable.tolist(), self.table.held_out.holds(ids).tolist(), strict=True))
+
+    def _results(self, ids: Ints) -> list[tuple[float, ...]]:
+        assert self._analysis is not None
+        columns = result_columns(self._analysis, ids)
+        return list(zip(*(column.current.base.numbers.tolist() for column in columns), strict=True))
 
     def _result(self, position: int, which: int) -> dict[int, Any]:
         if self._analysis is None:
             return {Role.DisplayRole: "…"}
-        page, place = divmod(position, _PAGE)
-        if page not in self._results:
-            ids = self.table.order.ids[page * _PAGE : (page + 1) * _PAGE]
-            self._results[page] = result_columns(self._analysis, ids)
-        column = self._results[page][which]
-        number = float(column.current.base.numbers[place])
+        number = self._paged(position, "results", self._results)[which]
         return {
             Role.DisplayRole: format_number(number, 5),
-            Role.EditRole: column.exact(number),
+            Role.EditRole: format_exact(number),
             Role.TextAlignmentRole: _RIGHT,
             Role.ForegroundRole: QColor(theme.current().muted),
         }
@@ -180,8 +182,9 @@ class TableModel(QAbstractTableModel):
             return {Role.EditRole: ""}
         if place >= len(table.columns):
             return self._result(position, place - len(table.columns))
-        row, column = int(table.order.ids[position]), table.columns[place]
-        value, notes = column.value(row), []
+        column, (usable, held_out) = table.columns[place], self._paged(position, "uses", self._uses)
+        value, notes = self._paged(position, place, column.values), []
+        was = self._paged(position, (place, "loaded"), lambda ids: column.as_loaded.values(ids))
         cell: dict[int, Any] = dict.fromkeys((Role.DisplayRole, Role.EditRole), value or "")
         if isinstance(value, float):
             cell[Role.EditRole] = column.exact(value)
@@ -189,16 +192,16 @@ class TableModel(QAbstractTableModel):
                 column.exact(value) if column.origin else format_number(value, 10)
             )
             cell[Role.TextAlignmentRole] = _RIGHT
-        if column.current is not column.original and (was := column.as_loaded.value(row)) != value:
+        if was != value:
             cell[Role.FontRole] = theme.font(bold=True)
-            was = column.exact(was) if isinstance(was, float) else was
+            was = column.as_loaded.exact(was) if isinstance(was, float) else was
             notes.append(
                 _("Loaded as {value}.").format(value=was) if was else _("Not in the loaded data.")
             )
-        if not self._is_used(position):
+        if not usable:
             cell[Role.ForegroundRole] = QColor(colours.left_out)
             notes.append(_("This row is left out of the fit."))
-        elif not table.held_out.untouched and table.held_out.holds(slice(row, row + 1))[0]:
+        elif held_out:
             cell[Role.ForegroundRole] = QColor(colours.test)
             notes.append(_("This row is in the test set."))
         if isinstance(value, str) and (not column.is_text or cell_doubt(value)):

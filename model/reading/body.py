@@ -24,7 +24,7 @@ from model.table.table import MOST_ROWS
 SMALL_BYTES = 2**18
 """Below this, importing pandas takes longer than reading without it."""
 FIRST_CHUNK_BYTES = 2**12
-CHUNK_BYTES = 2**22
+CHUNK_BYTES = 2**21
 _BATCH_CELLS = 30_000
 _LONGEST_QUOTE_LINES = 200
 _SPARE_COLUMNS = 4

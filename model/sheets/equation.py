@@ -38,7 +38,7 @@ def _variable_ends(analysis: Analysis) -> Floats:
 @np.errstate(all="ignore")
 def _digits(analysis: Analysis, weights: Floats, largest_terms: Floats) -> list[int]:
     fit = analysis.fit
-    allowed = min(2e-4 * fit.y_scale, 1e-2 * (fit.rmse or math.inf)) / len(weights)
+    allowed = min(5e-4 * fit.y_scale, 1e-2 * (fit.rmse or math.inf)) / len(weights)
     return list(map(digits_to_resolve, weights.tolist(), (allowed / largest_terms).tolist()))
 
 

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from scipy.linalg import lapack
@@ -11,6 +12,19 @@ from model.progress import checkpoint
 
 BLOCK_ROWS = 4096
 """Small enough for the processor's cache, and to refactor on every edit."""
+_UNTHREADED_CELLS = 8192
+
+
+@functools.cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def one_blas_thread() -> Any:
+    """In force at once, and to the end of a `with`. On one block, threads double the time."""
+    return _thread_pools().limit(limits=1, user_api="blas")
 
 
 def blocks(count: int, size: int = BLOCK_ROWS) -> Iterator[slice]:
@@ -34,8 +48,11 @@ def triangulate(transposed: Floats) -> Floats:
     size, count = transposed.shape
     if count < size:
         transposed = np.concatenate((transposed, np.zeros((size, size - count))), axis=1)
-    panel = min(size, 4 if size < 32 else 8)
-    reflected = lapack.dgeqrt(panel, transposed.T, overwrite_a=True)[0]
+    if transposed.size <= _UNTHREADED_CELLS:
+        reflected = lapack.dgeqrf(transposed.T, overwrite_a=True)[0]
+    else:
+        with one_blas_thread():
+            reflected = lapack.dgeqrf(transposed.T, 32 * size, overwrite_a=True)[0]
     return np.where(_upper(size), reflected[:size], 0.0)
 
 

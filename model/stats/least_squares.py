@@ -22,7 +22,7 @@ MOST_REFINEMENTS = 6
 
 
 def row_norms(matrix: Floats) -> Floats:
-    norms: Floats = np.sqrt((matrix * matrix).sum(1))
+    norms: Floats = np.hypot.reduce(matrix, axis=1, initial=0)
     return norms
 
 
@@ -215,7 +215,7 @@ def least_squares(
     require_rows(count, len(terms))
 
     def parts() -> Iterable[Observations]:
-        return map(data.part, blocks(count))
+        return map(data.part, blocks(count)) if count > BLOCK_ROWS else (data,)
 
     basis = Basis.suited_to(terms, data.part(slice(0, count, sample_step(count))))
     factor = merge([triangulate(basis.matrix(part)) for part in parts()])

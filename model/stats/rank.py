@@ -33,7 +33,7 @@ def require_unique_answer(
 ) -> None:
     """A term is redundant if rounding the data could make it a combination of earlier ones."""
     layout = basis.layout
-    norms = np.sqrt((factor * factor).sum(0))
+    norms = np.hypot.reduce(factor)
     doubt = 200 * norms
     if layout.intercept:  # Centring hides how coarsely the raw values were rounded.
         doubt += (layout.degrees @ np.abs(basis.offsets[:-1])) * norms[0] * layout.linear

@@ -69,11 +69,26 @@ class Patch(NamedTuple):
         hits = np.flatnonzero(self.ids[found] == rows)
         return hits, found[hits]
 
+    def over(self, below: Patch) -> Patch:
+        ids, parts = np.concatenate((self.ids, below.ids)), (self.cells, below.cells)
+        order = ids.argsort(kind="stable")
+        order = order[_firsts(ids[order])]
+        numbers, texts = np.concatenate([part.numbers for part in parts]), None
+        if any(part.texts is not None for part in parts):
+            texts = np.concatenate([part.all_texts() for part in parts])
+        return Patch(ids[order], Cells(numbers, texts)[order])
+
+
+def _firsts(ascending: Ints) -> Mask:
+    firsts = np.ones(len(ascending), bool)
+    firsts[1:] = ascending[1:] != ascending[:-1]
+    return firsts
+
 
 def union(*groups: Ints) -> Ints:
     """The ids in any group, ascending. A stable sort is linear on runs that are in order."""
     ids = np.sort(np.concatenate((NO_ROWS, *groups)), kind="stable")
-    return ids[np.diff(ids, prepend=-1) > 0]
+    return ids[_firsts(ids)]
 
 
 def _take(array: NDArray[Any], rows: Rows, blank: object) -> NDArray[Any]:
@@ -129,9 +144,7 @@ class Layers:
         order = np.argsort(ids, kind="stable")
         patch, older = Patch(ids[order], cells[order]), list(self.patches)
         while older and len(older[-1].ids) <= len(patch.ids):
-            below = older.pop()
-            merged = union(below.ids, patch.ids)
-            patch = Patch(merged, Layers(patches=(below, patch)).read(merged))
+            patch = patch.over(older.pop())
         return Layers(self.base, (*older, patch))
 
     def differences(self, other: Layers) -> Ints:

@@ -73,10 +73,13 @@ class Column:
             labels[numeric] = np.array([self.exact(n) for n in distinct], object)[index]
         return labels
 
+    def values(self, rows: Rows) -> list[float | str | None]:
+        cells = self.current.read(rows)
+        pairs = zip(cells.numbers.tolist(), cells.all_texts().tolist(), strict=True)
+        return [(text or None) if math.isnan(number) else number for number, text in pairs]
+
     def value(self, row: int) -> float | str | None:
-        cells = self.current.read(slice(row, row + 1))
-        number = float(cells.numbers[0])
-        return (cells.all_texts()[0] or None) if math.isnan(number) else number
+        return self.values(slice(row, row + 1))[0]
 
     def show(self, number: float, digits: int = 4) -> str:
         """A number on this column's scale, rounded for reading; a date if it holds dates."""

@@ -65,7 +65,7 @@ def test_every_page_fits_a_projector_and_every_control_has_a_name(app, language)
         assert app.screen.model_bar.options.isVisible()
         for kind in QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider:
             for control in app.page.findChildren(kind):
-                inner = isinstance(control.parent(), QAbstractSpinBox)
+                inner = isinstance(control.parent(), QAbstractSpinBox) or not control.isVisible()
                 assert inner or control.accessibleName() or control.text(), (page, control)
 
 

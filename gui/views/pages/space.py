@@ -122,7 +122,7 @@ class SpaceView(QWidget):
                     self._paint_surface(painter, scene)
                 painter.setPen(colours.pen(colours.muted, 1 / colours.scale))
                 self._lines(painter, scene.points[side], scene.feet[side])
-                x, y = self._flat(scene.points[side]).T
+                x, y = self._flat(scene.points[side]).T.tolist()
                 dot.stamp(painter, x, y, for_screen=True)
 
 

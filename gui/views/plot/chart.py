@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from gui import theme
+from gui.views.lettering import Lettering
 from gui.views.plot.marks import Frame, Mark
 from model.formatting import digits_to_resolve, format_number
 from model.plotting.ranges import padded, suits
@@ -90,7 +91,7 @@ class _Canvas(QGraphicsItem):
         chart = self.chart
         frame = chart.frame()._replace(for_screen=not chart.exporting)
         painter.setClipRect(self.rect)
-        painter.setFont(chart.font())
+        painter.setFont(frame.letters.font)
         chart.paint_grid(painter, frame)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setOpacity(0.35 if chart.stale or not chart.isEnabled() else 1)
@@ -119,13 +120,13 @@ class Chart(pg.PlotWidget):
         self.layers: dict[str, Sequence[Mark]] = dict.fromkeys(layers, ())
         self.stale = self.exporting = False
         self.view_box = self.plotItem.vb
+        self._letters = Lettering(theme.font(type_size))
         self._frame: Frame | None = None
         self._grid: list[QRectF] = []
         self._canvas = _Canvas(self)
         self.scene().addItem(self._canvas)
         self._cache_axes(True)
         self.setAccessibleName(name)
-        self.setFont(theme.font(type_size))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumHeight(self._height)
         self.plotItem.hideButtons()
@@ -152,7 +153,9 @@ class Chart(pg.PlotWidget):
         if self._frame is None:
             (left, right), (bottom, top) = self.view_box.viewRange()
             rect = self.view_box.mapRectToScene(self.view_box.rect())
-            self._frame = frame = Frame(rect, (left, right), (bottom, top), self.colours)
+            self._frame = frame = Frame(
+                rect, (left, right), (bottom, top), self.colours, self._letters
+            )
             ticks = (
                 np.array(
                     [value for _step, values in axis.tickValues(*ends, length) for value in values]
@@ -167,7 +170,7 @@ class Chart(pg.PlotWidget):
         return self._frame
 
     def paint_grid(self, painter: QPainter, frame: Frame) -> None:
-        colour = theme.faded(frame.theme.rule, 0.45)
+        colour = QColor(frame.theme.panel)
         for line in self._grid:
             painter.fillRect(line, colour)
 

@@ -76,7 +76,9 @@ class Cloud:
         shown, kinds = frame.shows(px, py) & (indexes != self._skip), self._kinds[indexes]
         for kind in sorted(set(kinds.tolist()), reverse=True):
             own = shown & (kinds == kind)
-            self.symbol(kind, frame.theme, crowd).stamp(painter, px[own], py[own], frame.for_screen)
+            self.symbol(kind, frame.theme, crowd).stamp(
+                painter, px[own].tolist(), py[own].tolist(), frame.for_screen
+            )
 
     def _draw(self, painter: QPainter, frame: Frame) -> None:
         if len(self.x) <= MOST_DOTS:

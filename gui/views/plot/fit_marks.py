@@ -70,7 +70,7 @@ def residual_marks(analysis: Analysis, frame: Frame, active: int | None) -> Iter
     assert analysis.axes is not None
     results = analysis.results(rows)
     x = np.where(results.rows.usable, results.rows.values[analysis.axes[0]], np.nan)
-    pen = frame.theme.pen(frame.theme.muted, 1 if len(x) > 40 else 1.5, opacity=0.7)
+    pen = frame.theme.pen(frame.theme.left_out, 1 if len(x) > 40 else 1.5)
     yield Segments(x, results.measured_y, x, results.measured_fitted, pen)
 
 

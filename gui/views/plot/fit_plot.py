@@ -78,7 +78,7 @@ class FitPlot(Chart):
             self.empty_text.setGeometry(self.rect().adjusted(90, 0, -40, -40))
 
     @np.errstate(all="ignore")
-    def _target_at(self, point: QPointF) -> Target | None:
+    def target_at(self, point: QPointF) -> Target | None:
         frame = self.frame()
         if not frame.rect.contains(point):
             return None
@@ -95,7 +95,7 @@ class FitPlot(Chart):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._held is not None:
             return
-        target = self._target_at(event.position())
+        target = self.target_at(event.position())
         if target is not None and target.part is Part.POINT:
             self.clicked.emit(
                 target.number, bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
@@ -107,7 +107,7 @@ class FitPlot(Chart):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = event.position()
         if self._held is None:
-            self._hover(self._target_at(point))
+            self._hover(self.target_at(point))
             return
         moved = point - self._pressed_at
         if not self._moving:
@@ -146,7 +146,7 @@ class FitPlot(Chart):
             self.clicked.emit(None, False)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        target = self._target_at(event.position())
+        target = self.target_at(event.position())
         free = target is not None and target.part in (Part.BACKGROUND, Part.QUESTION)
         if free and event.button() == Qt.MouseButton.LeftButton:
             self.add_requested.emit(*self.frame().data_at(event.position()))

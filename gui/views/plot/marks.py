@@ -6,7 +6,7 @@ Each is painted in one call from arrays. A graphics item for each could not foll
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pyqtgraph as pg
@@ -14,6 +14,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from gui import theme
+from gui.views.lettering import Lettering
 from gui.views.plot.symbols import Symbol
 from model.arrays import Floats, Mask
 from model.stats.inverse import Interval
@@ -29,6 +30,7 @@ class Frame(NamedTuple):
     x_range: Interval
     y_range: Interval
     theme: theme.Theme
+    letters: Lettering
     for_screen: bool = True
 
     def pixel_size(self) -> tuple[float, float]:
@@ -125,11 +127,11 @@ class Filled(NamedTuple):
         painter.drawPolygon(polygon(*frame.place(self.x, self.y)))
 
 
-def _draw_lines(painter: QPainter, lines: list[QLineF], pen: QPen, crisp: bool) -> None:
+def _draw_lines(painter: QPainter, pen: QPen, crisp: bool, *lines: Any) -> None:
     """Level and upright lines are sharper, and much faster, without smoothing."""
     painter.setPen(pen)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, not crisp)
-    painter.drawLines(lines)
+    painter.drawLines(*lines)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
@@ -143,8 +145,11 @@ class Segments(NamedTuple):
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         ends = np.array((*frame.place(self.x0, self.y0), *frame.place(self.x1, self.y1)))
-        lines = list(map(QLineF, *ends[:, np.isfinite(ends.sum(0))].tolist()))
-        _draw_lines(painter, lines, self.pen, self.crisp)
+        ends = ends[:, np.isfinite(ends.sum(0))]
+        lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
+        lines.resize(ends.shape[1])
+        lines.ndarray()[:] = ends.T
+        _draw_lines(painter, self.pen, self.crisp, *lines.drawargs())
 
 
 class Rule(NamedTuple):
@@ -158,7 +163,7 @@ class Rule(NamedTuple):
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         line = QLineF(frame.spot(self.x0, self.y0), frame.spot(self.x1, self.y1))
-        _draw_lines(painter, [line], self.pen, crisp=True)
+        _draw_lines(painter, self.pen, True, [line])
 
 
 class Squares(NamedTuple):
@@ -187,7 +192,7 @@ class Dots(NamedTuple):
     def paint(self, painter: QPainter, frame: Frame) -> None:
         px, py = frame.place(self.x, self.y)
         shown = frame.shows(px, py)
-        self.symbol.stamp(painter, px[shown], py[shown], frame.for_screen)
+        self.symbol.stamp(painter, px[shown].tolist(), py[shown].tolist(), frame.for_screen)
 
 
 class Dot(NamedTuple):
@@ -197,7 +202,7 @@ class Dot(NamedTuple):
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         if frame.rect.contains(at := frame.spot(self.x, self.y)):
-            self.symbol.draw(painter, at.x(), at.y())
+            self.symbol.stamp(painter, [at.x()], [at.y()], frame.for_screen)
 
 
 class Label(NamedTuple):
@@ -212,14 +217,14 @@ class Label(NamedTuple):
     def paint(self, painter: QPainter, frame: Frame) -> None:
         at = frame.spot(self.x, self.y)
         px, py = at.x(), at.y()
-        metrics, rect = painter.fontMetrics(), frame.rect
-        width, height = metrics.horizontalAdvance(self.text) + 8, metrics.height() + 2
+        letters, rect = frame.letters, frame.rect
+        width, height = letters.width(self.text) + 8, letters.height + 2
         left = px + self.gap if px + self.gap + width < rect.right() else px - self.gap - width
         top = py - self.gap - height if py - self.gap - height > rect.top() else py + self.gap
         box = QRectF(max(left, rect.left()), top, width, height)
-        painter.fillRect(box, theme.faded(frame.theme.paper, 0.82))
+        painter.fillRect(box.toRect(), theme.faded(frame.theme.paper, 0.82))
         painter.setPen(QColor(self.colour))
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, self.text)
+        letters.draw(painter, box.left() + 4, top + 1, self.text)
 
 
 class Legend(NamedTuple):
@@ -230,16 +235,16 @@ class Legend(NamedTuple):
     line: int = 0
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        metrics, right, top = painter.fontMetrics(), frame.rect.right() - 4, frame.rect.top() + 2
-        top += self.line * metrics.height()
+        letters, right, top = frame.letters, frame.rect.right() - 4, frame.rect.top() + 2
+        top += self.line * letters.height
         for text, colour in reversed(self.entries):
-            width = metrics.horizontalAdvance(text := f"● {text}") + 12
+            width = letters.width(text := f"● {text}") + 12
             if right - width < frame.rect.left():
-                right, top = frame.rect.right() - 4, top + metrics.height()
-            box = QRectF(right := right - width, top, width, metrics.height())
-            painter.fillRect(box, theme.faded(frame.theme.paper, 0.82))
+                right, top = frame.rect.right() - 4, top + letters.height
+            box = QRectF(right := right - width, top, width, letters.height)
+            painter.fillRect(box.toRect(), theme.faded(frame.theme.paper, 0.82))
             painter.setPen(QColor(colour))
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+            letters.draw(painter, right + 6, top, text)
 
 
 class Guide(NamedTuple):

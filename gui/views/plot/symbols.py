@@ -9,8 +9,6 @@ from typing import Literal
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
-from model.arrays import Floats
-
 
 @dataclass(frozen=True)
 class Symbol:
@@ -38,16 +36,15 @@ class Symbol:
         else:
             painter.drawEllipse(QPointF(x, y), r, r)
 
-    def stamp(self, painter: QPainter, px: Floats, py: Floats, for_screen: bool) -> None:
-        places = zip(px.tolist(), py.tolist(), strict=True)
-        if for_screen and len(px) > 12:
-            sprite = _sprite(self, painter.device().devicePixelRatioF())
-            half = sprite.deviceIndependentSize().width() / 2
-            for x, y in places:
-                painter.drawPixmap(round(x - half), round(y - half), sprite)
-        else:
-            for x, y in places:
+    def stamp(self, painter: QPainter, px: list[float], py: list[float], for_screen: bool) -> None:
+        if not for_screen:
+            for x, y in zip(px, py, strict=True):
                 self.draw(painter, x, y)
+            return
+        sprite = _sprite(self, painter.device().devicePixelRatioF())
+        half = sprite.deviceIndependentSize().width() / 2
+        for x, y in zip(px, py, strict=True):
+            painter.drawPixmap(round(x - half), round(y - half), sprite)
 
 
 @functools.lru_cache(maxsize=128)
