@@ -17,6 +17,7 @@ def _crash(*error: object) -> None:
 
 
 def _run_in_window(part: str) -> None:
+    from PySide6.QtCore import QEvent
     from PySide6.QtWidgets import QApplication
 
     from gui import preferences
@@ -33,6 +34,7 @@ def _run_in_window(part: str) -> None:
     tune_interpreter(qt)
     importlib.import_module(f"benchmarks.{part}").run(Driver(window))
     window.view.close()
+    qt.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def main() -> None:

@@ -1,21 +1,16 @@
-"""Times opening big tables against a bare `pandas.read_csv` of the same numbers.
+"""Times opening big tables against a bare `pandas.read_csv` of the same numbers."""
 
-Run it with `python -m benchmarks.reading`.
-"""
-
-import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.timing import medians
 from model.reading import read_table
 
 ROWS, COLUMNS = 1_000_000, 11
-REPEATS = 3
 
 
 def _clean_table() -> bytes:
@@ -30,15 +25,6 @@ def _with_stray_text(clean: bytes) -> bytes:
     return clean[:middle] + b"<0.5" + clean[clean.index(b",", middle) :]
 
 
-def _best_seconds(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(REPEATS):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
 def measure(folder: Path) -> Iterator[tuple[str, float, float]]:
     """Each file's label, our seconds for it, and pandas' seconds for the clean file."""
     clean = _clean_table()
@@ -46,16 +32,10 @@ def measure(folder: Path) -> Iterator[tuple[str, float, float]]:
     reference, path = folder / "reading-clean.csv", folder / "reading-variant.csv"
     reference.write_bytes(clean)
     for label, data in (
-        ("Clean CSV", clean),
-        ("Semicolons, decimal commas and a title", european),
-        ("One cell of text among the numbers", _with_stray_text(clean)),
+        ("clean CSV", clean),
+        ("semicolons, decimal commas and a title", european),
+        ("one cell of text among the numbers", _with_stray_text(clean)),
     ):
         path.write_bytes(data)
-        ours = _best_seconds(partial(read_table, path))
-        yield label, ours, _best_seconds(partial(pd.read_csv, reference))
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        for label, ours, bare in measure(Path(scratch)):
-            print(f"{label}: {ours:.2f} s, {ours / bare:.2f} × pandas ({bare:.2f} s)")
+        ours, theirs = medians(partial(read_table, path), partial(pd.read_csv, reference), runs=7)
+        yield f"Open 1M × 11: {label}", ours, theirs

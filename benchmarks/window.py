@@ -17,7 +17,8 @@ from gui.views.plot.fit_plot import Part
 from model.document import Question
 from tests.gui.driver import PLAIN, Driver
 
-FRAMES = 200
+FRAMES = 60
+ACTIONS, STEPS = ("Press", "Release", "Cell edit", "Undo"), ("Pan step", "Zoom step")
 
 
 def painted(work: Callable[[], object]) -> float:
@@ -113,23 +114,26 @@ def navigation_steps(app: Driver, steps: int = 30) -> tuple[float, float]:
     return statistics.median(pans), statistics.median(zooms)
 
 
-def run(app: Driver) -> None:
-    ratio_table()
-    bare = bare_frame(QPoint(app.plot.width(), app.plot.height()))
+def _round(app: Driver) -> dict[str, float]:
+    times = {"bare": bare_frame(QPoint(app.plot.width(), app.plot.height()))}
     app.window.view.activateWindow()
     load(app, 100)
-    frame = drag_frame(app)
-    at_most("Drag frame, 100 rows", frame, "a bare pyqtgraph redraw", bare, 4)
+    times["small"] = drag_frame(app)
     load(app, 1_000_000)
-    at_most("Drag frame, 1M rows", drag_frame(app), "the frame at 100 rows", frame, 1.5)
-    presses, _moves, releases = zip(*(drag_times(app, 3, n) for n in range(15)), strict=True)
-    edits, undos = zip(*(_edit_and_undo(app, n) for n in range(15)), strict=True)
-    for work, times in (
-        ("Press", presses),
-        ("Release", releases),
-        ("Cell edit", edits),
-        ("Undo", undos),
-    ):
-        at_most(f"{work}, 1M rows", statistics.median(times), "the same", frame, 5)
-    for work, step in zip(("Pan", "Zoom"), navigation_steps(app), strict=True):
-        at_most(f"{work} step, 1M rows", step, "the same", frame, 3)
+    times["large"] = drag_frame(app)
+    presses, _moves, releases = zip(*(drag_times(app, 3, n) for n in range(5)), strict=True)
+    edits, undos = zip(*(_edit_and_undo(app, n) for n in range(5)), strict=True)
+    times |= zip(ACTIONS, map(statistics.median, (presses, releases, edits, undos)), strict=True)
+    return times | dict(zip(STEPS, navigation_steps(app, 10), strict=True))
+
+
+def run(app: Driver) -> None:
+    """In short rounds, so that a busy moment hits the baseline too."""
+    ratio_table()
+    rounds = [_round(app) for _number in range(9)]
+    times = {name: statistics.median(each[name] for each in rounds) for name in rounds[0]}
+    frame = times["small"]
+    at_most("Drag frame, 100 rows", frame, "a bare pyqtgraph redraw", times["bare"], 4)
+    at_most("Drag frame, 1M rows", times["large"], "the frame at 100 rows", frame, 1.5)
+    for work in *ACTIONS, *STEPS:
+        at_most(f"{work}, 1M rows", times[work], "the same", frame, 5 if work in ACTIONS else 3)

@@ -1,6 +1,8 @@
 """Charts as pictures, and the report as a file."""
 
+import itertools
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
@@ -23,6 +25,7 @@ from model.plotting.ranges import with_questions
 
 PICTURE = QSize(640, 400)
 SHARPNESS = 2
+Picture = tuple[str, QImage]
 
 
 def chart_image(chart: Chart) -> QImage:
@@ -65,8 +68,8 @@ def _captured(chart: Chart) -> QImage:
     return image
 
 
-def report_pictures(report: Report) -> dict[str, QImage]:
-    analysis, pictures = report.analysis, {}
+def _report_charts(report: Report) -> Iterator[tuple[str, Chart]]:
+    analysis = report.analysis
     if (points := report.points) is not None and analysis.axes:
         chart = _unseen_chart(PICTURE, LAYERS)
         chart.name_axes(*map(analysis.table.column, analysis.axes))
@@ -76,20 +79,28 @@ def report_pictures(report: Report) -> dict[str, QImage]:
         layers["ghosts"] = list(ghost_marks(analysis, chart.colours, 10))
         for layer, marks in layers.items():
             chart.draw(marks, layer)
-        pictures["fit"] = _captured(chart)
+        yield "fit", chart
     if report.shelf_life:
-        draw_shelf_life(
-            chart := _unseen_chart(PICTURE), report.shelf_life, batch_kinds(report.shelf_life)
-        )
-        pictures["shelf_life"] = _captured(chart)
-    if analysis.fit.dof:
-        sheet = pictures["diagnostics"] = QImage(PICTURE * SHARPNESS, QImage.Format.Format_RGB32)
-        for place, scatter in enumerate(report.diagnostics.scatters):
-            draw_scatter(chart := _unseen_chart(PICTURE / 2), scatter)
-            image = _captured(chart)
-            with QPainter(sheet) as painter:
-                painter.drawImage(place % 2 * image.width(), place // 2 * image.height(), image)
-    return pictures
+        chart = _unseen_chart(PICTURE)
+        draw_shelf_life(chart, report.shelf_life, batch_kinds(report.shelf_life))
+        yield "shelf_life", chart
+    for scatter in report.diagnostics.scatters if analysis.fit.dof else ():
+        draw_scatter(chart := _unseen_chart(PICTURE / 2), scatter)
+        yield "diagnostics", chart
+
+
+def report_pictures(report: Report) -> Iterator[Picture]:
+    """One at a time, so that the window can answer in between."""
+    return ((name, _captured(chart)) for name, chart in _report_charts(report))
+
+
+def _tiled(images: list[QImage]) -> QImage:
+    """One whole picture, or four quarters."""
+    whole = QImage(PICTURE * SHARPNESS, QImage.Format.Format_RGB32)
+    with QPainter(whole) as painter:
+        for place, image in enumerate(images):
+            painter.drawImage(place % 2 * image.width(), place // 2 * image.height(), image)
+    return whole
 
 
 def _pdf(html: str, title: str) -> bytes:
@@ -110,9 +121,12 @@ def _pdf(html: str, title: str) -> bytes:
     return bytes(buffer.data().data())
 
 
-def write_report(path: Path, report: Report, pictures: dict[str, QImage]) -> None:
+def write_report(path: Path, report: Report, pictures: list[Picture]) -> None:
     """Uses no widget, so it may run on a worker thread."""
-    html = report.html({name: png(image) for name, image in pictures.items()})
+    parts = itertools.groupby(pictures, key=lambda picture: picture[0])
+    html = report.html(
+        {name: png(_tiled([image for _name, image in part])) for name, part in parts}
+    )
     write_bytes(path, _pdf(html, report.title) if path.suffix.lower() == ".pdf" else html.encode())
 
 
@@ -120,5 +134,5 @@ def write_report_offscreen(path: Path, report: Report) -> None:
     """For the command line. Only Linux may lack a display; elsewhere, fonts need the real one."""
     platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
     application = QApplication.instance() or QApplication(["slopewise", *platform])
-    write_report(path, report, report_pictures(report))
+    write_report(path, report, list(report_pictures(report)))
     application.sendPostedEvents(None, QEvent.Type.DeferredDelete)

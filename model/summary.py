@@ -18,6 +18,9 @@ from model.stats.factor import BLOCK_ROWS, blocks, merge, sample_step, triangula
 from model.stats.rank import Undetermined
 from model.table import Table, name_key
 
+_MOST_COMPARED = 100_000
+"""Comparing more cells than this would itself take longer than a frame."""
+
 
 class Totals(NamedTuple):
     """Of some training rows. `low`, `high` and `sums` follow `Selector.numeric`."""
@@ -90,7 +93,7 @@ def stale_blocks(table: Table, spec: ModelSpec, earlier: Selector | None) -> set
     if table.id_count != old.id_count:
         stale.update(range(min(table.id_count, old.id_count) // BLOCK_ROWS, len(everything)))
     for new, was in pairs:
-        if new.base is not was.base and (len(new.base) or len(was.base)):
+        if sum(map(len, new.unshared(was))) > _MOST_COMPARED:
             return everything
         stale.update(np.flatnonzero(np.bincount(new.differences(was) // BLOCK_ROWS)).tolist())
     return stale & everything

@@ -91,7 +91,7 @@ class Commands(QObject):
             )
 
     def _file_commands(self) -> dict[str, Command]:
-        window, files, exports = self._window, self._window.files, self._window.workspace.exports
+        window, files, exports = self._window, self._window.files, self._window.exports
         return {
             "new": files.new,
             "open": files.choose_and_open,
@@ -123,8 +123,8 @@ class Commands(QObject):
             "delete": self._delete,
             "select_all": self._screen.table.selectAll,
             "copy_with_names": partial(workspace.clipboard.copy, header=True),
-            "copy_results": workspace.exports.copy_results,
-            "copy_picture": workspace.exports.copy_picture,
+            "copy_results": self._window.exports.copy_results,
+            "copy_picture": self._window.exports.copy_picture,
             "insert_row": table.insert_row,
             "delete_rows": table.delete_rows,
             "leave_out": table.leave_out_rows,

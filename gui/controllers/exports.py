@@ -25,15 +25,16 @@ from model.sheets.sheet import Sheet
 class Exports(QObject):
     finished = Signal(str)
 
-    def __init__(self, session: Session, plot: Chart) -> None:
-        super().__init__(plot)
+    def __init__(self, session: Session, plot: Callable[[], Chart]) -> None:
+        """It outlives the views, so that a change of language or theme drops no export."""
+        super().__init__(session)
         self._session, self._plot = session, plot
 
     def _destination(self, kind: str, suffix: str, label: str = "") -> Path | None:
         """`label` keeps the suggested name from being that of the data."""
         path = self._session.work.suggested_path(suffix)
         path = path.with_stem(f"{path.stem} {label}".strip())
-        return dialogs.choose_destination(self._plot.window(), path, kind)
+        return dialogs.choose_destination(self._plot().window(), path, kind)
 
     def _has_fit(self) -> bool:
         if problem := not self._session.pending and self._session.analysis.problem:
@@ -44,7 +45,7 @@ class Exports(QObject):
         done = _("Wrote “{name}”.").format(name=path.name)
         title = _("Writing “{name}”…").format(name=path.name)
         self._session.tasks.start(
-            title, write, lambda _nothing: self.finished.emit(done), owner=self, in_turn=True
+            title, write, lambda _nothing: self.finished.emit(done), in_turn=True
         )
 
     def _export(
@@ -59,20 +60,28 @@ class Exports(QObject):
             return
         analysis, calibrating = self._session.analysis, self._session.work.view.tab == "calibration"
 
-        def draw(report: Report) -> None:
-            pictures = printing.report_pictures(report)
-            self._write(path, lambda: printing.write_report(path, report, pictures))
+        title = _("Preparing the report…")
 
-        self._session.tasks.start(
-            _("Preparing the report…"), lambda: Report.of(analysis, calibration=calibrating), draw
-        )
+        def draw(report: Report) -> None:
+            remaining, pictures = printing.report_pictures(report), list[printing.Picture]()
+
+            def draw_next(_nothing: None = None) -> None:
+                if (picture := next(remaining, None)) is None:
+                    self._write(path, lambda: printing.write_report(path, report, pictures))
+                else:
+                    pictures.append(picture)
+                    self._session.tasks.start(title, lambda: None, draw_next)
+
+            draw_next()
+
+        self._session.tasks.start(title, lambda: Report.of(analysis, calibration=calibrating), draw)
 
     def picture(self, suffix: str) -> None:
         if path := self._destination(_("Picture"), suffix):
             content = (
-                printing.svg(self._plot)
+                printing.svg(self._plot())
                 if suffix == ".svg"
-                else printing.png(printing.chart_image(self._plot))
+                else printing.png(printing.chart_image(self._plot()))
             )
             self._write(path, lambda: write_bytes(path, content))
 
@@ -89,7 +98,7 @@ class Exports(QObject):
             self._export(_("Python script"), ".py", "", export_script)
 
     def copy_picture(self) -> None:
-        QApplication.clipboard().setImage(printing.chart_image(self._plot))
+        QApplication.clipboard().setImage(printing.chart_image(self._plot()))
         self.finished.emit(_("Copied."))
 
     def copy_results(self) -> None:
@@ -112,4 +121,4 @@ class Exports(QObject):
             QApplication.clipboard().setText(text)
             self.finished.emit(_("Copied."))
 
-        self._session.tasks.start(_("Copy"), write, offer, owner=self)
+        self._session.tasks.start(_("Copy"), write, offer)

@@ -184,8 +184,7 @@ class Session(QObject):
         self.work.document, self.previewing, self._drag = document, False, None
         self._analyse(self.analysis.following(document))
         if reshaped:
-            self.selection = self.selection[self.selection < document.table.id_count]
-            self.selection = self.selection[~document.table.deleted.holds(self.selection)]
+            self.selection = self.selection[document.table.order.positions(self.selection) >= 0]
         self.changed.emit()
         if reshaped:
             self.selection_changed.emit()

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
 from shiboken6 import isValid
 
 from model import progress
@@ -47,7 +46,10 @@ class Tasks(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.running: list[Task] = []
-        self._workers, self._writer = ThreadPoolExecutor(8), ThreadPoolExecutor(1)
+        self._workers = QThreadPool(self, maxThreadCount=8)
+        self._writer = QThreadPool(self, maxThreadCount=1)
+        for pool in self._workers, self._writer:
+            pool.setStackSize(16 << 20)  # macOS gives a thread too little to import a library.
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def start(
@@ -67,7 +69,7 @@ class Tasks(QObject):
         """
         task = Task(title, done, refused or self.refused.emit, stopped, owner or self)
         self.running.append(task)
-        (self._writer if in_turn else self._workers).submit(self._run, task, work)
+        (self._writer if in_turn else self._workers).start(lambda: self._run(task, work))
         self.changed.emit()
         return task
 
@@ -105,7 +107,7 @@ class Tasks(QObject):
             self.changed.emit()
 
     def shut_down(self) -> None:
-        self._writer.shutdown()
+        self._writer.waitForDone()
         for task in self.running:
             task.cancelled = True
-        self._workers.shutdown(cancel_futures=True)
+        self._workers.waitForDone()

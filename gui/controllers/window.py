@@ -10,6 +10,7 @@ from shiboken6 import delete
 from gui import preferences
 from gui.controllers.classroom import Classroom
 from gui.controllers.commands import Commands
+from gui.controllers.exports import Exports
 from gui.controllers.files import Files
 from gui.controllers.recovery import Autosave, Slot
 from gui.controllers.session import Session, Work
@@ -28,6 +29,7 @@ class WindowController(QObject):
         super().__init__(application)
         self.application, self.view, self.session = application, MainWindow(), Session(work, self)
         self.files, self.autosave = Files(self.session, self.view), Autosave(self.session, slot)
+        self.exports = Exports(self.session, lambda: self.workspace.screen.plot)
         self.classroom = Classroom(self.session, self.files.may_leave_lesson)
         self.view.may_close = self._may_close
         self.view.closed.connect(self._close)
@@ -37,6 +39,7 @@ class WindowController(QObject):
             signal.connect(self._show_title)
         self.view.restoreGeometry(preferences.layout("window"))
         self.view.setWindowState(self.view.windowState() & ~Qt.WindowState.WindowFullScreen)
+        self.workspace: Workspace
         self._build()
         self.view.show()
 
@@ -44,7 +47,7 @@ class WindowController(QObject):
         screen = Screen()
         self._layout_name = "presentation_panes" if self.application.presenting else "panes"
         screen.panes_chosen = screen.splitter.restoreState(preferences.layout(self._layout_name))
-        self.workspace = Workspace(screen, self.session, self.files, self.classroom)
+        self.workspace = Workspace(screen, self.session, self.files, self.exports, self.classroom)
         Commands(self)
         self.view.setMenuBar(screen.menu_bar)
         self.view.setCentralWidget(screen)

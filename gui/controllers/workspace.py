@@ -24,7 +24,7 @@ PROGRESS_MS = 150
 
 class Workspace(QObject):
     def __init__(
-        self, screen: Screen, session: Session, files: Files, classroom: Classroom
+        self, screen: Screen, session: Session, files: Files, exports: Exports, classroom: Classroom
     ) -> None:
         super().__init__(screen)
         self.screen, self._session = screen, session
@@ -32,11 +32,8 @@ class Workspace(QObject):
             TableController(session, screen.table),
             PlotController(session, screen.plot),
         )
-        self.clipboard, self.exports = (
-            Clipboard(session, self.table, files.open_text),
-            Exports(session, screen.plot),
-        )
-        context = Context(session, classroom, self.plot, Gestures(session, self.plot), self.exports)
+        self.clipboard = Clipboard(session, self.table, files.open_text)
+        context = Context(session, classroom, self.plot, Gestures(session, self.plot), exports)
         self.pages = PageSwitcher(context, screen.panel)
         ModelChoice(session, screen.model_bar)
         HeaderController(session, screen.panel.header, self.plot)
@@ -49,7 +46,7 @@ class Workspace(QObject):
         session.replaced.connect(self._show_source)
         session.committed.connect(self._dismiss_refusal)
         files.told.connect(self.tell)
-        self.exports.finished.connect(screen.status.say)
+        exports.finished.connect(screen.status.say)
         screen.notice.acted.connect(self._act)
         screen.status.cancel.clicked.connect(session.tasks.cancel_shown)
         screen.status.reread.clicked.connect(files.reread)

@@ -51,6 +51,10 @@ def _number_texts(numbers: Floats) -> list[str]:
 
 def as_text(columns: Sequence[Column], separator: str, safe: bool = True) -> str:
     """`safe` keeps a spreadsheet from running text as a formula."""
+
+    def written_as(label: str) -> str:
+        return label and delimited([[spreadsheet_safe(label) if safe else label]], separator)[:-1]
+
     texts = []
     for column in columns:
         cells = column.current.base
@@ -58,9 +62,9 @@ def as_text(columns: Sequence[Column], separator: str, safe: bool = True) -> str
             texts.append(_number_texts(cells.numbers))
         else:
             labels = column.labels(slice(0, len(cells))).tolist()
-            written = {label: spreadsheet_safe(label) if safe else label for label in set(labels)}
+            written = {label: written_as(label) for label in set(labels)}
             texts.append([written[label] for label in labels])
-    return delimited(zip(*texts, strict=True), separator)
+    return "".join(separator.join(cells) + "\n" for cells in zip(*texts, strict=True))
 
 
 def _exported_blocks(analysis: Analysis) -> Iterator[list[Column]]:

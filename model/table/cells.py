@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,17 +56,40 @@ class Cells:
         return 0 if self.texts is None else count_names(self.texts)
 
 
-class Patch(NamedTuple):
+Measure = Callable[[Cells], int]
+
+
+def _number_count(cells: Cells) -> int:
+    return cells.counts[0]
+
+
+def _text_count(cells: Cells) -> int:
+    return cells.counts[1]
+
+
+def _name_count(cells: Cells) -> int:
+    return cells.name_count
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
     ids: Ints
     """Ascending, without repeats."""
     cells: Cells
+    gains: dict[Measure, int] = field(default_factory=dict)
+    """What it adds to each count. That never changes, since it stays on the same layers."""
 
     def locate(self, rows: Rows) -> tuple[Ints, Rows]:
         """Where in `rows` this patch applies, and which of its cells go there."""
         if isinstance(rows, slice):
             first, last = self.ids.searchsorted((rows.start, rows.stop))
             return self.ids[first:last] - rows.start, slice(first, last)
-        found = np.minimum(self.ids.searchsorted(rows), len(self.ids) - 1)
+        if min(len(rows), len(self.ids)) > 50_000:  # A lookup table beats so many searches.
+            places = np.zeros(self.ids[-1] + 1, np.intp)
+            places[self.ids] = np.arange(len(self.ids))
+            found = places.take(rows, mode="clip")
+        else:
+            found = np.minimum(self.ids.searchsorted(rows), len(self.ids) - 1)
         hits = np.flatnonzero(self.ids[found] == rows)
         return hits, found[hits]
 
@@ -147,36 +171,38 @@ class Layers:
             patch = patch.over(older.pop())
         return Layers(self.base, (*older, patch))
 
-    def differences(self, other: Layers) -> Ints:
-        """The ids at which two versions of the same column differ."""
-        if self is other:
-            return NO_ROWS
+    def unshared(self, other: Layers) -> list[Ints]:
+        """Runs of ids outside which two versions of the same column are sure to agree."""
         shared = 0
         for mine, theirs in zip(self.patches, other.patches, strict=False):
             if mine is not theirs:
                 break
             shared += 1
-        suspects = [patch.ids for patch in self.patches[shared:] + other.patches[shared:]]
+        runs = [patch.ids for patch in self.patches[shared:] + other.patches[shared:]]
         if self.base is not other.base:
-            suspects += [np.arange(max(len(self.base), len(other.base)))]
-        ids = union(*suspects)
+            runs.append(np.arange(max(len(self.base), len(other.base))))
+        return runs
+
+    def differences(self, other: Layers) -> Ints:
+        """The ids at which two versions of the same column differ."""
+        if self is other:
+            return NO_ROWS
+        ids = union(*self.unshared(other))
         return ids[self.read(ids).differs(other.read(ids))]
 
     def counts(self) -> tuple[int, int]:
         """How many cells hold a number, and how many a text."""
-        if not self.patches:
-            return self.base.counts
-        was, now = (cells.counts for cells in self._patched())
-        return self.base.counts[0] - was[0] + now[0], self.base.counts[1] - was[1] + now[1]
+        return self._total(_number_count), self._total(_text_count)
 
     def name_count(self) -> int:
-        was, now = self._patched()
-        return self.base.name_count - was.name_count + now.name_count
+        return self._total(_name_count)
 
-    def _patched(self) -> tuple[Cells, Cells]:
-        """The cells that patches cover, as in the base and as they are now."""
-        ids = union(*(patch.ids for patch in self.patches))
-        return Layers(self.base).read(ids), self.read(ids)
+    def _total(self, measure: Measure) -> int:
+        for depth, patch in enumerate(self.patches):
+            if measure not in patch.gains:
+                covered = Layers(self.base, self.patches[:depth]).read(patch.ids)
+                patch.gains[measure] = measure(patch.cells) - measure(covered)
+        return measure(self.base) + sum(patch.gains[measure] for patch in self.patches)
 
 
 @dataclass(frozen=True, eq=False)
