@@ -88,12 +88,14 @@ class PlotController(QObject):
             plot.empty_text.say(_("To see a plot, choose columns of numbers for x and y."))
             return
         earlier = self.points
-        if analysis.is_near(earlier.selector if earlier else None):
+        if analysis.is_near(
+            earlier.selector if earlier and earlier.axes == analysis.axes else None
+        ):
             self._show(Points.of(analysis, earlier))
         else:
             self._task = session.tasks.start(
                 _("Drawing…"),
-                lambda: Points.of(analysis, earlier),
+                lambda: Points.of(analysis),
                 self._show,
                 stopped=None,
                 owner=self,

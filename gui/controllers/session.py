@@ -114,13 +114,15 @@ class Session(QObject):
 
     def open(self, work: Work, aside: bool = False) -> None:
         """With `aside`, the user's own work waits for `resume`; without, it is dropped."""
-        self.set_aside = self.own_work if aside else None
-        self.undo_group.removeStack(self.work.history)
+        earlier, self.set_aside = {self.work, self.own_work}, self.own_work if aside else None
         self.work, self.selection = work, NO_ROWS
         self.undo_group.addStack(work.history)
         self.undo_group.setActiveStack(work.history)
         self.previewing, self._drag = False, None
         self._analyse(Analysis(work.document))
+        for dropped in earlier - {work, self.set_aside}:
+            self.undo_group.removeStack(dropped.history)
+            dropped.history.clear()  # Qt would keep the steps, and their documents, for ever.
         for signal in (
             self.replaced,
             self.changed,

@@ -95,6 +95,9 @@ class WindowController(QObject):
         self._dismantle()
         self.session.tasks.shut_down()
         self.autosave.close()
+        for history in self.session.undo_group.stacks():
+            history.blockSignals(True)
+            history.clear()
         self.view.deleteLater()
         self.deleteLater()
         self.closed.emit(self)

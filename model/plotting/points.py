@@ -51,30 +51,42 @@ class Points:
     y: Floats
     kinds: Kinds
     selector: Selector
+    axes: tuple[int, int]
     groups: tuple[str, ...]
+    arrays: tuple[Floats, Floats, Kinds]
+    """The storage behind `x`, `y` and `kinds`."""
 
     @classmethod
     def of(cls, analysis: Analysis, earlier: Points | None = None) -> Points:
+        """Takes over the arrays of `earlier`, which must not be used again."""
         assert analysis.axes is not None
-        table, selector = analysis.table, analysis.selector
-        x, y = (table.column(key).numbers(slice(0, table.id_count)) for key in analysis.axes)
-        if not table.deleted.untouched:
-            x = np.where(table.deleted.holds(slice(0, table.id_count)), np.nan, x)
+        table, selector, axes = analysis.table, analysis.selector, analysis.axes
         key, groups = coloured_groups(analysis)
-        earlier = earlier if earlier and earlier.groups == groups else None
-        kinds = np.zeros(table.id_count, np.uint8)
-        if earlier:
-            kinds[: len(earlier.kinds)] = earlier.kinds[: len(kinds)]
-        for number in sorted(
-            stale_blocks(table, selector.spec, earlier.selector if earlier else None)
-        ):
-            checkpoint(number * BLOCK_ROWS / len(kinds))
-            rows = slice(number * BLOCK_ROWS, min((number + 1) * BLOCK_ROWS, len(kinds)))
+        if earlier and (earlier.axes, earlier.groups) == (axes, groups):
+            stale, arrays = stale_blocks(table, selector.spec, earlier.selector), earlier.arrays
+        else:
+            stale = stale_blocks(table, selector.spec, None)
+            arrays = np.empty(0), np.empty(0), np.empty(0, np.uint8)
+        if len(arrays[0]) < table.id_count:  # With room to spare, so adding a row copies nothing.
+            size = table.id_count + BLOCK_ROWS
+            arrays = (
+                np.resize(arrays[0], size),
+                np.resize(arrays[1], size),
+                np.resize(arrays[2], size),
+            )
+        x, y, kinds = arrays
+        for number in sorted(stale):
+            checkpoint(number * BLOCK_ROWS / table.id_count)
+            rows = slice(number * BLOCK_ROWS, min((number + 1) * BLOCK_ROWS, table.id_count))
             selected, block = selector.read(rows), kinds[rows]
+            x[rows], y[rows] = (selected.values[axis] for axis in axes)
+            if not table.deleted.untouched:
+                x[rows][table.deleted.holds(rows)] = np.nan
             block[:] = Kind.FITTED if key is None else group_kinds(selected.values[key], groups)
             block[selected.held_out] = Kind.TEST
             block[~selected.usable] = Kind.LEFT_OUT
-        return cls(x, y, kinds, selector, groups)
+        used = slice(table.id_count)
+        return cls(x[used], y[used], kinds[used], selector, axes, groups, arrays)
 
     @lazy
     def bounds(self) -> tuple[Interval, Interval]:

@@ -1,7 +1,9 @@
+import gc
 import os
 import subprocess
 import sys
 import threading
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -220,3 +222,12 @@ def test_a_command_writes_a_report_with_no_display(tmp_path, suffix):
     done = subprocess.run(command, cwd=tmp_path, env=bare, capture_output=True, check=True)
     assert not done.stderr
     assert (tmp_path / f"r.{suffix}").stat().st_size > 20_000
+
+
+def test_replaced_work_is_let_go(app):
+    edit(app)
+    document = weakref.ref(app.session.document)
+    edit(app, "98")
+    app.do("new")
+    gc.collect()
+    assert document() is None
