@@ -33,6 +33,10 @@ class TableController(QObject):
         self._headings = []
         self.view.reset()
         self.view.scrollToTop()
+        if not (len(self._session.document.table) or self._session.set_aside):
+            self.refresh()
+            self.view.setCurrentIndex(self.view.cells.index(0, 0))
+            self.view.setFocus()
 
     def _follow_view(self) -> None:
         if self._session.work.view.fitted_columns != self._with_results:

@@ -1,7 +1,7 @@
 """The table editor, with a spreadsheet's habits."""
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPalette
 from PySide6.QtWidgets import QAbstractItemDelegate, QFrame, QLineEdit, QTableView, QWidget
 
@@ -13,6 +13,8 @@ from model.table.cells import union
 
 _Hint = QAbstractItemDelegate.EndEditHint
 _Select = QItemSelectionModel.SelectionFlag
+_Move = QTableView.CursorAction
+_ARROWS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right
 MOST_RANGES = 500
 
 
@@ -26,6 +28,8 @@ class TableView(QTableView):
     def __init__(self, editable: bool = True) -> None:
         super().__init__()
         self.cells = TableModel(self, editable)
+        self._tabbed_from: int | None = None
+        """The column in which a run of Tabs began, and to which Enter returns."""
         self.setModel(self.cells)
         self.setAccessibleName(_("Data table"))
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -35,6 +39,7 @@ class TableView(QTableView):
         palette.setColor(QPalette.ColorRole.Highlight, theme.faded(colours.accent, 0.25))
         palette.setColor(QPalette.ColorRole.HighlightedText, QColor(colours.ink))
         self.setPalette(palette)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
         self.verticalHeader().setMinimumWidth(self.fontMetrics().horizontalAdvance("000"))
@@ -47,6 +52,8 @@ class TableView(QTableView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._cell_menu)
         self.selectionModel().selectionChanged.connect(self.rows_selected)
+        self.selectionModel().currentChanged.connect(self._end_run_of_tabs)
+        self.setTabKeyNavigation(editable)
         if editable:
             self.setObjectName("data_table")
             self.horizontalHeader().sectionDoubleClicked.connect(self.begin_renaming)
@@ -139,15 +146,24 @@ class TableView(QTableView):
             self.commitData(editor)
             self.closeEditor(editor, _Hint.NoHint)
 
+    def _end_run_of_tabs(self) -> None:
+        self._tabbed_from = None
+
     def _move(self, action: QTableView.CursorAction) -> None:
-        self.setCurrentIndex(self.moveCursor(action, Qt.KeyboardModifier.NoModifier))
+        here, target = self.currentIndex(), self.moveCursor(action, Qt.KeyboardModifier.NoModifier)
+        start = here.column() if self._tabbed_from is None else self._tabbed_from
+        if action == _Move.MoveDown and here.isValid():
+            target = target.siblingAtColumn(start)
+        self.setCurrentIndex(target)
+        if action == _Move.MoveNext and target.row() == here.row():
+            self._tabbed_from = start
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, _Hint.NoHint)
         moves = {
-            _Hint.SubmitModelCache: QTableView.CursorAction.MoveDown,
-            _Hint.EditNextItem: QTableView.CursorAction.MoveNext,
-            _Hint.EditPreviousItem: QTableView.CursorAction.MovePrevious,
+            _Hint.SubmitModelCache: _Move.MoveDown,
+            _Hint.EditNextItem: _Move.MoveNext,
+            _Hint.EditPreviousItem: _Move.MovePrevious,
         }
         if hint in moves:
             self._move(moves[hint])
@@ -155,15 +171,31 @@ class TableView(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         editing = self.state() == QTableView.State.EditingState
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not editing:
-            self._move(QTableView.CursorAction.MoveDown)
-        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and editing:
+            self._move(_Move.MoveDown)
+        elif event.key() == Qt.Key.Key_Tab and self.tabKeyNavigation():
+            self._move(_Move.MoveNext)
+        elif event.key() in _ARROWS:
             self.finish_editing()
             super().keyPressEvent(event)
         else:
             super().keyPressEvent(event)
+            if event.text() and not editing and (editor := self.indexWidget(self.currentIndex())):
+                editor.installEventFilter(_ArrowsLeave(editor))
 
     def keyboardSearch(self, search: str) -> None:
         """Qt would search a million rows for what is typed on a cell that cannot be edited."""
+
+
+class _ArrowsLeave(QObject):
+    """An entry begun by typing ends at any arrow; after F2, the arrows move within the text."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.KeyPress:
+            return False
+        assert isinstance(event, QKeyEvent)
+        if leaves := event.key() in _ARROWS:
+            event.ignore()  # so that the table gets it
+        return leaves
 
 
 class _NameEditor(QLineEdit):

@@ -152,3 +152,23 @@ def test_questions_are_typed_and_results_copied(app):
     app.do("copy_results")
     copied = QApplication.clipboard().text()
     assert all(part in copied for part in (app.equation, "\t-11.4\t", "MSE\t4.08", "\t4.009\t"))
+
+
+def test_a_new_table_takes_typing_at_once_and_enter_returns_to_where_the_tabs_began(app):
+    app.do("new")
+    app.write("1\t2\n3\t4\n\t6\n")
+    assert (app.column(0), app.column(1)) == (["1", "3", ""], ["2", "4", "6"])
+    app.click_cell(0, 1)
+    app.write("7\n8\n")
+    assert app.column(1) == ["7", "8", "6"]
+
+
+def test_an_arrow_ends_a_typed_entry_but_moves_within_one_opened_by_f2(app):
+    app.click_cell(0, 0)
+    app.write("3")
+    app.keys("Right")
+    app.write("7\n")
+    assert (app.cell(0, 0), app.cell(0, 1)) == ("3", "7")
+    app.keys("F2, End, Left")
+    app.write("0\n")
+    assert app.cell(1, 1) == "804"
