@@ -6,7 +6,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QFont, QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtGui import (
+    QFont,
+    QImage,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+)
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
@@ -103,6 +113,20 @@ def _tiled(images: list[QImage]) -> QImage:
     return whole
 
 
+def _keep_tables_whole(document: QTextDocument) -> None:
+    """Start a page at the heading of a short table that would be cut. Qt has no rule for it."""
+    layout, page = document.documentLayout(), document.pageSize().height()
+    for table in document.rootFrame().childFrames():
+        document.pageCount()  # Finishes the layout; measuring a half-made one loses text.
+        heading = document.findBlock(table.firstPosition() - 1)
+        top = layout.blockBoundingRect(heading).top()
+        bottom = layout.blockBoundingRect(document.findBlock(table.lastPosition())).bottom()
+        if top // page != bottom // page and bottom - top < page / 2:
+            style = heading.blockFormat()
+            style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+            QTextCursor(heading).setBlockFormat(style)
+
+
 def _pdf(html: str, title: str) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -117,6 +141,7 @@ def _pdf(html: str, title: str) -> bytes:
     document.setDefaultFont(QFont("sans-serif", 9))
     document.setHtml(html)
     document.setPageSize(QSizeF(writer.width(), writer.height()))
+    _keep_tables_whole(document)
     document.print_(writer)
     return bytes(buffer.data().data())
 

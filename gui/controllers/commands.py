@@ -57,7 +57,7 @@ class Commands(QObject):
 
     def _run(self, command: Command, *_checked: bool) -> None:
         """What is half typed or half dragged is settled first, so that no command misses it."""
-        self._screen.table.finish_editing()
+        self._screen.finish_typing()
         self._session.cancel_preview()
         try:
             command()

@@ -20,7 +20,7 @@ from model.reading import TABLE_SUFFIXES, ReadOptions, read_text
 
 
 def example_work(example: Example) -> Work:
-    return Work(example.document(), View(tab=example.tab))
+    return Work(example.document(), View(tab=example.tab), example=example)
 
 
 class Files(QObject):

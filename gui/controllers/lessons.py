@@ -62,9 +62,10 @@ class LessonController(QObject):
         elif objection := lesson.steps[number].objection(
             classroom.situation(), self._bar.answer.text()
         ):
-            self._bar.feedback.say(objection)
+            self._bar.object_to_answer(objection)
         else:
             classroom.set(step=number + 1)
-            self._bar.feedback.say(_("Right!") if lesson.steps[number].answer else "")
+            if lesson.steps[number].answer or lesson.steps[number].goal:
+                self._bar.praise(_("Right!"))
             if tab := next((step.tab for step in lesson.steps[number + 1 : number + 2]), None):
                 self._session.set_view(tab=tab)

@@ -174,7 +174,8 @@ class PlotController(QObject):
         concealed, self._overlay = self.conceals, overlay
         if concealed != self.conceals:
             self.concealed.emit(self.conceals)
-            if self.conceals and self._session.work.view.x_range is None:
+            revealed = overlay is not None and not self.conceals  # The axes hold still for that.
+            if not (revealed or self._session.previewing or self._session.work.view.x_range):
                 self.fit_to_data()
             self._draw_fit()
         else:

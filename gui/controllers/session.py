@@ -17,6 +17,7 @@ from gui.controllers.tasks import Task, Tasks
 from model.analysis import Analysis, Drag
 from model.arrays import Ints
 from model.document import Document, View
+from model.examples import Example
 from model.i18n import _
 from model.refusal import Refusal
 from model.table.cells import NO_ROWS
@@ -34,6 +35,7 @@ class Work:
     table_path: Path | None = None
     reread: Callable[[], None] | None = None
     """Opens the preview of the table that this was read from."""
+    example: Example | None = None
     history: QUndoStack = field(default_factory=QUndoStack)
 
     @property
@@ -210,8 +212,10 @@ class Session(QObject):
         self.changed.emit()
 
     def forget_wording(self) -> None:
-        """An analysis words its refusal once, so a new language needs a new one."""
-        self._install(self.work.document)
+        """For a new language: a refusal is worded once, and so are an example's names."""
+        work = self.work
+        untouched = not (work.history.count() or work.project_path)
+        self._install(work.example.document() if work.example and untouched else work.document)
 
     def select(self, ids: Ints) -> None:
         if not np.array_equal(ids, self.selection):

@@ -58,7 +58,7 @@ class WindowController(QObject):
         screen = self.workspace.screen
         if screen.panes_chosen:
             preferences.remember(self._layout_name, screen.splitter.saveState())
-        screen.table.finish_editing()
+        screen.finish_typing()
         screen.hide()
         delete(screen)
 
@@ -87,7 +87,7 @@ class WindowController(QObject):
             self.toggle_presentation()
 
     def _may_close(self) -> bool:
-        self.workspace.screen.table.finish_editing()
+        self.workspace.screen.finish_typing()
         return self.files.may_drop_work()
 
     def _close(self) -> None:

@@ -24,7 +24,7 @@ def _ask(
 
 
 def ask_to_save(parent: QWidget, name: str) -> Literal["save", "discard", "cancel"]:
-    text = _("Save the changes to “{name}”?").format(name=name)
+    text = _("Save your work on “{name}” as a project?").format(name=name)
     buttons = _Button.Save | _Button.Discard | _Button.Cancel
     answer = _ask(parent, text, buttons, _Button.Save, QMessageBox.Icon.Question)
     return (

@@ -105,3 +105,6 @@ class ImportDialog(QDialog):
         self.preview.fit_columns()
         self.preview.setEnabled(True)
         self.open_button.setEnabled(not imported.doubts)
+        self.open_button.setDefault(True)  # Qt hands that to Cancel while this is disabled.
+        if imported.doubts:
+            self.choices[imported.doubts[0].option.removeprefix("--")].setFocus()

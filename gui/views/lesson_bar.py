@@ -17,11 +17,7 @@ class LessonBar(QFrame):
         palette.setColor(QPalette.ColorRole.Button, QColor(colours.paper))
         self.setPalette(palette)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self.title, self.text, self.feedback = (
-            label(""),
-            Text(size=1.05),
-            Text(colour=colours.warning),
-        )
+        self.title, self.text, self.feedback = label(""), Text(size=1.05), Text()
         self.answer = QLineEdit(placeholderText=_("Your answer"))
         self.answer.setAccessibleName(_("Your answer"))
         self.answer.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 13)
@@ -42,3 +38,14 @@ class LessonBar(QFrame):
         self.next.setText(action)
         self.next.setVisible(bool(action))
         self.show()
+        if asks:
+            self.answer.setFocus()
+
+    def praise(self, text: str) -> None:
+        self.feedback.restyle(theme.current().accent, 1, bold=True)
+        self.feedback.say(text)
+
+    def object_to_answer(self, text: str) -> None:
+        self.feedback.restyle(theme.current().warning, 1, bold=False)
+        self.feedback.say(text)
+        self.answer.selectAll()

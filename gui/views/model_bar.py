@@ -88,6 +88,7 @@ class ModelBar(QWidget):
         button.setToolTip(tip(purpose))
         button.setAccessibleName(purpose)
         button.setMenu(menu)
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")  # Many columns would fill the screen.
         menu.aboutToShow.connect(refill)
         return button
 
@@ -106,7 +107,7 @@ class ModelBar(QWidget):
         metrics = self.fontMetrics()
         for button, terms in (self.y_button, [spec.y] if spec.y else []), (self.x_button, spec.xs):
             text = ", ".join(map(self._name, terms[:8])) or _("Choose…")
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, 150)
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, 150)
             button.setText(no_mnemonic(text))
         self.degree.show_value(spec.degree)
         self.intercept.setChecked(spec.intercept)

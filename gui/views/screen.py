@@ -20,7 +20,7 @@ from gui.views.model_bar import ModelBar
 from gui.views.plot.fit_plot import FitPlot
 from gui.views.side_panel import SidePanel
 from gui.views.table_view import TableView
-from gui.views.widgets import Notice, caption, column, label, row, tint, tip
+from gui.views.widgets import Entry, Notice, caption, column, label, row, tint, tip
 from model.i18n import _
 
 
@@ -75,6 +75,12 @@ class Screen(QWidget):
         )
         layout.setSpacing(0)
         layout.setStretchFactor(self.splitter, 1)
+
+    def finish_typing(self) -> None:
+        """A shortcut takes no focus, so what is half typed would otherwise be missed."""
+        self.table.finish_editing()
+        if isinstance(focused := self.focusWidget(), Entry):
+            focused.finish()
 
     def _make_room_for_table(self, wanted: int) -> None:
         """Unless the user has chosen, the table fits its columns while the plot stays larger."""

@@ -158,9 +158,9 @@ class Entry(QLineEdit):
         super().__init__()
         self.setAccessibleName(name)
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * characters + 14)
-        self.editingFinished.connect(self._report)
+        self.editingFinished.connect(self.finish)
 
-    def _report(self) -> None:
+    def finish(self) -> None:
         if self.isModified():
             self.setModified(False)
             self.entered.emit(self.text().strip())

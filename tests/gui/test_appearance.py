@@ -87,3 +87,21 @@ def test_one_action_adds_it_to_the_application_menu(app, tmp_path, monkeypatch):
     started = subprocess.check_output(command.replace("%F", "--version"), shell=True, text=True)
     assert started.startswith("Slopewise")
     assert "*.slopewise" in (tmp_path / "mime" / "packages" / "slopewise.xml").read_text("utf-8")
+
+
+def test_only_an_untouched_example_follows_the_language(app):
+    app.do("language.vi")
+    assert app.equation == "Hoạt lực = 106.2 − 11.4·Số năm"
+    assert not app.session.work.unsaved
+    app.click_cell(0, 1)
+    app.write("99\n")
+    app.do("language.en")
+    assert app.cell(0, 1) == "99"
+    assert app.equation.startswith("Hoạt lực")
+
+
+def test_a_long_axis_title_is_shortened_and_centred(app):
+    app.load(**{"long " * 60: [1, 2, 3], "y": [1, 2, 4]})
+    axis = app.plot.axes[0]
+    assert app.plot.sceneRect().contains(axis.label.sceneBoundingRect().topLeft())
+    assert "…" in axis.label.toPlainText()

@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -11,6 +12,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gui import preferences
@@ -144,6 +146,7 @@ def test_a_half_typed_cell_is_saved(app, tmp_path, answers):
 
 CRASH = """
 import sys
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from gui import preferences
 from gui.application import Application
@@ -231,3 +234,33 @@ def test_replaced_work_is_let_go(app):
     app.do("new")
     gc.collect()
     assert document() is None
+
+
+def test_saving_includes_a_limit_that_is_still_being_typed(app, tmp_path, answers):
+    app.do("page.shelf_life")
+    app.page.lower_limit.setFocus()
+    app.page.lower_limit.selectAll()
+    app.write("72")
+    answers.destination = tmp_path / "drug.slopewise"
+    app.keys("Ctrl+S")
+    assert load_project(answers.destination).document.shelf_life.lower == 72
+
+
+def test_the_preview_is_settled_by_keyboard_alone(app, tmp_path):
+    open_text(app, tmp_path / "either.tsv", "x\ty\n1\t1,200\n2\t2,200\n3\t3,200\n")
+    dialog = app.window.view.findChild(ImportDialog)
+    for key in Qt.Key.Key_Down, Qt.Key.Key_Return:
+        QTest.keyClick(dialog.focusWidget(), key)
+        app.settle()
+    assert app.weights == pytest.approx([200, 1000])
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler to read the PDF")
+@pytest.mark.parametrize("name", ["drug", "calibration", "batches"])
+def test_a_pdf_keeps_short_tables_whole_and_loses_no_text(app, tmp_path, answers, name):
+    app.load_example(name)
+    answers.destination = tmp_path / "report.pdf"
+    app.do("report.pdf")
+    text = subprocess.check_output(["pdftotext", answers.destination, "-"], encoding="utf-8")
+    assert "Made with Slopewise" in text
+    assert any("Analysis of variance" in page and "Total" in page for page in text.split("\f"))

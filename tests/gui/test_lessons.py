@@ -136,3 +136,9 @@ def test_a_lesson_can_be_finished_and_costs_no_open_work(app, answers, monkeypat
     app.keys("Ctrl+Z")
     assert app.cell(0, 1) == "96"
     assert not answers.asked
+
+
+def test_answers_are_typed_without_a_click_and_replace_a_wrong_one(app):
+    app.window.classroom.start_lesson(lessons()[0])
+    app.write("11.4\n-11.4\n2.3\n")
+    assert app.window.classroom.board.step == 2

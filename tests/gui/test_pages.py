@@ -131,3 +131,31 @@ def test_slow_results_look_pending_and_only_the_newest_arrives(app):
     app.settle()
     assert len(app.page.sheets[0].sheet.rows) == 3
     assert not app.page.findings.isVisible()
+
+
+def test_the_first_limit_chooses_an_evident_batch_column(app):
+    app.load(Month=[0, 6, 12] * 2, Assay=[100, 98, 97, 99, 96, 93])
+    app.session.apply("", lambda d: d.with_table(d.table.insert_column(0, "Lot no.")))
+    app.do("page.shelf_life")
+    app.enter(app.page.lower_limit, "90")
+    assert app.page.batch.currentText() == "Lot no."
+    app.choose(app.page.batch, "(none)")
+    app.enter(app.page.lower_limit, "91")
+    assert app.session.document.shelf_life.batch is None
+
+
+def test_leaving_your_line_brings_the_questions_back_into_view(app):
+    ranges = app.plot.frame().y_range
+    app.do("page.your_line")
+    assert app.plot.frame().y_range[0] > 0
+    app.do("page.fit")
+    assert app.plot.frame().y_range == ranges
+
+
+def test_nearly_equal_errors_get_different_ticks(app):
+    x, noise = np.random.default_rng(0).normal(size=(2, 2000))
+    app.load(x=np.tanh(x), y=noise)
+    app.do("page.train_test")
+    axis = app.page.chart.axes[1]
+    [(step, values)] = axis.tickValues(*app.page.chart.frame().y_range, 250)
+    assert len(set(axis.tickStrings(values, 1, step))) == len(values) > 1

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QPushButton
 
-from gui.theme import faded
+from gui import theme
 from gui.views.plot.chart import Chart
 from gui.views.plot.marks import Dot, Dots, Filled, Guide, Line, Mark
 from gui.views.plot.symbols import Symbol
@@ -41,14 +41,19 @@ class DescentPage(Page):
             (Batch.STOCHASTIC, _("Stochastic")),
         )
         self.batch, self.status = Choice(_("Batch size"), batches), Text()
-        self.box = LiveBox(
-            self.surface,
+        controls = (
             row(self.back, self.step, self.run, self.reset),
             row(label(_("Learning rate")), self.rate, self.batch, None),
             self.scaled,
             self.status,
-            self.losses,
         )
+        if theme.current().scale > 1:  # A projector is too low for one chart above the other.
+            charts = row(self.surface, self.losses)
+            charts.setStretch(0, 3)
+            charts.setStretch(1, 2)
+            self.box = LiveBox(charts, *controls)
+        else:
+            self.box = LiveBox(self.surface, *controls, self.losses)
         super().__init__(self.box, fills=True)
 
     def display_controls(self, method: Method, status: str, steps: int, going: bool) -> None:
@@ -75,7 +80,7 @@ class DescentPage(Page):
             Filled(
                 ring[:, 0],
                 ring[:, 1],
-                faded(colours.data, 0.08),
+                theme.faded(colours.data, 0.08),
                 colours.pen(colours.data, 1 / colours.scale, opacity=0.5),
             )
             for ring in contours

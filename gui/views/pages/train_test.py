@@ -1,6 +1,7 @@
 """The split into training and test rows, and the error against polynomial degree."""
 
 import numpy as np
+from PySide6.QtWidgets import QSizePolicy
 
 from gui.views.plot.chart import Chart
 from gui.views.plot.marks import Dots, Legend, Line, Mark, Rule
@@ -8,7 +9,7 @@ from gui.views.plot.symbols import Symbol
 from gui.views.sheet_view import SheetView
 from gui.views.widgets import Choice, Counter, LiveBox, Page, caption, check_box, label, row, tip
 from model.document import Split
-from model.formatting import format_number
+from model.formatting import digits_to_resolve, format_number
 from model.i18n import _
 from model.plotting.ranges import extent
 from model.teaching.holdout import DegreeCurve, Loss, loss_name
@@ -26,15 +27,17 @@ class TrainTestPage(Page):
         )
         self.loss = Choice(_("Loss"), losses)
         self.errors, self.note = SheetView(titled=False), caption()
-        self.chart = Chart(_("Error against polynomial degree"), height=250)
+        self.chart = Chart(_("Error against polynomial degree"), height=150)
         self.chart.setToolTip(tip(_("Click to fit that degree.")))
         self.chart.axes[0].least_step = 1
         self.errors_box, self.curve_box = LiveBox(self.errors), LiveBox(self.chart, self.note)
+        self.errors_box.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         super().__init__(
             row(self.split, self.percent, label(_("Seed"), self.seed), self.seed, None),
             row(label(_("Loss")), self.loss, label(_("Folds"), self.folds), self.folds, None),
             self.errors_box,
             self.curve_box,
+            fills=True,
         )
 
     def display_setup(self, split: Split | None, loss: Loss, folds: int) -> None:
@@ -56,10 +59,13 @@ class TrainTestPage(Page):
         degrees = np.arange(1.0, heights.shape[1] + 1)
         low, high = extent(heights.ravel())
         high = min(high, extent(heights[0])[1] + 1.5) if logarithmic else high
+
+        def write(power: float) -> str:
+            error = 10**power
+            return format_number(error, digits_to_resolve(error, error * (high - low) / 4, least=2))
+
         chart.axes[0].name(_("Degree"))
-        chart.axes[1].name(
-            loss_name(loss), (lambda power: format_number(10**power, 2)) if logarithmic else None
-        )
+        chart.axes[1].name(loss_name(loss), write if logarithmic else None)
         chart.include((1, max(np.isfinite(heights[0]).sum(), 2)), (low, high + (high - low) / 8))
         bottom, top = chart.frame().y_range
         marks: list[Mark] = [

@@ -48,12 +48,21 @@ class _Axis(pg.AxisItem):
                 self.setWidth(width)
 
     def labelString(self) -> str:
-        return f"<span>{html.escape(self.labelText)}</span>"
+        length = self.size().height() if self.orientation == "left" else self.size().width()
+        metrics = QFontMetrics(self.label.font())
+        title = metrics.elidedText(self.labelText, Qt.TextElideMode.ElideMiddle, int(length))
+        return f"<span>{html.escape(title)}</span>"
+
+    def resizeEvent(self, event: object = None) -> None:
+        if self.label is not None:
+            self.label.setHtml(self.labelString())
+        super().resizeEvent(event)
 
     def name(self, title: str, write: Callable[[float], str] | None = None) -> None:
         if (title, write is None) != (self._title, self.write is None):
             self._title, self.write = title, write
             self.setLabel(title)
+            self.resizeEvent()  # Only this centres the title.
         self.write = write
 
     def tickValues(self, low: float, high: float, length: float) -> list[tuple[float, list[float]]]:
