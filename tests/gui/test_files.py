@@ -15,7 +15,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gui import preferences
+from gui import preferences, printing
 from gui.controllers import files
 from gui.views.import_dialog import ImportDialog
 from model.files.project import load_project
@@ -148,7 +148,7 @@ CRASH = """
 import sys
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from gui import preferences
+from gui import preferences, printing
 from gui.application import Application
 from model.files.project import load_project
 from tests.gui.driver import Driver
@@ -264,3 +264,10 @@ def test_a_pdf_keeps_short_tables_whole_and_loses_no_text(app, tmp_path, answers
     text = subprocess.check_output(["pdftotext", answers.destination, "-"], encoding="utf-8")
     assert "Made with Slopewise" in text
     assert any("Analysis of variance" in page and "Total" in page for page in text.split("\f"))
+
+
+def test_a_picture_leaves_out_the_selection(app):
+    plain = printing.chart_image(app.plot)
+    app.do("select_all")
+    assert app.plot.layers["selection"]
+    assert printing.chart_image(app.plot) == plain

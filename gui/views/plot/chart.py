@@ -234,12 +234,13 @@ class Chart(pg.PlotWidget):
         QWidget.wheelEvent(self, event)  # so that the page scrolls
 
     def render_to(self, painter: QPainter, target: QRectF) -> None:
-        """With every point as a shape, for vector files and sharp pictures."""
-        self.exporting = True
+        """With every point as a shape, and nothing that only follows the user's attention."""
+        self.exporting, layers = True, self.layers
+        self.layers = {name: layers[name] for name in layers if name not in ("selection", "hover")}
         self._cache_axes(False)
         try:
             painter.fillRect(target, self.colours.paper)
             self.scene().render(painter, target, QRectF(self.viewport().rect()))
         finally:
-            self.exporting = False
+            self.exporting, self.layers = False, layers
             self._cache_axes(True)
