@@ -74,7 +74,7 @@ def _tour(app: Driver, rows: int, shape: str, folder: Path) -> Iterator[tuple[st
     app.click_cell(1, 0)
     yield "Paste all", action("paste")
     yield "Restore", action("restore")
-    yield "Autosave", until_idle(app, app.window.autosave.update_copy)
+    yield "Autosave", until_idle(app, app.window.autosave)
     yield "Save", action("save")
     yield "Reopen", until_idle(app, partial(app.window.files.open, session.work.project_path))
     yield "Report as HTML", action("report.html")

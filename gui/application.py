@@ -104,7 +104,7 @@ class Application(QObject):
     def report_error(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
-        """Documents are immutable, so whatever failed has left the work as it was."""
+        """Documents are immutable, so whatever failed has left none half changed."""
         path, log = preferences.home() / "slopewise.log", logging.getLogger("slopewise")
         if not log.handlers:
             log.addHandler(logging.StreamHandler())
@@ -119,7 +119,7 @@ class Application(QObject):
         )
         text = _("Something went wrong ({error}). Your work is safe. The details are in {path}.")
         for window in self.windows:
-            window.autosave.update_copy()
+            window.autosave()
             window.workspace.tell(text.format(error=f"{kind.__name__}: {error}"[:200], path=path))
 
 

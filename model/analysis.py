@@ -211,6 +211,14 @@ class Analysis:
         rows = self.selector.read(order[picks])
         return rows.where(rows.usable)
 
+    def typical_row(self) -> dict[int, float | str]:
+        """What a new point starts from: predictors where they are held, and a middling weight."""
+        values = {} if self.problem else dict(self.section.held)
+        if isinstance(key := self.document.spec.weights, int):
+            sample = self.sample(1000).values[key]
+            values[key] = float(np.median(sample)) if len(sample) else 1.0
+        return values
+
     def row_number(self, row: int) -> int:
         """What the table calls the row with this id."""
         return int(self.table.order.positions(np.array([row]))[0]) + 1

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -73,20 +74,24 @@ def detection_limits(analysis: Analysis) -> DetectionLimits | None:
     return DetectionLimits(3.3 * unit, 10 * unit, method)
 
 
-def samples_from_text(text: str, decimal: str | None = None) -> tuple[Question, ...]:
+def samples_from_text(
+    text: str, decimal: str | None = None, ignored: Sequence[str] = ()
+) -> tuple[Question, ...]:
     """A sample for each pasted row: its name, if the first column is text, then its readings.
 
-    Rows with the same name are repeat readings of one sample.
+    Rows with the same name are repeat readings of one sample. Columns headed by an `ignored`
+    name, such as that of x, hold no readings.
     """
     if text.count("\n") > MOST_SAMPLES:
         raise Refusal(_("The list holds at most {count:,} samples.").format(count=MOST_SAMPLES))
     block = read_block(text, decimal)
     # Under a header that says so, numbers too can be names.
     titled = block.names is not None and _NAMES.search(name_key(block.names[0])) is not None
-    named = len(block.columns) > 1 and (block.columns[0].is_text or titled)
+    columns = [c for c in block.columns if name_key(c.name) not in map(name_key, ignored)]
+    named = len(columns) > 1 and (columns[0].is_text or titled)
     samples: dict[str | int, list[float]] = {}
     for row in range(block.row_count):
-        cells = [column.labels(slice(row, row + 1)).item() for column in block.columns]
+        cells = [column.labels(slice(row, row + 1)).item() for column in columns]
         readings = parse_readings(" ".join(cells[named:]), decimal)
         samples.setdefault(cells[0] if named and cells[0] else row, []).extend(readings)
     if not any(samples.values()):

@@ -172,7 +172,7 @@ class Document(Settings):
         document = replace(self, spec=spec)
         if (spec.y and spec.y.columns) != (self.spec.y and self.spec.y.columns):
             limitless = ShelfLifeSetup(self.shelf_life.batch)
-            document = replace(document, questions=(), shelf_life=limitless)
+            document = replace(document, questions=(), samples=(), shelf_life=limitless)
         if spec.predictors[:1] != self.spec.predictors[:1]:
             document = replace(document, predict_at=None)
         return document

@@ -43,11 +43,15 @@ def _with_rows(table: Table, position: int, count: int) -> tuple[Table, Ints]:
 
 def _with_entries(document: Document, table: Table) -> Document:
     """A model that lacks x or y takes them as soon as the table has some to offer."""
-    spec = document.spec
-    if spec.y is None or not spec.xs:
-        offered = ModelSpec.default(table)
-        spec = replace(spec, y=offered.y, xs=offered.xs) if offered.xs else spec
-    return replace(document, table=table, spec=spec)
+    document, spec = document.with_table(table), document.spec
+    if spec.y and spec.xs:
+        return document
+    free = replace(table, columns=tuple(c for c in table.columns if c.key not in spec.columns))
+    offered = ModelSpec.default(free)
+    spare = offered.xs or ((offered.y,) if spec.y and offered.y else ())
+    if not (spec.xs or spare):
+        return document
+    return document.with_spec(replace(spec, y=spec.y or offered.y, xs=spec.xs or spare))
 
 
 def fill(document: Document, ids: Ints, keys: Iterable[int], value: Value) -> Document:

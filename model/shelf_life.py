@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -21,6 +22,7 @@ from model.table import Cells, Column
 from model.terms import Term
 
 POOLING_LEVEL = 0.25
+_BATCH_NAME = re.compile(r"((số|mã) )?(batch|lot|lô)(\W|_|id|no|$)", re.IGNORECASE)
 Pooling = Literal["common_line", "common_slope", "separate_lines"]
 
 
@@ -81,6 +83,11 @@ class ShelfLife:
         ends = [end for end in (line.shelf_life, line.line_crossing) if end < 6 * self.last_time]
         start = min(0, line.section.ranges[self.time.key][0])
         return np.linspace(start, 1.12 * max([self.last_time, *ends]), 80)
+
+
+def evident_batch(document: Document) -> int | None:
+    """Overlooking the batches would pool them untested, which can overstate the shelf life."""
+    return next((c.key for c in document.table.columns if _BATCH_NAME.match(c.name)), None)
 
 
 def shelf_life(document: Document) -> ShelfLife:

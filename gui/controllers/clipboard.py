@@ -1,8 +1,9 @@
 """Copy, cut and paste between the table and a spreadsheet."""
 
 from collections.abc import Callable
+from typing import ClassVar, NamedTuple
 
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
 from gui.controllers.session import QUICK_ROWS, Session
@@ -17,8 +18,14 @@ from model.reading import read_block
 from model.sheets.sheet import delimited, spreadsheet_safe
 from model.stats.factor import blocks
 
-OWN_FORMAT = "application/x-slopewise-cells"
-"""The same cells, without the marks that keep a spreadsheet from running text."""
+
+class _Copied(NamedTuple):
+    """What we last put on the clipboard, so that pasting it back involves no guessing."""
+
+    fingerprint: int
+    cells: str
+    """Without the marks that keep a spreadsheet from running text; empty if there are none."""
+    has_header: bool
 
 
 def _cells_as_text(
@@ -39,66 +46,79 @@ def _cells_as_text(
     return "".join(parts)
 
 
-class Clipboard:
+class Clipboard(QObject):
+    _copied: ClassVar[_Copied | None] = None
+
     def __init__(
         self, session: Session, table: TableController, open_text: Callable[[str], None]
     ) -> None:
+        super().__init__(table)
         self._session, self._table, self._open_text = session, table, open_text
 
-    def copy(self, header: bool = False) -> None:
-        analysis, view = self._session.analysis, self._table.view
+    def copy(self, header: bool = False, then: Callable[[], None] | None = None) -> None:
+        analysis, view, tasks = self._session.analysis, self._table.view, self._session.tasks
         ids, places = analysis.table.order.ids[view.selected_positions()], view.selected_columns()
         if not (len(ids) and places):
             return
 
-        def write() -> tuple[str, str]:
+        def write() -> tuple[str, _Copied]:
             safe = _cells_as_text(analysis, ids, places, header, safe=True)
-            return safe, _cells_as_text(
-                analysis, ids, places, header, safe=False
-            ) if "'" in safe else ""
+            own = _cells_as_text(analysis, ids, places, header, safe=False) if "'" in safe else ""
+            return safe, _Copied(hash(safe), own, header)
 
-        def offer(texts: tuple[str, str]) -> None:
-            if not texts[1]:
-                QApplication.clipboard().setText(texts[0])
-                return
-            data = QMimeData()
-            data.setText(texts[0])
-            data.setData(OWN_FORMAT, texts[1].encode())
-            QApplication.clipboard().setMimeData(data)
+        def offer(written: tuple[str, _Copied]) -> None:
+            QApplication.clipboard().setText(written[0])
+            Clipboard._copied = written[1]
+            if then:
+                then()
 
         if len(ids) * len(places) > QUICK_ROWS or self._session.pending:
-            self._session.tasks.start(_("Copy"), write, offer)
+            tasks.start(_("Copy"), write, offer, owner=self)
         else:
+            tasks.abandon(self)
             offer(write())
 
     def cut(self) -> None:
-        self.copy()
-        self._table.clear_cells()
+        """The cells are cleared only once they are on the clipboard, and only if still the same."""
+        document, ids, keys = (
+            self._session.document,
+            self._session.selection,
+            self._table.selected_keys(),
+        )
+
+        def clear() -> None:
+            if self._session.document is document:
+                self._table.clear(ids, keys)
+
+        self.copy(then=clear)
 
     def paste(self) -> None:
-        data, document = QApplication.clipboard().mimeData(), self._session.document
-        if data is None:
-            return
-        text = bytes(data.data(OWN_FORMAT).data()).decode(errors="replace") or data.text()
+        self._session.tasks.wait(self)
+        self._session.settle()
+        text, document, header = QApplication.clipboard().text(), self._session.document, None
+        if self._copied and self._copied.fingerprint == hash(text):
+            text, header = self._copied.cells or text, self._copied.has_header
         if not text.strip():
             return
-        one_cell = "\t" not in text and "\n" not in text.strip()
-        if (
-            not (len(document.table) or document.source or one_cell)
-            and "\t" in text
-            and text.count("\n") > 1
-        ):
+        is_blank = not (len(document.table) or document.source)
+        if is_blank and header is None and "\t" in text and text.count("\n") > 1:
             self._open_text(text)  # A whole table, with the care that a file gets.
             return
         (position, place), ids = self._table.view.corner(), self._session.selection
-        keys = self._table.selected_keys()
+        keys, names = self._table.selected_keys(), list[str]()
+        one_cell = "\t" not in text and "\n" not in text.rstrip("\r\n")
 
         def change(document: Document) -> Document:
             if one_cell and len(ids) * len(keys) > 1:
                 return edits.fill(document, ids, keys, edits.parse(document, text))
-            block = read_block(text, *edits.conventions(document))
+            block = read_block(text, *edits.conventions(document), header)
+            names.extend(block.names or ())
             return edits.paste(document, position, min(place, len(document.table.columns)), block)
 
-        self._session.apply(
-            N_("Paste"), change, len(ids) * len(keys) if one_cell else len(text) // 2
-        )
+        def explain() -> None:
+            if names and header is None:
+                note = _("The first row ({names}) was taken as column names, not as data.")
+                self._session.refused.emit(note.format(names=", ".join(names)[:80]))
+
+        size = len(ids) * len(keys) if one_cell else len(text) // 2
+        self._session.apply(N_("Paste"), change, size, explain)

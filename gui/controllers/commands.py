@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 Command = Callable[[], object]
 VIEW_SWITCHES = "residuals", "confidence_band", "prediction_band", "fitted_columns"
-NEED_ROWS = "delete_rows", "leave_out", "use_again", "cut", "delete", "copy_with_names"
+NEED_ROWS = "delete_rows", "leave_out", "use_again", "cut", "copy_with_names"
 
 
 class Commands(QObject):
@@ -117,10 +117,10 @@ class Commands(QObject):
         return {
             "undo": self._session.undo_group.undo,
             "redo": self._session.undo_group.redo,
-            "cut": workspace.clipboard.cut,
+            "cut": partial(self._edit_data, workspace.clipboard.cut),
             "copy": self._copy,
-            "paste": workspace.clipboard.paste,
-            "delete": self._delete,
+            "paste": partial(self._edit_data, workspace.clipboard.paste, "paste"),
+            "delete": partial(self._edit_data, self._delete, "remove"),
             "select_all": self._screen.table.selectAll,
             "copy_with_names": partial(workspace.clipboard.copy, header=True),
             "copy_results": self._window.exports.copy_results,
@@ -170,6 +170,16 @@ class Commands(QObject):
             sheet.copy()
         else:
             self._window.workspace.clipboard.copy()
+
+    def _edit_data(self, command: Command, name: str = "") -> None:
+        """From the side panel, the keys go to the page's own method of that `name`, never to the table."""
+        focused, pages = self._screen.focusWidget(), self._window.workspace.pages
+        if focused is None or not self._screen.panel.isAncestorOf(focused):
+            command()
+        elif own := getattr(pages.controllers.get(self._session.work.view.tab), name, None):
+            own()
+        else:
+            self._screen.status.say(_("Click in the table first."))
 
     def _delete(self) -> None:
         table = self._window.workspace.table

@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QTimer
 
 from gui.controllers.session import Session
-from gui.controllers.tasks import Task
 from gui.views.widgets import LiveBox
 from model.analysis import Analysis
 from model.i18n import _
@@ -39,7 +38,6 @@ class Feed(QObject, Generic[Result]):
         self._needs_fit = needs_fit
         self._session, self._box = session, box
         self._compute, self._display, self._slow, self._clear = compute, display, slow, clear
-        self._task: Task | None = None
         self._timer = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._timer.timeout.connect(self._start)
         session.changed.connect(self.refresh)
@@ -54,31 +52,34 @@ class Feed(QObject, Generic[Result]):
 
     def _abandon(self) -> None:
         self._timer.stop()
-        if self._task:
-            self._task.cancelled, self._task = True, None
+        self._session.tasks.abandon(self)
 
     def refresh(self) -> None:
         self._abandon()
-        session = self._session
         if not self._box.isVisible():
             return
+        try:
+            self._update(self._session)
+        except Refusal as refusal:
+            self._refuse(str(refusal))
+        except Exception:
+            self._box.show_problem("")  # Better nothing than old numbers.
+            raise
+
+    @np.errstate(all="ignore")
+    def _update(self, session: Session) -> None:
         if not session.pending and self._needs_fit and session.analysis.problem:
             self._refuse(session.analysis.problem)
-            return
-        if session.pending or (self._slow and self._slow(session.analysis)):
+        elif session.pending or (self._slow and self._slow(session.analysis)):
             self._box.show_pending(True)
             if not (session.pending or session.previewing):
                 self._timer.start()
-            return
-        try:
-            with np.errstate(all="ignore"):
-                self._show(self._compute(session.analysis))
-        except Refusal as refusal:
-            self._refuse(str(refusal))
+        else:
+            self._show(self._compute(session.analysis))
 
     def _start(self) -> None:
         analysis, compute = self._session.analysis, self._compute
-        self._task = self._session.tasks.start(
+        self._session.tasks.start(
             _("Working…"),
             lambda: compute(analysis),
             self._show,
@@ -88,13 +89,11 @@ class Feed(QObject, Generic[Result]):
         )
 
     def _show(self, result: Result) -> None:
-        self._task = None
         self._display(result)
         self._box.show_problem(None)
 
     def _refuse(self, reason: str) -> None:
         """Why there is no fit at all is said once, in place of the equation."""
-        self._task = None
         self._box.show_problem("" if reason == self._session.analysis.problem else reason)
         if self._clear:
             self._clear()

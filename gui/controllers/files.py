@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QObject, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gui import preferences
@@ -23,6 +23,13 @@ def example_work(example: Example) -> Work:
     return Work(example.document(), View(tab=example.tab), example=example)
 
 
+def _written_at(path: Path | None) -> int | None:
+    try:
+        return path.stat().st_mtime_ns if path else None
+    except OSError:
+        return None
+
+
 class Files(QObject):
     told = Signal(str, str, object)
     """A message, the name of an action that goes with it, and that action."""
@@ -34,6 +41,7 @@ class Files(QObject):
 
     def may_leave_lesson(self) -> bool:
         """A lesson's scratch work goes unasked, unless it has been saved as a project."""
+        self._session.settle()
         work = self._session.work
         return self._session.set_aside is None or work.project_path is None or self._may_drop(work)
 
@@ -42,12 +50,14 @@ class Files(QObject):
 
     def _may_drop(self, work: Work) -> bool:
         answer = dialogs.ask_to_save(self._window, work.name) if work.unsaved else "discard"
-        return answer == "discard" or (
-            answer == "save" and self._save(work, work.project_path, wait=True)
-        )
+        if answer == "save":
+            self._save(work, work.project_path)
+            self._session.settle()
+        return answer == "discard" or not work.unsaved
 
     def _replace(self, work: Work) -> bool:
         if allowed := self.may_drop_work():
+            self._session.tasks.abandon(self)
             self._session.open(work)
         return allowed
 
@@ -85,7 +95,7 @@ class Files(QObject):
             self.told.emit(reason, _("Choose how to read it…") if readable else "", retry)
 
         title = _("Opening “{name}”…").format(name=name)
-        self._session.tasks.start(title, lambda: read(ReadOptions()), arrived, refused)
+        self._session.tasks.start(title, lambda: read(ReadOptions()), arrived, refused, owner=self)
 
     def _preview(
         self,
@@ -105,7 +115,7 @@ class Files(QObject):
     ) -> None:
         work = Work(opened.document, opened.view)
         if opened.imported is None:
-            work.project_path = path
+            work.project_path, work.saved_at = path, _written_at(path)
         else:
             work.table_path = path
             work.reread = partial(self._preview, name, read, path, options)
@@ -128,35 +138,27 @@ class Files(QObject):
     def save_as(self) -> None:
         self._save(self._session.work, None)
 
-    def _save(self, work: Work, path: Path | None, wait: bool = False) -> bool:
-        """With `wait`, returns once the file is on disk, and says whether it is."""
+    def _save(self, work: Work, path: Path | None) -> None:
+        self._session.settle()
+        if path and _written_at(path) not in (None, work.saved_at):
+            text = _("“{name}” has changed on disk since it was opened. Replace it?")
+            path = path if dialogs.confirm(self._window, text.format(name=path.name)) else None
         path = path or dialogs.choose_destination(
             self._window, work.suggested_path(SUFFIX), _("Slopewise project")
         )
         if path is None:
-            return False
-        project, loop = Project(work.document, work.view), QEventLoop()
+            return
+        project = Project(work.document, work.view)
 
         def written(_nothing: None) -> None:
-            work.project_path = path
+            work.project_path, work.saved_at = path, _written_at(path)
             if work.document is project.document:
                 work.history.setClean()
             else:
                 work.history.resetClean()
             preferences.add_recent(path)
             self.saved.emit()
-            loop.exit(1)
-
-        def refused(reason: str = "") -> None:
-            self._session.refused.emit(reason)
-            loop.exit(0)
 
         self._session.tasks.start(
-            _("Saving…"),
-            lambda: save_project(path, project),
-            written,
-            refused,
-            refused,
-            in_turn=True,
+            _("Saving…"), lambda: save_project(path, project), written, in_turn=True
         )
-        return bool(wait and loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents))

@@ -112,12 +112,7 @@ class Gestures(QObject):
         analysis, columns = self._session.analysis, self._columns()
         if not columns:
             return
-        values = {} if analysis.problem else dict(analysis.section.held)
-        if isinstance(weights := analysis.document.spec.weights, int):
-            sample = analysis.sample(1000).weights
-            values[weights] = (
-                float(np.median(sample)) if sample is not None and len(sample) else 1.0
-            )
+        values = analysis.typical_row()
         for column, value, pixel in zip(
             columns, (x, y), self._plot.frame().pixel_size(), strict=True
         ):

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject
 
-from gui.controllers.tasks import Task, Tasks
+from gui.controllers.tasks import Tasks
 from gui.views.import_dialog import ImportDialog
 from model.files.opening import Opened
+from model.i18n import _
 from model.reading import ReadOptions
 
 Reader = Callable[[ReadOptions], Opened]
@@ -23,23 +24,22 @@ class ImportPreview(QObject):
     ) -> None:
         super().__init__(dialog)
         self._dialog, self._tasks, self._read, self._use = dialog, tasks, read, use
-        self._task: Task | None = None
         self._opened = first
         dialog.options_changed.connect(self._reread)
         dialog.finished.connect(self._finish)
         self._show(first) if first else self._reread()
         dialog.open()
 
-    def _abandon(self) -> None:
-        if self._task:
-            self._task.cancelled = True
-
     def _reread(self) -> None:
-        self._abandon()
         self._dialog.display_busy()
         options, read = self._dialog.options, self._read
-        self._task = self._tasks.start(
-            "", lambda: read(options), self._show, self._dialog.display_refusal, owner=self
+        self._tasks.start(
+            _("Reading…"),
+            lambda: read(options),
+            self._show,
+            self._dialog.display_refusal,
+            stopped=None,
+            owner=self,
         )
 
     def _show(self, opened: Opened) -> None:
@@ -48,7 +48,7 @@ class ImportPreview(QObject):
         self._dialog.display(opened.imported)
 
     def _finish(self, accepted: int) -> None:
-        self._abandon()
+        self._tasks.abandon(self)
         self._dialog.deleteLater()
         if accepted and self._opened:
             self._use(self._opened, self._dialog.options)

@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from gui.controllers.session import Session
-from gui.controllers.tasks import Task
 from gui.views.plot.cloud import Cloud
 from gui.views.plot.fit_marks import fit_layers, ghost_marks
 from gui.views.plot.fit_plot import LAYERS, FitPlot
@@ -40,7 +39,6 @@ class PlotController(QObject):
         self._axes: tuple[int, int] | None = None
         self._hovered: int | None = None
         self._moving: int | None = None
-        self._task: Task | None = None
         self.hold_axes = False
         """Set while an edit comes from the plot itself."""
         self._framed = False
@@ -52,10 +50,6 @@ class PlotController(QObject):
         plot.navigated.connect(self._remember_ranges)
         self._forget()
         self.refresh()
-
-    def _abandon(self) -> None:
-        if self._task:
-            self._task.cancelled, self._task = True, None
 
     def _forget(self) -> None:
         self.points = self._hovered = self._moving = self._axes = None
@@ -70,7 +64,7 @@ class PlotController(QObject):
 
     def refresh(self) -> None:
         session, plot, analysis = self._session, self.plot, self._session.analysis
-        self._abandon()
+        session.tasks.abandon(self)
         if session.previewing and self.points and not session.pending:
             self._draw_fit()
             return
@@ -93,7 +87,7 @@ class PlotController(QObject):
         ):
             self._show(Points.of(analysis, earlier))
         else:
-            self._task = session.tasks.start(
+            session.tasks.start(
                 _("Drawing…"),
                 lambda: Points.of(analysis),
                 self._show,
@@ -104,7 +98,7 @@ class PlotController(QObject):
     def _show(self, points: Points) -> None:
         session, plot, analysis = self._session, self.plot, self._session.analysis
         assert analysis.axes is not None
-        self.points, self._task = points, None
+        self.points = points
         if self._hovered is not None and (
             self._hovered >= len(points.x) or np.isnan(points.x[self._hovered])
         ):

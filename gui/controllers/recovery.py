@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from model.files.project import SUFFIX, Project, load_project, save_project
 from model.i18n import _
 from model.refusal import Refusal
 
-DELAY_MS = 500
+DELAY_MS, LONGEST_DELAY_MS = 500, 30_000
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,11 @@ class Slot:
 
 
 class Autosave(QObject):
-    def __init__(self, session: Session, slot: Slot | None = None) -> None:
+    def __init__(
+        self, session: Session, watched: Callable[[], Work | None], slot: Slot | None = None
+    ) -> None:
         super().__init__(session)
-        self._session, self._slot = session, slot
+        self._session, self._watched, self._slot = session, watched, slot
         self._written: Document | None = session.work.document if slot else None
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self.update_copy)
@@ -73,32 +75,35 @@ class Autosave(QObject):
             self._timer.start()
 
     def update_copy(self) -> None:
-        work, tasks = self._session.own_work, self._session.tasks
-        wanted = work.document if work.unsaved else None
-        if wanted is self._written:
+        work = self._watched()
+        project = None
+        if work and work.unsaved:
+            project = Project(
+                work.document, work.view, str(work.project_path) if work.project_path else None
+            )
+        if (project.document if project else None) is self._written:
             return
-        self._written = wanted
+        self._written = project.document if project else None
         try:
             slot = self._slot = self._slot or Slot.fresh()
         except Refusal as refusal:
             self._warn(str(refusal))
             return
-        project = Project(
-            work.document, work.view, str(work.project_path) if work.project_path else None
-        )
 
         def write() -> float:
             began = time.monotonic()
-            save_project(slot.path, project) if wanted else slot.path.unlink(missing_ok=True)
+            save_project(slot.path, project) if project else slot.path.unlink(missing_ok=True)
             return time.monotonic() - began
 
-        tasks.start("", write, self._pace, self._warn, in_turn=True)
+        self._session.tasks.start("", write, self._pace, self._warn, in_turn=True)
 
     def _pace(self, seconds: float) -> None:
         """A big table is copied less often, so that the disk is mostly idle."""
-        self._timer.setInterval(min(max(DELAY_MS, round(20_000 * seconds)), 30_000))
+        self._timer.setInterval(min(max(DELAY_MS, round(20_000 * seconds)), LONGEST_DELAY_MS))
 
     def _warn(self, reason: str) -> None:
+        self._written = Document()  # Unlike any other, so that the next try is not skipped.
+        self._timer.start(LONGEST_DELAY_MS)
         self._session.refused.emit(
             _("Autosave is not working, so save your work yourself. {reason}").format(reason=reason)
         )

@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 
 from gui import preferences
-from gui.controllers.tasks import Task, Tasks
+from gui.controllers.tasks import Tasks
 from model.analysis import Analysis, Drag
 from model.arrays import Ints
 from model.document import Document, View
@@ -32,6 +32,8 @@ class Work:
     document: Document
     view: View = field(default_factory=View)
     project_path: Path | None = None
+    saved_at: int | None = None
+    """When the project's file was last written, as far as this window knows."""
     table_path: Path | None = None
     reread: Callable[[], None] | None = None
     """Opens the preview of the table that this was read from."""
@@ -83,6 +85,8 @@ class Session(QObject):
     changed = Signal()
     """The document or its analysis is new."""
     committed = Signal()
+    settling = Signal()
+    """Whatever is half typed must be entered now."""
     selection_changed = Signal()
     view_changed = Signal()
     refused = Signal(str)
@@ -99,7 +103,6 @@ class Session(QObject):
         """Of the document on show, a preview included. Read its results only if not `pending`."""
         self.pending = self.previewing = False
         self._drag: Drag | None = None
-        self._fitting: Task | None = None
         self.open(work)
 
     @property
@@ -138,7 +141,9 @@ class Session(QObject):
         if self.set_aside:
             self.open(self.set_aside)
 
-    def apply(self, text: str, change: Change, rows: int = 0) -> None:
+    def apply(
+        self, text: str, change: Change, rows: int = 0, then: Callable[[], None] | None = None
+    ) -> None:
         """Make one undo step. `rows` is about how many rows the change touches."""
         self.cancel_preview()
         before = self.work.document
@@ -149,14 +154,25 @@ class Session(QObject):
                 self.refused.emit(message.format(action=_(text)))
             elif after != before:
                 self.work.history.push(_Step(text, before, after, self._install))
+                if then:
+                    then()
+
+        def push_later(after: Document) -> None:
+            self.settling.emit()
+            push(after)
 
         if rows > QUICK_ROWS:
-            self.tasks.start(_(text), lambda: change(before), push)
+            self.tasks.start(_(text), lambda: change(before), push_later)
             return
         try:
             push(change(before))
         except Refusal as refusal:
             self.refused.emit(str(refusal))
+
+    def settle(self) -> None:
+        """Let typing, edits and exports finish, before the work is saved or dropped."""
+        self.settling.emit()
+        self.tasks.wait()
 
     def update(self, text: str, **settings: Any) -> None:
         self.apply(text, lambda document: replace(document, **settings))
@@ -186,25 +202,25 @@ class Session(QObject):
     def _install(self, document: Document) -> None:
         reshaped = document.table.order is not self.work.document.table.order
         self.work.document, self.previewing, self._drag = document, False, None
-        self._analyse(self.analysis.following(document))
         if reshaped:
             self.selection = self.selection[document.table.order.positions(self.selection) >= 0]
-        self.changed.emit()
-        if reshaped:
-            self.selection_changed.emit()
-        self.committed.emit()
+        try:
+            self._analyse(self.analysis.following(document))
+        finally:  # Whatever befalls the fit, the views must not go on showing the old document.
+            self.changed.emit()
+            if reshaped:
+                self.selection_changed.emit()
+            self.committed.emit()
 
     def _analyse(self, analysis: Analysis) -> None:
-        if self._fitting:
-            self._fitting.cancelled = True
-        self.analysis, self.pending, self._fitting = analysis, not analysis.is_quick, None
+        """The next edit or undo is what cancels a fit, since the window cannot do without one."""
+        self.tasks.abandon(self)
+        self.analysis, self.pending = analysis, not analysis.is_quick
         if self.pending:
-            self._fitting = self.tasks.start(
-                _("Fitting…"), analysis.solved, self._fitted, stopped=None
-            )
+            self.tasks.start(_("Fitting…"), analysis.solved, self._fitted, stopped=None, owner=self)
         elif not self.previewing and not analysis.is_finished:
-            self._fitting = self.tasks.start(
-                _("Refining…"), analysis.finished, self._fitted, stopped=None
+            self.tasks.start(
+                _("Refining…"), analysis.finished, self._fitted, stopped=None, owner=self
             )
 
     def _fitted(self, analysis: Analysis) -> None:

@@ -73,6 +73,8 @@ class TableController(QObject):
             self._syncing = True
             self.view.select_positions(self._session.document.table.order.positions(ids))
             self._syncing = False
+            if len(self._selected_ids()) != len(ids):  # Nothing may be selected unseen.
+                self._share_selection()
 
     def selected_keys(self) -> list[int]:
         columns = self._session.document.table.columns
@@ -109,7 +111,9 @@ class TableController(QObject):
         self.view.begin_renaming(max(self.view.currentIndex().column(), 0))
 
     def clear_cells(self) -> None:
-        ids, keys = self._session.selection, self.selected_keys()
+        self.clear(self._session.selection, self.selected_keys())
+
+    def clear(self, ids: Ints, keys: list[int]) -> None:
         if len(ids) and keys:
             self._session.apply(
                 N_("Clear cells"), lambda d: edits.fill(d, ids, keys, None), len(ids) * len(keys)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, QThreadPool, Signal
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QThreadPool, Signal
 from shiboken6 import isValid
 
 from model import progress
@@ -61,17 +61,29 @@ class Tasks(QObject):
         stopped: Callable[[], None] | None = _nothing,
         owner: QObject | None = None,
         in_turn: bool = False,
-    ) -> Task:
+    ) -> None:
         """`work` must not touch Qt. A task with no title shows no progress.
 
-        If its `owner` is deleted first, the result is dropped. Tasks that write files run
-        `in_turn`, so that an older version never lands on a newer one, and closing waits for them.
+        Only an `owner`'s latest task counts, and only while the owner exists. Tasks with none,
+        such as edits and exports, are seen through. Those that write files run `in_turn`, so that
+        an older version never lands on a newer one.
         """
+        if owner is not None:
+            self.abandon(owner)
         task = Task(title, done, refused or self.refused.emit, stopped, owner or self)
         self.running.append(task)
         (self._writer if in_turn else self._workers).start(lambda: self._run(task, work))
         self.changed.emit()
-        return task
+
+    def abandon(self, owner: QObject) -> None:
+        for task in self.running:
+            task.cancelled |= task.owner is owner
+
+    def wait(self, owner: QObject | None = None) -> None:
+        """Until an owner's tasks, or those with none, are done. The window paints meanwhile."""
+        flags = QEventLoop.ProcessEventsFlag
+        while any(task.owner is (owner or self) and not task.cancelled for task in self.running):
+            QCoreApplication.processEvents(flags.ExcludeUserInputEvents | flags.WaitForMoreEvents)
 
     def _run(self, task: Task, work: Callable[[], object]) -> None:
         progress.observer.set(task.checkpoint)

@@ -28,10 +28,15 @@ class WindowController(QObject):
     def __init__(self, application: Application, work: Work, slot: Slot | None = None) -> None:
         super().__init__(application)
         self.application, self.view, self.session = application, MainWindow(), Session(work, self)
-        self.files, self.autosave = Files(self.session, self.view), Autosave(self.session, slot)
+        self.files = Files(self.session, self.view)
+        self._autosaves = (
+            Autosave(self.session, lambda: self.session.own_work, slot),
+            Autosave(self.session, self._saved_lesson),
+        )
+        self.files.saved.connect(self.autosave)
         self.exports = Exports(self.session, lambda: self.workspace.screen.plot)
         self.classroom = Classroom(self.session, self.files.may_leave_lesson)
-        self.view.may_close = self._may_close
+        self.view.may_close = self.files.may_drop_work
         self.view.closed.connect(self._close)
         self.view.file_dropped.connect(self.files.open)
         self.view.escape_pressed.connect(self._escape)
@@ -42,6 +47,15 @@ class WindowController(QObject):
         self.workspace: Workspace
         self._build()
         self.view.show()
+
+    def _saved_lesson(self) -> Work | None:
+        """A lesson's work is worth keeping once the user has made it a project."""
+        work = self.session.work
+        return work if self.session.set_aside and work.project_path else None
+
+    def autosave(self) -> None:
+        for autosave in self._autosaves:
+            autosave.update_copy()
 
     def _build(self) -> None:
         screen = Screen()
@@ -86,15 +100,12 @@ class WindowController(QObject):
         elif self.application.presenting:
             self.toggle_presentation()
 
-    def _may_close(self) -> bool:
-        self.workspace.screen.finish_typing()
-        return self.files.may_drop_work()
-
     def _close(self) -> None:
         preferences.remember("window", self.view.saveGeometry())
         self._dismantle()
         self.session.tasks.shut_down()
-        self.autosave.close()
+        for autosave in self._autosaves:
+            autosave.close()
         for history in self.session.undo_group.stacks():
             history.blockSignals(True)
             history.clear()

@@ -42,6 +42,7 @@ class Workspace(QObject):
         self._progress = QTimer(self, interval=PROGRESS_MS)
         self._progress.timeout.connect(self._show_progress)
         session.tasks.changed.connect(self._follow_tasks)
+        session.settling.connect(screen.finish_typing)
         session.refused.connect(self.tell)
         session.replaced.connect(self._show_source)
         session.committed.connect(self._dismiss_refusal)

@@ -46,13 +46,12 @@ def choose_destination(parent: QWidget, suggested: Path, kind: str) -> Path | No
         return Path(chosen) if chosen else None
     path = Path(chosen + suffix)
     text = _("“{name}” already exists. Replace it?").format(name=path.name)
-    if (
-        path.exists()
-        and _ask(parent, text, _Button.Yes | _Button.No, _Button.No, QMessageBox.Icon.Warning)
-        != _Button.Yes
-    ):
-        return None
-    return path
+    return None if path.exists() and not confirm(parent, text) else path
+
+
+def confirm(parent: QWidget, text: str) -> bool:
+    buttons = _Button.Yes | _Button.No
+    return _ask(parent, text, buttons, _Button.No, QMessageBox.Icon.Warning) == _Button.Yes
 
 
 def show_about(parent: QWidget) -> None:

@@ -100,7 +100,7 @@ class ImportDialog(QDialog):
         self.notice.say(
             "\n".join(f"{doubt.message} {ways_out[doubt.option]}" for doubt in imported.doubts[:3])
         )
-        self.summary.say(" ".join((imported.summary, *imported.notes)))
+        self.summary.say(imported.description)
         self.preview.cells.display(imported.table)
         self.preview.fit_columns()
         self.preview.setEnabled(True)

@@ -1,11 +1,12 @@
 """The table editor, with a spreadsheet's habits."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, QPoint, Qt, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPalette
-from PySide6.QtWidgets import QAbstractItemDelegate, QFrame, QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QFrame, QTableView, QWidget
 
 from gui import theme
+from gui.views.table_editors import ARROWS, ArrowsLeave, FillOnce, NameEditor
 from gui.views.table_model import TableModel
 from model.arrays import Ints
 from model.i18n import _
@@ -14,7 +15,6 @@ from model.table.cells import union
 _Hint = QAbstractItemDelegate.EndEditHint
 _Select = QItemSelectionModel.SelectionFlag
 _Move = QTableView.CursorAction
-_ARROWS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right
 MOST_RANGES = 500
 
 
@@ -31,6 +31,7 @@ class TableView(QTableView):
         self._tabbed_from: int | None = None
         """The column in which a run of Tabs began, and to which Enter returns."""
         self.setModel(self.cells)
+        self.setItemDelegate(FillOnce(self))
         self.setAccessibleName(_("Data table"))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setWordWrap(False)
@@ -123,7 +124,7 @@ class TableView(QTableView):
         if not 0 <= place < len(self.cells.table.columns):
             return
         header = self.horizontalHeader()
-        editor = _NameEditor(self.cells.table.columns[place].name, header)
+        editor = NameEditor(self.cells.table.columns[place].name, header)
         editor.setAccessibleName(_("Column name"))
         editor.setGeometry(
             header.sectionViewportPosition(place), 0, header.sectionSize(place), header.height()
@@ -174,38 +175,13 @@ class TableView(QTableView):
             self._move(_Move.MoveDown)
         elif event.key() == Qt.Key.Key_Tab and self.tabKeyNavigation():
             self._move(_Move.MoveNext)
-        elif event.key() in _ARROWS:
+        elif event.key() in ARROWS:
             self.finish_editing()
             super().keyPressEvent(event)
         else:
             super().keyPressEvent(event)
             if event.text() and not editing and (editor := self.indexWidget(self.currentIndex())):
-                editor.installEventFilter(_ArrowsLeave(editor))
+                editor.installEventFilter(ArrowsLeave(editor))
 
     def keyboardSearch(self, search: str) -> None:
         """Qt would search a million rows for what is typed on a cell that cannot be edited."""
-
-
-class _ArrowsLeave(QObject):
-    """An entry begun by typing ends at any arrow; after F2, the arrows move within the text."""
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() != QEvent.Type.KeyPress:
-            return False
-        assert isinstance(event, QKeyEvent)
-        if leaves := event.key() in _ARROWS:
-            event.ignore()  # so that the table gets it
-        return leaves
-
-
-class _NameEditor(QLineEdit):
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.setModified(False)
-            self.editingFinished.emit()
-        else:
-            super().keyPressEvent(event)
-        event.accept()
-
-    def focusOutEvent(self, event: object) -> None:
-        self.editingFinished.emit()

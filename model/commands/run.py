@@ -27,7 +27,7 @@ from model.sheets.equation import conventions, equation
 from model.sheets.fit import change_notes, left_out_notes, row_notes
 from model.sheets.overview import calibration_sheets, inference_sheets, main_sheets
 from model.sheets.shelf_life import shelf_life_sheets, warnings
-from model.shelf_life import shelf_life
+from model.shelf_life import evident_batch, shelf_life
 
 ReportWriter = Callable[[Path, report.Report], None]
 """Draws the pictures and writes the file; that needs Qt, so the caller supplies it."""
@@ -96,6 +96,9 @@ def _shelf_life(
     _require_settled(opened, document)
     result = shelf_life(document)
     notes = left_out_notes(len(document.table) - len(result.rows.y))
+    if document.shelf_life.batch is None and (key := evident_batch(document)) is not None:
+        note = _("All rows are taken as one batch. If “{name}” names batches, give it to --batch.")
+        notes.append(note.format(name=document.table.column(key).name))
     if options.report:
         write_report(options.report, report.Report.of(Analysis(result.as_one_line())))
     if options.json:

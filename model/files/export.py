@@ -69,12 +69,12 @@ def as_text(columns: Sequence[Column], separator: str, safe: bool = True) -> str
 
 def _exported_blocks(analysis: Analysis) -> Iterator[list[Column]]:
     table, keys = analysis.table, [column.key for column in analysis.table.columns]
+    uses = np.array([_("left out"), _("fitted"), _("test")], object)
     for rows in blocks(max(len(table), 1)):
         ids = table.order.ids[rows]
         columns = cut_out(table, ids, keys)
         if not analysis.problem:
             selected = analysis.selector.read(ids)
-            uses = np.array([_("left out"), _("fitted"), _("test")], object)
             use = Cells(np.full(len(ids), np.nan), uses[selected.training + 2 * selected.test])
             for extra in *result_columns(analysis, ids), Column.loaded(-3, _("Use"), use):
                 name = unique_name(extra.name, (column.name for column in columns))

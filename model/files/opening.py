@@ -16,7 +16,7 @@ class Opened(NamedTuple):
 
     @classmethod
     def from_import(cls, name: str, imported: Imported) -> "Opened":
-        summary, options = " ".join((imported.summary, *imported.notes)), imported.options
+        summary, options = imported.description, imported.options
         name = name.encode(errors="replace").decode()  # A file's name may not be valid Unicode.
         source = Source(name, imported.sha256, summary, options.decimal, options.dates)
         return cls(Document.of(imported.table, source), imported=imported)

@@ -45,7 +45,7 @@ def coloured_groups(analysis: Analysis) -> tuple[int | None, tuple[str, ...]]:
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """By row id. A row with no place on the plot has NaN for x or y."""
+    """By row id. A row with no place on the plot has NaN for x and y."""
 
     x: Floats
     y: Floats
@@ -80,8 +80,8 @@ class Points:
             rows = slice(number * BLOCK_ROWS, min((number + 1) * BLOCK_ROWS, table.id_count))
             selected, block = selector.read(rows), kinds[rows]
             x[rows], y[rows] = (selected.values[axis] for axis in axes)
-            if not table.deleted.untouched:
-                x[rows][table.deleted.holds(rows)] = np.nan
+            unplaced = np.isnan(x[rows]) | np.isnan(y[rows]) | table.deleted.holds(rows)
+            x[rows][unplaced] = y[rows][unplaced] = np.nan
             block[:] = Kind.FITTED if key is None else group_kinds(selected.values[key], groups)
             block[selected.held_out] = Kind.TEST
             block[~selected.usable] = Kind.LEFT_OUT

@@ -14,15 +14,22 @@ from model.reading.splitting import SPACES, UNSEPARATED, UnclosedQuote, head_of,
 from model.table import Column
 
 
-def read_block(text: str, decimal: str | None = None, dates: str | None = None) -> Block:
-    """`decimal` and `dates` settle what the block's own cells leave open."""
+def read_block(
+    text: str, decimal: str | None = None, dates: str | None = None, header: bool | None = None
+) -> Block:
+    """`decimal` and `dates` settle what the block's own cells leave open.
+
+    `header` is given for cells that the grid itself copied, whose layout needs no working out.
+    """
     data = with_line_feeds(text.encode(errors="replace"))
     if not data:
         return Block(None, (), 0)
     head = head_of(data)
-    separator = "\t" if b"\t" in data else _separator_without_tabs(head)
+    separator = "\t" if b"\t" in data or header is not None else _separator_without_tabs(head)
     rows = split_head(head, separator)
-    names = _names(Survey(sample(rows)), rows[0].line) if len(rows) > 1 else None
+    names = None
+    if len(rows) > 1 and header is not False:
+        names = tuple(rows[0].cells) if header else _names(Survey(sample(rows)), rows[0].line)
     line = rows[1].line if names else 1
     marks = Marks(None, point_is_safe=True)
     try:

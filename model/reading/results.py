@@ -41,6 +41,10 @@ class Imported:
     sheets: tuple[str, ...]
     sha256: str
 
+    @property
+    def description(self) -> str:
+        return " · ".join((self.summary, *self.notes))
+
 
 @dataclass(frozen=True)
 class Block:

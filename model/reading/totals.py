@@ -31,7 +31,7 @@ def find_totals(scans: Sequence[Scan], numbers: Sequence[Floats]) -> Ints:
     # "Average" may be a grade and "Total" a firm, so a label needs more to go on.
     for label, rows in labelled.items():
         closes = closing.issuperset(rows) and all(_leads(scans, row, label) for row in rows)
-        if closes and label.casefold() in _ALSO_GRADES:
+        if closes and label.casefold() in _ALSO_GRADES and not _among_names(scans, rows[0], label):
             closes = all(_agreement(numbers, row, suspects, 1.0) > 0.5 for row in rows)
         if closes or all(_agreement(numbers, row, suspects, 0.01) > 0.5 for row in rows):
             certain.update(rows)
@@ -52,6 +52,12 @@ def _closing_summary(scans: Sequence[Scan], suspects: set[int]) -> set[int]:
             break
         rows.add(row)
     return rows
+
+
+def _among_names(scans: Sequence[Scan], row: int, label: str) -> bool:
+    """Whether the label ends a list of names. Grades would repeat, or be only a few."""
+    texts = next(scan for scan in scans if scan.text_at(row) == label).parsed.texts[-1000:]
+    return len(set(texts)) == len(texts) > 5
 
 
 def _leads(scans: Sequence[Scan], row: int, label: str) -> bool:

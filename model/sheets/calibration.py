@@ -6,6 +6,7 @@ from model.formatting import format_number, format_percent
 from model.i18n import _
 from model.selection import Selected
 from model.sheets.answers import response_column
+from model.sheets.fit import sample_notes
 from model.sheets.sheet import LazyRows, Row, Sheet
 
 MOST_STANDARDS = 500
@@ -36,11 +37,6 @@ def standards_sheet(analysis: Analysis) -> Sheet:
     tips = "", "", "", _("The x at which the fit gives this row’s y"), _("Found / nominal × 100 %")
     notes = sample_notes(len(rows.y), analysis.fit.n)
     return Sheet(title, header, LazyRows(len(rows.y), row), notes, column_tips=tips)
-
-
-def sample_notes(shown: int, count: int) -> tuple[str, ...]:
-    text = _("Showing {shown:,} of {count:,} rows, evenly spread over the table.")
-    return (text.format(shown=shown, count=count),) if shown < count else ()
 
 
 def limits_sheet(analysis: Analysis) -> Sheet:

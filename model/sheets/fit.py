@@ -78,6 +78,11 @@ def row_notes(analysis: Analysis) -> list[str]:
     return notes
 
 
+def sample_notes(shown: int, count: int) -> tuple[str, ...]:
+    text = _("Showing {shown:,} of {count:,} rows, evenly spread over the table.")
+    return (text.format(shown=shown, count=count),) if shown < count else ()
+
+
 def change_notes(table: Table) -> list[str]:
     """How the table differs from what was loaded."""
     changes = table.changes()

@@ -104,5 +104,5 @@ def judge(analysis: Analysis, weights: Floats, show_best: bool, show_absolute: b
     )
     loss, mean_error = surface.loss(weights).item(), surface.mean_residual(weights)
     fit = analysis.fit
-    level_loss = (fit.total_norm * fit.y_scale) ** 2 / (2 * fit.n)
+    level_loss = float(np.square(fit.total_norm * fit.y_scale)) / (2 * fit.n)
     return Judgement(x, y, loss, fit.loss, level_loss, mean_error, absolute, sheet)

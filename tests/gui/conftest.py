@@ -29,6 +29,7 @@ def answers(monkeypatch):
     answers = Answers()
     monkeypatch.setattr(dialogs, "ask_to_save", answers.ask_to_save)
     monkeypatch.setattr(dialogs, "choose_destination", answers.choose_destination)
+    monkeypatch.setattr(dialogs, "confirm", lambda _parent, text: answers.asked.append(text))
     return answers
 
 

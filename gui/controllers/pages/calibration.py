@@ -37,8 +37,8 @@ class CalibrationController(QObject):
         Feed(self._session, page.box, _compute, self._display, _is_slow)
         page.add.clicked.connect(self._add)
         page.readings.returnPressed.connect(self._add)
-        page.paste.clicked.connect(self._paste)
-        page.remove.clicked.connect(self._remove)
+        page.paste.clicked.connect(self.paste)
+        page.remove.clicked.connect(self.remove)
         page.clear.clicked.connect(self._clear)
         page.export.clicked.connect(context.exports.samples)
         page.samples.grid.row_clicked.connect(page.choose_sample)
@@ -72,19 +72,23 @@ class CalibrationController(QObject):
             page.readings.clear()
             page.name.clear()
 
-    def _paste(self) -> None:
+    def paste(self) -> None:
         def change(document: Document) -> Document:
+            x_names = [document.table.column(key).name for key in document.spec.predictors]
             pasted = samples_from_text(
-                QApplication.clipboard().text(), edits.conventions(document)[0]
+                QApplication.clipboard().text(), edits.conventions(document)[0], x_names
             )
             weighted = (replace(sample, weight=self._weight(document)) for sample in pasted)
             return replace(document, samples=(*document.samples, *weighted))
 
         self._session.apply(N_("Add samples"), change)
 
-    def _remove(self) -> None:
+    def remove(self) -> None:
         index, samples = self.page.samples.grid.current_row, self._session.document.samples
-        self._session.update(N_("Remove samples"), samples=samples[:index] + samples[index + 1 :])
+        if index >= 0:
+            self._session.update(
+                N_("Remove samples"), samples=samples[:index] + samples[index + 1 :]
+            )
 
     def _clear(self) -> None:
         self._session.update(N_("Remove samples"), samples=())

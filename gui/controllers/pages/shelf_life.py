@@ -1,6 +1,5 @@
 """Feeds the shelf-life page, and applies its limits."""
 
-import re
 from dataclasses import replace
 from functools import partial
 
@@ -15,14 +14,7 @@ from model.document import Document
 from model.i18n import N_
 from model.plotting.points import batch_kinds
 from model.sheets.shelf_life import batches_sheet, headline, pooling_sheet, reasons, warnings
-from model.shelf_life import shelf_life
-
-_BATCH_NAME = re.compile(r"((số|mã) )?(batch|lot|lô)(\W|_|id|no|$)", re.IGNORECASE)
-
-
-def _evident_batch(document: Document) -> int | None:
-    """Overlooking the batches would pool them untested, which can overstate the shelf life."""
-    return next((c.key for c in document.table.columns if _BATCH_NAME.match(c.name)), None)
+from model.shelf_life import evident_batch, shelf_life
 
 
 def _compute(analysis: Analysis) -> ShelfLifeResults:
@@ -52,7 +44,7 @@ class ShelfLifeController(QObject):
         def change(document: Document) -> Document:
             setup, limit = document.shelf_life, edits.parse_number(document, text)
             if (setup.batch, setup.lower, setup.upper) == (None, None, None):
-                setup = replace(setup, batch=_evident_batch(document))
+                setup = replace(setup, batch=evident_batch(document))
             setup = replace(setup, lower=limit) if side == "lower" else replace(setup, upper=limit)
             return replace(document, shelf_life=setup)
 

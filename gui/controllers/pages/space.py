@@ -6,7 +6,7 @@ from gui.controllers.feed import Feed
 from gui.controllers.pages.context import Context
 from gui.views.pages.space import SpacePage
 from model.i18n import _
-from model.sheets.calibration import sample_notes
+from model.sheets.fit import sample_notes
 from model.teaching.space import Scene, scene
 
 

@@ -10,7 +10,7 @@ from gui.views.pages.train_test import TrainTestPage
 from model.analysis import Analysis
 from model.document import Split
 from model.i18n import N_, _
-from model.sheets.calibration import sample_notes
+from model.sheets.fit import sample_notes
 from model.sheets.sheet import Sheet
 from model.teaching.holdout import DegreeCurve, degree_curve, errors_sheet
 from model.terms import MOST_DEGREE

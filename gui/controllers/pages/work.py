@@ -4,7 +4,6 @@ from PySide6.QtCore import QObject
 
 from gui.controllers.feed import Feed
 from gui.controllers.pages.context import Context
-from gui.controllers.tasks import Task
 from gui.views.pages.work import WorkPage
 from model.i18n import _
 from model.teaching.second_opinion import scikit_learn_sheet
@@ -16,22 +15,19 @@ class WorkController(QObject):
         self.page = page = WorkPage()
         super().__init__(page)
         self._session = context.session
-        self._task: Task | None = None
         self._checked = self._session.document
         Feed(self._session, page.box, worked_steps, page.display, needs_fit=False)
         self._session.changed.connect(self._drop_outdated_check)
         page.check.clicked.connect(self._check)
 
     def _drop_outdated_check(self) -> None:
-        if self._task and self._session.document is not self._checked:
-            self._task.cancelled, self._task = True, None
+        if self._session.document is not self._checked:
+            self._session.tasks.abandon(self)
             self.page.peer.display(None)
 
     def _check(self) -> None:
         analysis, self._checked = self._session.analysis, self._session.document
-        if self._task:
-            self._task.cancelled = True
-        self._task = self._session.tasks.start(
+        self._session.tasks.start(
             _("Asking scikit-learn…"),
             lambda: scikit_learn_sheet(analysis),
             self.page.peer.display,

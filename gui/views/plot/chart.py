@@ -205,7 +205,8 @@ class Chart(pg.PlotWidget):
                 axis.name(named.name, named.exact if named.origin else None)
 
     def set_ranges(self, x: Interval, y: Interval) -> None:
-        self.view_box.setRange(xRange=x, yRange=y, padding=0)
+        if all(abs(end) < 1e300 for end in (*x, *y)):  # Beyond that, a span overflows.
+            self.view_box.setRange(xRange=x, yRange=y, padding=0)
 
     def include(self, x: Interval, y: Interval, afresh: bool = False) -> None:
         """Show these bounds, leaving an axis still if it shows them well enough."""

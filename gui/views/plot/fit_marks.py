@@ -17,6 +17,7 @@ from model.section import Section
 from model.sheets.answers import solution_texts
 
 MOST_RESIDUALS = 500
+CROWD = 60
 MOST_GROUP_CURVES = 14
 
 
@@ -126,7 +127,7 @@ def fit_layers(
     analysis: Analysis, frame: Frame, view: View, active: int | None = None
 ) -> dict[str, list[Mark]]:
     residuals = list(residual_marks(analysis, frame, active)) if view.residuals else []
-    curves, crowded = list(curve_marks(analysis, frame)), analysis.table.id_count > MOST_RESIDUALS
+    curves, crowded = list(curve_marks(analysis, frame)), analysis.table.id_count > CROWD
     return {
         "bands": list(band_marks(analysis, frame, view)),
         "under": residuals + curves * (not crowded),  # A crowd of points would hide the curve.

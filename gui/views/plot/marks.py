@@ -104,7 +104,6 @@ class Area(NamedTuple):
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         (px, low), (_px, high) = frame.place(self.x, self.low), frame.place(self.x, self.high)
-        low, high = (edge.clip(frame.rect.top(), frame.rect.bottom()) for edge in (low, high))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(self.colour)
         # The edge of so faint a fill does not show its steps, and smoothing it is slow.

@@ -165,3 +165,8 @@ def test_any_text_is_read_or_refused(pieces, header_row):
 def test_more_settings_than_rows_of_data(contents):
     text = "".join(f"Setting {n},{n}\n" for n in range(60)) + "\nx,y\n" + ROWS * 3
     assert contents(read_text(text)) == {name: cells * 3 for name, cells in CLEAN.items()}
+
+
+def test_an_average_of_the_standards_alone_is_left_out():
+    text = "Sample,c,a\nS1,0,0.02\nS2,1,0.07\nS3,2,0.11\nS4,5,0.25\nU,,0.31\nAverage,2,0.1125\n"
+    assert read_text(text).table.left_out.ids().tolist() == [5]

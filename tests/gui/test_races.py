@@ -1,0 +1,144 @@
+"""Work that is still going on when the user does the next thing."""
+
+import os
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from gui import preferences
+from gui.controllers.session import QUICK_ROWS
+from model.files.project import load_project
+from model.teaching.lessons import lessons
+
+ROWS = QUICK_ROWS + 10
+
+
+@pytest.fixture
+def big(app):
+    app.load(x=np.arange(ROWS), y=np.arange(ROWS) % 97 + 0.25)
+    return app
+
+
+def begin(app, action):
+    app.screen.menus.actions[action].trigger()
+
+
+def test_a_result_arriving_does_not_disturb_typing(app):
+    app.click_cell(1, 1)
+    app.write("7")
+    app.session.changed.emit()
+    app.write("5\n")
+    assert app.cell(1, 1) == "75"
+
+
+def test_a_sort_that_lands_while_typing_does_not_move_the_entry(big):
+    big.click_cell(1, 1)
+    begin(big, "sort_descending")
+    big.table.edit(big.table.model().index(1, 1))
+    QApplication.focusWidget().setText("-5")
+    big.settle()
+    assert big.session.document.table.columns[1].value(1) == -5
+    assert "was not applied" in big.notice
+
+
+def test_keys_pressed_on_the_samples_never_reach_the_standards(app):
+    app.load_example("calibration")
+    table = app.session.document.table
+    app.click_cell(0, 1)
+    app.page.samples.grid.setFocus()
+    app.keys("Down")
+    app.keys("Del")
+    QApplication.clipboard().setText("Sample\tConcentration\tAbsorbance\nU1\t4\t0.3\n")
+    app.keys("Ctrl+V")
+    samples = app.session.document.samples
+    assert [sample.name for sample in samples] == ["S2", "S3", "U1"]
+    assert samples[-1].readings == (0.3,)
+    assert app.session.document.table is table
+
+
+def test_own_cells_are_never_taken_for_a_header_and_foreign_ones_not_silently(app):
+    app.click_cell(0, 1)
+    app.write("lost\n")
+    app.table.selectColumn(1)
+    app.keys("Ctrl+X")
+    app.keys("Ctrl+V")
+    assert app.column(1) == ["lost", "84", "70", "58", "52"]
+    QApplication.clipboard().setText("gone\n1\n2\n")
+    app.keys("Ctrl+V")
+    assert "(gone) was taken as column names" in app.notice
+
+
+def test_a_cancelled_cut_clears_nothing_and_paste_waits_for_a_cut(big):
+    QApplication.clipboard().setText("old")
+    big.click_cell(0, 1)
+    big.table.selectColumn(1)
+    begin(big, "cut")
+    big.session.tasks.cancel_shown()
+    big.settle()
+    assert not big.session.work.unsaved
+    begin(big, "cut")
+    big.do("paste")
+    assert big.session.work.history.count() == 2
+    assert not big.session.document.table.changes().values
+
+
+def test_nothing_is_selected_unseen(big):
+    big.session.select(np.arange(0, 4_000, 2))
+    assert big.session.selection.tolist() == big.table.selected_positions().tolist()
+
+
+def test_the_file_opened_last_wins(app, tmp_path):
+    (tmp_path / "big.csv").write_text("x,y\n" + "1,2\n2,3\n" * 200_000)
+    (tmp_path / "small.csv").write_text("x,y\n1,2\n2,5\n")
+    for name in "big.csv", "small.csv":
+        app.window.files.open(tmp_path / name)
+    app.settle()
+    assert app.session.work.name == "small.csv"
+
+
+def test_closing_waits_for_an_edit_and_a_report(big, answers, tmp_path):
+    answers.destination = tmp_path / "report.html"
+    begin(big, "report.html")
+    big.table.selectAll()
+    begin(big, "leave_out")
+    assert big.window.view.close()
+    assert answers.asked
+    assert answers.destination.stat().st_size > 10_000
+
+
+def test_a_project_that_changed_on_disk_is_not_overwritten_unasked(app, answers, tmp_path):
+    path = answers.destination = tmp_path / "work.slopewise"
+    app.do("save")
+    app.do("save")
+    assert not answers.asked
+    os.utime(path, (1, 1))
+    answers.destination = None
+    app.do("save")
+    assert "changed on disk" in answers.asked[0]
+    assert path.stat().st_mtime == 1
+
+
+def test_a_lesson_that_was_saved_is_autosaved_until_saved_again(app, answers, tmp_path):
+    def copies():
+        return list(preferences.home().glob("recovery/*.slopewise"))
+
+    answers.destination = tmp_path / "lesson.slopewise"
+    app.window.classroom.start_lesson(lessons()[0])
+    app.do("save")
+    app.click_cell(0, 1)
+    app.write("99\n")
+    app.wait_until(copies)
+    assert load_project(copies()[0]).document.table.columns[1].value(0) == 99
+    app.do("save")
+    assert not copies()
+
+
+@pytest.mark.parametrize("page", ["fit", "your_line", "diagnostics", "descent"])
+def test_absurd_numbers_leave_no_old_result(app, page):
+    app.do(f"page.{page}")
+    for text in "1e160\n", "1e308\n":
+        app.click_cell(0, 1)
+        app.write(text)
+        app.window.view.grab()
+        assert "106.2" not in app.equation
