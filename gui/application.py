@@ -32,7 +32,7 @@ COLLECT_MS = 2_000
 
 class Application(QObject):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(QApplication.instance())
         self.windows: list[WindowController] = []
         self.presenting = False
         self._standard_texts = StandardTexts(self)
@@ -124,11 +124,9 @@ class Application(QObject):
 
 
 class _QtApplication(QApplication):
-    slopewise: Application | None = None
-
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QFileOpenEvent) and self.slopewise:
-            self.slopewise.open(Path(event.file()))
+        if isinstance(event, QFileOpenEvent) and (application := self.findChild(Application)):
+            application.open(Path(event.file()))
         return super().event(event)
 
 
@@ -144,10 +142,10 @@ def tune_interpreter(owner: QObject) -> None:
 
 
 def run(paths: Sequence[Path]) -> int:
-    qt = _QtApplication(sys.argv[:1])
+    qt = QApplication.instance() or _QtApplication(sys.argv[:1])
     qt.setApplicationName("Slopewise")
-    qt.setDesktopFileName("slopewise")
-    qt.slopewise = application = Application()
+    QApplication.setDesktopFileName("slopewise")
+    application = Application()
     sys.excepthook = application.report_error
     application.start(paths)
     tune_interpreter(application)

@@ -172,7 +172,7 @@ class Commands(QObject):
             self._window.workspace.clipboard.copy()
 
     def _edit_data(self, command: Command, name: str = "") -> None:
-        """From the side panel, the keys go to the page's own method of that `name`, never to the table."""
+        """From the side panel, keys go to the page's method of that `name`, not to the table."""
         focused, pages = self._screen.focusWidget(), self._window.workspace.pages
         if focused is None or not self._screen.panel.isAncestorOf(focused):
             command()

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from model.arrays import Ints
 from model.i18n import _
@@ -50,11 +49,6 @@ class Table:
         count = max((len(column.original.base) for column in columns), default=0)
         order = RowOrder((np.arange(count),))
         return cls(tuple(columns), order, count, RowSet().changed(left_out, True))
-
-    @classmethod
-    def of_numbers(cls, data: Mapping[str, ArrayLike]) -> Table:
-        cells = {name: Cells(np.array(values, np.float64)) for name, values in data.items()}
-        return cls.loaded([Column.loaded(key, *item) for key, item in enumerate(cells.items())])
 
     def __len__(self) -> int:
         return len(self.order)

@@ -12,7 +12,7 @@ from gui.controllers.files import example_work
 from gui.controllers.session import Work
 from model.document import Document
 from model.examples import example
-from model.table import Table
+from tests.tables import table_of_numbers
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -54,7 +54,7 @@ class Driver:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def load(self, **columns):
-        self.session.open(Work(Document.of(Table.of_numbers(columns))))
+        self.session.open(Work(Document.of(table_of_numbers(columns))))
         self.settle()
 
     def load_example(self, name):
