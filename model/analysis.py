@@ -196,11 +196,15 @@ class Analysis:
         return RowResults(selected, fitted, response.measured(fitted), y)
 
     @lazy
+    def all_results(self) -> RowResults:
+        return self.results(slice(0, self.table.id_count))
+
+    @lazy
     def mae(self) -> float:
         """Needs every row."""
         total = 0.0
         for rows in blocks(self.table.id_count, 8 * BLOCK_ROWS):
-            results = self.results(rows)
+            results = self.results(rows) if self.is_large else self.all_results
             total += float(np.abs(results.residuals[results.rows.training]).sum())
         return total / self.fit.n if self.fit.sse else 0.0
 

@@ -111,9 +111,7 @@ class Selector:
         for marked in table.left_out, table.deleted:
             if not marked.untouched:
                 usable &= ~marked.holds(rows)
-        unsplit = table.held_out.untouched
-        held_out = np.zeros(len(ids), bool) if unsplit else table.held_out.holds(rows)
-        return Selected(ids, values, y, weights, usable, held_out)
+        return Selected(ids, values, y, weights, usable, table.held_out.holds(rows))
 
     def training(self, rows: Rows) -> Selected:
         selected = self.read(rows)

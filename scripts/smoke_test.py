@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import xlsxwriter
 from environment import ROOT, install_system_packages
+from numpy.typing import NDArray
 from PIL import ImageGrab
 from virtual_screen import Screen, running, virtual_screen, wait_for
 
@@ -18,9 +19,12 @@ BUNDLE = ROOT / "dist" / "slopewise"
 POINT_COLOUR = 0x00, 0x72, 0xB2
 
 
+def pixels_of(screen: Screen) -> NDArray[np.uint8]:
+    return np.array(ImageGrab.grab(xdisplay=screen.display).convert("RGB"))
+
+
 def lowest_point(screen: Screen) -> tuple[int, int] | None:
-    pixels = np.array(ImageGrab.grab(xdisplay=screen.display).convert("RGB"))
-    rows, columns = np.nonzero((pixels == POINT_COLOUR).all(2))
+    rows, columns = np.nonzero((pixels_of(screen) == POINT_COLOUR).all(2))
     return (int(columns[-1]), int(rows[-1]) - 4) if len(rows) > 100 else None
 
 
@@ -54,14 +58,12 @@ def use(screen: Screen, folder: Path, point: tuple[int, int]) -> None:
     name_file(screen, "ctrl+o", "^Open", folder / "doses.xlsx")
     expect(screen, "a workbook", "Effect = 1.5 + 1.8·Dose")
 
-    screen.press("alt+l", "Down", "Down", "Return", "F6", "Tab", "Tab", "space")
-
-    def checked() -> bool:
-        screen.press("Tab", "ctrl+c", "shift+Tab")
-        return "Slopewise\tscikit-learn" in screen.clipboard()
-
-    wait_for("the scikit-learn check", checked)
-    print("ok: the scikit-learn check")
+    screen.press("alt+l", "Down", "Down", "Return", "F6", "Tab", "Tab")
+    before = pixels_of(screen)
+    screen.press("space")
+    wait_for("a table of both answers", lambda: (pixels_of(screen) != before).mean() > 0.01)
+    screen.press("Tab")
+    expect(screen, "the scikit-learn check", "Slopewise\tscikit-learn", "ctrl+c")
 
     screen.press("alt+v", "Up", "Right", "Down", "Return")
     expect(screen, "Vietnamese", "Mất mát")

@@ -21,7 +21,7 @@ def read_block(
 
     `header` is given for cells that the grid itself copied, whose layout needs no working out.
     """
-    data = with_line_feeds(text.encode(errors="replace"))
+    data = bytes(with_line_feeds(text.encode(errors="replace")))
     if not data:
         return Block(None, (), 0)
     head = head_of(data)

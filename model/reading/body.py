@@ -4,7 +4,6 @@ Chunks are read on the assumption that the decimal mark of the first rows holds 
 Where the whole table then says otherwise, the columns concerned are read again without it.
 """
 
-import io
 import os
 from collections.abc import Iterable, Iterator, Set
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +13,7 @@ from itertools import chain, islice, pairwise
 import numpy as np
 
 from model.progress import checkpoint
+from model.reading.content import Content, Span, count
 from model.reading.conventions import Marks
 from model.reading.limits import check_shape
 from model.reading.scan import Scan, scan_rows, scan_texts
@@ -24,7 +24,7 @@ from model.table.table import MOST_ROWS
 SMALL_BYTES = 2**18
 """Below this, importing pandas takes longer than reading without it."""
 FIRST_CHUNK_BYTES = 2**12
-CHUNK_BYTES = 2**21
+CHUNK_BYTES = 2**22
 _BATCH_CELLS = 30_000
 _LONGEST_QUOTE_LINES = 200
 _SPARE_COLUMNS = 4
@@ -32,7 +32,7 @@ _SPARE_COLUMNS = 4
 
 @dataclass(frozen=True)
 class Body:
-    data: bytes
+    data: Content
     """UTF-8."""
     start: int
     first_line: int
@@ -49,7 +49,7 @@ class Body:
 
     def _scan_in_order(self) -> Iterator[list[Scan]]:
         lines = islice(lines_of(self.data), self.first_line - 1, None)
-        line_count = self.data.count(b"\n") + 1
+        line_count = count(self.data, b"\n", 0, len(self.data)) + 1
         for rows in _batches(split(lines, self.separator, self.first_line)):
             checkpoint(min(rows[0].line / line_count, 1))
             yield scan_rows([row.cells for row in rows])
@@ -59,7 +59,7 @@ class Body:
         first = self._scan_slowly(self.data[cuts[0] : cuts[1]], None)
         rows = int(1.2 * len(first[0]) * len(self.data) / (cuts[1] - cuts[0]))
         if rows > MOST_ROWS / 2:  # Counting takes a moment, so only where the limit may be near.
-            rows = self.data.count(b"\n", self.start)
+            rows = count(self.data, b"\n", self.start, len(self.data))
             check_shape(rows, len(first) - 1)
         # Cells that pandas cannot convert are slow, so such chunks are kept short.
         size = CHUNK_BYTES * (1 + len(first) // 200) // (16 if _wordy(first) else 1)
@@ -77,12 +77,12 @@ class Body:
         """The end of a line about `size` bytes on, outside quotes if that can be told."""
         data = self.data
         first = end = data.find(b"\n", start + size) + 1 or len(data)
-        quotes = data.count(b'"', start, end) if data.find(b'"', start, end) >= 0 else 0
+        quotes = count(data, b'"', start, end) if data.find(b'"', start, end) >= 0 else 0
         for _line in range(_LONGEST_QUOTE_LINES):
             if quotes % 2 == 0:
                 return end
             start, end = end, data.find(b"\n", end) + 1 or len(data)
-            quotes += data.count(b'"', start, end)
+            quotes += count(data, b'"', start, end)
         return first
 
     def _scan_spans(
@@ -93,13 +93,14 @@ class Body:
         wordy = _wordy(first)
 
         def scan_span(span: tuple[int, int]) -> list[Scan]:
-            chunk = memoryview(self.data)[span[0] : span[1]]
-            scans = self._scan_quickly(chunk, len(first), mark, wordy, unsure)
+            scans = self._scan_quickly(span, len(first), mark, wordy, unsure)
             wider = len(first) + _SPARE_COLUMNS
-            scans = scans or self._scan_quickly(chunk, wider, mark, wordy, unsure)
+            scans = scans or self._scan_quickly(span, wider, mark, wordy, unsure)
             while scans and len(scans) > len(first) and scans[-1].is_empty:
                 scans.pop()
-            return scans or self._scan_slowly(bytes(chunk), None if unsure else mark)
+            return scans or self._scan_slowly(
+                self.data[span[0] : span[1]], None if unsure else mark
+            )
 
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
         try:
@@ -114,18 +115,18 @@ class Body:
         return stack(scan_rows([row.cells for row in rows], mark) for rows in batches)
 
     def _scan_quickly(
-        self, chunk: memoryview, width: int, mark: str, wordy: Set[int], unsure: Set[int]
+        self, span: tuple[int, int], width: int, mark: str, wordy: Set[int], unsure: Set[int]
     ) -> list[Scan] | None:
         """None if the chunk has rows that pandas cannot take, such as overlong ones."""
         import pandas as pd
 
         # pandas takes the width from the first row, so it is given one of the right width.
-        text = self.separator.join("0" * width).encode() + b"\n" + chunk
-        if b"\0" in text or not self.separator.isascii():
+        text = Span(self.separator.join("0" * width).encode() + b"\n", self.data, *span)
+        if self.data.find(b"\0", *span) >= 0 or not self.separator.isascii():
             return None
         try:
             frame = pd.read_csv(
-                io.BytesIO(text),
+                text,
                 sep=r"\s+" if self.separator == SPACES else self.separator,
                 header=None,
                 decimal=mark,
@@ -133,7 +134,7 @@ class Body:
                 keep_default_na=False,
                 na_values=[""],
                 skip_blank_lines=False,
-                skipinitialspace=b" " in text,
+                skipinitialspace=self.data.find(b" ", *span) >= 0,
                 low_memory=False,
             )
         except (pd.errors.ParserError, OverflowError, UnicodeError):
@@ -143,7 +144,7 @@ class Body:
             if column.dtype.kind in "iuf":
                 numbers = column.to_numpy(np.float64)[1:]
                 if np.isinf(numbers).any():  # Such a cell has to keep its text.
-                    return self._scan_quickly(chunk, width, mark, wordy | {place}, unsure)
+                    return self._scan_quickly(span, width, mark, wordy | {place}, unsure)
                 scans.append(Scan(numbers, assumed=mark if column.dtype.kind == "f" else None))
             else:
                 texts = list(map(str, column.to_numpy(object, na_value="")[1:].tolist()))

@@ -4,9 +4,12 @@ import codecs
 import re
 from dataclasses import replace
 
+import numpy as np
+
 from model.i18n import _
 from model.reading.assembly import Assembly
 from model.reading.body import Body
+from model.reading.content import Content
 from model.reading.conventions import Marks
 from model.reading.layout import Layout, Survey
 from model.reading.results import ReadOptions
@@ -27,13 +30,14 @@ def no_table() -> Refusal:
     return Refusal(_("This is not a table. Open a CSV, TSV, TXT, DAT, XLSX, XLS or ODS file."))
 
 
-def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+def to_utf8(data: Content, encoding: str | None) -> tuple[Content, str]:
     """The text in UTF-8, and the name of the encoding that it had."""
     if encoding is None:
         from charset_normalizer import from_bytes
 
         # ASCII reads the same in each of them, so a little says as much as all of it.
-        telling = data[:4096] if data.isascii() and b"\0" not in data[:4096] else data
+        is_ascii = np.frombuffer(data, np.uint8).max() < 128 and b"\0" not in data[:4096]
+        telling = data[:4096] if is_ascii else bytes(data)
         matches = from_bytes(
             telling, cp_isolation=_ENCODINGS, threshold=_ANY_MESS, preemptive_behaviour=False
         )
@@ -42,9 +46,9 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         if match is None:
             raise no_table()
         name = codecs.lookup(match.encoding).name
-        return data if name == "utf-8" else data.decode(name, "replace").encode(), name
+        return data if name == "utf-8" else str(data, name, "replace").encode(), name
     try:
-        return data.decode(encoding).encode(), codecs.lookup(encoding).name
+        return str(data, encoding).encode(), codecs.lookup(encoding).name
     except LookupError:
         message = _("There is no encoding called “{name}”. Try utf-8, utf-16, cp1252 or cp1258.")
     except ValueError:
@@ -52,13 +56,14 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     raise Refusal(message.format(name=encoding))
 
 
-def with_line_feeds(data: bytes) -> bytes:
+def with_line_feeds(data: Content) -> Content:
     """Without a byte-order mark, the end mark of DOS, or the bare returns of old Macs."""
-    data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
-    return data if data.find(b"\n", 0, 2**20) >= 0 else data.replace(b"\r", b"\n")
+    if data[:3] == codecs.BOM_UTF8 or data[-1:] == b"\x1a":
+        data = bytes(data).removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
+    return data if data.find(b"\n", 0, 2**20) >= 0 else bytes(data).replace(b"\r", b"\n")
 
 
-def scan_delimited(data: bytes, options: ReadOptions) -> tuple[Assembly, list[Scan]]:
+def scan_delimited(data: Content, options: ReadOptions) -> tuple[Assembly, list[Scan]]:
     """`data` is in UTF-8."""
     data = with_line_feeds(data)
     head = head_of(data, options.header_row or 0)

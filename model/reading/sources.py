@@ -2,14 +2,14 @@
 
 import hashlib
 import stat
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from io import BufferedReader
 from pathlib import Path
 
 from model.i18n import _
 from model.progress import checkpoint
 from model.reading.assembly import Assembly
+from model.reading.content import Content, load
 from model.reading.delimited import no_table, scan_delimited, to_utf8
 from model.reading.limits import check_file_size
 from model.reading.results import Imported, ReadOptions
@@ -30,9 +30,10 @@ def read_table(path: Path, options: ReadOptions = _WORK_IT_OUT) -> Imported:
     checkpoint(0)
     sheets: list[str] = []
     with ThreadPoolExecutor(1) as pool:
-        data, digest = _contents(path, pool)
-        if is_workbook(data):
-            assembly, scans, sheets = scan_workbook(data, options)
+        data = _contents(path)
+        digest = pool.submit(_digest, data)
+        if is_workbook(data[:64]):
+            assembly, scans, sheets = scan_workbook(bytes(data), options)
         else:
             data, encoding = to_utf8(data, options.encoding)
             assembly, scans = scan_delimited(data, replace(options, encoding=encoding))
@@ -76,17 +77,11 @@ def _check(options: ReadOptions) -> None:
         raise Refusal(_("The header row must be a line's number, or 0 for no header."))
 
 
-def _digest(data: bytes) -> str:
+def _digest(data: Content) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _file_digest(file: BufferedReader) -> str:
-    with file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _contents(path: Path, pool: Executor) -> tuple[bytes, Future[str]]:
-    """The bytes and their SHA-256, which another core starts on while they are loaded."""
+def _contents(path: Path) -> Content:
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
@@ -94,11 +89,8 @@ def _contents(path: Path, pool: Executor) -> tuple[bytes, Future[str]]:
         if stat.S_ISCHR(status.st_mode) or stat.S_ISBLK(status.st_mode):
             raise no_table()
         check_file_size(status.st_size)
-        regular = stat.S_ISREG(status.st_mode)
-        digest = pool.submit(_file_digest, path.open("rb")) if regular else None
-        data = path.read_bytes()
-        if digest is None or path.stat().st_mtime_ns != status.st_mtime_ns:
-            digest = pool.submit(_digest, data)  # A pipe, or a file that is still being written.
+        with path.open("rb") as file:
+            data = load(file, status.st_size)
     except (FileNotFoundError, NotADirectoryError):
         raise Refusal(_("There is no file “{name}”.").format(name=path)) from None
     except PermissionError:
@@ -111,4 +103,4 @@ def _contents(path: Path, pool: Executor) -> tuple[bytes, Future[str]]:
         raise Refusal(message.format(name=path, reason=error.strerror)) from None
     if not data:
         raise Refusal(_("“{name}” is empty.").format(name=path.name))
-    return data, digest
+    return data

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from model.i18n import _
+from model.reading.content import Content
 from model.reading.limits import check_line_length
 from model.refusal import Refusal
 
@@ -29,11 +30,11 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def lines_of(data: bytes) -> Iterator[str]:
+def lines_of(data: Content) -> Iterator[str]:
     return io.TextIOWrapper(io.BytesIO(data), "utf-8", "replace", newline="")
 
 
-def head_of(data: bytes, extra_lines: int = 0) -> list[bytes]:
+def head_of(data: Content, extra_lines: int = 0) -> list[bytes]:
     """The first lines, from which the layout is worked out."""
     size = _HEAD_BYTES + 1024 * extra_lines
     end = data.find(b"\n", size) + 1 or len(data)

@@ -121,9 +121,10 @@ def _take(array: NDArray[Any], rows: Rows, blank: object) -> NDArray[Any]:
         part = array[rows]
         missing = rows.stop - rows.start - len(part)
         return np.concatenate((part, np.full(missing, blank, array.dtype))) if missing else part
-    loaded = rows < len(array)
-    if loaded.all():
+    try:
         return array[rows]
+    except IndexError:
+        loaded = rows < len(array)
     taken = np.full(len(rows), blank, array.dtype)
     taken[loaded] = array[rows[loaded]]
     return taken
@@ -187,7 +188,8 @@ class Layers:
         """The ids at which two versions of the same column differ."""
         if self is other:
             return NO_ROWS
-        ids = union(*self.unshared(other))
+        runs = self.unshared(other)
+        ids = runs[0] if len(runs) == 1 else union(*runs)
         return ids[self.read(ids).differs(other.read(ids))]
 
     def counts(self) -> tuple[int, int]:
@@ -212,6 +214,8 @@ class RowSet:
     layers: Layers = field(default_factory=Layers)
 
     def holds(self, rows: Rows) -> Mask:
+        if self.untouched:
+            return np.zeros(rows.stop - rows.start if isinstance(rows, slice) else len(rows), bool)
         return ~np.isnan(self.layers.numbers(rows))
 
     def changed(self, ids: Ints, member: bool) -> RowSet:

@@ -57,11 +57,15 @@ class Game:
     terms: tuple[tuple[float, Term | None], ...]
     noise: float
     seed: int
+    round: Round | None = None
+    """None for the teacher’s own function."""
 
     @classmethod
     def of_round(cls, chosen: Round, seed: int) -> Game:
         weights = np.random.default_rng(seed).choice([-4, -3, -2, 2, 3, 4], 3)
-        return cls.hiding(chosen.formula.format(*weights), chosen.noise, seed)
+        return replace(
+            cls.hiding(chosen.formula.format(*weights), chosen.noise, seed), round=chosen
+        )
 
     @classmethod
     def hiding(cls, formula: str, noise: float, seed: int) -> Game:

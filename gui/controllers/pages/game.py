@@ -26,6 +26,7 @@ class GameController(QObject):
         self.page = page = GamePage()
         super().__init__(page)
         self._session, self._classroom, self._plot = context[:3]
+        self._game: Game | None = None
         feed = Feed(self._session, page.box, self._score, self._display, needs_fit=False)
         self._classroom.changed.connect(feed.refresh)
         page.start.clicked.connect(self._start)
@@ -44,6 +45,10 @@ class GameController(QObject):
     def _display(self, sheet: Sheet | None) -> None:
         board, analysis = self._classroom.board, self._session.analysis
         game = board.game if board.truth_shown else None
+        if board.game and board.game is not self._game:
+            self._game = board.game
+            self.page.round.show_value(board.game.round)
+            self.page.own.setVisible(board.game.round is None)
         self.page.play.setVisible(board.game is not None)
         self.page.sheet.display(sheet)
         noise = _("noise {size}").format(size=format_exact(game.noise)) if game else ""

@@ -135,6 +135,7 @@ class Chart(pg.PlotWidget):
         self._canvas = _Canvas(self)
         self.scene().addItem(self._canvas)
         self._cache_axes(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumHeight(self._height)

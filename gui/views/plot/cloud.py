@@ -85,8 +85,8 @@ class Cloud:
             self._draw_dots(painter, frame, np.arange(len(self.x)), None)
             return
         raster = self._binned(frame)
-        filled = raster.counts > 0
-        points, counts = raster.last[filled], raster.counts[filled]
+        filled = raster.last >= 0
+        points, counts = raster.last[filled], np.maximum(raster.counts[filled], 1)
         if len(points) <= MOST_DOTS:
             self._draw_dots(painter, frame, points, int(counts.sum()))
             return

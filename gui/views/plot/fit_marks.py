@@ -8,7 +8,7 @@ from gui.theme import Theme, faded
 from gui.views.plot.marks import Area, Dot, Dots, Frame, Label, Legend, Line, Mark, Rule, Segments
 from gui.views.plot.symbols import Symbol
 from model.analysis import Analysis
-from model.arrays import Floats, Rows
+from model.arrays import Floats
 from model.document import View
 from model.formatting import format_number
 from model.i18n import _
@@ -63,13 +63,13 @@ def band_marks(analysis: Analysis, frame: Frame, view: View) -> Iterator[Mark]:
 
 def residual_marks(analysis: Analysis, frame: Frame, active: int | None) -> Iterator[Mark]:
     """Among many points, only the one in hand has its residual drawn."""
-    rows: Rows = slice(0, analysis.table.id_count)
-    if analysis.table.id_count > MOST_RESIDUALS:
-        if active is None:
-            return
-        rows = slice(active, active + 1)
+    if analysis.table.id_count <= MOST_RESIDUALS:
+        results = analysis.all_results
+    elif active is not None:
+        results = analysis.results(slice(active, active + 1))
+    else:
+        return
     assert analysis.axes is not None
-    results = analysis.results(rows)
     x = np.where(results.rows.usable, results.rows.values[analysis.axes[0]], np.nan)
     pen = frame.theme.pen(frame.theme.left_out, 1 if len(x) > 40 else 1.5)
     yield Segments(x, results.measured_y, x, results.measured_fitted, pen)

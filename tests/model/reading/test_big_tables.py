@@ -1,5 +1,7 @@
 """The chunked reader, which uses pandas, must agree with the one that parses every cell."""
 
+import codecs
+import hashlib
 from unittest.mock import patch
 
 import numpy as np
@@ -9,7 +11,7 @@ from hypothesis import strategies as st
 
 from model.parsing import parse_cell
 from model.progress import Cancelled, observer
-from model.reading import ReadOptions, body, read_block, read_text
+from model.reading import ReadOptions, body, read_block, read_table, read_text
 from model.refusal import Refusal
 
 ODD_CELLS = [
@@ -100,3 +102,13 @@ def test_reading_reports_progress_and_can_be_cancelled(monkeypatch):
 def test_iso_dates_agree_with_the_cell_parser(text):
     (column,) = read_block(text).columns
     assert (column.origin or column.value(0)) == parse_cell(text)
+
+
+@pytest.mark.parametrize("start", [b"", codecs.BOM_UTF8, "Bảng đo\n".encode()])
+def test_a_file_of_many_megabytes_has_its_values_and_its_hash(tmp_path, start):
+    content = start + b"x,y\n" + b'1.5,"2.25"\n3,4\n' * 300_000
+    (path := tmp_path / "big.csv").write_bytes(content)
+    imported = read_table(path)
+    assert imported.sha256 == hashlib.sha256(content).hexdigest()
+    sums = [column.current.base.numbers.sum() for column in imported.table.columns]
+    assert sums == [4.5 * 300_000, 6.25 * 300_000]

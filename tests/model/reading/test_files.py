@@ -124,10 +124,10 @@ def test_paths_that_cannot_be_read(tmp_path, monkeypatch):
     with pytest.raises(Refusal, match="folder"):
         read_table(tmp_path)
 
-    def denied(path):
+    def denied(path, mode):
         raise PermissionError
 
-    monkeypatch.setattr(Path, "read_bytes", denied)
+    monkeypatch.setattr(Path, "open", denied)
     with pytest.raises(Refusal, match="permissions"):
         read_table(FILES / "percent.csv")
 
