@@ -1,4 +1,4 @@
-"""Ten million rows, a thousand drags, and ten thousand random actions."""
+"""A thousand drags, ten thousand random actions, and ten million rows."""
 
 import ctypes
 import gc
@@ -33,13 +33,15 @@ def _at_size(app: Driver, rows: int) -> list[float]:
     return [opening, *times, navigation_steps(app, 10)[0], megabytes() - before]
 
 
-def run(app: Driver) -> None:
+def _tenfold(app: Driver) -> None:
     table("Work", "1M rows", "10M rows", "Ratio")
     names = "Fit and draw", "Press", "Drag frame", "Release", "Pan step", "Memory"
     for name, small, large in zip(names, _at_size(app, 10**6), _at_size(app, 10**7), strict=True):
         show = "{:.0f} MB".format if name == "Memory" else ms
         line(name, show(small), show(large), f"{large / small:.1f}×")
 
+
+def _leaks(app: Driver) -> None:
     table("Work", "Memory added")
     load(app, 1_000_000)
     for number in range(1_020):
@@ -59,3 +61,8 @@ def run(app: Driver) -> None:
             compared += monkey.check()
     work = f"10,000 random actions; {compared:,} left a fit, each equal to a fresh one"
     line(work, f"{megabytes() - before:.1f} MB")
+
+
+def run(app: Driver) -> None:
+    _leaks(app)  # First, or freeing what ten million rows leave in caches would hide a leak.
+    _tenfold(app)

@@ -37,5 +37,5 @@ def measure(folder: Path) -> Iterator[tuple[str, float, float]]:
         ("one cell of text among the numbers", _with_stray_text(clean)),
     ):
         path.write_bytes(data)
-        ours, theirs = medians(partial(read_table, path), partial(pd.read_csv, reference), runs=7)
+        ours, theirs = medians(partial(read_table, path), partial(pd.read_csv, reference), runs=21)
         yield f"Open 1M × 11: {label}", ours, theirs
