@@ -113,11 +113,18 @@ def _tiled(images: list[QImage]) -> QImage:
     return whole
 
 
+def _finish_layout(document: QTextDocument) -> None:
+    """In steps, since each holds the interpreter, and a list of rows may fill 100 pages."""
+    for number in range(0, document.blockCount(), 10):
+        document.documentLayout().blockBoundingRect(document.findBlockByNumber(number))
+    document.pageCount()
+
+
 def _keep_tables_whole(document: QTextDocument) -> None:
     """Start a page at the heading of a short table that would be cut. Qt has no rule for it."""
     layout, page = document.documentLayout(), document.pageSize().height()
     for table in document.rootFrame().childFrames():
-        document.pageCount()  # Finishes the layout; measuring a half-made one loses text.
+        _finish_layout(document)  # Changing a half-made one loses text.
         heading = document.findBlock(table.firstPosition() - 1)
         top = layout.blockBoundingRect(heading).top()
         bottom = layout.blockBoundingRect(document.findBlock(table.lastPosition())).bottom()
