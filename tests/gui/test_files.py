@@ -1,6 +1,5 @@
 import gc
 import os
-import shutil
 import subprocess
 import sys
 import threading
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from pypdf import PdfReader
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtSvg import QSvgRenderer
@@ -255,15 +255,14 @@ def test_the_preview_is_settled_by_keyboard_alone(app, tmp_path):
     assert app.weights == pytest.approx([200, 1000])
 
 
-@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler to read the PDF")
 @pytest.mark.parametrize("name", ["drug", "calibration", "batches"])
 def test_a_pdf_keeps_short_tables_whole_and_loses_no_text(app, tmp_path, answers, name):
     app.load_example(name)
     answers.destination = tmp_path / "report.pdf"
     app.do("report.pdf")
-    text = subprocess.check_output(["pdftotext", answers.destination, "-"], encoding="utf-8")
-    assert "Made with Slopewise" in text
-    assert any("Analysis of variance" in page and "Total" in page for page in text.split("\f"))
+    pages = [" ".join(page.extract_text().split()) for page in PdfReader(answers.destination).pages]
+    assert "Made with Slopewise" in pages[-1]
+    assert any("Analysis of variance" in page and "Total" in page for page in pages)
 
 
 def test_a_picture_leaves_out_the_selection(app):

@@ -1,0 +1,43 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QSlider,
+    QTabBar,
+)
+
+from gui.controllers.pages.switcher import CONTROLLERS
+from tests.gui.test_appearance import EXAMPLES
+
+KINDS = QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit, QSlider, QTabBar
+
+
+@pytest.mark.parametrize("page", CONTROLLERS)
+def test_f6_and_tab_reach_every_control(app, page):
+    app.load_example(EXAMPLES.get(page, "drug"))
+    app.do(f"page.{page}")
+    reached = set()
+    for pane in range(5):
+        app.plot.setFocus()
+        for _step in range(pane):
+            app.keys("F6")
+        for _step in range(50):
+            reached.add(QApplication.focusWidget())
+            QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+    regions = app.screen.panel, app.screen.model_bar  # The toolbar only repeats the menus.
+    controls = [c for region in regions for kind in KINDS for c in region.findChildren(kind)]
+    assert {app.screen.table, app.plot} <= reached
+    missed = [
+        control.accessibleName() or control
+        for control in controls
+        if control.isVisible()
+        and control.isEnabled()
+        and (control.focusProxy() or control) not in reached
+    ]
+    assert missed == []
