@@ -3,6 +3,7 @@
 import html
 import math
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from gui import theme
 from gui.views.lettering import Lettering
 from gui.views.plot.marks import Frame, Mark
 from model.formatting import digits_to_resolve, format_number
+from model.plotting.dates import date_ticks
 from model.plotting.ranges import padded, suits
 from model.stats.inverse import Interval
 from model.table import Column
@@ -25,7 +27,8 @@ pg.setConfigOptions(mouseRateLimit=0, exitCleanup=False)
 class _Axis(pg.AxisItem):
     def __init__(self, side: str, colours: theme.Theme, size: float) -> None:
         super().__init__(side, pen=colours.rule, textPen=colours.muted, maxTickLength=0)
-        self.write: Callable[[float], str] | None = None
+        self._origin: datetime | None = None
+        self._write: Callable[[float], str] | None = None
         self.least_step = 0.0
         self._title = ""
         self._digit = theme.font(size).pointSizeF() * 0.9
@@ -58,21 +61,31 @@ class _Axis(pg.AxisItem):
             self.label.setHtml(self.labelString())
         super().resizeEvent(event)
 
-    def name(self, title: str, write: Callable[[float], str] | None = None) -> None:
-        if (title, write is None) != (self._title, self.write is None):
-            self._title, self.write = title, write
+    def name(
+        self,
+        title: str,
+        write: Callable[[float], str] | None = None,
+        origin: datetime | None = None,
+    ) -> None:
+        """With an `origin`, the values are days since then."""
+        before = self._title, self._write is None, self._origin
+        self._title, self._write, self._origin = title, write, origin
+        if (title, write is None, origin) != before:
             self.setLabel(title)
             self.resizeEvent()  # Only this centres the title.
-        self.write = write
 
     def tickValues(self, low: float, high: float, length: float) -> list[tuple[float, list[float]]]:
-        """One level of ticks at 1, 2 or 5 times a power of ten, as many as have room."""
+        """As many ticks as have room, at round dates or at 1, 2 or 5 times a power of ten."""
         if not (high > low and length > 0):
             return []
+        samples = self._origin and date_ticks(self._origin, low, high, (high - low) / 6)
         characters = 2
         if self.orientation == "bottom":
-            characters = max(map(len, self.tickStrings([low, high], 1, (high - low) / 2)))
+            texts = self.tickStrings(samples or [low, high], 1, (high - low) / 2)
+            characters = max(map(len, texts))
         rough = max((high - low) * self._digit * (characters + 2.5) / length, self.least_step)
+        if self._origin and (dates := date_ticks(self._origin, low, high, rough)):
+            return [(rough, dates)]
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
         return [
@@ -80,8 +93,8 @@ class _Axis(pg.AxisItem):
         ]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        if self.write is not None:
-            return [self.write(value) for value in values]
+        if self._write is not None:
+            return [self._write(value) for value in values]
         return [
             format_number(value, digits_to_resolve(value, spacing, least=1)) for value in values
         ]
@@ -203,7 +216,7 @@ class Chart(pg.PlotWidget):
             if isinstance(named, str):
                 axis.name(named)
             else:
-                axis.name(named.name, named.exact if named.origin else None)
+                axis.name(named.name, named.exact if named.origin else None, named.origin)
 
     def set_ranges(self, x: Interval, y: Interval) -> None:
         if all(abs(end) < 1e300 for end in (*x, *y)):  # Beyond that, a span overflows.
