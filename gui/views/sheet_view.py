@@ -23,6 +23,8 @@ from model.sheets.sheet import Row, Sheet
 
 _MEASURED_ROWS = 16
 _GAP = 12
+_SQUEEZE = 5
+"""How much of a gap may go, to save scrolling sideways."""
 
 
 class _Grid(QWidget):
@@ -62,7 +64,8 @@ class _Grid(QWidget):
             kept = list(map(max, widths, self._widths))
             widths = kept if sum(kept) <= self.width() else widths
         self._widths = widths
-        least = QSize(sum(widths[1:]) + min([*widths[:1], 5 * self._line]), lines * self._line)
+        narrowest = sum(widths[1:]) + min([*widths[:1], 4 * self._line]) - _SQUEEZE * len(widths)
+        least = QSize(narrowest, lines * self._line)
         if (
             least.height() != self._least.height()
             or max(least.width(), self._least.width()) > self.width() - _GAP
@@ -78,11 +81,11 @@ class _Grid(QWidget):
         return self._least
 
     def _edges(self) -> list[int]:
-        """The first column gives way if there is too little room; otherwise all share the rest."""
+        """With too little room, the gaps give way and then the first column."""
         spare = self.width() - sum(self._widths)
-        each = max(spare, 0) // len(self._widths)
+        each = max(spare // len(self._widths), -_SQUEEZE)
         widths = [width + each for width in self._widths]
-        widths[0] += min(spare, 0)
+        widths[0] += min(self.width() - sum(widths), 0)
         return [0, *itertools.accumulate(widths)]
 
     def paintEvent(self, event: QPaintEvent) -> None:
