@@ -6,7 +6,7 @@ from sklearn.linear_model import LinearRegression
 
 import model
 from benchmarks import data
-from benchmarks.timing import faster, medians, ratio_table
+from benchmarks.timing import faster, median, ratio_table
 
 
 def _compare(rows: int, predictors: int, runs: int, targets: tuple[float, float]) -> None:
@@ -14,7 +14,7 @@ def _compare(rows: int, predictors: int, runs: int, targets: tuple[float, float]
     X = np.column_stack(xs)
     # One after the other: each library's idle BLAS threads would slow the next.
     ours, sklearn, statsmodels = (
-        medians(work, runs=runs)[0]
+        median(work, runs)
         for work in (
             lambda: model.fit(X, y).standard_errors,
             lambda: LinearRegression().fit(X, y),

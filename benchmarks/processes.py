@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks import data, reading
-from benchmarks.timing import at_most, faster, line, medians, ratio_table
+from benchmarks.timing import at_most, faster, line, median_pair, ratio_table
 
 ROOT = Path(__file__).parent.parent
 PEER_SCRIPT = """
@@ -41,7 +41,7 @@ def _command_line(folder: Path) -> None:
     path, columns = folder / "wide.csv", data.columns(1_000_000, 10)
     pd.DataFrame(columns).round(5).to_csv(path, index=False)
     commands = ("main.py", "fit", path, "--x", *list(columns)[:-1]), ("-c", PEER_SCRIPT, path)
-    ours, theirs = medians(lambda: _python(*commands[0]), lambda: _python(*commands[1]), runs=7)
+    ours, theirs = median_pair(lambda: _python(*commands[0]), lambda: _python(*commands[1]), runs=7)
     faster("`slopewise fit`, 1M × 11 CSV", ours, "pandas + statsmodels", theirs, 2)
     ours, theirs = (float(_python("-c", PEAK_MEMORY, sys.executable, *c)) for c in commands)
     verdict = "< 1×" + ", **missed**" * (ours >= theirs)
@@ -58,7 +58,7 @@ def run() -> None:
     for package in "gui", "model":
         compileall.compile_dir(ROOT / package, quiet=1)
     ratio_table()
-    ours, theirs = medians(
+    ours, theirs = median_pair(
         lambda: _python("-c", EXIT_WHEN_PAINTED + "import main; main.main()"),
         lambda: _python("-c", EXIT_WHEN_PAINTED + BARE_WINDOW),
         runs=9,

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.timing import medians
+from benchmarks.timing import median_pair
 from model.reading import read_table
 
 ROWS, COLUMNS = 1_000_000, 11
@@ -37,5 +37,7 @@ def measure(folder: Path) -> Iterator[tuple[str, float, float]]:
         ("one cell of text among the numbers", _with_stray_text(clean)),
     ):
         path.write_bytes(data)
-        ours, theirs = medians(partial(read_table, path), partial(pd.read_csv, reference), runs=21)
+        ours, theirs = median_pair(
+            partial(read_table, path), partial(pd.read_csv, reference), runs=21
+        )
         yield f"Open 1M × 11: {label}", ours, theirs

@@ -11,10 +11,17 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
-def medians(*works: Callable[[], object], runs: int) -> list[float]:
-    """Taken in turns after a warm-up, so that a busy moment hits all alike."""
-    rounds = [[seconds(work) for work in works] for _run in range(runs + 1)]
-    return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
+def median(work: Callable[[], object], runs: int) -> float:
+    work()
+    return statistics.median(seconds(work) for _run in range(runs))
+
+
+def median_pair(
+    ours: Callable[[], object], theirs: Callable[[], object], runs: int
+) -> tuple[float, float]:
+    """The turn with the median ratio. Taking turns lets a busy moment hit both alike."""
+    _warm_up, *turns = ((seconds(ours), seconds(theirs)) for _run in range(runs + 1))
+    return sorted(turns, key=lambda turn: turn[0] / turn[1])[runs // 2]
 
 
 def ms(duration: float) -> str:
