@@ -182,7 +182,7 @@ class Basis:
     def expansion(self) -> Floats:
         """The matrix that takes basis coefficients to weights, in scaled units."""
         matrix = np.zeros((len(self), len(self)))
-        for term, function, amount in self._spilled(list(-self.offsets)):
+        for term, function, amount in self._spilled((-self.offsets).tolist()):
             matrix[term, function] = amount
         return matrix
 

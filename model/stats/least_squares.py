@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -90,8 +91,12 @@ class Fit:
         return self.basis.expansion @ self.inverse_factor
 
     @lazy
+    def sensitivity_norms(self) -> Floats:
+        return row_norms(self.sensitivity)
+
+    @lazy
     def standard_errors(self) -> Floats:
-        return row_norms(self.sensitivity) * self.basis.units * (self.residual_sd / self.y_scale)
+        return self.sensitivity_norms * self.basis.units * (self.residual_sd / self.y_scale)
 
     def mean_at(self, functions: Floats) -> Floats:
         """ŷ where the basis functions have these values."""
@@ -117,9 +122,9 @@ class Fit:
         if self.refined:
             return False
         norms, basis = row_norms(self.factor.T), self.basis
-        pull = norms[-1] + math.hypot(*(norms[:-1] * self.beta))
+        pull = float(norms[-1]) + math.hypot(*(norms[:-1] * self.beta).tolist())
         covariance = self.sensitivity @ self.inverse_factor.T
-        error = row_norms(self.sensitivity) * pull + np.abs(basis.expansion) @ np.abs(self.beta)
+        error = self.sensitivity_norms * pull + np.abs(basis.expansion) @ np.abs(self.beta)
         error += row_norms(covariance * norms[:-1]) * self.residual_norm
         error[0] += abs(basis.offsets[-1])
         error *= basis.units * (EPSILON / 2)
@@ -130,10 +135,14 @@ class Fit:
         return bool(doubtful.any()) or 0 < self.residual_norm < 1e-6 * pull
 
 
-def _unless_rounding(norm: float, basis: Basis, factor: Floats, slack: float) -> float:
-    """`norm`, or 0 if it is no more than the rounding of y and `slack` roundings in the solver."""
+def _rounding(basis: Basis, factor: Floats) -> float:
+    """A norm up to this is no more than the rounding of y and eight roundings in the solver."""
     raw = abs(float(basis.offsets[-1] * factor[0, 0]))
-    return norm if norm > EPSILON * (raw / 2 + slack * math.hypot(*factor[:, -1])) else 0.0
+    return EPSILON * (raw / 2 + 8 * math.hypot(*factor[:, -1].tolist()))
+
+
+def _if_above(norm: float, rounding: float) -> float:
+    return norm if norm > rounding else 0.0
 
 
 @np.errstate(all="ignore")
@@ -151,7 +160,8 @@ def solve(basis: Basis, factor: Floats, n: int, names: Callable[[], Sequence[str
     require_unique_answer(basis, triangle, inverse, names)
     projected = factor[:, -1].copy()
     varying = projected[basis.layout.intercept :]
-    total = _unless_rounding(math.hypot(*varying), basis, factor, slack=8)
+    rounding = _rounding(basis, factor)
+    total = _if_above(math.hypot(*varying.tolist()), rounding)
     if not total:
         varying[:] = 0
     beta = lapack.dtrtrs(triangle, projected[:size])[0]
@@ -160,7 +170,7 @@ def solve(basis: Basis, factor: Floats, n: int, names: Callable[[], Sequence[str
     weights = weights * basis.units + 0.0
     if not (np.isfinite(weights).all() and basis.units.all()):
         raise _out_of_range()
-    residual = _unless_rounding(abs(float(projected[-1])), basis, factor, slack=8)
+    residual = _if_above(abs(float(projected[-1])), rounding)
     return Fit(basis, n, factor, inverse, beta, weights, residual, total, refined=not total)
 
 
@@ -191,11 +201,11 @@ def refine(fit: Fit, data: Callable[[], Iterable[Observations]]) -> Fit:
             return replace(fit, refined=True)
         weights = basis.exact_weights(beta)
         # Each step leaves about conditioning × ε of the error that it corrects.
-        left = row_norms(fit.sensitivity) * basis.units * math.hypot(*half_step)
+        left = fit.sensitivity_norms * basis.units * math.hypot(*half_step)
         if (left * (16 * conditioning * EPSILON) <= 1e-15 * np.abs(weights))[weights != 0].all():
             break
     residual = math.sqrt(max(squares - float(half_step @ half_step), 0)) if fit.dof else 0.0
-    residual = _unless_rounding(residual, basis, fit.factor, slack=8)
+    residual = _if_above(residual, _rounding(basis, fit.factor))
     settled = np.where(np.abs(beta[0]) < 1e-29, 0.0, beta[0])
     return replace(fit, beta=settled, coefficients=weights, residual_norm=residual, refined=True)
 
@@ -223,5 +233,6 @@ def least_squares(
     return refine(fit, parts) if refined and fit.needs_refining else fit
 
 
+@functools.lru_cache(maxsize=64)
 def linear_terms(variables: int, intercept: bool = True) -> tuple[Monomial, ...]:
     return ((),) * intercept + tuple(((index, 1),) for index in range(variables))
