@@ -123,8 +123,8 @@ def _finish_layout(document: QTextDocument) -> None:
 def _keep_tables_whole(document: QTextDocument) -> None:
     """Start a page at the heading of a short table that would be cut. Qt has no rule for it."""
     layout, page = document.documentLayout(), document.pageSize().height()
+    _finish_layout(document)  # Changing a half-made one loses text.
     for table in document.rootFrame().childFrames():
-        _finish_layout(document)  # Changing a half-made one loses text.
         heading = document.findBlock(table.firstPosition() - 1)
         top = layout.blockBoundingRect(heading).top()
         bottom = layout.blockBoundingRect(document.findBlock(table.lastPosition())).bottom()
@@ -132,6 +132,7 @@ def _keep_tables_whole(document: QTextDocument) -> None:
             style = heading.blockFormat()
             style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
             QTextCursor(heading).setBlockFormat(style)
+            _finish_layout(document)
 
 
 def _pdf(html: str, title: str) -> bytes:

@@ -48,6 +48,6 @@ def adjusted_r2(fit: Fit) -> float:
 def variance_inflation(fit: Fit) -> Floats:
     """For each weight; NaN for the intercept."""
     raw = fit.basis.raw_factor(fit.factor)[fit.intercept :, :-1] * (fit.basis.units / fit.y_scale)
-    inflation = (row_norms(raw.T) * row_norms(fit.sensitivity)) ** 2
+    inflation = (row_norms(raw.T) * fit.sensitivity_norms) ** 2
     inflation[: fit.intercept] = np.nan
     return inflation

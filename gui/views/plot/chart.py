@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QGraphicsItem, QWidget
 from gui import theme
 from gui.views.lettering import Lettering
 from gui.views.plot.marks import Frame, Mark
-from model.formatting import digits_to_resolve, format_number
+from model.formatting import digits_to_resolve, format_date, format_number
 from model.plotting.dates import date_ticks
 from model.plotting.ranges import padded, suits
 from model.stats.inverse import Interval
@@ -78,9 +78,9 @@ class _Axis(pg.AxisItem):
         """As many ticks as have room, at round dates or at 1, 2 or 5 times a power of ten."""
         if not (high > low and length > 0):
             return []
-        samples = self._origin and date_ticks(self._origin, low, high, (high - low) / 6)
         characters = 2
         if self.orientation == "bottom":
+            samples = self._origin and date_ticks(self._origin, low, high, (high - low) / 6)
             texts = self.tickStrings(samples or [low, high], 1, (high - low) / 2)
             characters = max(map(len, texts))
         rough = max((high - low) * self._digit * (characters + 2.5) / length, self.least_step)
@@ -93,6 +93,8 @@ class _Axis(pg.AxisItem):
         ]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self._origin:
+            return [format_date(self._origin, value) for value in values]
         if self._write is not None:
             return [self._write(value) for value in values]
         return [
@@ -216,7 +218,7 @@ class Chart(pg.PlotWidget):
             if isinstance(named, str):
                 axis.name(named)
             else:
-                axis.name(named.name, named.exact if named.origin else None, named.origin)
+                axis.name(named.name, origin=named.origin)
 
     def set_ranges(self, x: Interval, y: Interval) -> None:
         if all(abs(end) < 1e300 for end in (*x, *y)):  # Beyond that, a span overflows.
