@@ -3,20 +3,20 @@
 import sys
 from pathlib import Path
 
-from model import commands
+from model import cli
 from model.files.report import Report
 
 
 def _write_report(path: Path, report: Report) -> None:
-    from gui.printing import write_report_offscreen
+    from gui.views.printing import write_report_offscreen
 
     write_report_offscreen(path, report)
 
 
 def main() -> int:
     arguments = sys.argv[1:]
-    if commands.is_command(arguments):
-        return commands.run(arguments, _write_report)
+    if cli.is_command(arguments):
+        return cli.run(arguments, _write_report)
     from gui.application import run
 
     return run([Path(argument) for argument in arguments])

@@ -20,9 +20,9 @@ def _run_in_window(part: str) -> None:
     from PySide6.QtCore import QEvent
     from PySide6.QtWidgets import QApplication
 
-    from gui import preferences
     from gui.application import Application, tune_interpreter
-    from gui.views import dialogs
+    from gui.support import preferences
+    from gui.views.window import dialogs
     from tests.gui.driver import Driver
 
     sys.excepthook, dialogs.ask_to_save = _crash, lambda *_question: "discard"

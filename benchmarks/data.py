@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.arrays import Floats
+from model.support.arrays import Floats
 
 SHAPES = "clustered", "heavy-tailed", "sorted", "gaps"
 

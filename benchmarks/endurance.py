@@ -9,8 +9,8 @@ from benchmarks import data
 from benchmarks.features import until_idle
 from benchmarks.timing import line, ms, table
 from benchmarks.window import drag_times, load, navigation_steps
-from gui.controllers.session import Work
-from model.document import Document
+from gui.controllers.session import OpenDocument
+from model.document.document import Document
 from tests.gui.driver import Driver
 from tests.gui.monkey import Monkey
 from tests.tables import table_of_numbers
@@ -26,7 +26,7 @@ def megabytes() -> float:
 def _at_size(app: Driver, rows: int) -> list[float]:
     load(app, 10)
     before = megabytes()
-    work = Work(Document.of(table_of_numbers(data.columns(rows))))
+    work = OpenDocument(Document.of(table_of_numbers(data.columns(rows))))
     opening = until_idle(app, lambda: app.session.open(work))[0]
     presses, moves, releases = zip(*(drag_times(app, 20, n) for n in range(5)), strict=True)
     times = [statistics.median(each) for each in (presses, moves[0], releases)]

@@ -14,9 +14,9 @@ from benchmarks import data
 from benchmarks.timing import line, ms, seconds, table
 from benchmarks.window import drag_times, load
 from gui.controllers.pages.switcher import CONTROLLERS
-from gui.views import dialogs
-from model.document import ShelfLifeSetup, Split
-from model.terms import Term
+from gui.views.window import dialogs
+from model.document.document import ShelfLifeSetup, Split
+from model.document.terms import Term
 from tests.gui.driver import Driver
 
 SIZES = 10, 10_000, 1_000_000
@@ -43,7 +43,7 @@ def _tour(app: Driver, rows: int, shape: str, folder: Path) -> Iterator[tuple[st
 
     def action(name: str) -> Figure:
         dialogs.choose_destination = lambda _parent, suggested, _kind: folder / suggested.name
-        return until_idle(app, app.screen.menus.actions[name].trigger)
+        return until_idle(app, app.panes.menus.actions[name].trigger)
 
     def remodel(**changes: object) -> Figure:
         spec = replace(session.document.spec, **changes)

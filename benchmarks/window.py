@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks import data
 from benchmarks.timing import at_most, ratio_table, seconds
 from gui.views.plot.fit_plot import Part
-from model.document import Question
+from model.document.document import Question
 from tests.gui.driver import PLAIN, Driver
 
 FRAMES = 60
@@ -52,7 +52,7 @@ def bare_frame(size: QPoint) -> float:
 
 
 def some_point(app: Driver, number: int = 0) -> QPoint:
-    points = app.window.workspace.plot.points
+    points = app.window.panes_controller.plot.points
     usable = np.flatnonzero(np.isfinite(points.x + points.y)[:2000])
     places = map(app.point, np.roll(usable, -number))
     return next(at for at in places if (app.plot.target_at(QPointF(at)) or [None])[0] is Part.POINT)

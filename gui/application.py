@@ -15,17 +15,17 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
-from gui import preferences, theme
-from gui.controllers.files import example_work
-from gui.controllers.recovery import Slot
-from gui.controllers.session import Work
-from gui.controllers.window import WindowController
-from gui.standard_texts import StandardTexts
+from gui.controllers.files.files import example_work
+from gui.controllers.files.recovery import Slot
+from gui.controllers.session import OpenDocument
+from gui.controllers.window.window import WindowController
+from gui.support import preferences, theme
+from gui.support.standard_texts import StandardTexts
 from model import __version__
-from model.examples import example
-from model.i18n import _, language, set_language
+from model.files.examples import example
 from model.refusal import Refusal
 from model.stats.factor import one_blas_thread
+from model.support.i18n import _, language, set_language
 
 COLLECT_MS = 2_000
 
@@ -60,7 +60,9 @@ class Application(QObject):
         self.presenting = presenting
         QTimer.singleShot(0, self, self._redress)
 
-    def new_window(self, work: Work | None = None, slot: Slot | None = None) -> WindowController:
+    def new_window(
+        self, work: OpenDocument | None = None, slot: Slot | None = None
+    ) -> WindowController:
         window = WindowController(self, work or example_work(example("drug")), slot)
         window.closed.connect(self._forget)
         self.windows.append(window)
@@ -83,14 +85,14 @@ class Application(QObject):
                     )
                 )
             else:
-                window.workspace.tell(
+                window.panes_controller.tell(
                     _("Slopewise did not close normally. This is your unsaved work.")
                 )
         for path in paths:
             self.new_window().files.open(path)
         if not self.windows:
             self.new_window()
-        self.windows[-1].workspace.tell(" ".join(problems))
+        self.windows[-1].panes_controller.tell(" ".join(problems))
 
     def open(self, path: Path) -> None:
         """For a file that the desktop hands over while the app is running."""
@@ -120,7 +122,9 @@ class Application(QObject):
         text = _("Something went wrong ({error}). Your work is safe. The details are in {path}.")
         for window in self.windows:
             window.autosave()
-            window.workspace.tell(text.format(error=f"{kind.__name__}: {error}"[:200], path=path))
+            window.panes_controller.tell(
+                text.format(error=f"{kind.__name__}: {error}"[:200], path=path)
+            )
 
 
 class _QtApplication(QApplication):

@@ -5,11 +5,11 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import ArrayLike
 
-from model.arrays import Floats
-from model.i18n import _
 from model.refusal import Refusal
 from model.stats.basis import Observations
 from model.stats.least_squares import Fit, least_squares, linear_terms
+from model.support.arrays import Floats
+from model.support.i18n import _
 
 
 def _numbers(values: ArrayLike) -> Floats:

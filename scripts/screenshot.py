@@ -8,9 +8,9 @@ from environment import ROOT
 from PIL import ImageGrab
 from virtual_screen import running, virtual_screen
 
-with tempfile.TemporaryDirectory() as home, virtual_screen() as screen:
-    settings = f"DISPLAY={screen.display}", f"SLOPEWISE_HOME={home}", "LANGUAGE=en"
+with tempfile.TemporaryDirectory() as home, virtual_screen() as panes:
+    settings = f"DISPLAY={panes.display}", f"SLOPEWISE_HOME={home}", "LANGUAGE=en"
     with running("env", *settings, sys.executable, ROOT / "main.py"):
-        screen.wait_for_title("Slopewise")
+        panes.wait_for_title("Slopewise")
         time.sleep(1)
-        ImageGrab.grab(xdisplay=screen.display).save(ROOT / "docs" / "window.png", optimize=True)
+        ImageGrab.grab(xdisplay=panes.display).save(ROOT / "docs" / "window.png", optimize=True)

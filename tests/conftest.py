@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from model.i18n import set_language
+from model.support.i18n import set_language
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 

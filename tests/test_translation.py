@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import resources
-from model.examples import example, example_files
+from model.files.examples import example, example_files
 from model.teaching.lessons import lessons
 from tests.catalogue import calls_in_source, messages_in_source, read_catalogue
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from gui.controllers.session import Session, Work
-from model.analysis import Analysis
-from model.arrays import Floats
-from model.document import Document, View
+from gui.controllers.session import OpenDocument, Session
+from model.analysis.analysis import Analysis
+from model.document.document import Document, View
+from model.support.arrays import Floats
 from model.teaching.descent import Descent, Method
 from model.teaching.game import Game
 from model.teaching.holdout import Loss
@@ -78,7 +78,7 @@ class Classroom(QObject):
 
     def _take_over(self, document: Document, tab: str, **changes: Any) -> None:
         if self._may_leave():
-            self._session.open(Work(document, View(tab=tab)), aside=True)
+            self._session.open(OpenDocument(document, View(tab=tab)), aside=True)
             self.set(**changes)
 
     def start_lesson(self, lesson: Lesson) -> None:

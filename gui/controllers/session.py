@@ -12,14 +12,14 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 
-from gui import preferences
 from gui.controllers.tasks import Tasks
-from model.analysis import Analysis, Drag
-from model.arrays import Ints
-from model.document import Document, View
-from model.examples import Example
-from model.i18n import _
+from gui.support import preferences
+from model.analysis.analysis import Analysis, Drag
+from model.document.document import Document, View
+from model.files.examples import Example
 from model.refusal import Refusal
+from model.support.arrays import Ints
+from model.support.i18n import _
 from model.table.cells import NO_ROWS
 
 Change = Callable[[Document], Document]
@@ -28,7 +28,7 @@ QUICK_ROWS = 50_000
 
 
 @dataclass(eq=False)
-class Work:
+class OpenDocument:
     document: Document
     view: View = field(default_factory=View)
     project_path: Path | None = None
@@ -91,12 +91,12 @@ class Session(QObject):
     view_changed = Signal()
     refused = Signal(str)
 
-    def __init__(self, work: Work, parent: QObject | None = None) -> None:
+    def __init__(self, work: OpenDocument, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.tasks, self.undo_group = Tasks(self), QUndoGroup(self)
         self.tasks.refused.connect(self.refused)
         self.work = work
-        self.set_aside: Work | None = None
+        self.set_aside: OpenDocument | None = None
         """The user's own work, while a lesson or a game has the window."""
         self.selection: Ints = NO_ROWS
         self.analysis = Analysis(work.document)
@@ -114,10 +114,10 @@ class Session(QObject):
         return self._drag.row if self._drag else None
 
     @property
-    def own_work(self) -> Work:
+    def own_work(self) -> OpenDocument:
         return self.set_aside or self.work
 
-    def open(self, work: Work, aside: bool = False) -> None:
+    def open(self, work: OpenDocument, aside: bool = False) -> None:
         """With `aside`, the user's own work waits for `resume`; without, it is dropped."""
         earlier, self.set_aside = {self.work, self.own_work}, self.own_work if aside else None
         self.work, self.selection = work, NO_ROWS

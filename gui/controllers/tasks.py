@@ -10,8 +10,8 @@ import numpy as np
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QThreadPool, Signal
 from shiboken6 import isValid
 
-from model import progress
 from model.refusal import Refusal
+from model.support import progress
 
 Result = TypeVar("Result")
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from model.i18n import _
 from model.refusal import Refusal
+from model.support.i18n import _
 
 
 def same_file(one: Path, other: Path | None) -> bool:

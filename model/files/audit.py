@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from model.analysis import Analysis
-from model.arrays import Ints
-from model.formatting import NO_VALUE
-from model.i18n import _
-from model.sheets.sheet import Row, Sheet
+from model.analysis.analysis import Analysis
+from model.presentation.listing import Listing, Row
 from model.stats.factor import BLOCK_ROWS, blocks
+from model.support.arrays import Ints
+from model.support.formatting import NO_VALUE
+from model.support.i18n import _
 from model.table import Table
 from model.table.cells import NO_ROWS, union
 
@@ -40,12 +40,12 @@ def _changed_values(table: Table, values: dict[int, Ints], added: Ints) -> Itera
                 yield str(row + 1), column.name, was or NO_VALUE, now or NO_VALUE
 
 
-def audit_sheet(analysis: Analysis) -> Sheet:
+def audit_listing(analysis: Analysis) -> Listing:
     table, changes = analysis.table, analysis.table.changes()
     unusable = [NO_ROWS]
     for rows in blocks(table.id_count, 8 * BLOCK_ROWS):
         marked = table.deleted.holds(rows) | table.left_out.holds(rows)
-        unusable.append(np.flatnonzero(~analysis.selector.read(rows).usable & ~marked) + rows.start)
+        unusable.append(np.flatnonzero(~analysis.reader.read(rows).usable & ~marked) + rows.start)
     left_out, held_out = (
         ids[~table.deleted.holds(ids)] for ids in (table.left_out.ids(), table.held_out.ids())
     )
@@ -64,7 +64,7 @@ def audit_sheet(analysis: Analysis) -> Sheet:
         )
     if notes:
         notes.append(_("Here, rows are numbered in the order in which they were loaded or added."))
-    return Sheet(
+    return Listing(
         _("Rows changed or left out"),
         (_("Row"), _("Column"), _("Loaded"), _("Now")),
         values[:MOST_LISTED_VALUES],

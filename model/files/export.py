@@ -10,15 +10,15 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from model.analysis import Analysis
-from model.arrays import Floats, Ints
+from model.analysis.analysis import Analysis
 from model.files.atomic import replacing, write_bytes
-from model.formatting import format_exact
-from model.i18n import _
+from model.presentation.answers import inverse_answer, level_text, readings_text
+from model.presentation.listing import Listing, Row, delimited, spreadsheet_safe
 from model.refusal import Refusal
-from model.sheets.answers import inverse_answer, level_text, readings_text
-from model.sheets.sheet import Row, Sheet, delimited, spreadsheet_safe
 from model.stats.factor import blocks
+from model.support.arrays import Floats, Ints
+from model.support.formatting import format_exact
+from model.support.i18n import _
 from model.table import Cells, Column, Table
 from model.table.column import DAY
 from model.table.table import unique_name
@@ -74,7 +74,7 @@ def _exported_blocks(analysis: Analysis) -> Iterator[list[Column]]:
         ids = table.order.ids[rows]
         columns = cut_out(table, ids, keys)
         if not analysis.problem:
-            selected = analysis.selector.read(ids)
+            selected = analysis.reader.read(ids)
             use = Cells(np.full(len(ids), np.nan), uses[selected.training + 2 * selected.test])
             for extra in *result_columns(analysis, ids), Column.loaded(-3, _("Use"), use):
                 name = unique_name(extra.name, (column.name for column in columns))
@@ -127,10 +127,10 @@ def export_workbook(path: Path, analysis: Analysis) -> None:
 
 def export_samples(path: Path, analysis: Analysis) -> None:
     """One line for each root of each unknown, at full precision."""
-    section = analysis.section
-    section.curve  # noqa: B018 - refuses a model that has no numeric x
-    x = analysis.table.column(section.column or 0)
-    level = level_text(section.level)
+    profile = analysis.profile
+    profile.curve  # noqa: B018 - refuses a model that has no numeric x
+    x = analysis.table.column(profile.column or 0)
+    level = level_text(profile.level)
     lines: list[Row] = [
         (
             _("Sample"),
@@ -143,8 +143,8 @@ def export_samples(path: Path, analysis: Analysis) -> None:
         )
     ]
     for sample in analysis.document.samples:
-        solutions, intervals = section.answer(sample)
-        asked, remark = (sample.name, readings_text(sample)), inverse_answer(section, sample).remark
+        solutions, intervals = profile.answer(sample)
+        asked, remark = (sample.name, readings_text(sample)), inverse_answer(profile, sample).remark
         if not solutions:
             lines.append((*asked, "", "", "", "", remark))
         for found in solutions:
@@ -161,4 +161,4 @@ def export_samples(path: Path, analysis: Analysis) -> None:
                     remark,
                 )
             )
-    write_bytes(path, Sheet("", rows=lines).for_spreadsheet(",").encode("utf-8-sig"))
+    write_bytes(path, Listing("", rows=lines).for_spreadsheet(",").encode("utf-8-sig"))

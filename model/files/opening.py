@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from model.document import Document, Source, View
+from model.document.document import Document, Source, View
 from model.files.project import SUFFIX, load_project
-from model.reading import Imported, ReadOptions, read_table
+from model.files.reading import Imported, ReadOptions, read_table
 
 
 class Opened(NamedTuple):

@@ -11,12 +11,12 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import Ints
-from model.document import Document, Settings, View
+from model.document.document import Document, Settings, View
 from model.files.atomic import replacing
-from model.i18n import _
-from model.progress import checkpoint
 from model.refusal import Refusal
+from model.support.arrays import Ints
+from model.support.i18n import _
+from model.support.progress import checkpoint
 from model.table import Cells, Column, Layers, RowSet, Table
 from model.table.order import RowOrder
 from model.table.table import MOST_COLUMNS, MOST_ROWS
@@ -129,8 +129,8 @@ def _read_table(archive: zipfile.ZipFile, manifest: _Manifest) -> Table:
         changed = _read_ids(archive, f"{folder}/changed.i32", count)
         current = original.write(changed, _read_cells(archive, f"{folder}/changes", len(changed)))
         columns.append(Column(current=current, original=original, **msgspec.structs.asdict(entry)))
-    sets = {mark: RowSet().changed(ids, True) for mark, ids in marks.items()}
-    return Table(tuple(columns), RowOrder((order,)), count, **sets)
+    left_out, held_out, added, deleted = (RowSet().changed(marks[m], True) for m in _MARKS)
+    return Table(tuple(columns), RowOrder((order,)), count, left_out, held_out, added, deleted)
 
 
 def load_project(path: Path) -> Project:

@@ -8,21 +8,21 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from model import __version__
-from model.analysis import Analysis
-from model.diagnostics import Diagnostics
-from model.files.audit import audit_sheet
+from model.analysis.analysis import Analysis
+from model.analysis.diagnostics import Diagnostics
+from model.analysis.profile import Point
+from model.analysis.shelf_life import ShelfLife, shelf_life
+from model.files.audit import audit_listing
 from model.files.templates import render
-from model.i18n import _, language
-from model.plotting.points import Points
+from model.presentation.answers import level_text
+from model.presentation.equation import conventions, equation
+from model.presentation.fit import change_notes, row_notes
+from model.presentation.listing import Listing
+from model.presentation.overview import calibration_listings, inference_listings, main_listings
+from model.presentation.plotting.points import Points
+from model.presentation.shelf_life import shelf_life_listings
 from model.refusal import Refusal
-from model.section import Point
-from model.sheets.answers import level_text
-from model.sheets.equation import conventions, equation
-from model.sheets.fit import change_notes, row_notes
-from model.sheets.overview import calibration_sheets, inference_sheets, main_sheets
-from model.sheets.sheet import Sheet
-from model.sheets.shelf_life import shelf_life_sheets
-from model.shelf_life import ShelfLife, shelf_life
+from model.support.i18n import _, language
 
 SUFFIXES = ".html", ".htm", ".pdf"
 
@@ -35,10 +35,10 @@ class Report:
     points: Points | None
     diagnostics: Diagnostics
     shelf_life: ShelfLife | None
-    shelf_life_sheets: list[Sheet]
-    results: list[Sheet]
-    inference: list[Sheet]
-    audit: Sheet
+    shelf_life_listings: list[Listing]
+    results: list[Listing]
+    inference: list[Listing]
+    audit: Listing
 
     @classmethod
     def of(
@@ -50,16 +50,16 @@ class Report:
     ) -> Report:
         analysis = analysis.finished()
         document, diagnostics = analysis.document, Diagnostics(analysis)
-        results = main_sheets(analysis, points, weight)
+        results = main_listings(analysis, points, weight)
         if calibration or document.samples:
-            results += calibration_sheets(analysis)
-        stability, sheets = None, []
+            results += calibration_listings(analysis)
+        stability, listings = None, []
         if document.shelf_life.lower is not None or document.shelf_life.upper is not None:
             try:
-                sheets = shelf_life_sheets(stability := shelf_life(document))
+                listings = shelf_life_listings(stability := shelf_life(document))
             except Refusal as refusal:
-                sheets = [Sheet(_("Shelf life"), notes=(str(refusal),))]
-        inference = inference_sheets(analysis, diagnostics)
+                listings = [Listing(_("Shelf life"), notes=(str(refusal),))]
+        inference = inference_listings(analysis, diagnostics)
         diagnostics.scatters  # noqa: B018 - worked out here, off the GUI thread
         plotted = Points.of(analysis) if analysis.axes else None
         return cls(
@@ -67,10 +67,10 @@ class Report:
             plotted,
             diagnostics,
             stability,
-            sheets,
+            listings,
             results,
             inference,
-            audit_sheet(analysis),
+            audit_listing(analysis),
         )
 
     @property
@@ -78,7 +78,7 @@ class Report:
         source = self.analysis.document.source
         return source.name if source else _("Regression report")
 
-    def _method(self) -> Sheet:
+    def _method(self) -> Listing:
         document = self.analysis.document
         notes = [
             _(
@@ -100,16 +100,16 @@ class Report:
                     "and the pooled mean square for separate lines."
                 )
             )
-        return Sheet(_("Method"), notes=tuple(notes))
+        return Listing(_("Method"), notes=tuple(notes))
 
-    def _provenance(self) -> Sheet:
+    def _provenance(self) -> Listing:
         source = self.analysis.document.source
         notes = [_("Source: {name}").format(name=source.name if source else _("typed in"))]
         if source:
             notes += filter(None, (source.sha256 and f"SHA-256: {source.sha256}", source.summary))
         made = _("Made with Slopewise {version} on {date}.")
         now = datetime.now().astimezone().isoformat(" ", "minutes")
-        return Sheet(_("Data"), notes=(*notes, made.format(version=__version__, date=now)))
+        return Listing(_("Data"), notes=(*notes, made.format(version=__version__, date=now)))
 
     def html(self, pictures: dict[str, bytes]) -> str:
         """`pictures` may hold PNGs called `fit`, `shelf_life` and `diagnostics`."""
@@ -124,7 +124,7 @@ class Report:
             pictures={name: base64.b64encode(png).decode() for name, png in pictures.items()},
             parts=[
                 ("fit", _("The data and the fit"), self.results),
-                ("shelf_life", _("Shelf life"), self.shelf_life_sheets),
+                ("shelf_life", _("Shelf life"), self.shelf_life_listings),
                 ("diagnostics", _("Diagnostics"), self.inference),
                 ("", "", [self.audit, self._method(), self._provenance()]),
             ],

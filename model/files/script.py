@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from model.analysis import Analysis
-from model.design import Variable
+from model.analysis.analysis import Analysis
 from model.files.atomic import replacing, write_bytes
 from model.files.templates import render
+from model.kinds.design import Variable
 from model.stats.transforms import Transform
 from model.table.table import unique_name
 
@@ -39,11 +39,11 @@ def _array_code(values: list[object]) -> str:
 
 def export_script(path: Path, analysis: Analysis) -> None:
     """A long table goes into a new file beside the script."""
-    selector, design, section = analysis.selector, analysis.design, analysis.section
-    rows, spec = selector.training(slice(0, analysis.table.id_count)), design.spec
-    names = {key: f"column{number}" for number, key in enumerate(selector.columns, 1)}
+    reader, design, profile = analysis.reader, analysis.design, analysis.profile
+    rows, spec = reader.training(slice(0, analysis.table.id_count)), design.spec
+    names = {key: f"column{number}" for number, key in enumerate(reader.columns, 1)}
     names |= {key: f"x{number}" for number, key in enumerate(spec.predictors, 1)}
-    names |= {} if section.response.column is None else {section.response.column: "measured"}
+    names |= {} if profile.response.column is None else {profile.response.column: "measured"}
     data_file = None
     if len(rows.y) > MOST_INLINE_ROWS:
         data_file = unique_name(path.stem, (p.stem for p in path.parent.glob("*.npz"))) + ".npz"
@@ -56,17 +56,17 @@ def export_script(path: Path, analysis: Analysis) -> None:
         (
             names[key],
             f"data[{names[key]!r}]" if data_file else _array_code(values.tolist()),
-            selector.columns[key].name,
+            reader.columns[key].name,
         )
         for key, values in rows.values.items()
     ]
     response = (
         _expression(names, Variable(f.column, f.transform), f.power)
-        for f in selector.response.factors
+        for f in reader.response.factors
     )
     weights = names.get(spec.weights) if isinstance(spec.weights, int) else None
     if isinstance(spec.weights, str):
-        weights = f"1 / {names[selector.numeric[0]]}" + "**2" * (spec.weights == "1/x^2")
+        weights = f"1 / {names[reader.numeric[0]]}" + "**2" * (spec.weights == "1/x^2")
     text = render(
         "script.py.jinja",
         data_file=data_file,
@@ -77,11 +77,11 @@ def export_script(path: Path, analysis: Analysis) -> None:
             for term in design.terms[spec.intercept :]
         ],
         response=" * ".join(response),
-        response_name=selector.response.label(analysis.table),
+        response_name=reader.response.label(analysis.table),
         weights=weights,
         intercept=spec.intercept,
-        shown=None if section.column is None else names[section.column],
-        shown_name="" if section.column is None else selector.columns[section.column].name,
+        shown=None if profile.column is None else names[profile.column],
+        shown_name="" if profile.column is None else reader.columns[profile.column].name,
         expected=analysis.fit.coefficients.tolist(),
     )
     write_bytes(path, text.encode())

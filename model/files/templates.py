@@ -1,7 +1,7 @@
 """Filling in the templates under resources/templates."""
 
 import resources
-from model.i18n import _
+from model.support.i18n import _
 
 
 def render(name: str, **values: object) -> str:

@@ -6,15 +6,15 @@ import re
 import unicodedata
 from datetime import datetime
 from enum import IntEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from model.formatting import format_date, format_exact
-from model.i18n import _
 from model.parsing.dates import read_date
 from model.parsing.numbers import read_number
+from model.support.formatting import format_date, format_exact
+from model.support.i18n import _
 
-if TYPE_CHECKING:
-    from model.table import Value
+Value = float | datetime | str | None
+"""One cell. None is blank."""
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c"))
 _TIDY = _INVISIBLE | dict.fromkeys(map(ord, "\xa0\u202f\u2009"), " ")

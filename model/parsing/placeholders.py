@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from model.arrays import Texts
 from model.parsing.cell import cell_doubt
+from model.support.arrays import Texts
 
 ERROR = r"#[A-Z/0_]+[!?]|#N/A|#NV|#{3,}|Err:\d+"
 _MISSING = rf"n\.?/?[ad]\.?|[-+]?(?:nan|inf|infinity|∞)|null|missing|[-–—.?*]+|{ERROR}"

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import Floats, Ints
-from model.lazy import lazy
 from model.stats import compensated
+from model.support.arrays import Floats, Ints
+from model.support.lazy import lazy
 
 Monomial = tuple[tuple[int, int], ...]
 """A term, as ascending (variable, power) pairs. The intercept is ()."""
@@ -197,7 +197,7 @@ class Basis:
         )
         return raw
 
-    def exact_weights(self, coefficients: compensated.Pair) -> Floats:
+    def exact_coefficients(self, coefficients: compensated.Pair) -> Floats:
         """The expansion cancels heavily, so this one is done in rational numbers."""
         beta = [Fraction(high) + Fraction(low) for high, low in zip(*coefficients, strict=True)]
         weights = [Fraction(self.offsets[-1]), *[Fraction(0)] * (len(self) - 1)]

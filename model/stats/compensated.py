@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.arrays import Floats
+from model.support.arrays import Floats
 
 Pair = tuple[Floats, Floats]
 _SPLITTER = 2.0**27 + 1

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy.linalg import lapack
 
-from model.arrays import Floats, Mask
-from model.progress import checkpoint
+from model.support.arrays import Floats, Mask
+from model.support.progress import checkpoint
 
 BLOCK_ROWS = 4096
 """Small enough for the processor's cache, and to refactor on every edit."""

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.arrays import Floats
 from model.stats.distributions import f_test, t_p_value, t_quantile
 from model.stats.least_squares import Fit, row_norms
+from model.support.arrays import Floats
 
 
-class WeightTests(NamedTuple):
+class CoefficientTests(NamedTuple):
     t: Floats
     p: Floats
     low: Floats
@@ -27,11 +27,11 @@ class Anova(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def weight_tests(fit: Fit, level: float) -> WeightTests:
+def coefficient_tests(fit: Fit, level: float) -> CoefficientTests:
     t = fit.coefficients / fit.standard_errors
     p = np.array([t_p_value(value, fit.dof) for value in t])
     margin = t_quantile(level, fit.dof) * fit.standard_errors
-    return WeightTests(t, p, fit.coefficients - margin, fit.coefficients + margin)
+    return CoefficientTests(t, p, fit.coefficients - margin, fit.coefficients + margin)
 
 
 def anova(fit: Fit) -> Anova:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from model.arrays import Floats, Ints
-from model.lazy import lazy
 from model.stats.basis import Observations
 from model.stats.distributions import f_test
 from model.stats.factor import blocks
 from model.stats.least_squares import Fit
+from model.support.arrays import Floats, Ints
+from model.support.lazy import lazy
 
 ALONE = 1 - 1e-9
 """The leverage of a row without which the fit has no unique answer."""
@@ -79,7 +79,7 @@ class Influence:
         own = float(self.residuals[row] ** 2 / self._room[row])
         return FTest(own, 1, max(self.fit.sse - own, 0), self.fit.dof - 1)
 
-    def weights_without(self, row: int) -> Floats:
+    def coefficients_without(self, row: int) -> Floats:
         fit, alone = self.fit, self.data.part(slice(row, row + 1))
         pull = fit.sensitivity @ (fit.inverse_factor.T @ fit.basis.matrix(alone)[:-1, 0])
         shift = pull * fit.basis.units * (self.residuals[row] / self._room[row] / fit.y_scale)

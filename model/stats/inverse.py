@@ -16,11 +16,11 @@ import numpy as np
 from numpy.polynomial import chebyshev
 from numpy.typing import NDArray
 
-from model.arrays import Floats, Ints, Mask
-from model.lazy import lazy
 from model.stats.least_squares import Fit
 from model.stats.rank import EPSILON
 from model.stats.transforms import Transform
+from model.support.arrays import Floats, Ints, Mask
+from model.support.lazy import lazy
 
 Function = Callable[[Floats], Floats]
 Interval = tuple[float, float]

@@ -10,14 +10,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.linalg import lapack
 
-from model.arrays import Floats
-from model.i18n import _
-from model.lazy import lazy
 from model.refusal import Refusal
 from model.stats import compensated
 from model.stats.basis import Basis, Monomial, Observations
 from model.stats.factor import BLOCK_ROWS, blocks, merge, sample_step, triangulate
 from model.stats.rank import EPSILON, require_rows, require_unique_answer
+from model.support.arrays import Floats
+from model.support.i18n import _
+from model.support.lazy import lazy
 
 MOST_REFINEMENTS = 6
 
@@ -199,7 +199,7 @@ def refine(fit: Fit, data: Callable[[], Iterable[Observations]]) -> Fit:
         beta = compensated.add(beta, (fit.inverse_factor @ half_step, zero))
         if not np.isfinite(beta).all():
             return replace(fit, refined=True)
-        weights = basis.exact_weights(beta)
+        weights = basis.exact_coefficients(beta)
         # Each step leaves about conditioning × ε of the error that it corrects.
         left = fit.sensitivity_norms * basis.units * math.hypot(*half_step)
         if (left * (16 * conditioning * EPSILON) <= 1e-15 * np.abs(weights))[weights != 0].all():

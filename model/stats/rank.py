@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from model.arrays import Floats
-from model.i18n import _, ngettext
 from model.refusal import Refusal
 from model.stats.basis import Basis
+from model.support.arrays import Floats
+from model.support.i18n import _, ngettext
 
 EPSILON = float(np.finfo(np.float64).eps)
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from model.arrays import Floats, Ints, Mask, Rows, Texts
-from model.lazy import lazy
 from model.parsing.placeholders import count_names
+from model.support.arrays import Floats, Ints, Mask, Rows, Texts
+from model.support.lazy import lazy
 
 NO_ROWS: Ints = np.empty(0, np.intp)
 

@@ -10,13 +10,12 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from model.arrays import Floats, Ints, Rows, Texts
-from model.formatting import format_date, format_exact, format_number, round_to_resolution
-from model.lazy import lazy
+from model.parsing.cell import Value
+from model.support.arrays import Floats, Ints, Mask, Rows, Texts
+from model.support.formatting import format_date, format_exact, format_number, round_to_resolution
+from model.support.lazy import lazy
 from model.table.cells import Cells, Layers, union
-
-Value = float | datetime | str | None
-"""One cell. None is blank."""
+from model.table.text_rule import TextRule
 
 DAY = timedelta(days=1)
 
@@ -24,6 +23,11 @@ DAY = timedelta(days=1)
 def name_key(name: str) -> str:
     """What is compared when a column is looked up by name."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def label_key(label: str) -> str:
+    """What is compared when two labels may name one group: 25°C/60%RH and 25 ºC / 60 % rh."""
+    return name_key(label.replace("º", "°").replace("˚", "°")).replace(" ", "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +43,9 @@ class Column:
     """Made in the app, so what is typed into it is data and not a change to data."""
     loaded_origin: datetime | None = None
     """The `origin` of `original`; it differs once dates have replaced numbers, or the reverse."""
+    unit: str = ""
+    """The unit that the file gave its numbers, in the cells or in a row of units."""
+    rule: TextRule = TextRule()
 
     @classmethod
     def loaded(cls, key: int, name: str, cells: Cells, origin: datetime | None = None) -> Column:
@@ -48,7 +55,7 @@ class Column:
     @lazy
     def is_text(self) -> bool:
         """More names than numbers, so it holds groups. NA or <0.5 counts as neither."""
-        if not self.current.may_hold_text:
+        if self.rule.times or not self.current.may_hold_text:
             return False
         numbers, texts = self.current.counts()
         if texts <= numbers:
@@ -59,10 +66,16 @@ class Column:
 
     @property
     def holds_numbers(self) -> bool:
-        return not self.is_text and self.current.counts()[0] > 0
+        return not self.is_text and (self.current.counts()[0] > 0 or bool(self.rule))
 
     def numbers(self, rows: Rows) -> Floats:
-        return self.current.numbers(rows)
+        if not (self.rule and self.current.may_hold_text):
+            return self.current.numbers(rows)
+        cells = self.current.read(rows)
+        numbers, texts = cells.numbers.copy(), cells.all_texts()
+        written = np.flatnonzero(texts)
+        numbers[written] = list(map(self.rule.number, texts[written].tolist()))
+        return numbers
 
     def labels(self, rows: Rows) -> Texts:
         """Every cell as text, for use as the name of a group."""
@@ -72,6 +85,12 @@ class Column:
             distinct, index = np.unique(cells.numbers[numeric], return_inverse=True)
             labels[numeric] = np.array([self.exact(n) for n in distinct], object)[index]
         return labels
+
+    def has(self, rows: Rows, labels: Sequence[str]) -> Mask:
+        """Which cells are one of these labels, whatever their letter case and spaces."""
+        wanted, own = set(map(label_key, labels)), self.labels(rows).tolist()
+        matches = {label: label_key(label) in wanted for label in set(own)}
+        return np.fromiter(map(matches.__getitem__, own), bool, len(own))
 
     def values(self, rows: Rows) -> list[float | str | None]:
         cells = self.current.read(rows)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import Ints
+from model.support.arrays import Ints
 from model.table.cells import NO_ROWS
 
 MOST_PIECES = 256

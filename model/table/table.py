@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.arrays import Ints
-from model.i18n import _
 from model.refusal import Refusal
+from model.support.arrays import Ints, Mask, Rows
+from model.support.i18n import _
 from model.table.cells import NO_ROWS, Cells, RowSet
 from model.table.column import Column, name_key
 from model.table.order import RowOrder
@@ -32,6 +32,14 @@ class Changes(NamedTuple):
         return sum(map(len, self.values.values()))
 
 
+@dataclass(frozen=True)
+class Filter:
+    """Only the rows in which this column has one of these values are used."""
+
+    key: int
+    labels: tuple[str, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: tuple[Column, ...] = ()
@@ -43,6 +51,9 @@ class Table:
     """The test set."""
     added: RowSet = field(default_factory=RowSet)
     deleted: RowSet = field(default_factory=RowSet)
+    filters: tuple[Filter, ...] = ()
+    stacked_from: tuple[tuple[str, ...], ...] = ()
+    """For each time that columns were put under one another, their names."""
 
     @classmethod
     def loaded(cls, columns: Sequence[Column], left_out: Ints = NO_ROWS) -> Table:
@@ -60,6 +71,21 @@ class Table:
         """The column of exactly this name or, failing that, of this name written otherwise."""
         alike = [column for column in self.columns if name_key(column.name) == name_key(name)]
         return min(alike, key=lambda column: column.name != name.strip(), default=None)
+
+    def filtered_out(self, rows: Rows) -> Mask:
+        out = np.zeros(rows.stop - rows.start if isinstance(rows, slice) else len(rows), bool)
+        for wanted in self.filters:
+            out |= ~self.column(wanted.key).has(rows, wanted.labels)
+        return out
+
+    def absent(self, rows: Rows) -> Mask:
+        """The rows that no picture shows: those that are deleted, or that a filter sets aside."""
+        return self.deleted.holds(rows) | self.filtered_out(rows)
+
+    def with_filter(self, key: int, labels: Sequence[str]) -> Table:
+        """With no labels, the column's filter goes."""
+        others = tuple(kept for kept in self.filters if kept.key != key)
+        return replace(self, filters=(*others, Filter(key, tuple(labels))) if labels else others)
 
     def with_columns(self, changed: Iterable[Column]) -> Table:
         by_key = {column.key: column for column in changed}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.arrays import Floats
+from model.support.arrays import Floats
 
 
 def _best_slope_through(x: Floats, y: Floats, pivot: int) -> float:

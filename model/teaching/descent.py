@@ -9,11 +9,11 @@ from enum import StrEnum
 
 import numpy as np
 
-from model.analysis import Analysis
-from model.arrays import Floats
-from model.formatting import format_number
-from model.i18n import _
+from model.analysis.analysis import Analysis
 from model.stats.factor import BLOCK_ROWS
+from model.support.arrays import Floats
+from model.support.formatting import format_number
+from model.support.i18n import _
 from model.teaching.surface import LossSurface
 
 MOST_STEPS = 5_000
@@ -51,7 +51,7 @@ def _batches(analysis: Analysis, batch: Batch, first_step: int) -> Iterator[tupl
     while True:
         random = np.random.default_rng(number)
         ids = random.choice(table.id_count, drawn, replace=False)
-        data = design.observations(analysis.selector.training(ids))
+        data = design.observations(analysis.reader.training(ids))
         roots = np.ones(len(data.y)) if data.weights is None else np.sqrt(data.weights)
         # Every row counts equally over a pass, also where the batches differ in size.
         roots = roots * np.sqrt(per_pass / max(len(data.y), 1))

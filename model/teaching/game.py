@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.analysis import Analysis
-from model.arrays import Floats
-from model.document import Document, ModelSpec, Source
-from model.formatting import format_exact, format_number
-from model.i18n import N_, _
-from model.numbers import require_number
+from model.analysis.analysis import Analysis
+from model.document.document import Document, ModelSpec, Source
+from model.document.numbers import require_number
+from model.document.rows import Values, term_values
+from model.document.terms import Term, parse_term
+from model.presentation.equation import weighted_sum
+from model.presentation.listing import Listing
 from model.refusal import Refusal
-from model.selection import Values, term_values
-from model.sheets.equation import weighted_sum
-from model.sheets.sheet import Sheet
+from model.support.arrays import Floats
+from model.support.formatting import format_exact, format_number
+from model.support.i18n import N_, _
 from model.table import Cells, Table
-from model.terms import Term, parse_term
 
 LOWEST_X, HIGHEST_X = 0.5, 5.0
 FRESH_ROWS = 2_000
@@ -109,7 +109,7 @@ class Game:
     def truth_along(self, analysis: Analysis, x: Floats) -> Floats:
         """f* along the plot's x, with any other predictor where the fit holds it."""
         assert analysis.axes is not None
-        held = {} if analysis.problem else analysis.section.held
+        held = {} if analysis.problem else analysis.profile.held
         middle = (LOWEST_X + HIGHEST_X) / 2
         values = {key: np.array([held.get(key, middle)]) for key in self._predictors}
         return self.truth(values | {analysis.axes[0]: x})
@@ -130,7 +130,7 @@ class Game:
 
     @np.errstate(all="ignore")
     def score(self, analysis: Analysis) -> Score:
-        fit, response = analysis.fit, analysis.section.response
+        fit, response = analysis.fit, analysis.profile.response
         x, y = self._observe(FRESH_ROWS, stream=0)
         if response.column != len(x) or not set(analysis.document.spec.predictors) <= set(x):
             raise Refusal(_("To be scored, the model must predict y from Nature’s own x."))
@@ -146,7 +146,7 @@ class Game:
         return f"f* = {weighted_sum(weights, names)}"
 
 
-def score_sheet(score: Score) -> Sheet:
+def score_listing(score: Score) -> Listing:
     if score.is_excellent:
         note = _("Excellent: only Nature’s own noise is left.")
     else:
@@ -155,6 +155,6 @@ def score_sheet(score: Score) -> Sheet:
         (_("Your model’s MSE"), format_number(score.error)),
         (_("The best possible MSE"), format_number(score.floor)),
     ]
-    return Sheet(
+    return Listing(
         _("Score on {count:,} fresh observations").format(count=FRESH_ROWS), (), rows, (note,)
     )

@@ -9,19 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.analysis import Analysis
-from model.arrays import Floats
-from model.design import Design
-from model.formatting import NO_VALUE, format_number
-from model.i18n import _
+from model.analysis.analysis import Analysis
+from model.document.terms import MOST_DEGREE
+from model.kinds.design import Design
+from model.presentation.answers import level_text
+from model.presentation.listing import Listing
 from model.refusal import Refusal
-from model.sheets.answers import level_text
-from model.sheets.sheet import Sheet
 from model.stats.basis import Monomial, Observations
 from model.stats.distributions import t_quantile
 from model.stats.factor import BLOCK_ROWS, blocks
 from model.stats.least_squares import least_squares
-from model.terms import MOST_DEGREE
+from model.support.arrays import Floats
+from model.support.formatting import NO_VALUE, format_number
+from model.support.i18n import _
 
 MOST_CURVE_ROWS = 2_000
 
@@ -64,7 +64,7 @@ class Scorer:
             return cls(loss)
         classes: set[float] = set()
         for rows in blocks(analysis.table.id_count):
-            classes.update(np.unique(analysis.selector.training(rows).y)[:3].tolist())
+            classes.update(np.unique(analysis.reader.training(rows).y)[:3].tolist())
             if len(classes) > 2:
                 break
         if len(classes) != 2:
@@ -114,11 +114,11 @@ def loss_name(loss: Loss) -> str:
     return names[loss]
 
 
-def errors_sheet(analysis: Analysis, loss: Loss) -> Sheet:
+def errors_listing(analysis: Analysis, loss: Loss) -> Listing:
     train, test = errors(analysis, loss)
     interval = NO_VALUE if math.isnan(test.low) else " … ".join(map(format_number, test[2:]))
     level = level_text(analysis.document.level)
-    return Sheet(
+    return Listing(
         _("Train and test"),
         ("", _("Rows"), loss_name(loss), _("{level} interval").format(level=level)),
         [

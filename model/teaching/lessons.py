@@ -12,12 +12,12 @@ import msgspec
 import numpy as np
 
 import resources
-from model.analysis import Analysis
-from model.document import Document
-from model.examples import Example, Text, example, example_files, localised, read_toml
-from model.i18n import _
+from model.analysis.analysis import Analysis
+from model.document.document import Document
+from model.files.examples import Example, Text, example, example_files, localised, read_toml
 from model.parsing import parse_cell
 from model.refusal import Refusal
+from model.support.i18n import _
 from model.teaching.descent import Descent, Method, Status
 from model.teaching.game import ROUNDS, Game
 from model.teaching.holdout import Loss, degree_curve, errors
@@ -49,7 +49,7 @@ def _descent_is(status: Status, now: Situation) -> float:
 
 
 def _found_x(now: Situation) -> float:
-    answers = map(now.analysis.section.answer, now.analysis.document.questions[:1])
+    answers = map(now.analysis.profile.answer, now.analysis.document.questions[:1])
     return next((found.x for answer in answers for found in answer.solutions), math.nan)
 
 

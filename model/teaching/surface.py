@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import Floats
-from model.lazy import lazy
 from model.stats.least_squares import Fit, row_norms
+from model.support.arrays import Floats
+from model.support.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)

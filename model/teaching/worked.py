@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.analysis import Analysis
-from model.arrays import Floats, Ints
-from model.formatting import format_exact, format_number
-from model.i18n import _
+from model.analysis.analysis import Analysis
+from model.presentation.answers import held_notes, inverse_answer
+from model.presentation.equation import coefficient_digits, weighted_sum
 from model.refusal import Refusal
-from model.sheets.answers import held_notes, inverse_answer
-from model.sheets.equation import weight_digits, weighted_sum
+from model.support.arrays import Floats, Ints
+from model.support.formatting import format_exact, format_number
+from model.support.i18n import _
 
 MOST_SHOWN = 6
 Matrix = tuple[tuple[str, ...], ...]
@@ -50,8 +50,8 @@ def _end_rows(analysis: Analysis) -> Ints:
     ids, reach = analysis.table.order.ids, 64
     while True:
         whole = 2 * reach >= len(ids)
-        head = analysis.selector.training(ids if whole else ids[:reach]).ids
-        tail = head[MOST_SHOWN - 1 :] if whole else analysis.selector.training(ids[-reach:]).ids
+        head = analysis.reader.training(ids if whole else ids[:reach]).ids
+        tail = head[MOST_SHOWN - 1 :] if whole else analysis.reader.training(ids[-reach:]).ids
         if whole or (len(head) >= MOST_SHOWN and len(tail)):
             return np.concatenate((head[: MOST_SHOWN - 1], tail[-1:]))
         reach *= 16
@@ -64,7 +64,7 @@ def worked_steps(analysis: Analysis) -> list[Step]:
 
 def _steps(analysis: Analysis) -> Iterator[Step]:
     design, n = analysis.design, analysis.totals.n
-    data = design.observations(analysis.selector.read(_end_rows(analysis)))
+    data = design.observations(analysis.reader.read(_end_rows(analysis)))
     roots = np.ones(len(data.y)) if data.weights is None else np.sqrt(data.weights)
     x_bar, y = design.matrix(data.variables) * roots[:, None], data.y * roots
     words = _("Put each row’s x values in X̄, and its y in Y.")
@@ -74,7 +74,7 @@ def _steps(analysis: Analysis) -> Iterator[Step]:
         words += " " + _("Each row is multiplied by the square root of its weight.")
     yield Step(words, ("X̄ =", _matrix(x_bar, n), "  Y =", _matrix(y, n)))
 
-    raw = analysis.summary.basis.raw_factor(analysis.totals.factor)
+    raw = analysis.factors.basis.raw_factor(analysis.totals.factor)
     lengths = np.sqrt((raw * raw).sum(0))
     products = _without_rounding(raw.T @ raw, np.outer(lengths, lengths))
     gram, moments = products[:-1, :-1], products[:-1, -1]
@@ -91,7 +91,7 @@ def _steps(analysis: Analysis) -> Iterator[Step]:
     fit = analysis.fit
     spread = fit.sensitivity * (fit.basis.units / fit.y_scale)[:, None]
     inverse = _matrix(_without_rounding(spread @ spread.T, np.abs(spread) @ np.abs(spread).T))
-    weights = _matrix(fit.coefficients, digits=max(6, *weight_digits(analysis)))
+    weights = _matrix(fit.coefficients, digits=max(6, *coefficient_digits(analysis)))
     yield Step(_("Invert X̄ᵀX̄."), ("(X̄ᵀX̄)⁻¹ =", inverse))
     yield Step(
         _("Multiply to get the weights."),
@@ -118,22 +118,22 @@ def _steps(analysis: Analysis) -> Iterator[Step]:
 
 
 def _inverse_steps(analysis: Analysis) -> Iterator[Step]:
-    section = analysis.section
+    profile = analysis.profile
     try:
-        curve = section.curve
+        curve = profile.curve
     except Refusal:
         return
-    assert section.column is not None
-    name = analysis.table.column(section.column).name
-    digits = max(6, *weight_digits(analysis))
+    assert profile.column is not None
+    name = analysis.table.column(profile.column).name
+    digits = max(6, *coefficient_digits(analysis))
     for question in analysis.document.questions[:4]:
-        y = float(np.mean(section.response.fitted(np.array(question.readings))))
-        answer, target = inverse_answer(section, question), format_number(y, digits)
+        y = float(np.mean(profile.response.fitted(np.array(question.readings))))
+        answer, target = inverse_answer(profile, question), format_number(y, digits)
         words = _("To find where y is {y}, set the equation equal to it and solve for {name}.")
         words = words.format(y=format_exact(question.y), name=name)
-        words = " ".join((words, *held_notes(section)))
-        if curve.is_line and section.answer(question).solutions:
-            start = analysis.fit.mean_at(section.functions(np.zeros(1))).item()
+        words = " ".join((words, *held_notes(profile)))
+        if curve.is_line and profile.answer(question).solutions:
+            start = analysis.fit.mean_at(profile.functions(np.zeros(1))).item()
             slope = curve.slopes(np.zeros(1)).item()
             a, b = format_number(start, digits), format_number(slope, digits)
             yield Step(words, (f"{target} = {weighted_sum([a, b], ['', name])}",))

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.analysis import Analysis
-from model.arrays import Floats
-from model.formatting import digits_to_resolve, format_number
-from model.i18n import _
+from model.analysis.analysis import Analysis
+from model.presentation.equation import weighted_sum
+from model.presentation.listing import Listing
 from model.refusal import Refusal
-from model.sheets.equation import weighted_sum
-from model.sheets.sheet import Sheet
+from model.support.arrays import Floats
+from model.support.formatting import digits_to_resolve, format_number
+from model.support.i18n import _
 from model.teaching.absolute import least_absolute_line
 from model.teaching.surface import LossSurface
 
@@ -27,7 +27,7 @@ class Judgement(NamedTuple):
     """Of the best level line; a yardstick."""
     mean_error: float
     absolute_line: Floats
-    sheet: Sheet
+    listing: Listing
 
 
 def is_plain_line(analysis: Analysis) -> bool:
@@ -54,22 +54,22 @@ def first_guess(analysis: Analysis) -> Floats:
 
 def curve_of(analysis: Analysis, weights: Floats, x: Floats) -> Floats:
     """The curve that these weights give along the plot's x, in the units of the data."""
-    section = analysis.section
+    profile = analysis.profile
     with np.errstate(all="ignore"):
-        return section.response.measured(analysis.design.matrix(section.variables(x)) @ weights)
+        return profile.response.measured(analysis.design.matrix(profile.variables(x)) @ weights)
 
 
-def weight_texts(analysis: Analysis, weights: Floats) -> list[str]:
+def coefficient_texts(analysis: Analysis, weights: Floats) -> list[str]:
     """The intercept and slope, to the precision at which a line can be placed by hand."""
     assert analysis.axes is not None
-    reach = max(map(abs, analysis.section.ranges[analysis.axes[0]]))
+    reach = max(map(abs, analysis.profile.ranges[analysis.axes[0]]))
     resolutions = analysis.fit.y_scale / 200 / np.array([1, reach])
     return list(map(format_number, weights, map(digits_to_resolve, weights, resolutions)))
 
 
 def line_equation(analysis: Analysis, weights: Floats) -> str:
     x, y = (analysis.table.column(key).name for key in analysis.axes or ())
-    return f"{y} = {weighted_sum(weight_texts(analysis, weights), ['', x])}"
+    return f"{y} = {weighted_sum(coefficient_texts(analysis, weights), ['', x])}"
 
 
 def judge(analysis: Analysis, weights: Floats, show_best: bool, show_absolute: bool) -> Judgement:
@@ -91,7 +91,7 @@ def judge(analysis: Analysis, weights: Floats, show_best: bool, show_absolute: b
         )
         for name, line in lines
     ]
-    sheet = Sheet(
+    listing = Listing(
         "",
         ("", _("Loss L(W)"), _("MAE"), _("Mean error")),
         rows,
@@ -105,4 +105,4 @@ def judge(analysis: Analysis, weights: Floats, show_best: bool, show_absolute: b
     loss, mean_error = surface.loss(weights).item(), surface.mean_residual(weights)
     fit = analysis.fit
     level_loss = float(np.square(fit.total_norm * fit.y_scale)) / (2 * fit.n)
-    return Judgement(x, y, loss, fit.loss, level_loss, mean_error, absolute, sheet)
+    return Judgement(x, y, loss, fit.loss, level_loss, mean_error, absolute, listing)

@@ -3,9 +3,9 @@ import gc
 import pytest
 from PySide6.QtCore import QEvent
 
-from gui import preferences
 from gui.application import Application
-from gui.views import dialogs
+from gui.support import preferences
+from gui.views.window import dialogs
 from tests.gui.driver import Driver
 
 

@@ -8,10 +8,10 @@ from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gui.controllers.files import example_work
-from gui.controllers.session import Work
-from model.document import Document
-from model.examples import example
+from gui.controllers.files.files import example_work
+from gui.controllers.session import OpenDocument
+from model.document.document import Document
+from model.files.examples import example
 from tests.tables import table_of_numbers
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -24,16 +24,16 @@ class Driver:
         QTest.qWaitForWindowActive(window.view)
         self.settle()
 
-    screen = property(lambda self: self.window.workspace.screen)
-    plot = property(lambda self: self.screen.plot)
-    table = property(lambda self: self.screen.table)
-    equation = property(lambda self: self.screen.panel.header.equation.text())
-    notice = property(lambda self: self.screen.notice.text.text() * self.screen.notice.isVisible())
+    panes = property(lambda self: self.window.panes_controller.panes)
+    plot = property(lambda self: self.panes.plot)
+    table = property(lambda self: self.panes.table)
+    equation = property(lambda self: self.panes.panel.header.equation.text())
+    notice = property(lambda self: self.panes.notice.text.text() * self.panes.notice.isVisible())
     weights = property(lambda self: self.session.analysis.fit.coefficients)
 
     @property
     def page(self):
-        return self.window.workspace.pages.controllers[self.session.work.view.tab].page
+        return self.window.panes_controller.pages.controllers[self.session.work.view.tab].page
 
     def wait_until(self, condition, seconds=120):
         deadline = time.monotonic() + seconds
@@ -44,7 +44,7 @@ class Driver:
             QApplication.processEvents()
 
     def is_idle(self):
-        boxes = self.screen.panel.findChildren(type(self.screen.panel.header.box))
+        boxes = self.panes.panel.findChildren(type(self.panes.panel.header.box))
         waiting = any(box.isVisible() and box.pending for box in boxes)
         return not (self.session.tasks.running or waiting)
 
@@ -54,7 +54,7 @@ class Driver:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def load(self, **columns):
-        self.session.open(Work(Document.of(table_of_numbers(columns))))
+        self.session.open(OpenDocument(Document.of(table_of_numbers(columns))))
         self.settle()
 
     def load_example(self, name):
@@ -62,7 +62,7 @@ class Driver:
         self.settle()
 
     def do(self, name):
-        self.screen.menus.actions[name].trigger()
+        self.panes.menus.actions[name].trigger()
         self.settle()
 
     def keys(self, sequence):

@@ -8,11 +8,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gui.controllers.pages.switcher import CONTROLLERS
-from model.analysis import Analysis
-from model.document import ModelSpec, ShelfLifeSetup, Split
-from model.sheets.equation import equation
+from model.analysis.analysis import Analysis
+from model.document.document import ModelSpec, ShelfLifeSetup, Split
+from model.document.terms import Term
+from model.presentation.equation import equation
 from model.stats.transforms import Transform
-from model.terms import Term
 from tests.gui.driver import LEFT, PLAIN
 
 COMMANDS = (
@@ -46,7 +46,7 @@ class Monkey:
         self.app.table.setCurrentIndex(model.index(*map(int, place)))
 
     def drag(self):
-        app, points = self.app, self.app.window.workspace.plot.points
+        app, points = self.app, self.app.window.panes_controller.plot.points
         shown = np.flatnonzero(np.isfinite(points.x + points.y)) if points else ()
         app.press(app.point(self.pick(shown)) if len(shown) else self.spot())
         app.move(self.spot())
@@ -98,5 +98,7 @@ class Monkey:
         if fresh.problem:
             return False
         assert np.array_equal(live.fit.coefficients, fresh.fit.coefficients)
-        assert self.app.window.workspace.plot.conceals or self.app.equation == equation(fresh)
+        assert self.app.window.panes_controller.plot.conceals or self.app.equation == equation(
+            fresh
+        )
         return True

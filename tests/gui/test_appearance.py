@@ -13,9 +13,9 @@ from PySide6.QtWidgets import (
 )
 
 import resources
-from gui import desktop_entry, theme
 from gui.controllers.pages.switcher import CONTROLLERS
-from gui.views.manual import Manual
+from gui.support import desktop_entry, theme
+from gui.views.window.manual import Manual
 from model.teaching.lessons import lessons
 
 EXAMPLES = {
@@ -28,10 +28,10 @@ EXAMPLES = {
 
 def test_switching_language_keeps_the_work_the_lesson_and_the_numbers(app):
     app.window.classroom.start_lesson(lessons()[0])
-    app.enter(app.screen.lesson_bar.answer, "-11,4")
+    app.enter(app.panes.lesson_bar.answer, "-11,4")
     app.do("language.vi")
-    assert app.screen.menus.menus["file"].title() == "&Tệp"
-    assert "hoạt lực" in app.screen.lesson_bar.text.text()
+    assert app.panes.menus.menus["file"].title() == "&Tệp"
+    assert "hoạt lực" in app.panes.lesson_bar.text.text()
     assert app.window.classroom.board.step == 1
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
     assert buttons.buttons()[0].text().replace("&", "") == "Hủy"
@@ -44,12 +44,12 @@ def test_switching_language_keeps_the_work_the_lesson_and_the_numbers(app):
 
 
 def test_dark_theme_and_presentation_mode(app):
-    size = app.screen.font().pointSizeF()
+    size = app.panes.font().pointSizeF()
     app.do("dark")
     assert app.plot.grab().toImage().pixelColor(1, 1) == QColor(theme.DARK.paper)
     app.keys("F5")
     assert app.window.view.isFullScreen()
-    assert app.screen.font().pointSizeF() > 1.3 * size
+    assert app.panes.font().pointSizeF() > 1.3 * size
     app.do("presentation")
     assert not app.window.view.isFullScreen()
 
@@ -62,7 +62,7 @@ def test_every_page_fits_a_projector_and_every_control_has_a_name(app, language)
         app.do(f"page.{page}")
         assert app.window.view.size().toTuple() == (1280, 695)
         assert app.page.horizontalScrollBar().maximum() == 0, page
-        assert app.screen.model_bar.options.isVisible()
+        assert app.panes.model_bar.options.isVisible()
         for kind in QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider:
             for control in app.page.findChildren(kind):
                 inner = isinstance(control.parent(), QAbstractSpinBox) or not control.isVisible()

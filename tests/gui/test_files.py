@@ -15,11 +15,12 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gui import preferences, printing
-from gui.controllers import files
-from gui.views.import_dialog import ImportDialog
+from gui.controllers.files import files
+from gui.support import preferences
+from gui.views import printing
+from gui.views.window.import_dialog import ImportDialog
 from model.files.project import load_project
-from model.progress import checkpoint
+from model.support.progress import checkpoint
 from tests.gui.driver import LEFT, PLAIN, Driver
 
 ROOT = Path(__file__).parents[2]
@@ -41,9 +42,9 @@ def test_a_clear_file_opens_with_no_dialog_and_says_how(app, tmp_path):
     open_text(app, tmp_path / "line.csv", LINE)
     assert app.equation == "Effect = 0.5 + 2·Dose"
     assert app.window.view.findChild(ImportDialog) is None
-    assert "semicolon" in app.screen.status.text.text().lower()
+    assert "semicolon" in app.panes.status.text.text().lower()
     assert preferences.recent_files() == [tmp_path / "line.csv"]
-    app.click(app.screen.status.reread)
+    app.click(app.panes.status.reread)
     assert app.window.view.findChild(ImportDialog).preview.model().rowCount() == 4
 
 
@@ -87,9 +88,9 @@ def test_opening_can_be_cancelled(app, tmp_path, monkeypatch):
 
     monkeypatch.setattr(files, "open_path", endless)
     app.window.files.open(tmp_path / "slow.csv")
-    app.wait_until(app.screen.status.cancel.isVisible)
-    assert app.screen.status.progress.value() == 50
-    app.click(app.screen.status.cancel)
+    app.wait_until(app.panes.status.cancel.isVisible)
+    assert app.panes.status.progress.value() == 50
+    app.click(app.panes.status.cancel)
     assert app.weights == pytest.approx([106.2, -11.4])
 
 
@@ -148,7 +149,7 @@ CRASH = """
 import sys
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from gui import preferences, printing
+from gui.support import preferences
 from gui.application import Application
 from model.files.project import load_project
 from tests.gui.driver import Driver

@@ -30,9 +30,9 @@ def test_f6_and_tab_reach_every_control(app, page):
         for _step in range(50):
             reached.add(QApplication.focusWidget())
             QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
-    regions = app.screen.panel, app.screen.model_bar  # The toolbar only repeats the menus.
+    regions = app.panes.panel, app.panes.model_bar  # The toolbar only repeats the menus.
     controls = [c for region in regions for kind in KINDS for c in region.findChildren(kind)]
-    assert {app.screen.table, app.plot} <= reached
+    assert {app.panes.table, app.plot} <= reached
     missed = [
         control.accessibleName() or control
         for control in controls

@@ -9,7 +9,7 @@ from model.teaching.lessons import lessons
 
 class Student:
     def __init__(self, app):
-        self.app, self.bar = app, app.screen.lesson_bar
+        self.app, self.bar = app, app.panes.lesson_bar
 
     step = property(lambda self: self.app.window.classroom.board.step)
 
@@ -48,7 +48,7 @@ def first_line(student, app):
     student.answers(-11.4)
     student.answers(2.298)
     student.does(lambda: app.drag(app.point(4), app.pixel(5, 68)))
-    student.does(lambda: app.click(app.screen.panel.header.changes.button))
+    student.does(lambda: app.click(app.panes.panel.header.changes.button))
 
 
 def loss(student, app):
@@ -90,14 +90,14 @@ def descent(student, app):
 
 def overfitting(student, app):
     student.answers(4)
-    student.does(lambda: app.enter(app.screen.model_bar.degree, "12"))
+    student.does(lambda: app.enter(app.panes.model_bar.degree, "12"))
     student.answers(3)  # A cubic follows one period of a sine.
 
 
 def predictors(student, app):
     *xs, y = student.numbers(0, 1, 2, 3)
     student.answers(1 - least_squares(y, *xs)[1][0] / (len(y) * y.var()))
-    student.does(lambda: app.tick(app.screen.model_bar.x_button, "Team events"))
+    student.does(lambda: app.tick(app.panes.model_bar.x_button, "Team events"))
     student.answers(least_squares(y, *xs[:2])[0][2])
 
 
@@ -105,7 +105,7 @@ def nature(student, app):
     def draw():
         app.click(app.page.draws[0])
 
-    terms = app.screen.model_bar.x_button
+    terms = app.panes.model_bar.x_button
     student.does(draw, draw)
     assert "3 weights, but only 2 rows" in app.equation
     student.does(draw)

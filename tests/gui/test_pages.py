@@ -21,8 +21,8 @@ def test_diagnostics_name_the_row_share_the_selection_and_follow_a_drag(app):
 def test_a_pinned_fit_is_compared_with_the_next(app):
     app.do("page.diagnostics")
     app.page.pin.click()
-    app.enter(app.screen.model_bar.degree, "2")
-    assert ("MSE", "4.08", "1.28") in app.page.comparison.sheet.rows
+    app.enter(app.panes.model_bar.degree, "2")
+    assert ("MSE", "4.08", "1.28") in app.page.comparison.listing.rows
 
 
 def test_unknowns_are_typed_pasted_flagged_and_exported(app, tmp_path, answers):
@@ -31,7 +31,7 @@ def test_unknowns_are_typed_pasted_flagged_and_exported(app, tmp_path, answers):
     app.enter(app.page.readings, "2,9 3,1")
     QApplication.clipboard().setText("Sample\tA\nhigh\t12\nhigh\t12.2\n")
     app.click(app.page.paste)
-    first, second = app.page.samples.sheet.rows
+    first, second = app.page.samples.listing.rows
     assert (first[2], first[-1]) == ("1.5", "")
     assert (second[0], second[2], second[-1]) == ("high", "6.143", "▲")
     answers.destination = tmp_path / "samples.csv"
@@ -52,7 +52,7 @@ def test_the_work_is_shown_and_checked_against_scikit_learn(app):
     app.do("page.work")
     assert app.page.steps[1][1].pieces[1] == (("5", "15"), ("15", "55"))
     app.click(app.page.check)
-    assert [row[2] for row in app.page.peer.sheet.rows] == ["106.2", "−11.4"]
+    assert [row[2] for row in app.page.peer.listing.rows] == ["106.2", "−11.4"]
     app.drag(app.point(0), app.point(0) + QPoint(0, 50))
     assert not app.page.peer.isVisible()
 
@@ -67,7 +67,7 @@ def test_your_line_hides_the_fit_and_is_tied_to_the_loss_surface(app):
     w0, w1 = app.window.classroom.board.descent.weights
     assert w0 + w1 * x == pytest.approx(90, abs=0.3)
     residuals = np.array([96, 84, 70, 58, 52]) - w0 - w1 * np.arange(1, 6)
-    assert app.page.sheet.sheet.rows[0][1] == f"{np.mean(residuals**2) / 2:.4g}"
+    assert app.page.listing.listing.rows[0][1] == f"{np.mean(residuals**2) / 2:.4g}"
     app.do("page.descent")
     assert "106.2" in app.equation
     assert app.page.surface.layers["marks"][-1][:2] == (w0, w1)
@@ -92,8 +92,8 @@ def test_descent_steps_goes_back_and_works_with_more_weights(app):
 def test_the_split_and_the_loss_are_chosen_in_the_window(app):
     app.load_example("exam")
     app.choose(app.page.loss, "0–1")
-    assert app.page.errors.sheet.header[2] == "Error rate"
-    assert [row[1] for row in app.page.errors.sheet.rows] == ["32", "8"]
+    assert app.page.errors.listing.header[2] == "Error rate"
+    assert [row[1] for row in app.page.errors.listing.rows] == ["32", "8"]
     app.click(app.page.split)
     assert app.session.analysis.fit.n == 40
 
@@ -107,7 +107,7 @@ def test_a_teacher_hides_a_function(app):
         app.click(button)
     assert app.equation == "y = −2 + 3·x"
     assert "3·x − 2" in app.page.truth.text()
-    assert "Excellent" in app.page.sheet.sheet.notes[0]
+    assert "Excellent" in app.page.listing.listing.notes[0]
 
 
 def test_the_plane_turns(app):
@@ -126,10 +126,10 @@ def test_slow_results_look_pending_and_only_the_newest_arrives(app):
     app.do("page.diagnostics")
     assert "curve" in app.page.findings.text.text()
     for degree in 9, 12, 2:
-        app.screen.model_bar.degree.setValue(degree)
+        app.panes.model_bar.degree.setValue(degree)
         assert app.page.box.pending
     app.settle()
-    assert len(app.page.sheets[0].sheet.rows) == 3
+    assert len(app.page.listings[0].listing.rows) == 3
     assert not app.page.findings.isVisible()
 
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QTableView
 
-from gui import theme
+from gui.support import theme
 from gui.views.plot.marks import Label
 from tests.gui.driver import LEFT, PLAIN
 
@@ -26,7 +26,7 @@ def test_opens_on_the_worked_example(app):
     assert view.findChild(QLabel, "equation").text() == DRUG
     assert view.findChild(pyqtgraph.PlotWidget, "fit_plot") is app.plot
     assert view.findChild(QTableView, "data_table") is app.table
-    figures = dict(app.page.figures.sheet.rows)
+    figures = dict(app.page.figures.listing.rows)
     assert (figures["MSE"], figures["Loss L(W)"], figures["n"]) == ("4.08", "2.04", "5")
     rows = app.page.questions.rows
     assert [row.value.text() for row in rows] == ["→ 2.298", "→ 9.316"]
@@ -72,7 +72,7 @@ def test_escape_cancels_a_drag(app):
 
 def test_a_moved_point_leaves_a_ghost_until_restored(app):
     app.drag(app.point(2), app.point(2) + QPoint(0, 90))
-    changes, ghost = app.screen.panel.header.changes, app.plot.layers["ghosts"][-1]
+    changes, ghost = app.panes.panel.header.changes, app.plot.layers["ghosts"][-1]
     assert changes.text.text() == "1 value differs from the loaded data."
     assert (ghost.x.tolist(), ghost.y.tolist()) == ([3], [70])
     app.click(changes.button)
@@ -163,9 +163,9 @@ def test_a_lone_outlier_among_many_rows_is_visible_and_draggable(app):
     x[123_456], y[123_456] = (float(app.cell(123_456, place)) for place in (0, 1))
     assert x[123_456] > -1
     assert app.weights == pytest.approx(np.polyfit(x, y, 1)[::-1], rel=1e-9)
-    assert dict(app.page.figures.sheet.rows)["MAE"] == "…"
+    assert dict(app.page.figures.listing.rows)["MAE"] == "…"
     assert colour_at(app, end) == QColor(theme.LIGHT.data)
     app.release(end)
     app.settle()
     mae = np.abs(y - np.polyval(app.weights[::-1], x)).mean()
-    assert dict(app.page.figures.sheet.rows)["MAE"] == f"{mae:.4g}"
+    assert dict(app.page.figures.listing.rows)["MAE"] == f"{mae:.4g}"

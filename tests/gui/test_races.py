@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from gui import preferences
 from gui.controllers.session import QUICK_ROWS
+from gui.support import preferences
 from model.files.project import load_project
 from model.teaching.lessons import lessons
 
@@ -21,7 +21,7 @@ def big(app):
 
 
 def begin(app, action):
-    app.screen.menus.actions[action].trigger()
+    app.panes.menus.actions[action].trigger()
 
 
 def test_a_result_arriving_does_not_disturb_typing(app):

@@ -104,7 +104,7 @@ def test_columns_can_be_inserted_renamed_and_deleted(app):
     app.do("rename_column")
     app.write("<i>Age\n")
     assert app.equation == "Potency = 106.2 − 11.4·<i>Age"
-    assert app.screen.panel.header.equation.label.textFormat() == Qt.TextFormat.PlainText
+    assert app.panes.panel.header.equation.label.textFormat() == Qt.TextFormat.PlainText
     assert "<i>Age" in app.plot.axes[0].label.toPlainText()
     app.do("insert_column")
     assert names(app) == ["<i>Age", "Column 2", "Potency"]
@@ -126,12 +126,12 @@ def test_a_table_typed_from_nothing_counts_as_data(app):
     app.click_cell(0, 0)
     app.write("1\t3\t2\t5\t")
     assert app.equation == "y = 1 + 2·x"
-    assert not app.screen.panel.header.changes.isVisible()
-    assert [row[2] for row in app.page.weights.sheet.rows] == ["—", "—"]
+    assert not app.panes.panel.header.changes.isVisible()
+    assert [row[2] for row in app.page.weights.listing.rows] == ["—", "—"]
 
 
 def test_the_model_is_chosen_in_the_window(app):
-    bar, x, y = app.screen.model_bar, np.arange(1, 6), np.array(POTENCY, float)
+    bar, x, y = app.panes.model_bar, np.arange(1, 6), np.array(POTENCY, float)
     app.enter(bar.degree, "2")
     assert app.weights == pytest.approx(np.polyfit(x, y, 2)[::-1])
     app.keys("Ctrl+Z")

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import strategies as st
 
-from model import edits
-from model.document import Split
-from model.reading import read_block
+from model.document import edits
+from model.document.document import Split
+from model.files.reading import read_block
 from tests.model.support import document_of
 
 KINDS = [

@@ -6,12 +6,12 @@ from fractions import Fraction
 import numpy as np
 from hypothesis import HealthCheck, settings
 
-from model.analysis import Analysis
-from model.document import Document, ModelSpec
-from model.examples import example
+from model.analysis.analysis import Analysis
+from model.document.document import Document, ModelSpec
+from model.document.terms import parse_term
+from model.files.examples import example
 from model.table import Column, Table
 from model.table.column import cells_of
-from model.terms import parse_term
 
 HOSTILE_NAMES = "<b>x", "=1+1", 'a"); print("b'
 

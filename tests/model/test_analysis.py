@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from model import edits
-from model.analysis import Analysis
-from model.plotting.points import Points
+from model.analysis.analysis import Analysis
+from model.document import edits
+from model.presentation.plotting.points import Points
 from model.stats.factor import BLOCK_ROWS
 from tests.model.histories import ACTIONS, apply, grouped_document
 from tests.model.support import analyse, ids, seeded
@@ -28,7 +28,7 @@ def assert_matches_lstsq(analysis):
     assert analysis.fit.n == len(y)
     assert_allclose(analysis.fit.coefficients, weights, rtol=1e-6, atol=1e-7)
     assert analysis.fit.mse == pytest.approx(np.mean((y - X @ weights) ** 2), abs=1e-9)
-    assert analysis.section.ranges[0] == (x.min(), x.max())
+    assert analysis.profile.ranges[0] == (x.min(), x.max())
 
 
 @pytest.mark.parametrize("count", [14, BLOCK_ROWS - 1, 2 * BLOCK_ROWS])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from model.calibration import back_calculate, detection_limits, samples_from_text
+from model.analysis.calibration import back_calculate, detection_limits, samples_from_text
 from model.refusal import Refusal
 from tests.model.support import analyse
 

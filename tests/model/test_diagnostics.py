@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from model.analysis import Analysis
-from model.diagnostics import Diagnostics
-from model.examples import example
+from model.analysis.analysis import Analysis
+from model.analysis.diagnostics import Diagnostics
+from model.files.examples import example
 from tests.model.support import analyse
 
 

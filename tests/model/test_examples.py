@@ -2,8 +2,8 @@ import html
 
 import pytest
 
-from model.analysis import Analysis
-from model.examples import example, example_files, localised
+from model.analysis.analysis import Analysis
+from model.files.examples import example, example_files, localised
 from model.files.report import Report
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from model.document.terms import parse_term
 from model.refusal import Refusal
-from model.terms import parse_term
 from tests.model.support import table_of
 
 TABLE = table_of({name: [1] for name in ("a", "b", "a*c", "Nồng độ", "log(b)")})

@@ -5,24 +5,24 @@ from dataclasses import replace
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
-from gui.controllers.feed import Feed
 from gui.controllers.pages.context import Context
+from gui.controllers.refresher import Refresher
 from gui.views.pages.calibration import CalibrationPage
-from model import edits
-from model.analysis import Analysis
-from model.calibration import samples_from_text
-from model.document import Document, Question
-from model.i18n import N_
-from model.numbers import parse_readings
-from model.sheets.answers import inverse_sheet
-from model.sheets.calibration import limits_sheet, standards_sheet
-from model.sheets.sheet import Sheet
+from model.analysis.analysis import Analysis
+from model.analysis.calibration import samples_from_text
+from model.document import edits
+from model.document.document import Document, Question
+from model.document.numbers import parse_readings
+from model.presentation.answers import inverse_listing
+from model.presentation.calibration import limits_listing, standards_listing
+from model.presentation.listing import Listing
+from model.support.i18n import N_
 
 
-def _compute(analysis: Analysis) -> tuple[Sheet, Sheet, Sheet]:
-    analysis.section.curve  # noqa: B018 - refuses a model that has no numeric x
-    samples = inverse_sheet("", analysis.section, analysis.document.samples, brief=True)
-    return samples, limits_sheet(analysis), standards_sheet(analysis)
+def _compute(analysis: Analysis) -> tuple[Listing, Listing, Listing]:
+    analysis.profile.curve  # noqa: B018 - refuses a model that has no numeric x
+    samples = inverse_listing("", analysis.profile, analysis.document.samples, brief=True)
+    return samples, limits_listing(analysis), standards_listing(analysis)
 
 
 def _is_slow(analysis: Analysis) -> bool:
@@ -34,7 +34,7 @@ class CalibrationController(QObject):
         self.page = page = CalibrationPage()
         super().__init__(page)
         self._session = context.session
-        Feed(self._session, page.box, _compute, self._display, _is_slow)
+        Refresher(self._session, page.box, _compute, self._display, _is_slow)
         page.add.clicked.connect(self._add)
         page.readings.returnPressed.connect(self._add)
         page.paste.clicked.connect(self.paste)
@@ -43,10 +43,12 @@ class CalibrationController(QObject):
         page.export.clicked.connect(context.exports.samples)
         page.samples.grid.row_clicked.connect(page.choose_sample)
 
-    def _display(self, sheets: tuple[Sheet, Sheet, Sheet]) -> None:
+    def _display(self, listings: tuple[Listing, Listing, Listing]) -> None:
         page, document = self.page, self._session.document
-        for view, sheet in zip((page.samples, page.limits, page.standards), sheets, strict=True):
-            view.display(sheet)
+        for view, listing in zip(
+            (page.samples, page.limits, page.standards), listings, strict=True
+        ):
+            view.display(listing)
         page.weight.setVisible(isinstance(document.spec.weights, int))
         page.invitation.setVisible(not document.samples)
         page.choose_sample(page.samples.grid.current_row)

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from gui.controllers.classroom import Classroom
-from gui.controllers.exports import Exports
-from gui.controllers.gestures import Gestures
-from gui.controllers.plot import PlotController
+from gui.controllers.files.exports import Exports
+from gui.controllers.plot.gestures import Gestures
+from gui.controllers.plot.plot import PlotController
 from gui.controllers.session import Session
 
 

@@ -6,21 +6,21 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, QPointF, QTimer
 
-from gui import theme
-from gui.controllers.feed import Feed
 from gui.controllers.pages.context import Context
 from gui.controllers.pages.your_line import handles_of
-from gui.controllers.plot import Overlay
+from gui.controllers.plot.plot import Overlay
+from gui.controllers.refresher import Refresher
+from gui.support import theme
 from gui.views.pages.descent import DescentPage
 from gui.views.plot.fit_marks import grid_over
 from gui.views.plot.marks import Dot, Frame, Line, Mark
 from gui.views.plot.symbols import Symbol
-from model.analysis import Analysis
-from model.formatting import format_number
-from model.i18n import _
-from model.numbers import require_number
+from model.analysis.analysis import Analysis
+from model.document.numbers import require_number
+from model.presentation.fit import coefficient_labels
 from model.refusal import Refusal
-from model.sheets.fit import weight_labels
+from model.support.formatting import format_number
+from model.support.i18n import _
 from model.teaching.descent import Status
 from model.teaching.surface import LossSurface
 from model.teaching.your_line import curve_of, is_plain_line
@@ -37,10 +37,10 @@ class DescentController(QObject):
         self._session, self._classroom, self._plot = context[:3]
         self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self._tick)
-        self._feed = Feed(
+        self._refresher = Refresher(
             self._session, page.box, lambda a: LossSurface(a.fit), self._display, clear=self._clear
         )
-        self._classroom.changed.connect(self._feed.refresh)
+        self._classroom.changed.connect(self._refresher.refresh)
         page.surface.pressed.connect(self._start_at)
         page.step.clicked.connect(lambda: self._advance(1))
         page.back.clicked.connect(self._back)
@@ -66,7 +66,9 @@ class DescentController(QObject):
         contours = (
             surface.contours(RINGS * analysis.fit.y_scale) if len(surface.best) == 2 else None
         )
-        self.page.display_surface(contours, surface.best, descent.path, weight_labels(analysis))
+        self.page.display_surface(
+            contours, surface.best, descent.path, coefficient_labels(analysis)
+        )
         self.page.display_losses(losses, analysis.fit.loss)
         handles = (
             handles_of(analysis, descent.weights).T.tolist() if is_plain_line(analysis) else []
@@ -130,4 +132,4 @@ class DescentController(QObject):
             self._set_method(rate=rate)
         except Refusal as refusal:
             self._session.refused.emit(str(refusal))
-            self._feed.refresh()
+            self._refresher.refresh()

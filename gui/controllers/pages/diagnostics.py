@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject
 
-from gui.controllers.feed import Feed, needs_every_row
 from gui.controllers.pages.context import Context
+from gui.controllers.refresher import Refresher, needs_every_row
 from gui.views.pages.diagnostics import DiagnosticsPage
-from model.analysis import Analysis
-from model.arrays import Ints
-from model.comparison import comparison_sheet, pin
-from model.diagnostics import Diagnostics, Scatter
-from model.i18n import N_, _
+from model.analysis.analysis import Analysis
+from model.analysis.diagnostics import Diagnostics, Scatter
+from model.presentation.comparison import comparison_listing, pin
+from model.presentation.inference import anova_listing, quality_listing, tests_listing
+from model.presentation.listing import Listing
 from model.refusal import Refusal
-from model.sheets.inference import anova_sheet, quality_sheet, tests_sheet
-from model.sheets.sheet import Sheet
+from model.support.arrays import Ints
+from model.support.i18n import N_, _
 from model.table.cells import NO_ROWS
 
 
@@ -25,17 +25,21 @@ class _Results(NamedTuple):
     ids: Ints
     findings: list[str]
     scatters: Sequence[Scatter]
-    sheets: list[Sheet]
-    comparison: Sheet
+    listings: list[Listing]
+    comparison: Listing
 
 
 def _compute(analysis: Analysis) -> _Results:
     if not analysis.fit.dof:
         raise Refusal(_("Diagnostics need more rows than weights."))
     found = Diagnostics(analysis)
-    sheets = [tests_sheet(analysis), anova_sheet(analysis, found), quality_sheet(analysis, found)]
+    listings = [
+        tests_listing(analysis),
+        anova_listing(analysis, found),
+        quality_listing(analysis, found),
+    ]
     texts = [finding.text for finding in found.findings]
-    return _Results(found.ids, texts, found.scatters, sheets, comparison_sheet(found))
+    return _Results(found.ids, texts, found.scatters, listings, comparison_listing(found))
 
 
 class DiagnosticsController(QObject):
@@ -43,7 +47,7 @@ class DiagnosticsController(QObject):
         self.page = page = DiagnosticsPage()
         super().__init__(page)
         self._session, self._ids = context.session, NO_ROWS
-        Feed(self._session, page.box, _compute, self._display, needs_every_row)
+        Refresher(self._session, page.box, _compute, self._display, needs_every_row)
         self._session.selection_changed.connect(self._show_selection)
         page.picked.connect(self._select)
         page.pin.clicked.connect(self._pin)
@@ -51,7 +55,7 @@ class DiagnosticsController(QObject):
 
     def _display(self, results: _Results) -> None:
         self._ids = results.ids
-        self.page.display(results.findings, results.scatters, results.sheets, results.comparison)
+        self.page.display(results.findings, results.scatters, results.listings, results.comparison)
         self._show_selection()
 
     def _show_selection(self) -> None:

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject
 
-from gui.controllers.feed import Feed, needs_every_row
 from gui.controllers.pages.context import Context
+from gui.controllers.refresher import Refresher, needs_every_row
 from gui.views.pages.fit import FitPage, FitResults
-from model import edits
-from model.analysis import Analysis
-from model.document import Document, Question
-from model.i18n import N_
-from model.numbers import parse_readings
-from model.sheets.answers import asked_points, inverse_answer, prediction_row, response_column
-from model.sheets.fit import figures_sheet, weights_sheet
+from model.analysis.analysis import Analysis
+from model.document import edits
+from model.document.document import Document, Question
+from model.document.numbers import parse_readings
+from model.presentation.answers import asked_points, inverse_answer, prediction_row, response_column
+from model.presentation.fit import coefficients_listing, figures_listing
+from model.support.i18n import N_
 
 
 class FitController(QObject):
@@ -21,8 +21,8 @@ class FitController(QObject):
         self.page = page = FitPage()
         super().__init__(page)
         self._session = session = context.session
-        Feed(session, page.box, self._compute, self._display)
-        Feed(session, page.mae_box, lambda a: (a, a.mae), self._display_mae, needs_every_row)
+        Refresher(session, page.box, self._compute, self._display)
+        Refresher(session, page.mae_box, lambda a: (a, a.mae), self._display_mae, needs_every_row)
         page.questions.readings_entered.connect(self._set_readings)
         page.questions.weight_entered.connect(self._set_weight)
         page.questions.kind_chosen.connect(self._set_kind)
@@ -36,23 +36,23 @@ class FitController(QObject):
 
     @staticmethod
     def _compute(analysis: Analysis) -> FitResults:
-        document, section = analysis.document, analysis.section
-        asked = document.questions if section.column is not None else ()
+        document, profile = analysis.document, analysis.profile
+        asked = document.questions if profile.column is not None else ()
         return FitResults(
             document,
-            section,
-            weights_sheet(analysis),
-            figures_sheet(analysis, None if analysis.is_large else analysis.mae),
-            [(question, inverse_answer(section, question)) for question in asked],
-            next((prediction_row(section, point) for point in asked_points(analysis)), None),
+            profile,
+            coefficients_listing(analysis),
+            figures_listing(analysis, None if analysis.is_large else analysis.mae),
+            [(question, inverse_answer(profile, question)) for question in asked],
+            next((prediction_row(profile, point) for point in asked_points(analysis)), None),
         )
 
     def _display(self, results: FitResults) -> None:
-        self.page.display(results, response_column(results.section).name)
+        self.page.display(results, response_column(results.profile).name)
 
     def _display_mae(self, result: tuple[Analysis, float]) -> None:
         if result[0].is_large:
-            self.page.figures.display(figures_sheet(*result))
+            self.page.figures.display(figures_listing(*result))
 
     def _set_readings(self, index: int, text: str) -> None:
         def change(document: Document) -> Document:
@@ -80,7 +80,7 @@ class FitController(QObject):
         self._session.apply(N_("Change question"), lambda d: d.with_question(index, question))
 
     def _set_predict_at(self, text: str) -> None:
-        key = self._session.analysis.section.column
+        key = self._session.analysis.profile.column
         self._session.apply(
             N_("Change question"), lambda d: replace(d, predict_at=edits.parse_number(d, text, key))
         )
@@ -98,7 +98,7 @@ class FitController(QObject):
 
     def _slide(self, key: int, share: float) -> None:
         analysis = self._session.analysis
-        low, high = analysis.section.ranges[key]
+        low, high = analysis.profile.ranges[key]
         value = analysis.table.column(key).snapped(low + share * (high - low), (high - low) / 200)
         value = min(max(value, low), high)
         if self._session.previewing:

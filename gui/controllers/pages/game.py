@@ -4,21 +4,21 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from gui import theme
 from gui.controllers.classroom import new_seed
-from gui.controllers.feed import Feed
 from gui.controllers.pages.context import Context
-from gui.controllers.plot import Overlay
+from gui.controllers.plot.plot import Overlay
+from gui.controllers.refresher import Refresher
+from gui.support import theme
 from gui.views.pages.game import DRAWS, GamePage
 from gui.views.plot.fit_marks import grid_over
 from gui.views.plot.marks import Frame, Legend, Line, Mark
-from model.analysis import Analysis
-from model.formatting import format_exact
-from model.i18n import N_, _
-from model.numbers import require_number
+from model.analysis.analysis import Analysis
+from model.document.numbers import require_number
+from model.presentation.listing import Listing
 from model.refusal import Refusal
-from model.sheets.sheet import Sheet
-from model.teaching.game import Game, Round, score_sheet
+from model.support.formatting import format_exact
+from model.support.i18n import N_, _
+from model.teaching.game import Game, Round, score_listing
 
 
 class GameController(QObject):
@@ -27,22 +27,24 @@ class GameController(QObject):
         super().__init__(page)
         self._session, self._classroom, self._plot = context[:3]
         self._game: Game | None = None
-        feed = Feed(self._session, page.box, self._score, self._display, needs_fit=False)
-        self._classroom.changed.connect(feed.refresh)
+        refresher = Refresher(self._session, page.box, self._score, self._display, needs_fit=False)
+        self._classroom.changed.connect(refresher.refresh)
         page.start.clicked.connect(self._start)
         page.score.clicked.connect(lambda: self._classroom.set(scored=True))
         page.reveal.clicked.connect(lambda: self._classroom.set(scored=True, truth_shown=True))
         for button, count in zip(page.draws, DRAWS, strict=True):
             button.pressed.connect(partial(self._draw, count))
 
-    def _score(self, analysis: Analysis) -> Sheet | None:
+    def _score(self, analysis: Analysis) -> Listing | None:
         board = self._classroom.board
         try:
-            return score_sheet(board.game.score(analysis)) if board.game and board.scored else None
+            return (
+                score_listing(board.game.score(analysis)) if board.game and board.scored else None
+            )
         except Refusal as refusal:
-            return Sheet("", notes=(str(refusal),))
+            return Listing("", notes=(str(refusal),))
 
-    def _display(self, sheet: Sheet | None) -> None:
+    def _display(self, listing: Listing | None) -> None:
         board, analysis = self._classroom.board, self._session.analysis
         game = board.game if board.truth_shown else None
         if board.game and board.game is not self._game:
@@ -50,7 +52,7 @@ class GameController(QObject):
             self.page.round.show_value(board.game.round)
             self.page.own.setVisible(board.game.round is None)
         self.page.play.setVisible(board.game is not None)
-        self.page.sheet.display(sheet)
+        self.page.listing.display(listing)
         noise = _("noise {size}").format(size=format_exact(game.noise)) if game else ""
         self.page.truth.say(f"{game.revealed()}, {noise}" if game else "")
 

@@ -5,23 +5,29 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from gui.controllers.feed import Feed, needs_every_row
 from gui.controllers.pages.context import Context
+from gui.controllers.refresher import Refresher, needs_every_row
 from gui.views.pages.shelf_life import ShelfLifePage, ShelfLifeResults
-from model import edits
-from model.analysis import Analysis
-from model.document import Document
-from model.i18n import N_
-from model.plotting.points import batch_kinds
-from model.sheets.shelf_life import batches_sheet, headline, pooling_sheet, reasons, warnings
-from model.shelf_life import evident_batch, shelf_life
+from model.analysis.analysis import Analysis
+from model.analysis.shelf_life import evident_batch, shelf_life
+from model.document import edits
+from model.document.document import Document
+from model.presentation.plotting.points import batch_kinds
+from model.presentation.shelf_life import (
+    batches_listing,
+    headline,
+    pooling_listing,
+    reasons,
+    warnings,
+)
+from model.support.i18n import N_
 
 
 def _compute(analysis: Analysis) -> ShelfLifeResults:
     result = shelf_life(analysis.document)
-    sheets = pooling_sheet(result), batches_sheet(result)
+    listings = pooling_listing(result), batches_listing(result)
     return ShelfLifeResults(
-        result, batch_kinds(result), headline(result), reasons(result), warnings(result), sheets
+        result, batch_kinds(result), headline(result), reasons(result), warnings(result), listings
     )
 
 
@@ -30,7 +36,7 @@ class ShelfLifeController(QObject):
         self.page = page = ShelfLifePage()
         super().__init__(page)
         self._session = context.session
-        Feed(self._session, page.box, _compute, page.display, needs_every_row, needs_fit=False)
+        Refresher(self._session, page.box, _compute, page.display, needs_every_row, needs_fit=False)
         self._session.committed.connect(self._show_setup)
         page.lower_limit.entered.connect(partial(self._set_limit, "lower"))
         page.upper_limit.entered.connect(partial(self._set_limit, "upper"))

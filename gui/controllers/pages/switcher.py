@@ -12,23 +12,23 @@ from gui.controllers.pages.diagnostics import DiagnosticsController
 from gui.controllers.pages.fit import FitController
 from gui.controllers.pages.game import GameController
 from gui.controllers.pages.shelf_life import ShelfLifeController
-from gui.controllers.pages.space import SpaceController
+from gui.controllers.pages.three_d import ThreeDController
 from gui.controllers.pages.train_test import TrainTestController
-from gui.controllers.pages.work import WorkController
+from gui.controllers.pages.worked import WorkedController
 from gui.controllers.pages.your_line import YourLineController, follow_handle
-from gui.views.side_panel import SidePanel
+from gui.views.window.side_panel import SidePanel
 
 CONTROLLERS: dict[str, Callable[[Context], Any]] = {
     "fit": FitController,
     "diagnostics": DiagnosticsController,
     "calibration": CalibrationController,
     "shelf_life": ShelfLifeController,
-    "work": WorkController,
+    "work": WorkedController,
     "your_line": YourLineController,
     "descent": DescentController,
     "train_test": TrainTestController,
     "game": GameController,
-    "space": SpaceController,
+    "space": ThreeDController,
 }
 
 

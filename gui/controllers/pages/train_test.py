@@ -4,16 +4,16 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, QPointF
 
-from gui.controllers.feed import Feed, needs_every_row
 from gui.controllers.pages.context import Context
+from gui.controllers.refresher import Refresher, needs_every_row
 from gui.views.pages.train_test import TrainTestPage
-from model.analysis import Analysis
-from model.document import Split
-from model.i18n import N_, _
-from model.sheets.fit import sample_notes
-from model.sheets.sheet import Sheet
-from model.teaching.holdout import DegreeCurve, degree_curve, errors_sheet
-from model.terms import MOST_DEGREE
+from model.analysis.analysis import Analysis
+from model.document.document import Split
+from model.document.terms import MOST_DEGREE
+from model.presentation.fit import sample_notes
+from model.presentation.listing import Listing
+from model.support.i18n import N_, _
+from model.teaching.holdout import DegreeCurve, degree_curve, errors_listing
 
 LIVE_CELLS = 1_500
 """Beyond this, the dozens of fits behind the curve are too slow to follow a drag."""
@@ -28,11 +28,11 @@ class TrainTestController(QObject):
         self.page = page = TrainTestPage()
         super().__init__(page)
         self._session, self._classroom = session, classroom = context[:2]
-        for feed in (
-            Feed(session, page.errors_box, self._errors, page.errors.display, needs_every_row),
-            Feed(session, page.curve_box, self._curve, self._display_curve, _curve_is_slow),
+        for refresher in (
+            Refresher(session, page.errors_box, self._errors, page.errors.display, needs_every_row),
+            Refresher(session, page.curve_box, self._curve, self._display_curve, _curve_is_slow),
         ):
-            classroom.changed.connect(feed.refresh)
+            classroom.changed.connect(refresher.refresh)
         session.committed.connect(self._show_setup)
         classroom.changed.connect(self._show_setup)
         for signal in page.split.clicked, page.percent.valueChanged, page.seed.valueChanged:
@@ -46,8 +46,8 @@ class TrainTestController(QObject):
         board = self._classroom.board
         self.page.display_setup(self._session.document.split, board.loss, board.folds)
 
-    def _errors(self, analysis: Analysis) -> Sheet:
-        return errors_sheet(analysis, self._classroom.board.loss)
+    def _errors(self, analysis: Analysis) -> Listing:
+        return errors_listing(analysis, self._classroom.board.loss)
 
     def _curve(self, analysis: Analysis) -> DegreeCurve:
         board = self._classroom.board

@@ -5,25 +5,25 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QObject
 
-from gui.controllers.feed import Feed
 from gui.controllers.pages.context import Context
-from gui.controllers.plot import Overlay
+from gui.controllers.plot.plot import Overlay
+from gui.controllers.refresher import Refresher
 from gui.views.pages.your_line import MOST_SQUARES, YourLinePage, line_marks
-from model.analysis import Analysis
-from model.arrays import Floats
-from model.document import ModelSpec
-from model.i18n import N_, _
-from model.numbers import require_number
+from model.analysis.analysis import Analysis
+from model.document.document import ModelSpec
+from model.document.numbers import require_number
+from model.document.terms import Term
 from model.refusal import Refusal
+from model.support.arrays import Floats
+from model.support.i18n import N_, _
 from model.teaching import your_line
 from model.teaching.descent import Status
 from model.teaching.surface import LossSurface
-from model.terms import Term
 
 
 def handles_of(analysis: Analysis, weights: Floats) -> Floats:
     """x, then y, of the two places at which the line is held."""
-    curve = analysis.section.curve
+    curve = analysis.profile.curve
     x = curve.low + (curve.high - curve.low) * np.array([0.12, 0.88])
     return np.array([x, your_line.curve_of(analysis, weights, x)])
 
@@ -40,8 +40,10 @@ class YourLineController(QObject):
         self.page = page = YourLinePage()
         super().__init__(page)
         self._session, self._classroom, self._plot = context[:3]
-        feed = Feed(self._session, page.box, self._judge, self._display, clear=self._clear)
-        self._classroom.changed.connect(feed.refresh)
+        refresher = Refresher(
+            self._session, page.box, self._judge, self._display, clear=self._clear
+        )
+        self._classroom.changed.connect(refresher.refresh)
         page.reveal.clicked.connect(lambda on: self._classroom.set(reveal_best=on))
         page.absolute.clicked.connect(lambda on: self._classroom.set(show_absolute=on))
         page.reset.clicked.connect(lambda: self._classroom.set(descent=None, reveal_best=False))
@@ -69,7 +71,7 @@ class YourLineController(QObject):
                 text.format(squares=MOST_SQUARES, rows=len(judgement.x), count=analysis.fit.n)
             )
         texts = (
-            your_line.weight_texts(analysis, weights),
+            your_line.coefficient_texts(analysis, weights),
             your_line.line_equation(analysis, weights),
         )
         self.page.display(*texts, judgement, board.reveal_best, board.show_absolute, notes)

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QLineEdit, QPushButton
 
-from gui.views.sheet_view import SheetView
-from gui.views.widgets import Entry, LiveBox, Page, caption, heading, row, tip
-from model.i18n import _
+from gui.views.widgets.basic import Entry, LiveBox, Page, caption, heading, row, tip
+from gui.views.widgets.listing_view import ListingView
+from model.support.i18n import _
 
 
 class CalibrationPage(Page):
@@ -19,9 +19,9 @@ class CalibrationPage(Page):
         self.remove, self.clear = QPushButton(_("Remove")), QPushButton(_("Clear"))
         self.export = QPushButton(_("Export…"))
         self.samples, self.limits, self.standards = (
-            SheetView(titled=False),
-            SheetView(),
-            SheetView(),
+            ListingView(titled=False),
+            ListingView(),
+            ListingView(),
         )
         self.invitation = caption(
             _("The table holds the standards. Type or paste the unknowns here.")
@@ -33,4 +33,4 @@ class CalibrationPage(Page):
 
     def choose_sample(self, index: int) -> None:
         self.samples.grid.choose(index)
-        self.remove.setEnabled(0 <= index < len(self.samples.sheet.rows))
+        self.remove.setEnabled(0 <= index < len(self.samples.listing.rows))

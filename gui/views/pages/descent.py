@@ -3,15 +3,15 @@
 import numpy as np
 from PySide6.QtWidgets import QPushButton
 
-from gui import theme
+from gui.support import theme
 from gui.views.plot.chart import Chart
 from gui.views.plot.marks import Dot, Dots, Filled, Guide, Line, Mark
 from gui.views.plot.symbols import Symbol
-from gui.views.widgets import Choice, Entry, LiveBox, Page, Text, check_box, label, row, tip
-from model.arrays import Floats
-from model.formatting import format_exact, format_number
-from model.i18n import _
-from model.plotting.ranges import extent
+from gui.views.widgets.basic import Choice, Entry, LiveBox, Page, Text, check_box, label, row, tip
+from model.presentation.plotting.ranges import extent
+from model.support.arrays import Floats
+from model.support.formatting import format_exact, format_number
+from model.support.i18n import _
 from model.teaching.descent import Batch, Method
 
 MOST_DRAWN = 300

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QPushButton
 from gui.views.plot.chart import Chart
 from gui.views.plot.cloud import Cloud
 from gui.views.plot.marks import Guide
-from gui.views.sheet_view import SheetView
-from gui.views.widgets import LiveBox, Notice, Page, row, tip
-from model.arrays import Ints
-from model.diagnostics import Scatter
-from model.i18n import _
-from model.plotting.ranges import extent
-from model.sheets.sheet import Sheet
+from gui.views.widgets.basic import LiveBox, Notice, Page, row, tip
+from gui.views.widgets.listing_view import ListingView
+from model.analysis.diagnostics import Scatter
+from model.presentation.listing import Listing
+from model.presentation.plotting.ranges import extent
+from model.support.arrays import Ints
+from model.support.i18n import _
 
 GUIDES = {"zero": (0, 0), "one": (1, 0), "diagonal": (0, 1)}
 
@@ -44,10 +44,10 @@ class DiagnosticsPage(Page):
             Chart(_("Diagnostic plot"), ("marks", "selection"), 180) for _plot in range(4)
         ]
         self.clouds = [Cloud(np.empty(0), np.empty(0))] * 4
-        self.sheets, self.comparison = [SheetView() for _sheet in range(3)], SheetView()
+        self.listings, self.comparison = [ListingView() for _sheet in range(3)], ListingView()
         plots = row(*self.charts[:2]), row(*self.charts[2:])
         self.box = LiveBox(
-            self.findings, *plots, *self.sheets, self.comparison, row(self.pin, self.unpin, None)
+            self.findings, *plots, *self.listings, self.comparison, row(self.pin, self.unpin, None)
         )
         super().__init__(self.box)
         for number, chart in enumerate(self.charts):
@@ -60,15 +60,15 @@ class DiagnosticsPage(Page):
         self,
         findings: Sequence[str],
         scatters: Sequence[Scatter],
-        sheets: Sequence[Sheet],
-        comparison: Sheet,
+        listings: Sequence[Listing],
+        comparison: Listing,
     ) -> None:
         self.findings.say("\n".join(findings))
         self.clouds = list(map(draw_scatter, self.charts, scatters))
         for chart, scatter in zip(self.charts, scatters, strict=True):
             chart.setToolTip(tip(scatter.explanation))
-        for view, sheet in zip(self.sheets, sheets, strict=True):
-            view.display(sheet)
+        for view, listing in zip(self.listings, listings, strict=True):
+            view.display(listing)
         self.comparison.display(comparison)
         self.unpin.setVisible(bool(comparison))
 

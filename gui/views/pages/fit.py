@@ -6,27 +6,27 @@ from PySide6.QtWidgets import QWidget
 
 from gui.views.pages.held import HeldValues
 from gui.views.pages.questions import QuestionList
-from gui.views.sheet_view import SheetView
-from gui.views.widgets import Entry, LiveBox, Page, Text, caption, column, heading, row, tip
-from model.document import Document, Question
-from model.i18n import _
-from model.section import Section
-from model.sheets.answers import Answer, level_text
-from model.sheets.sheet import Row, Sheet
+from gui.views.widgets.basic import Entry, LiveBox, Page, Text, caption, column, heading, row, tip
+from gui.views.widgets.listing_view import ListingView
+from model.analysis.profile import Profile
+from model.document.document import Document, Question
+from model.presentation.answers import Answer, level_text
+from model.presentation.listing import Listing, Row
+from model.support.i18n import _
 
 
 class FitResults(NamedTuple):
     document: Document
-    section: Section
-    weights: Sheet
-    figures: Sheet
+    profile: Profile
+    weights: Listing
+    figures: Listing
     answers: list[tuple[Question, Answer]]
     prediction: Row | None
 
 
 class FitPage(Page):
     def __init__(self) -> None:
-        self.weights, self.figures = SheetView(titled=False), SheetView(titled=False, pairs=2)
+        self.weights, self.figures = ListingView(titled=False), ListingView(titled=False, pairs=2)
         self.held, self.questions = HeldValues(), QuestionList()
         self.predict_at = Entry(_("x to find y for"), 10)
         self.predict_at.setPlaceholderText("x")
@@ -54,14 +54,14 @@ class FitPage(Page):
         super().__init__(self.box, self.mae_box)
 
     def display(self, results: FitResults, y_name: str) -> None:
-        document, section = results.document, results.section
+        document, profile = results.document, results.profile
         self.weights.display(results.weights)
         self.figures.display(results.figures)
-        self.held.display(section)
-        self._asking.setVisible(section.column is not None)
-        if section.column is None:
+        self.held.display(profile)
+        self._asking.setVisible(profile.column is not None)
+        if profile.column is None:
             return
-        x, level = section.selector.columns[section.column], level_text(document.level)
+        x, level = profile.reader.columns[profile.column], level_text(document.level)
         self._inverse_title.say(
             _("Find {unknown} from {known}").format(unknown=x.name, known=y_name)
         )

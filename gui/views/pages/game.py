@@ -2,8 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
-from gui.views.sheet_view import SheetView
-from gui.views.widgets import (
+from gui.views.widgets.basic import (
     Choice,
     Entry,
     LiveBox,
@@ -15,7 +14,8 @@ from gui.views.widgets import (
     label,
     row,
 )
-from model.i18n import _
+from gui.views.widgets.listing_view import ListingView
+from model.support.i18n import _
 from model.teaching.game import ROUNDS
 
 DRAWS = 1, 5, 20
@@ -41,8 +41,8 @@ class GamePage(Page):
         self.round.chosen.connect(lambda chosen: self.own.setVisible(chosen is None))
         self.draws = [QPushButton(_("Draw {count}").format(count=count)) for count in DRAWS]
         self.score, self.reveal = QPushButton(_("Score")), QPushButton(_("Reveal f*"))
-        self.sheet, self.truth, self.play = SheetView(), Text(size=1.2, bold=True), QWidget()
-        self.box = LiveBox(self.truth, self.sheet)
+        self.listing, self.truth, self.play = ListingView(), Text(size=1.2, bold=True), QWidget()
+        self.box = LiveBox(self.truth, self.listing)
         column(
             heading(_("1. Observe")),
             row(*self.draws, None),

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
-from gui.views.widgets import Choice, Entry, column, heading, label, row, tip
-from model.i18n import _
-from model.section import Section
-from model.sheets.answers import value_text
+from gui.views.widgets.basic import Choice, Entry, column, heading, label, row, tip
+from model.analysis.profile import Profile
+from model.presentation.answers import value_text
+from model.support.i18n import _
 
 STEPS = 200
 MOST_SHOWN = 50
@@ -67,22 +67,22 @@ class HeldValues(QWidget):
             grid.addWidget(entry, line, 2)
         self._layout.addWidget(self._rows)
 
-    def display(self, section: Section) -> None:
-        columns = section.selector.columns
-        others = [key for key in section.held if key != section.column][:MOST_SHOWN]
-        self.setVisible(bool(others) and section.column is not None)
+    def display(self, profile: Profile) -> None:
+        columns = profile.reader.columns
+        others = [key for key in profile.held if key != profile.column][:MOST_SHOWN]
+        self.setVisible(bool(others) and profile.column is not None)
         if (
-            names := [(key, columns[key].name, key in section.ranges) for key in others]
+            names := [(key, columns[key].name, key in profile.ranges) for key in others]
         ) != self._names:
             self._names = names
             self._rebuild()
-        self.shown.offer((key, columns[key].name) for key in section.ranges)
-        self.shown.show_value(section.column)
+        self.shown.offer((key, columns[key].name) for key in profile.ranges)
+        self.shown.show_value(profile.column)
         for key, choice in self.groups.items():
-            choice.offer((name, name) for name in section.design.levels[key])
-            choice.show_value(section.held[key])
+            choice.offer((name, name) for name in profile.design.levels[key])
+            choice.show_value(profile.held[key])
         for key, (slider, entry) in self.sliders.items():
-            value, (low, high) = float(section.held[key]), section.ranges[key]
+            value, (low, high) = float(profile.held[key]), profile.ranges[key]
             entry.show_value(value_text(columns[key], value))
             if not slider.isSliderDown():
                 slider.blockSignals(True)

@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from gui.views.widgets import Choice, Entry, Text, caption, close_button, column, row, tip
-from model.document import Question
-from model.formatting import format_exact
-from model.i18n import _
-from model.sheets.answers import Answer, readings_text
+from gui.views.widgets.basic import Choice, Entry, Text, caption, close_button, column, row, tip
+from model.document.document import Question
+from model.presentation.answers import Answer, readings_text
+from model.support.formatting import format_exact
+from model.support.i18n import _
 
 
 class QuestionRow(QWidget):

@@ -5,21 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gui.theme import faded
+from gui.support.theme import faded
 from gui.views.plot.chart import Chart
 from gui.views.plot.cloud import Cloud
 from gui.views.plot.marks import Area, Dot, Guide, Label, Legend, Line, Mark, Rule
 from gui.views.plot.symbols import Symbol
-from gui.views.sheet_view import SheetView
-from gui.views.widgets import Choice, Entry, LiveBox, Notice, Page, Text, label, row
-from model.document import Document
-from model.formatting import format_exact
-from model.i18n import _
-from model.plotting.points import Kinds
-from model.plotting.ranges import extent
-from model.sheets.answers import response_column
-from model.sheets.sheet import Sheet
-from model.shelf_life import ShelfLife
+from gui.views.widgets.basic import Choice, Entry, LiveBox, Notice, Page, Text, label, row
+from gui.views.widgets.listing_view import ListingView
+from model.analysis.shelf_life import ShelfLife
+from model.document.document import Document
+from model.presentation.answers import response_column
+from model.presentation.listing import Listing
+from model.presentation.plotting.points import Kinds
+from model.presentation.plotting.ranges import extent
+from model.support.formatting import format_exact
+from model.support.i18n import _
 
 MOST_DRAWN = 14
 
@@ -30,7 +30,7 @@ class ShelfLifeResults(NamedTuple):
     headline: str
     reasons: Sequence[str]
     warnings: Sequence[str]
-    sheets: Sequence[Sheet]
+    listings: Sequence[Listing]
 
 
 def draw_shelf_life(chart: Chart, result: ShelfLife, kinds: Kinds | None) -> None:
@@ -41,14 +41,14 @@ def draw_shelf_life(chart: Chart, result: ShelfLife, kinds: Kinds | None) -> Non
         result.limiting,
     )
     limits = [limit for limit in (setup.lower, setup.upper) if limit is not None]
-    y = limiting.section.response.measured(result.rows.y)
+    y = limiting.profile.response.measured(result.rows.y)
     marks: list[Mark] = []
     heights = [*extent(y), *limits]
     for place, line in enumerate(result.lines):
         if place < MOST_DRAWN or line is limiting:
             colour, band = (
                 colours.group(place) if line.name else colours.fit,
-                line.section.band(times),
+                line.profile.band(times),
             )
             marks += (
                 [Area(times, *band.confidence, faded(colour, 0.12))] if line is limiting else []
@@ -62,7 +62,7 @@ def draw_shelf_life(chart: Chart, result: ShelfLife, kinds: Kinds | None) -> Non
                 )
     marks += [Guide(limit, 0, colours.pen(colours.ink, 1.2)) for limit in limits]
     marks.append(Cloud(result.rows.values[result.time.key], y, kinds, size=8))
-    chart.name_axes(result.time, response_column(limiting.section))
+    chart.name_axes(result.time, response_column(limiting.profile))
     low, high = extent(np.array(heights))
     chart.include((times[0], times[-1]), (low - (high - low) / 6, high + (high - low) / 12))
     if limiting.shelf_life <= times[-1]:
@@ -86,11 +86,11 @@ class ShelfLifePage(Page):
         self.batch = Choice(_("Batch"))
         self.batch.setMinimumWidth(60)
         self.headline, self.reasons, self.warnings = Text(size=1.2, bold=True), Text(), Notice()
-        self.chart, self.sheets = (
+        self.chart, self.listings = (
             Chart(_("Each batch’s line and bound"), height=220),
-            [SheetView(), SheetView()],
+            [ListingView(), ListingView()],
         )
-        self.box = LiveBox(self.headline, self.reasons, self.warnings, self.chart, *self.sheets)
+        self.box = LiveBox(self.headline, self.reasons, self.warnings, self.chart, *self.listings)
         setup = row(
             label(_("Lower")),
             self.lower_limit,
@@ -114,5 +114,5 @@ class ShelfLifePage(Page):
         self.reasons.say(" ".join(results.reasons))
         self.warnings.say("\n".join(results.warnings))
         draw_shelf_life(self.chart, results.result, results.kinds)
-        for view, sheet in zip(self.sheets, results.sheets, strict=True):
-            view.display(sheet)
+        for view, listing in zip(self.listings, results.listings, strict=True):
+            view.display(listing)

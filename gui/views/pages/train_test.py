@@ -6,12 +6,22 @@ from PySide6.QtWidgets import QSizePolicy
 from gui.views.plot.chart import Chart
 from gui.views.plot.marks import Dots, Legend, Line, Mark, Rule
 from gui.views.plot.symbols import Symbol
-from gui.views.sheet_view import SheetView
-from gui.views.widgets import Choice, Counter, LiveBox, Page, caption, check_box, label, row, tip
-from model.document import Split
-from model.formatting import digits_to_resolve, format_number
-from model.i18n import _
-from model.plotting.ranges import extent
+from gui.views.widgets.basic import (
+    Choice,
+    Counter,
+    LiveBox,
+    Page,
+    caption,
+    check_box,
+    label,
+    row,
+    tip,
+)
+from gui.views.widgets.listing_view import ListingView
+from model.document.document import Split
+from model.presentation.plotting.ranges import extent
+from model.support.formatting import digits_to_resolve, format_number
+from model.support.i18n import _
 from model.teaching.holdout import DegreeCurve, Loss, loss_name
 
 
@@ -26,7 +36,7 @@ class TrainTestPage(Page):
             (Loss.ZERO_ONE, "0–1"),
         )
         self.loss = Choice(_("Loss"), losses)
-        self.errors, self.note = SheetView(titled=False), caption()
+        self.errors, self.note = ListingView(titled=False), caption()
         self.chart = Chart(_("Error against polynomial degree"), height=150)
         self.chart.setToolTip(tip(_("Click to fit that degree.")))
         self.chart.axes[0].least_step = 1

@@ -4,14 +4,14 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from gui import theme
+from gui.support import theme
 from gui.views.plot.marks import Dots, Guide, Legend, Mark, Squares
 from gui.views.plot.symbols import Symbol
-from gui.views.sheet_view import SheetView
-from gui.views.widgets import Entry, LiveBox, Page, Text, caption, check_box, label, row
-from model.arrays import Floats
-from model.formatting import format_number
-from model.i18n import _
+from gui.views.widgets.basic import Entry, LiveBox, Page, Text, caption, check_box, label, row
+from gui.views.widgets.listing_view import ListingView
+from model.support.arrays import Floats
+from model.support.formatting import format_number
+from model.support.i18n import _
 from model.teaching.your_line import Judgement
 
 MOST_SQUARES = 100
@@ -75,7 +75,7 @@ def line_marks(
 class YourLinePage(Page):
     def __init__(self) -> None:
         self.equation = Text(colour=theme.current().yours, size=1.2, bold=True)
-        self.bars, self.sheet, self.note = Bars(), SheetView(titled=False), caption()
+        self.bars, self.listing, self.note = Bars(), ListingView(titled=False), caption()
         self.reveal, self.absolute = (
             check_box(_("Reveal the best fit")),
             check_box(_("Least absolute error")),
@@ -96,7 +96,7 @@ class YourLinePage(Page):
             self.bars,
             self.reveal,
             self.absolute,
-            self.sheet,
+            self.listing,
             self.note,
         )
         super().__init__(self.box, row(self.simplify, None))
@@ -131,7 +131,7 @@ class YourLinePage(Page):
                 ),
             ]
         )
-        self.sheet.display(judgement.sheet)
+        self.listing.display(judgement.listing)
         self.note.say(" ".join(notes))
         self.reveal.setChecked(revealed)
         self.absolute.setChecked(absolute)

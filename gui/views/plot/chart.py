@@ -12,13 +12,13 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
-from gui import theme
-from gui.views.lettering import Lettering
+from gui.support import theme
 from gui.views.plot.marks import Frame, Mark
-from model.formatting import digits_to_resolve, format_date, format_number
-from model.plotting.dates import date_ticks
-from model.plotting.ranges import padded, suits
+from gui.views.widgets.lettering import Lettering
+from model.presentation.plotting.dates import date_ticks
+from model.presentation.plotting.ranges import padded, suits
 from model.stats.inverse import Interval
+from model.support.formatting import digits_to_resolve, format_date, format_number
 from model.table import Column
 
 pg.setConfigOptions(mouseRateLimit=0, exitCleanup=False)

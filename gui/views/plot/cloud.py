@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from gui.theme import Theme
+from gui.support.theme import Theme
 from gui.views.plot.marks import Frame
 from gui.views.plot.symbols import Symbol
-from model.arrays import Floats, Ints
-from model.plotting.points import Kind, Kinds
-from model.plotting.raster import Raster
+from model.presentation.plotting.points import Kind, Kinds
+from model.presentation.plotting.raster import Raster
+from model.support.arrays import Floats, Ints
 
 MOST_REDRAWN = 40
 MOST_DOTS = 2_500

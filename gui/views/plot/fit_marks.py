@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gui.theme import Theme, faded
+from gui.support.theme import Theme, faded
 from gui.views.plot.marks import Area, Dot, Dots, Frame, Label, Legend, Line, Mark, Rule, Segments
 from gui.views.plot.symbols import Symbol
-from model.analysis import Analysis
-from model.arrays import Floats
-from model.document import View
-from model.formatting import format_number
-from model.i18n import _
-from model.plotting.points import coloured_groups, ghosts
-from model.section import Section
-from model.sheets.answers import solution_texts
+from model.analysis.analysis import Analysis
+from model.analysis.profile import Profile
+from model.document.document import View
+from model.presentation.answers import solution_texts
+from model.presentation.plotting.points import coloured_groups, ghosts
+from model.support.arrays import Floats
+from model.support.formatting import format_number
+from model.support.i18n import _
 
 MOST_RESIDUALS = 500
 CROWD = 60
@@ -25,19 +25,19 @@ def grid_over(frame: Frame, curved: bool = True) -> Floats:
     return np.linspace(*frame.x_range, 240 if curved else 40)
 
 
-def is_curved(section: Section) -> bool:
-    return section.response.transformed or not section.curve.is_line
+def is_curved(profile: Profile) -> bool:
+    return profile.response.transformed or not profile.curve.is_line
 
 
-def _curve(section: Section, frame: Frame, colour: str) -> Iterator[Mark]:
+def _curve(profile: Profile, frame: Frame, colour: str) -> Iterator[Mark]:
     """Bold over the data, and faint where it extrapolates."""
-    (left, right), curve = frame.x_range, section.curve
+    (left, right), curve = frame.x_range, profile.curve
     low, high = (min(max(end, left), right) for end in (curve.low, curve.high))
-    count = 120 if is_curved(section) else 2
+    count = 120 if is_curved(profile) else 2
     x = np.concatenate(
         [np.linspace(a, b, count) for a, b in ((left, low), (low, high), (high, right))]
     )
-    y = section.measured(x)
+    y = profile.measured(x)
     faint, bold = frame.theme.pen(colour, 1.6, opacity=0.55), frame.theme.pen(colour, 2.8)
     for start, pen in (0, faint), (2 * count, faint), (count, bold):
         yield Line(x[start : start + count], y[start : start + count], pen)
@@ -45,16 +45,16 @@ def _curve(section: Section, frame: Frame, colour: str) -> Iterator[Mark]:
 
 def _held_colour(analysis: Analysis, theme: Theme) -> str:
     key, groups = coloured_groups(analysis)
-    return theme.fit if key is None else theme.group(groups.index(str(analysis.section.held[key])))
+    return theme.fit if key is None else theme.group(groups.index(str(analysis.profile.held[key])))
 
 
 def band_marks(analysis: Analysis, frame: Frame, view: View) -> Iterator[Mark]:
     if view.confidence_band or view.prediction_band:
         x, colour = (
-            grid_over(frame, is_curved(analysis.section)),
+            grid_over(frame, is_curved(analysis.profile)),
             _held_colour(analysis, frame.theme),
         )
-        band = analysis.section.band(x)
+        band = analysis.profile.band(x)
         if view.prediction_band:
             yield Area(x, *band.prediction, faded(colour, 0.08))
         if view.confidence_band:
@@ -76,7 +76,7 @@ def residual_marks(analysis: Analysis, frame: Frame, active: int | None) -> Iter
 
 
 def curve_marks(analysis: Analysis, frame: Frame) -> Iterator[Mark]:
-    theme, section, pin = frame.theme, analysis.section, analysis.document.pin
+    theme, profile, pin = frame.theme, analysis.profile, analysis.document.pin
     key, groups = coloured_groups(analysis)
     legend = [(label, theme.group(place)) for place, label in enumerate(groups[:MOST_GROUP_CURVES])]
     if pin is not None and pin.axes == analysis.axes and pin.curve:
@@ -84,10 +84,10 @@ def curve_marks(analysis: Analysis, frame: Frame) -> Iterator[Mark]:
         yield Line(x, y, theme.pen(theme.muted, 1.6, dashed=True))
         legend.append((_("Pinned"), theme.muted))
     if key is None or len(groups) > MOST_GROUP_CURVES:
-        yield from _curve(section, frame, _held_colour(analysis, theme))
+        yield from _curve(profile, frame, _held_colour(analysis, theme))
     else:
         for place, label in enumerate(groups):
-            yield from _curve(section.holding({key: label}), frame, theme.group(place))
+            yield from _curve(profile.holding({key: label}), frame, theme.group(place))
     if analysis.totals.test_rows:
         legend.append((_("Test set"), theme.test))
     if legend:
@@ -101,14 +101,14 @@ def question_marks(analysis: Analysis, frame: Frame) -> Iterator[Mark]:
     for question in analysis.document.questions:
         if not bottom <= question.y <= top:
             continue
-        y, (solutions, intervals) = question.y, analysis.section.answer(question)
+        y, (solutions, intervals) = question.y, analysis.profile.answer(question)
         yield Rule(left, y, right, y, dashed)
         yield Label(left, y, format_number(y, 8), theme.ink, gap=2)
         for low, high in intervals or ():
             yield Rule(
                 low, bottom + lift, high, bottom + lift, theme.pen(theme.fit, 6, opacity=0.6)
             )
-        for found, text in zip(solutions, solution_texts(analysis.section, question), strict=True):
+        for found, text in zip(solutions, solution_texts(analysis.profile, question), strict=True):
             if left <= found.x <= right:
                 yield Rule(found.x, y, found.x, bottom, dashed)
                 yield Dot(found.x, y, Symbol("ring", theme.ink, 7 * theme.scale))

@@ -8,11 +8,11 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 
-from gui import theme
+from gui.support import theme
 from gui.views.plot.chart import Chart
 from gui.views.plot.cloud import Cloud
-from gui.views.widgets import Text
-from model.i18n import _
+from gui.views.widgets.basic import Text
+from model.support.i18n import _
 
 LAYERS = "bands", "under", "ghosts", "points", "selection", "fit", "overlay", "hover"
 CLICK_SLACK = 2

@@ -13,11 +13,11 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from gui import theme
-from gui.views.lettering import Lettering
+from gui.support import theme
 from gui.views.plot.symbols import Symbol
-from model.arrays import Floats, Mask
+from gui.views.widgets.lettering import Lettering
 from model.stats.inverse import Interval
+from model.support.arrays import Floats, Mask
 
 _FAR = 20_000
 """Pixels. Qt slows down badly on coordinates far outside the view."""

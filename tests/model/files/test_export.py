@@ -6,8 +6,8 @@ import numpy as np
 import openpyxl
 import pytest
 
-from model.analysis import Analysis
-from model.document import Document, Question
+from model.analysis.analysis import Analysis
+from model.document.document import Document, Question
 from model.files.export import export_csv, export_samples, export_workbook
 from model.stats.factor import BLOCK_ROWS
 from tests.model.support import HOSTILE_NAMES, analyse, drug, ids

@@ -11,15 +11,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from model import edits
-from model.analysis import Analysis
-from model.comparison import pin
-from model.document import Question, Settings, ShelfLifeSetup, Split, View
+from model.analysis.analysis import Analysis
+from model.document import edits
+from model.document.document import Question, Settings, ShelfLifeSetup, Split, View
 from model.files.opening import Opened
 from model.files.project import Project, load_project, save_project
-from model.progress import Cancelled, observer
-from model.reading import ReadOptions, read_block, read_table
+from model.files.reading import ReadOptions, read_block, read_table
+from model.presentation.comparison import pin
 from model.refusal import Refusal
+from model.support.progress import Cancelled, observer
 from tests.model.histories import ACTIONS, apply, grouped_document
 from tests.model.support import document_of, drug, seeded
 

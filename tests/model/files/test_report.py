@@ -2,9 +2,10 @@ import html
 import re
 from dataclasses import replace
 
-from model import __version__, edits
-from model.analysis import Analysis
-from model.document import Question, Source
+from model import __version__
+from model.analysis.analysis import Analysis
+from model.document import edits
+from model.document.document import Question, Source
 from model.files.report import Report
 from tests.model.support import HOSTILE_NAMES, document_of, ids
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from model.formatting import format_date, format_exact
 from model.parsing import cell_doubt, parse_cell
+from model.support.formatting import format_date, format_exact
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 marks = st.sampled_from([None, ".", ","])

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from model.files.reading import ReadOptions, body, read_block, read_table, read_text
 from model.parsing import parse_cell
-from model.progress import Cancelled, observer
-from model.reading import ReadOptions, body, read_block, read_table, read_text
 from model.refusal import Refusal
+from model.support.progress import Cancelled, observer
 
 ODD_CELLS = [
     "", " ", "12", "-0", "+3", "007", "1.200", "1,200", "70.5", "70,5", ".5", "5.", "5,", ",5",

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from model.formatting import format_exact
-from model.reading import read_block
+from model.files.reading import read_block
+from model.support.formatting import format_exact
 
 
 def cells(block):

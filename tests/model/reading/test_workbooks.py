@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import xlwt
 
-from model.reading import ReadOptions, read_table
+from model.files.reading import ReadOptions, read_table
 from model.refusal import Refusal
 
 ROWS = [["when", "x", "y"], [datetime(2025, 1, 2), 1.234, 96], [datetime(2025, 1, 3, 12), 0.1, 84]]

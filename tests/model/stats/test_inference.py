@@ -8,8 +8,8 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
-from model.diagnostics import Diagnostics
-from model.stats.inference import adjusted_r2, anova, variance_inflation, weight_tests
+from model.analysis.diagnostics import Diagnostics
+from model.stats.inference import adjusted_r2, anova, coefficient_tests, variance_inflation
 from tests.model.support import analyse
 
 close = partial(assert_allclose, rtol=1e-7, atol=1e-12)
@@ -51,7 +51,7 @@ def case(request, weights):
 
 
 def test_weights_and_their_tests(case):
-    fit, peer, tests = case.fit, case.peer, weight_tests(case.fit, LEVEL)
+    fit, peer, tests = case.fit, case.peer, coefficient_tests(case.fit, LEVEL)
     close(fit.coefficients, peer.params)
     close(fit.standard_errors, peer.bse)
     close(tests.t, peer.tvalues)
@@ -86,7 +86,7 @@ def test_influence(case):
     close(ours.cooks_distance, peer.cooks_distance[0])
     close(ours.leave_one_out_mse, np.mean(peer.resid_press**2))
     rest = sm.WLS(case.y[1:], case.X[1:], case.w[1:]).fit()
-    close(ours.weights_without(0), rest.params)
+    close(ours.coefficients_without(0), rest.params)
     close(ours.outlier_test(0).f_and_p[0], (case.peer.ssr - rest.ssr) / rest.scale)
 
 
@@ -97,9 +97,9 @@ def test_lack_of_fit(case):
 
 
 def test_bands(case):
-    section, row = case.analysis.section, 5
-    point = {key: case.data[case.analysis.table.column(key).name][row] for key in section.held}
-    ours = section.predict(point, case.w[row])
+    profile, row = case.analysis.profile, 5
+    point = {key: case.data[case.analysis.table.column(key).name][row] for key in profile.held}
+    ours = profile.predict(point, case.w[row])
     peer = case.peer.get_prediction(case.X[[row]], weights=case.w[[row]])
     close(ours.y, case.undo(peer.predicted_mean[0]))
     close(ours.confidence, case.undo(peer.conf_int(alpha=1 - LEVEL)[0]))

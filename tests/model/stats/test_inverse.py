@@ -8,8 +8,8 @@ from numpy.polynomial.chebyshev import chebvander
 from numpy.testing import assert_allclose
 from scipy import optimize, stats
 
-from model.analysis import Analysis
-from model.document import Question
+from model.analysis.analysis import Analysis
+from model.document.document import Question
 from model.refusal import Refusal
 from tests.model.support import analyse, document_of
 
@@ -49,9 +49,9 @@ def test_polynomials(degree, centre):
     def terms(at):
         return chebvander((at - centre) / 5, degree)
 
-    section, peer = analyse({"x": x, "y": y}, degree=degree).section, sm.OLS(y, terms(x)).fit()
+    profile, peer = analyse({"x": x, "y": y}, degree=degree).profile, sm.OLS(y, terms(x)).fit()
     for target in 0.2, 1.0, -3.0:
-        answer = section.answer(Question((target - 0.125, target + 0.125)))
+        answer = profile.answer(Question((target - 0.125, target + 0.125)))
         roots = (Polynomial.fit(x - centre, y, degree) - target).roots()
         expected = np.sort(roots[roots.imag == 0].real)
         assert_allclose(np.array(xs_of(answer)) - centre, expected, atol=1e-8)
@@ -84,9 +84,9 @@ def test_transforms_and_weights(xs, response, power):
         return np.column_stack([np.ones(len(at)), *(FUNCTIONS[term](at) for term in xs)])
 
     weights = [None, "1/x", "1/x^2"][power]
-    section = analyse({"x": x, "y": y}, response.replace("x", "y"), xs, weights=weights).section
+    profile = analyse({"x": x, "y": y}, response.replace("x", "y"), xs, weights=weights).profile
     peer, target = sm.WLS(scale(y), terms(x), x**-power).fit(), float(scale(7.0))
-    answer = section.answer(Question((7.0,)))
+    answer = profile.answer(Question((7.0,)))
 
     def gap(at):
         return peer.predict(terms(np.array([at])))[0] - target
@@ -109,8 +109,8 @@ def test_other_predictors_are_held_and_the_shown_one_is_found():
     document = document_of(data, xs=["a", "b", "a*b"], weights="w", shown=1)
     peer = sm.WLS(y, np.column_stack((a**0, a, b, a * b)), w).fit()
     for held, value in (None, a.mean()), (2.0, 2.0), (9.0, 9.0):
-        section = Analysis(document.holding(0, held)).section
-        answer = section.answer(Question((20.0,), weight=3))
+        profile = Analysis(document.holding(0, held)).profile
+        answer = profile.answer(Question((20.0,), weight=3))
 
         def terms(at, value=value):
             return np.column_stack((at**0, value * at**0, at, value * at))
@@ -118,15 +118,15 @@ def test_other_predictors_are_held_and_the_shown_one_is_found():
         assert peer.predict(terms(np.array(xs_of(answer)))) == pytest.approx([20])
         assert answer.solutions[0].extrapolated == (held == 9)
         assert_is_the_set(answer, peer, terms, 20, lambda at: 1 / 3, np.linspace(-5, 15, 999))
-    assert section.answer(Question((20.0,))).intervals is None
+    assert profile.answer(Question((20.0,))).intervals is None
 
 
 @pytest.mark.parametrize("vertex", [0, 3, 2.3, 0.1, 17.7, 2021.5])
 @pytest.mark.parametrize("power", [2, 3, 4])
 def test_a_tangent_root_is_found_once(vertex, power):
     x = round(vertex, -2) + np.arange(-2.0, 27, 2)
-    section = analyse({"x": x, "y": 0.7 + (x - vertex) ** power}, degree=power).section
-    found = xs_of(section.answer(Question((0.7,))))
+    profile = analyse({"x": x, "y": 0.7 + (x - vertex) ** power}, degree=power).profile
+    found = xs_of(profile.answer(Question((0.7,))))
     assert found == pytest.approx([vertex], abs=10.0 ** (power - 6))
 
 
@@ -135,42 +135,42 @@ def test_a_tangent_root_is_found_once(vertex, power):
 @pytest.mark.parametrize("weights", [None, "1/x^2"])
 def test_a_needless_degree_adds_no_root(degree, level, weights):
     x = np.linspace(1, 10, 50).round(3)
-    section = analyse({"x": x, "y": level + 0.7 * x}, degree=degree, weights=weights).section
-    assert xs_of(section.answer(Question((level + 1.4,)))) == pytest.approx([2])
+    profile = analyse({"x": x, "y": level + 0.7 * x}, degree=degree, weights=weights).profile
+    assert xs_of(profile.answer(Question((level + 1.4,)))) == pytest.approx([2])
 
 
 def test_distant_roots_are_kept():
     x = np.arange(1.0, 9)
-    cubic = analyse({"x": x, "y": (x - 2) * (x + 500) * (x - 9000)}, degree=3).section
+    cubic = analyse({"x": x, "y": (x - 2) * (x + 500) * (x - 9000)}, degree=3).profile
     assert xs_of(cubic.answer(Question((0.0,)))) == pytest.approx([-500, 2, 9000])
-    slow = analyse({"x": x, "y": np.log(x) ** 3}, xs=["log(x)"], degree=3).section
+    slow = analyse({"x": x, "y": np.log(x) ** 3}, xs=["log(x)"], degree=3).profile
     assert xs_of(slow.answer(Question((1e6,)))) == pytest.approx([math.exp(100)], rel=1e-6)
 
 
 def test_exact_and_flat_fits():
-    exact = analyse({"x": [1, 2, 3], "y": [3, 5, 7]}).section.answer(Question((8.0,)))
+    exact = analyse({"x": [1, 2, 3], "y": [3, 5, 7]}).profile.answer(Question((8.0,)))
     assert exact.solutions == ((pytest.approx(3.5), 0, True),)
     assert_allclose(exact.intervals, [(3.5, 3.5)])
-    flat = analyse({"x": [1, 2, 3], "y": [0.1] * 3}).section
+    flat = analyse({"x": [1, 2, 3], "y": [0.1] * 3}).profile
     assert flat.answer(Question((3.0,))) == ((), ())
     assert flat.answer(Question((0.1,))) == ((), EVERYWHERE)
-    assert analyse({"x": [1, 2], "y": [3, 5]}).section.answer(Question((4.0,))).intervals is None
+    assert analyse({"x": [1, 2], "y": [3, 5]}).profile.answer(Question((4.0,))).intervals is None
 
 
 def test_unbounded_and_empty_sets():
-    level = analyse({"x": [1, 2, 3, 4], "y": [1, 2, 2, 1]}).section
+    level = analyse({"x": [1, 2, 3, 4], "y": [1, 2, 2, 1]}).profile
     assert level.answer(Question((1.6,))) == ((), EVERYWHERE)
     (low, _), (_, high) = level.answer(Question((50.0,))).intervals
     assert (low, high) == EVERYWHERE[0]
-    bowl = analyse({"x": range(7), "y": [9.1, 4, 0.9, 0, 1.1, 3.9, 9]}, degree=2).section
+    bowl = analyse({"x": range(7), "y": [9.1, 4, 0.9, 0, 1.1, 3.9, 9]}, degree=2).profile
     assert bowl.answer(Question((-5.0,))) == ((), ())
-    decay = analyse({"x": range(4), "y": [8, 4.1, 2, 1]}, "log(y)").section
+    decay = analyse({"x": range(4), "y": [8, 4.1, 2, 1]}, "log(y)").profile
     assert decay.answer(Question((-1.0,))) == ((), ())
 
 
 def test_groups_alone_have_no_x_to_find():
     with pytest.raises(Refusal, match="holds numbers"):
-        analyse({"x": list("aabb"), "y": [1, 2, 3, 5]}).section.answer(Question((2.0,)))
+        analyse({"x": list("aabb"), "y": [1, 2, 3, 5]}).profile.answer(Question((2.0,)))
 
 
 @pytest.mark.parametrize(("degree", "weights"), [(1, None), (2, "1/x^2")])
@@ -179,6 +179,6 @@ def test_the_sets_cover_the_true_x_as_often_as_they_claim(degree, weights):
     x = np.array([1, 2, 3, 4, 5, 6, 7, 8, 3.3, 3.3])
     for _run in range(runs):
         y = 2 + x + 0.1 * x**degree + random.normal(0, 0.2 * x if weights else 0.8, 10)
-        section = analyse({"x": x[:8], "y": y[:8]}, degree=degree, weights=weights).section
-        covered += any(a <= 3.3 <= b for a, b in section.answer(Question(tuple(y[8:]))).intervals)
+        profile = analyse({"x": x[:8], "y": y[:8]}, degree=degree, weights=weights).profile
+        covered += any(a <= 3.3 <= b for a, b in profile.answer(Question(tuple(y[8:]))).intervals)
     assert covered / runs == pytest.approx(0.95, abs=0.025)

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from model import edits
-from model.document import Document
-from model.reading import read_block
+from model.document import edits
+from model.document.document import Document
+from model.files.reading import read_block
 from model.refusal import Refusal
 from tests.model.support import analyse, document_of, drug, ids, seeded, table_of
 

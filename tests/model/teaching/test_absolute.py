@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from model.analysis import Analysis
+from model.analysis.analysis import Analysis
 from model.teaching.absolute import least_absolute_line
 from model.teaching.your_line import judge, through
 from tests.model.support import drug

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from model.analysis import Analysis
+from model.analysis.analysis import Analysis
 from model.teaching.descent import MOST_STEPS, Batch, Descent, Method, Status
 from model.teaching.surface import LossSurface
 from tests.model.support import analyse, drug

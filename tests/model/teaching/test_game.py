@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from model.analysis import Analysis
+from model.analysis.analysis import Analysis
+from model.document.terms import parse_term
 from model.refusal import Refusal
 from model.teaching.game import ROUNDS, Game
-from model.terms import parse_term
 
 
 @pytest.mark.parametrize(

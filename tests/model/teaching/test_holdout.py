@@ -4,9 +4,9 @@ from numpy.polynomial import Polynomial
 from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
-from model import edits
-from model.analysis import Analysis
-from model.document import Split
+from model.analysis.analysis import Analysis
+from model.document import edits
+from model.document.document import Split
 from model.refusal import Refusal
 from model.stats.factor import BLOCK_ROWS
 from model.teaching.holdout import Loss, degree_curve, errors, estimate

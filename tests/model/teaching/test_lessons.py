@@ -1,6 +1,6 @@
 import pytest
 
-from model.analysis import Analysis
+from model.analysis.analysis import Analysis
 from model.refusal import Refusal
 from model.teaching.lessons import QUANTITIES, Situation, Step, lessons, read_lesson
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from model.analysis import Analysis
-from model.teaching.second_opinion import scikit_learn_sheet
-from model.teaching.space import scene
+from model.analysis.analysis import Analysis
+from model.teaching.scikit_learn_check import scikit_learn_listing
+from model.teaching.three_d import scene
 from model.teaching.worked import worked_steps
 from tests.model.support import analyse, drug
 
@@ -42,11 +42,11 @@ def test_the_inverse_is_solved_and_a_singular_matrix_explained():
 
 
 def test_scikit_learn_agrees_or_the_difference_is_explained():
-    sheet = scikit_learn_sheet(Analysis(drug()))
-    assert [row[1:3] for row in sheet.rows] == [("106.2", "106.2"), ("−11.4", "−11.4")]
-    assert "agree" in sheet.notes[0]
+    listing = scikit_learn_listing(Analysis(drug()))
+    assert [row[1:3] for row in listing.rows] == [("106.2", "106.2"), ("−11.4", "−11.4")]
+    assert "agree" in listing.notes[0]
     years = analyse({"x": range(2000, 2020), "y": np.sin(np.arange(20.0))}, degree=5)
-    assert "condition number" in scikit_learn_sheet(years).notes[0]
+    assert "condition number" in scikit_learn_listing(years).notes[0]
 
 
 def test_points_of_an_exact_plane_stand_on_its_surface():

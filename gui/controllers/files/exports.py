@@ -1,0 +1,124 @@
+"""Handing results on: reports, pictures, tables and scripts."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication
+
+from gui.controllers.session import Session
+from gui.views import printing
+from gui.views.plot.chart import Chart
+from gui.views.window import dialogs
+from model.analysis.analysis import Analysis
+from model.files.atomic import write_bytes
+from model.files.export import export_csv, export_samples, export_workbook
+from model.files.report import Report
+from model.files.script import export_script
+from model.presentation.equation import conventions, equation
+from model.presentation.fit import change_notes, row_notes
+from model.presentation.listing import Listing
+from model.presentation.overview import main_listings
+from model.support.i18n import _
+
+
+class Exports(QObject):
+    finished = Signal(str)
+
+    def __init__(self, session: Session, plot: Callable[[], Chart]) -> None:
+        """It outlives the views, so that a change of language or theme drops no export."""
+        super().__init__(session)
+        self._session, self._plot = session, plot
+
+    def _destination(self, kind: str, suffix: str, label: str = "") -> Path | None:
+        """`label` keeps the suggested name from being that of the data."""
+        path = self._session.work.suggested_path(suffix)
+        path = path.with_stem(f"{path.stem} {label}".strip())
+        return dialogs.choose_destination(self._plot().window(), path, kind)
+
+    def _has_fit(self) -> bool:
+        if problem := not self._session.pending and self._session.analysis.problem:
+            self._session.refused.emit(problem)
+        return not problem
+
+    def _write(self, path: Path, write: Callable[[], None]) -> None:
+        done = _("Wrote “{name}”.").format(name=path.name)
+        title = _("Writing “{name}”…").format(name=path.name)
+        self._session.tasks.start(
+            title, write, lambda _nothing: self.finished.emit(done), in_turn=True
+        )
+
+    def _export(
+        self, kind: str, suffix: str, label: str, export: Callable[[Path, Analysis], None]
+    ) -> None:
+        analysis = self._session.analysis
+        if path := self._destination(kind, suffix, label):
+            self._write(path, lambda: export(path, analysis.finished()))
+
+    def report(self, suffix: str) -> None:
+        if not (self._has_fit() and (path := self._destination(_("Report"), suffix))):
+            return
+        analysis, calibrating = self._session.analysis, self._session.work.view.tab == "calibration"
+
+        title = _("Preparing the report…")
+
+        def draw(report: Report) -> None:
+            remaining, pictures = printing.report_pictures(report), list[printing.Picture]()
+
+            def draw_next(_nothing: None = None) -> None:
+                if (picture := next(remaining, None)) is None:
+                    self._write(path, lambda: printing.write_report(path, report, pictures))
+                else:
+                    pictures.append(picture)
+                    self._session.tasks.start(title, lambda: None, draw_next)
+
+            draw_next()
+
+        self._session.tasks.start(title, lambda: Report.of(analysis, calibration=calibrating), draw)
+
+    def picture(self, suffix: str) -> None:
+        if path := self._destination(_("Picture"), suffix):
+            content = (
+                printing.svg(self._plot())
+                if suffix == ".svg"
+                else printing.png(printing.chart_image(self._plot()))
+            )
+            self._write(path, lambda: write_bytes(path, content))
+
+    def table(self, suffix: str) -> None:
+        self._export(
+            _("Table"), suffix, _("fitted"), export_csv if suffix == ".csv" else export_workbook
+        )
+
+    def samples(self) -> None:
+        self._export(_("Table"), ".csv", _("samples"), export_samples)
+
+    def script(self) -> None:
+        if self._has_fit():
+            self._export(_("Python script"), ".py", "", export_script)
+
+    def copy_picture(self) -> None:
+        QApplication.clipboard().setImage(printing.chart_image(self._plot()))
+        self.finished.emit(_("Copied."))
+
+    def copy_results(self) -> None:
+        analysis = self._session.analysis
+
+        def write() -> str:
+            finished = analysis.finished()
+            notes = (
+                equation(finished),
+                *conventions(finished),
+                *row_notes(finished),
+                *change_notes(finished.table),
+            )
+            return "\n".join(
+                listing.for_spreadsheet()
+                for listing in (Listing("", notes=notes), *main_listings(finished))
+            )
+
+        def offer(text: str) -> None:
+            QApplication.clipboard().setText(text)
+            self.finished.emit(_("Copied."))
+
+        self._session.tasks.start(_("Copy"), write, offer)

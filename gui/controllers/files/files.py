@@ -1,0 +1,164 @@
+"""Opening and saving. Work is never replaced before what replaces it has been read."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from gui.controllers.files.importing import ImportPreview, Reader
+from gui.controllers.session import OpenDocument, Session
+from gui.support import preferences
+from gui.views.window import dialogs
+from gui.views.window.import_dialog import ImportDialog
+from model.document.document import Document, View
+from model.files.examples import Example
+from model.files.opening import Opened, open_path
+from model.files.project import SUFFIX, Project, save_project
+from model.files.reading import TABLE_SUFFIXES, ReadOptions, read_text
+from model.support.i18n import _
+
+
+def example_work(example: Example) -> OpenDocument:
+    return OpenDocument(example.document(), View(tab=example.tab), example=example)
+
+
+def _written_at(path: Path | None) -> int | None:
+    try:
+        return path.stat().st_mtime_ns if path else None
+    except OSError:
+        return None
+
+
+class Files(QObject):
+    told = Signal(str, str, object)
+    """A message, the name of an action that goes with it, and that action."""
+    saved = Signal()
+
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(session)
+        self._session, self._window = session, window
+
+    def may_leave_lesson(self) -> bool:
+        """A lesson's scratch work goes unasked, unless it has been saved as a project."""
+        self._session.settle()
+        work = self._session.work
+        return self._session.set_aside is None or work.project_path is None or self._may_drop(work)
+
+    def may_drop_work(self) -> bool:
+        return self.may_leave_lesson() and self._may_drop(self._session.own_work)
+
+    def _may_drop(self, work: OpenDocument) -> bool:
+        answer = dialogs.ask_to_save(self._window, work.name) if work.unsaved else "discard"
+        if answer == "save":
+            self._save(work, work.project_path)
+            self._session.settle()
+        return answer == "discard" or not work.unsaved
+
+    def _replace(self, work: OpenDocument) -> bool:
+        if allowed := self.may_drop_work():
+            self._session.tasks.abandon(self)
+            self._session.open(work)
+        return allowed
+
+    def new(self) -> None:
+        self._replace(OpenDocument(Document.blank()))
+
+    def open_example(self, example: Example) -> None:
+        self._replace(example_work(example))
+
+    def choose_and_open(self) -> None:
+        kinds = _("Tables and projects"), (SUFFIX, *TABLE_SUFFIXES)
+        if path := dialogs.choose_file(self._window, preferences.last_folder(), *kinds):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        self._read(path.name, partial(open_path, path), path.absolute())
+
+    def open_clipboard(self) -> None:
+        self.open_text(QApplication.clipboard().text())
+
+    def open_text(self, text: str) -> None:
+        name = _("Clipboard")
+        self._read(name, lambda options: Opened.from_import(name, read_text(text, options)), None)
+
+    def _read(self, name: str, read: Reader, path: Path | None) -> None:
+        def arrived(opened: Opened) -> None:
+            if opened.imported and opened.imported.doubts:
+                self._preview(name, read, path, ReadOptions(), opened)
+            else:
+                self._use(name, read, path, opened, ReadOptions())
+
+        def refused(reason: str) -> None:
+            readable = path is None or (path.is_file() and path.suffix.lower() != SUFFIX)
+            retry = partial(self._preview, name, read, path, ReadOptions())
+            self.told.emit(reason, _("Choose how to read it…") if readable else "", retry)
+
+        title = _("Opening “{name}”…").format(name=name)
+        self._session.tasks.start(title, lambda: read(ReadOptions()), arrived, refused, owner=self)
+
+    def _preview(
+        self,
+        name: str,
+        read: Reader,
+        path: Path | None,
+        options: ReadOptions,
+        first: Opened | None = None,
+    ) -> None:
+        dialog = ImportDialog(self._window, name, options)
+        ImportPreview(
+            dialog, self._session.tasks, read, partial(self._use, name, read, path), first
+        )
+
+    def _use(
+        self, name: str, read: Reader, path: Path | None, opened: Opened, options: ReadOptions
+    ) -> None:
+        work = OpenDocument(opened.document, opened.view)
+        if opened.imported is None:
+            work.project_path, work.saved_at = path, _written_at(path)
+        else:
+            work.table_path = path
+            work.reread = partial(self._preview, name, read, path, options)
+        if path is None:
+            work.history.resetClean()  # Pasted data exist nowhere else.
+        if not self._replace(work):
+            return
+        if path is not None:
+            preferences.add_recent(path)
+        if opened.imported and opened.imported.notes:
+            self.told.emit(" ".join(opened.imported.notes), "", None)
+
+    def reread(self) -> None:
+        if reread := self._session.work.reread:
+            reread()
+
+    def save(self) -> None:
+        self._save(self._session.work, self._session.work.project_path)
+
+    def save_as(self) -> None:
+        self._save(self._session.work, None)
+
+    def _save(self, work: OpenDocument, path: Path | None) -> None:
+        self._session.settle()
+        if path and _written_at(path) not in (None, work.saved_at):
+            text = _("“{name}” has changed on disk since it was opened. Replace it?")
+            path = path if dialogs.confirm(self._window, text.format(name=path.name)) else None
+        path = path or dialogs.choose_destination(
+            self._window, work.suggested_path(SUFFIX), _("Slopewise project")
+        )
+        if path is None:
+            return
+        project = Project(work.document, work.view)
+
+        def written(_nothing: None) -> None:
+            work.project_path, work.saved_at = path, _written_at(path)
+            if work.document is project.document:
+                work.history.setClean()
+            else:
+                work.history.resetClean()
+            preferences.add_recent(path)
+            self.saved.emit()
+
+        self._session.tasks.start(
+            _("Saving…"), lambda: save_project(path, project), written, in_turn=True
+        )

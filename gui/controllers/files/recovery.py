@@ -1,0 +1,118 @@
+"""Keeps a copy of unsaved work on disk, and finds the copies that a crash left behind."""
+
+from __future__ import annotations
+
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from gui.controllers.session import OpenDocument, Session
+from gui.support import preferences
+from model.document.document import Document
+from model.files.project import SUFFIX, Project, load_project, save_project
+from model.refusal import Refusal
+from model.support.i18n import _
+
+DELAY_MS, LONGEST_DELAY_MS = 500, 30_000
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One window's copy. Its lock tells other windows that it is not an orphan."""
+
+    path: Path
+    lock: QLockFile
+
+    @classmethod
+    def claim(cls, path: Path) -> Slot | None:
+        lock = QLockFile(str(path.with_suffix(".lock")))
+        lock.setStaleLockTime(0)  # Only the death of its process frees a lock, never its age.
+        return cls(path, lock) if lock.tryLock(0) else None
+
+    @classmethod
+    def fresh(cls) -> Slot:
+        folder = preferences.home() / "recovery"
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise Refusal(str(error.strerror)) from error
+        if slot := cls.claim(folder / f"{uuid.uuid4().hex}{SUFFIX}"):
+            return slot
+        raise Refusal(str(folder))
+
+    @classmethod
+    def orphans(cls) -> Iterator[Slot]:
+        for path in sorted((preferences.home() / "recovery").glob(f"*{SUFFIX}")):
+            if slot := cls.claim(path):
+                yield slot
+
+    def work(self) -> OpenDocument:
+        """The copy stays where it is until the work is saved or dropped."""
+        project = load_project(self.path)
+        work = OpenDocument(
+            project.document, project.view, Path(project.home) if project.home else None
+        )
+        work.history.resetClean()
+        return work
+
+
+class Autosave(QObject):
+    def __init__(
+        self, session: Session, watched: Callable[[], OpenDocument | None], slot: Slot | None = None
+    ) -> None:
+        super().__init__(session)
+        self._session, self._watched, self._slot = session, watched, slot
+        self._written: Document | None = session.work.document if slot else None
+        self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
+        self._timer.timeout.connect(self.update_copy)
+        session.committed.connect(self._schedule)
+        session.undo_group.cleanChanged.connect(self._schedule)
+
+    def _schedule(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def update_copy(self) -> None:
+        work = self._watched()
+        project = None
+        if work and work.unsaved:
+            project = Project(
+                work.document, work.view, str(work.project_path) if work.project_path else None
+            )
+        if (project.document if project else None) is self._written:
+            return
+        self._written = project.document if project else None
+        try:
+            slot = self._slot = self._slot or Slot.fresh()
+        except Refusal as refusal:
+            self._warn(str(refusal))
+            return
+
+        def write() -> float:
+            began = time.monotonic()
+            save_project(slot.path, project) if project else slot.path.unlink(missing_ok=True)
+            return time.monotonic() - began
+
+        self._session.tasks.start("", write, self._pace, self._warn, in_turn=True)
+
+    def _pace(self, seconds: float) -> None:
+        """A big table is copied less often, so that the disk is mostly idle."""
+        self._timer.setInterval(min(max(DELAY_MS, round(20_000 * seconds)), LONGEST_DELAY_MS))
+
+    def _warn(self, reason: str) -> None:
+        self._written = Document()  # Unlike any other, so that the next try is not skipped.
+        self._timer.start(LONGEST_DELAY_MS)
+        self._session.refused.emit(
+            _("Autosave is not working, so save your work yourself. {reason}").format(reason=reason)
+        )
+
+    def close(self) -> None:
+        """Call once the work is saved or dropped, and no write is running."""
+        self._timer.timeout.disconnect()
+        if self._slot:
+            self._slot.path.unlink(missing_ok=True)
+            self._slot.lock.unlock()

@@ -1,0 +1,25 @@
+"""Feeds the three-dimensional view."""
+
+from PySide6.QtCore import QObject
+
+from gui.controllers.pages.context import Context
+from gui.controllers.refresher import Refresher
+from gui.views.pages.three_d import ThreeDPage
+from model.presentation.fit import sample_notes
+from model.support.i18n import _
+from model.teaching.three_d import Scene, scene
+
+
+class ThreeDController(QObject):
+    def __init__(self, context: Context) -> None:
+        self.page = ThreeDPage()
+        super().__init__(self.page)
+        self._session = context.session
+        Refresher(self._session, self.page.box, scene, self._display)
+
+    def _display(self, shown: Scene) -> None:
+        analysis, notes = self._session.analysis, [_("Drag, or use the arrow keys, to turn it.")]
+        if len(analysis.profile.held) > 2:
+            notes.append(_("The other predictors are held still, as on the Fit page."))
+        self.page.view.display(shown)
+        self.page.note.say(" ".join((*notes, *sample_notes(len(shown.points), analysis.fit.n))))

@@ -1,0 +1,35 @@
+"""Feeds the worked calculation, and asks scikit-learn for a second opinion."""
+
+from PySide6.QtCore import QObject
+
+from gui.controllers.pages.context import Context
+from gui.controllers.refresher import Refresher
+from gui.views.pages.worked import WorkedPage
+from model.support.i18n import _
+from model.teaching.scikit_learn_check import scikit_learn_listing
+from model.teaching.worked import worked_steps
+
+
+class WorkedController(QObject):
+    def __init__(self, context: Context) -> None:
+        self.page = page = WorkedPage()
+        super().__init__(page)
+        self._session = context.session
+        self._checked = self._session.document
+        Refresher(self._session, page.box, worked_steps, page.display, needs_fit=False)
+        self._session.changed.connect(self._drop_outdated_check)
+        page.check.clicked.connect(self._check)
+
+    def _drop_outdated_check(self) -> None:
+        if self._session.document is not self._checked:
+            self._session.tasks.abandon(self)
+            self.page.peer.display(None)
+
+    def _check(self) -> None:
+        analysis, self._checked = self._session.analysis, self._session.document
+        self._session.tasks.start(
+            _("Asking scikit-learn…"),
+            lambda: scikit_learn_listing(analysis),
+            self.page.peer.display,
+            owner=self,
+        )

@@ -1,0 +1,1 @@
+"""Drawing the main plot, and dragging on it."""

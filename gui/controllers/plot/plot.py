@@ -1,0 +1,215 @@
+"""Draws the analysis on the main plot."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from gui.controllers.session import Session
+from gui.views.plot.cloud import Cloud
+from gui.views.plot.fit_marks import fit_layers, ghost_marks
+from gui.views.plot.fit_plot import LAYERS, FitPlot
+from gui.views.plot.marks import Dot, Frame, Label, Mark
+from gui.views.plot.symbols import Symbol
+from model.presentation.plotting.points import Points
+from model.presentation.plotting.ranges import with_questions
+from model.refusal import Refusal
+from model.stats.inverse import Interval
+from model.support.i18n import _
+
+
+class Overlay(NamedTuple):
+    """What a teaching page adds to the plot."""
+
+    marks: Callable[[Frame], Sequence[Mark]]
+    hides_fit: bool = False
+    handles: Sequence[tuple[float, float]] = ()
+
+
+class PlotController(QObject):
+    concealed = Signal(bool)
+    """Whether the best fit is being kept secret."""
+
+    def __init__(self, session: Session, plot: FitPlot) -> None:
+        super().__init__(plot)
+        self._session, self.plot = session, plot
+        self.points: Points | None = None
+        self._overlay: Overlay | None = None
+        self._axes: tuple[int, int] | None = None
+        self._hovered: int | None = None
+        self._moving: int | None = None
+        self.hold_axes = False
+        """Set while an edit comes from the plot itself."""
+        self._framed = False
+        session.replaced.connect(self._forget)
+        session.changed.connect(self.refresh)
+        session.view_changed.connect(self._draw_fit)
+        session.selection_changed.connect(self._draw_selection)
+        plot.hovered.connect(self._hover)
+        plot.navigated.connect(self._remember_ranges)
+        self._forget()
+        self.refresh()
+
+    def _forget(self) -> None:
+        self.points = self._hovered = self._moving = self._axes = None
+        self._framed = False
+        self._clear()
+
+    def _clear(self) -> None:
+        self.plot.cloud = Cloud(np.empty(0), np.empty(0))
+        self.plot.question_levels = self.plot.handles = ()
+        for layer in LAYERS:
+            self.plot.draw((), layer)
+
+    def refresh(self) -> None:
+        session, plot, analysis = self._session, self.plot, self._session.analysis
+        session.tasks.abandon(self)
+        if session.previewing and self.points and not session.pending:
+            self._draw_fit()
+            return
+        self._moving = None
+        plot.show_stale(True)
+        if session.pending:
+            return
+        try:
+            reader = analysis.reader if analysis.axes else None
+        except Refusal:
+            reader = None
+        if reader is None:
+            self._forget()
+            plot.name_axes("", "")
+            plot.empty_text.say(_("To see a plot, choose columns of numbers for x and y."))
+            return
+        earlier = self.points
+        if analysis.is_near(earlier.reader if earlier and earlier.axes == analysis.axes else None):
+            self._show(Points.of(analysis, earlier))
+        else:
+            session.tasks.start(
+                _("Drawing…"),
+                lambda: Points.of(analysis),
+                self._show,
+                stopped=None,
+                owner=self,
+            )
+
+    def _show(self, points: Points) -> None:
+        session, plot, analysis = self._session, self.plot, self._session.analysis
+        assert analysis.axes is not None
+        self.points = points
+        if self._hovered is not None and (
+            self._hovered >= len(points.x) or np.isnan(points.x[self._hovered])
+        ):
+            self._hovered = None
+        plot.show_stale(False)
+        invitation = _("Double-click to add a point, or type or paste numbers into the table.")
+        plot.empty_text.say("" if len(analysis.table) else invitation)
+        plot.name_axes(*map(analysis.table.column, analysis.axes))
+        self._draw_points()
+        view, turned = session.work.view, self._framed and analysis.axes != self._axes
+        self._axes = analysis.axes
+        if view.x_range and view.y_range and not turned:
+            plot.set_ranges(view.x_range, view.y_range)
+        elif turned or not (self._framed or self.hold_axes):
+            self.fit_to_data()
+        elif not self.hold_axes:
+            plot.include(*self._bounds(points))
+        self._framed = len(analysis.table) > 0
+        self._draw_selection()
+        self._draw_fit()
+
+    def _bounds(self, points: Points) -> tuple[Interval, Interval]:
+        """Making room for the questions would give a hidden fit away."""
+        return (
+            points.bounds
+            if self.conceals
+            else with_questions(self._session.analysis, *points.bounds)
+        )
+
+    def fit_to_data(self) -> None:
+        if self.points and not self.plot.stale:
+            self.plot.include(*self._bounds(self.points), afresh=True)
+            self._session.set_view(x_range=None, y_range=None)
+            self._draw_fit()
+
+    def _remember_ranges(self) -> None:
+        frame = self.plot.frame()
+        self._session.set_view(x_range=frame.x_range, y_range=frame.y_range)
+
+    def lift(self, row: int) -> None:
+        """Take a point out of the cached layer, to draw it live until the next commit."""
+        self._moving = self._hovered = row
+        self._draw_points()
+        self.plot.draw((), "selection")
+
+    def _draw_points(self) -> None:
+        if points := self.points:
+            self.plot.cloud = Cloud(points.x, points.y, points.kinds, skip=self._moving)
+            self.plot.draw([self.plot.cloud], "points")
+
+    def _draw_selection(self) -> None:
+        points, ids = self.points, self._session.selection
+        if points and not self.plot.stale:
+            rings = [Cloud(points.x[ids], points.y[ids], highlight=True)] if len(ids) else []
+            self.plot.draw(rings, "selection")
+
+    def _hover(self, row: int | None) -> None:
+        if row != self._hovered:
+            self._hovered = row
+            self._draw_fit()
+
+    @property
+    def conceals(self) -> bool:
+        return bool(self._overlay and self._overlay.hides_fit)
+
+    def set_overlay(self, overlay: Overlay | None = None) -> None:
+        concealed, self._overlay = self.conceals, overlay
+        if concealed != self.conceals:
+            self.concealed.emit(self.conceals)
+            revealed = overlay is not None and not self.conceals  # The axes hold still for that.
+            if not (revealed or self._session.previewing or self._session.work.view.x_range):
+                self.fit_to_data()
+            self._draw_fit()
+        else:
+            self._draw_overlay()
+
+    def _draw_overlay(self) -> None:
+        overlay = self._overlay if self.points else None
+        self.plot.handles = overlay.handles if overlay else ()
+        self.plot.draw(overlay.marks(self.plot.frame()) if overlay else (), "overlay")
+
+    @np.errstate(all="ignore")
+    def _draw_fit(self) -> None:
+        plot, session, analysis = self.plot, self._session, self._session.analysis
+        if self.points is None or plot.stale or session.pending or analysis.axes != self._axes:
+            return
+        layers: dict[str, list[Mark]] = {"bands": [], "under": [], "fit": []}
+        shown = not (analysis.problem or self.conceals)
+        if shown:
+            layers = fit_layers(analysis, plot.frame(), session.work.view, self._hovered)
+        plot.question_levels = [question.y for question in analysis.document.questions if shown]
+        size = max(plot.cloud.symbol(0, plot.colours).size, 9)
+        layers["ghosts"] = list(ghost_marks(analysis, plot.colours, size))
+        layers["hover"] = self._hover_marks(self.points, size)
+        for layer, marks in layers.items():
+            plot.draw(marks, layer)
+        self._draw_overlay()
+
+    def _hover_marks(self, points: Points, size: float) -> list[Mark]:
+        row, analysis, colours = self._hovered, self._session.analysis, self.plot.colours
+        if row is None or self._axes is None:
+            return []
+        columns = [analysis.table.column(key) for key in self._axes]
+        x, y = (column.numbers(slice(row, row + 1)).item() for column in columns)
+        if not np.isfinite(x + y):
+            return []
+        values = ", ".join(
+            f"{c.name} {c.show(v, 10)}" for c, v in zip(columns, (x, y), strict=True)
+        )
+        text = _("Row {row}: {values}").format(row=analysis.row_number(row), values=values)
+        symbol = self.plot.cloud.symbol(int(points.kinds[row]), colours)
+        return [
+            Dot(x, y, Symbol(symbol.shape, symbol.colour, size + 3, colours.paper)),
+            Dot(x, y, Symbol("ring", colours.selected, size + 8)),
+            Label(x, y, text, colours.ink, gap=size),
+        ]

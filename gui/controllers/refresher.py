@@ -1,0 +1,99 @@
+"""Keeps a view in step with the analysis: at once if that is cheap, else from a worker thread."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QTimer
+
+from gui.controllers.session import Session
+from gui.views.widgets.basic import LiveBox
+from model.analysis.analysis import Analysis
+from model.refusal import Refusal
+from model.support.i18n import _
+
+Result = TypeVar("Result")
+SETTLE_MS = 40
+"""Slow work starts this long after a change, so that the frame is painted first."""
+
+
+def needs_every_row(analysis: Analysis) -> bool:
+    return analysis.is_large
+
+
+class Refresher(QObject, Generic[Result]):
+    """A hidden box catches up when it is shown, and an old result never replaces a newer one."""
+
+    def __init__(
+        self,
+        session: Session,
+        box: LiveBox,
+        compute: Callable[[Analysis], Result],
+        display: Callable[[Result], None],
+        slow: Callable[[Analysis], bool] | None = None,
+        clear: Callable[[], None] | None = None,
+        needs_fit: bool = True,
+    ) -> None:
+        super().__init__(box)
+        self._needs_fit = needs_fit
+        self._session, self._box = session, box
+        self._compute, self._display, self._slow, self._clear = compute, display, slow, clear
+        self._timer = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        self._timer.timeout.connect(self._start)
+        session.changed.connect(self.refresh)
+        box.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show:
+            self.refresh()
+        elif event.type() == QEvent.Type.Hide:
+            self._abandon()
+        return False
+
+    def _abandon(self) -> None:
+        self._timer.stop()
+        self._session.tasks.abandon(self)
+
+    def refresh(self) -> None:
+        self._abandon()
+        if not self._box.isVisible():
+            return
+        try:
+            self._update(self._session)
+        except Refusal as refusal:
+            self._refuse(str(refusal))
+        except Exception:
+            self._box.show_problem("")  # Better nothing than old numbers.
+            raise
+
+    @np.errstate(all="ignore")
+    def _update(self, session: Session) -> None:
+        if not session.pending and self._needs_fit and session.analysis.problem:
+            self._refuse(session.analysis.problem)
+        elif session.pending or (self._slow and self._slow(session.analysis)):
+            self._box.show_pending(True)
+            if not (session.pending or session.previewing):
+                self._timer.start()
+        else:
+            self._show(self._compute(session.analysis))
+
+    def _start(self) -> None:
+        analysis, compute = self._session.analysis, self._compute
+        self._session.tasks.start(
+            _("Working…"),
+            lambda: compute(analysis),
+            self._show,
+            self._refuse,
+            lambda: self._refuse(_("Cancelled. Open this page again to retry.")),
+            owner=self,
+        )
+
+    def _show(self, result: Result) -> None:
+        self._display(result)
+        self._box.show_problem(None)
+
+    def _refuse(self, reason: str) -> None:
+        """Why there is no fit at all is said once, in place of the equation."""
+        self._box.show_problem("" if reason == self._session.analysis.problem else reason)
+        if self._clear:
+            self._clear()

@@ -1,0 +1,180 @@
+"""Keeps the table view in step with the session, and edits rows and columns."""
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from gui.controllers.session import Session
+from gui.views.table.view import TableView
+from model.document import edits
+from model.document.terms import Term
+from model.parsing import cell_doubt
+from model.support.arrays import Ints
+from model.support.i18n import N_
+
+
+class TableController(QObject):
+    def __init__(self, session: Session, view: TableView) -> None:
+        super().__init__(view)
+        self._session, self.view = session, view
+        self._syncing = False
+        self._headings: list[object] = []
+        self._with_results = session.work.view.fitted_columns
+        session.replaced.connect(self._start_over)
+        session.changed.connect(self.refresh)
+        session.view_changed.connect(self._follow_view)
+        session.selection_changed.connect(self._show_selection)
+        view.rows_selected.connect(self._share_selection)
+        view.cells.entered.connect(self._type)
+        view.renamed.connect(self._rename)
+        self.refresh()
+        self._show_selection()
+
+    def _start_over(self) -> None:
+        self._headings = []
+        self.view.reset()
+        self.view.scrollToTop()
+        if not (len(self._session.document.table) or self._session.set_aside):
+            self.refresh()
+            self.view.setCurrentIndex(self.view.cells.index(0, 0))
+            self.view.setFocus()
+
+    def _follow_view(self) -> None:
+        if self._session.work.view.fitted_columns != self._with_results:
+            self.refresh()
+
+    def refresh(self) -> None:
+        session, analysis = self._session, self._session.analysis
+        self._with_results, self._syncing = session.work.view.fitted_columns, True
+        self.view.cells.display(
+            analysis.table, analysis, self._with_results, not session.pending, session.moving_row
+        )
+        self._syncing = False
+        headings = [
+            self._with_results,
+            analysis.document.spec.columns,
+            *(c.name for c in analysis.table.columns),
+        ]
+        if headings != self._headings:
+            self._headings = headings
+            self.view.fit_columns()
+
+    def _selected_ids(self) -> Ints:
+        return self._session.document.table.order.ids[self.view.selected_positions()]
+
+    def _share_selection(self) -> None:
+        if not self._syncing:
+            self._syncing = True
+            self._session.select(self._selected_ids())
+            self._syncing = False
+
+    def _show_selection(self) -> None:
+        ids = self._session.selection
+        if not self._syncing and not np.array_equal(ids, self._selected_ids()):
+            self._syncing = True
+            self.view.select_positions(self._session.document.table.order.positions(ids))
+            self._syncing = False
+            if len(self._selected_ids()) != len(ids):  # Nothing may be selected unseen.
+                self._share_selection()
+
+    def selected_keys(self) -> list[int]:
+        columns = self._session.document.table.columns
+        return [
+            columns[place].key for place in self.view.selected_columns() if place < len(columns)
+        ]
+
+    def _current_key(self) -> int | None:
+        keys, columns, place = (
+            self.selected_keys(),
+            self._session.document.table.columns,
+            self.view.currentIndex().column(),
+        )
+        return (
+            keys[0] if len(keys) == 1 else columns[place].key if 0 <= place < len(columns) else None
+        )
+
+    def _type(self, position: int, key: int, text: str) -> None:
+        self._session.apply(
+            N_("Edit cell"), lambda document: edits.type_cell(document, position, key, text)
+        )
+        if isinstance(edits.parse(self._session.document, text), str) and (
+            doubt := cell_doubt(text)
+        ):
+            self._session.refused.emit(doubt)
+
+    def _rename(self, place: int, name: str) -> None:
+        key = self._session.document.table.columns[place].key
+        self._session.apply(
+            N_("Rename column"), lambda d: d.with_table(d.table.rename_column(key, name))
+        )
+
+    def rename_column(self) -> None:
+        self.view.begin_renaming(max(self.view.currentIndex().column(), 0))
+
+    def clear_cells(self) -> None:
+        self.clear(self._session.selection, self.selected_keys())
+
+    def clear(self, ids: Ints, keys: list[int]) -> None:
+        if len(ids) and keys:
+            self._session.apply(
+                N_("Clear cells"), lambda d: edits.fill(d, ids, keys, None), len(ids) * len(keys)
+            )
+
+    def insert_row(self) -> None:
+        position = min(self.view.corner()[0], len(self._session.document.table))
+        self._session.apply(
+            N_("Insert row"),
+            lambda d: d.with_table(d.table.insert_rows(position, 1, typed=True)[0]),
+        )
+        self.view.setCurrentIndex(self.view.cells.index(position, 0))
+
+    def delete_rows(self) -> None:
+        if len(ids := self._session.selection):
+            self._session.apply(
+                N_("Delete rows"), lambda d: d.with_table(d.table.delete_rows(ids)), len(ids)
+            )
+
+    def leave_out_rows(self, left_out: bool = True) -> None:
+        ids = self._session.selection
+        if len(ids := ids[self._session.document.table.left_out.holds(ids) != left_out]):
+            text = N_("Leave out rows") if left_out else N_("Use rows again")
+            self._session.apply(
+                text, lambda d: d.with_table(d.table.leave_out(ids, left_out)), len(ids)
+            )
+
+    def insert_column(self) -> None:
+        """To the right of the current one."""
+        count, current = len(self._session.document.table.columns), self.view.currentIndex()
+        place = min(current.column() + 1, count) if current.isValid() else count
+        self._session.apply(
+            N_("Insert column"), lambda d: d.with_table(d.table.insert_column(place))
+        )
+        self.view.setCurrentIndex(self.view.cells.index(0, place))
+
+    def delete_columns(self) -> None:
+        if keys := set(self.selected_keys()):
+            self._session.apply(
+                N_("Delete columns"), lambda document: document.without_columns(keys)
+            )
+
+    def sort(self, descending: bool) -> None:
+        if (key := self._current_key()) is not None:
+            rows = len(self._session.document.table)
+            self._session.select(self._session.selection[:0])
+            self._session.apply(
+                N_("Sort"), lambda d: d.with_table(d.table.sorted_by(key, descending)), rows
+            )
+
+    def use_column(self, as_y: bool) -> None:
+        if (key := self._current_key()) is not None:
+            spec = self._session.document.spec
+            spec = spec.with_y(Term.of(key)) if as_y else spec.with_xs((Term.of(key),))
+            self._session.apply(N_("Change model"), lambda document: document.with_spec(spec))
+
+    def restore(self) -> None:
+        table = self._session.document.table
+        if table.edited_cells:
+            self._session.apply(
+                N_("Restore loaded data"),
+                lambda d: d.with_table(d.table.restored()),
+                table.edited_cells,
+            )

@@ -1,0 +1,1 @@
+"""A window, its menus and the parts that every page shares."""

@@ -1,0 +1,229 @@
+"""What each menu action does, and when it is available."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from gui.support import desktop_entry, preferences
+from gui.views.widgets.basic import no_mnemonic
+from gui.views.widgets.listing_view import ListingView
+from gui.views.window import dialogs
+from gui.views.window.manual import Manual
+from gui.views.window.side_panel import LEARN_PAGES, TABS
+from model.files.examples import example, example_files, localised
+from model.refusal import Refusal
+from model.support.i18n import LANGUAGES, _, language
+from model.teaching.lessons import lessons, read_lesson
+
+if TYPE_CHECKING:
+    from gui.controllers.window.window import WindowController
+
+Command = Callable[[], object]
+VIEW_SWITCHES = "residuals", "confidence_band", "prediction_band", "fitted_columns"
+NEED_ROWS = "delete_rows", "leave_out", "use_again", "cut", "copy_with_names"
+
+
+class Actions(QObject):
+    def __init__(self, window: WindowController) -> None:
+        super().__init__(window.panes_controller)
+        self._window, self._session, self._panes = (
+            window,
+            window.session,
+            window.panes_controller.panes,
+        )
+        self._actions, menus = self._panes.menus.actions, self._panes.menus.menus
+        commands = self._file_commands() | self._edit_commands() | self._view_commands()
+        for name, action in self._actions.items():
+            action.triggered.connect(partial(self._run, commands[name]))
+        for name, entries in (
+            ("recent", self._recent),
+            ("examples", self._examples),
+            ("lessons", self._lessons),
+        ):
+            menus[name].aboutToShow.connect(partial(self._fill, menus[name], entries))
+        session = self._session
+        for signal in (
+            session.view_changed,
+            session.selection_changed,
+            session.undo_group.indexChanged,
+        ):
+            signal.connect(self._refresh)
+        self._actions["presentation"].setChecked(window.application.presenting)
+        self._actions["dark"].setChecked(preferences.is_dark())
+        self._actions[f"language.{language()}"].setChecked(True)
+        self._actions["add_to_menu"].setVisible(desktop_entry.SUPPORTED)
+        self._refresh()
+
+    def _run(self, command: Command, *_checked: bool) -> None:
+        """What is half typed or half dragged is settled first, so that no command misses it."""
+        self._panes.finish_typing()
+        self._session.cancel_preview()
+        try:
+            command()
+        except Refusal as refusal:
+            self._session.refused.emit(str(refusal))
+
+    def _fill(self, menu: QMenu, entries: Callable[[], Iterable[tuple[str, Command]]]) -> None:
+        menu.clear()
+        for text, command in entries():
+            menu.addAction(no_mnemonic(text)).triggered.connect(partial(self._run, command))
+        if menu.isEmpty():
+            menu.addAction(_("(none)")).setEnabled(False)
+
+    def _recent(self) -> Iterable[tuple[str, Command]]:
+        return (
+            (f"{p.name}  ({p.parent.name})", partial(self._window.files.open, p))
+            for p in preferences.recent_files()
+        )
+
+    def _examples(self) -> Iterable[tuple[str, Command]]:
+        return (
+            (localised(e.title), partial(self._window.files.open_example, e))
+            for e in map(example, example_files())
+        )
+
+    def _lessons(self) -> Iterable[tuple[str, Command]]:
+        for number, lesson in enumerate(lessons(), 1):
+            yield (
+                f"{number}. {localised(lesson.title)}",
+                partial(self._window.classroom.start_lesson, lesson),
+            )
+
+    def _file_commands(self) -> dict[str, Command]:
+        window, files, exports = self._window, self._window.files, self._window.exports
+        return {
+            "new": files.new,
+            "open": files.choose_and_open,
+            "open_clipboard": files.open_clipboard,
+            "reread": files.reread,
+            "save": files.save,
+            "save_as": files.save_as,
+            **{f"report{suffix}": partial(exports.report, suffix) for suffix in (".pdf", ".html")},
+            **{f"picture{suffix}": partial(exports.picture, suffix) for suffix in (".png", ".svg")},
+            **{f"table{suffix}": partial(exports.table, suffix) for suffix in (".csv", ".xlsx")},
+            "script": exports.script,
+            "new_window": window.application.new_window,
+            "close": window.view.close,
+            "quit": QApplication.closeAllWindows,
+            "open_lesson": self._open_lesson,
+            "manual": lambda: Manual(window.view).show(),
+            "add_to_menu": lambda: self._panes.status.say(desktop_entry.install()),
+            "about": partial(dialogs.show_about, window.view),
+        }
+
+    def _edit_commands(self) -> dict[str, Command]:
+        panes_controller, table = self._window.panes_controller, self._window.panes_controller.table
+        return {
+            "undo": self._session.undo_group.undo,
+            "redo": self._session.undo_group.redo,
+            "cut": partial(self._edit_data, panes_controller.clipboard.cut),
+            "copy": self._copy,
+            "paste": partial(self._edit_data, panes_controller.clipboard.paste, "paste"),
+            "delete": partial(self._edit_data, self._delete, "remove"),
+            "select_all": self._panes.table.selectAll,
+            "copy_with_names": partial(panes_controller.clipboard.copy, header=True),
+            "copy_results": self._window.exports.copy_results,
+            "copy_picture": self._window.exports.copy_picture,
+            "insert_row": table.insert_row,
+            "delete_rows": table.delete_rows,
+            "leave_out": table.leave_out_rows,
+            "use_again": partial(table.leave_out_rows, False),
+            "insert_column": table.insert_column,
+            "rename_column": table.rename_column,
+            "delete_columns": table.delete_columns,
+            "use_as_x": partial(table.use_column, as_y=False),
+            "use_as_y": partial(table.use_column, as_y=True),
+            "sort_ascending": partial(table.sort, descending=False),
+            "sort_descending": partial(table.sort, descending=True),
+            "restore": table.restore,
+        }
+
+    def _view_commands(self) -> dict[str, Command]:
+        panes_controller, application = self._window.panes_controller, self._window.application
+        return {
+            "fit_to_data": panes_controller.plot.fit_to_data,
+            "zoom_in": partial(self._panes.plot.zoom, 0.8),
+            "zoom_out": partial(self._panes.plot.zoom, 1.25),
+            **{name: partial(self._switch, name) for name in VIEW_SWITCHES},
+            **{
+                f"page.{name}": partial(panes_controller.pages.choose, name)
+                for name in (*TABS, *LEARN_PAGES)
+            },
+            "next_pane": self._focus_next_pane,
+            "presentation": self._window.toggle_presentation,
+            "dark": lambda: application.prefer(
+                "theme", "light" if preferences.is_dark() else "dark"
+            ),
+            **{
+                f"language.{code}": partial(application.prefer, "language", code)
+                for code in LANGUAGES
+            },
+        }
+
+    def _switch(self, name: str) -> None:
+        self._session.set_view(**{name: self._actions[name].isChecked()})
+
+    def _copy(self) -> None:
+        focused = QApplication.focusWidget()
+        if focused is not None and isinstance(listing := focused.parentWidget(), ListingView):
+            listing.copy()
+        else:
+            self._window.panes_controller.clipboard.copy()
+
+    def _edit_data(self, command: Command, name: str = "") -> None:
+        """From the side panel, keys go to the page's method of that `name`, not to the table."""
+        focused, pages = self._panes.focusWidget(), self._window.panes_controller.pages
+        if focused is None or not self._panes.panel.isAncestorOf(focused):
+            command()
+        elif own := getattr(pages.controllers.get(self._session.work.view.tab), name, None):
+            own()
+        else:
+            self._panes.status.say(_("Click in the table first."))
+
+    def _delete(self) -> None:
+        table = self._window.panes_controller.table
+        if self._panes.focusWidget() is self._panes.plot:
+            table.delete_rows()
+        else:
+            table.clear_cells()
+
+    def _focus_next_pane(self) -> None:
+        panes = self._panes
+        targets: list[QWidget] = [
+            panes.table,
+            panes.plot,
+            panes.panel.tabs,
+            panes.model_bar.y_button,
+        ]
+        focused = panes.focusWidget()
+        regions: list[QWidget] = [panes.table, panes.plot, panes.panel, panes.model_bar]
+        now = next(
+            (n for n, region in enumerate(regions) if focused and region.isAncestorOf(focused)), -1
+        )
+        targets[(now + 1) % len(targets)].setFocus()
+
+    def _open_lesson(self) -> None:
+        if path := dialogs.choose_file(
+            self._window.view, preferences.last_folder(), _("Lessons"), (".toml",)
+        ):
+            self._window.classroom.start_lesson(read_lesson(path))
+
+    def _refresh(self) -> None:
+        actions, work = self._actions, self._session.work
+        for name in VIEW_SWITCHES:
+            actions[name].setChecked(getattr(work.view, name))
+        for name in NEED_ROWS:
+            actions[name].setEnabled(len(self._session.selection) > 0)
+        actions["reread"].setEnabled(work.reread is not None)
+        history = work.history
+        for name, verb, possible, step in (
+            ("undo", _("Undo"), history.canUndo(), history.undoText()),
+            ("redo", _("Redo"), history.canRedo(), history.redoText()),
+        ):
+            actions[name].setEnabled(possible)
+            actions[name].setText(f"{verb}: {_(step)}" if step else verb)

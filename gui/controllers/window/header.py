@@ -1,0 +1,39 @@
+"""Keeps the equation, or the reason that there is none, on show."""
+
+from PySide6.QtCore import QObject
+
+from gui.controllers.plot.plot import PlotController
+from gui.controllers.refresher import Refresher
+from gui.controllers.session import Session
+from gui.views.window.header import Header, Headline
+from model.analysis.analysis import Analysis
+from model.presentation.equation import conventions, equation
+from model.presentation.fit import change_notes, row_notes
+from model.support.i18n import _
+
+QUICK_EDITS = 10_000
+
+
+class HeaderController(QObject):
+    def __init__(self, session: Session, view: Header, plot: PlotController) -> None:
+        super().__init__(view)
+        self._plot = plot
+        refresher = Refresher(session, view.box, self._headline, view.display, needs_fit=False)
+        plot.concealed.connect(refresher.refresh)
+        Refresher(
+            session,
+            view.changes_box,
+            lambda analysis: change_notes(analysis.table),
+            view.display_changes,
+            slow=lambda analysis: analysis.table.edited_cells > QUICK_EDITS,
+            needs_fit=False,
+        )
+
+    def _headline(self, analysis: Analysis) -> Headline:
+        if analysis.problem:
+            return Headline(
+                analysis.problem if len(analysis.table) else _("No data yet."), False, []
+            )
+        if self._plot.conceals:
+            return Headline(_("The best fit is hidden. Can you find it?"), False, [])
+        return Headline(equation(analysis), True, conventions(analysis) + row_notes(analysis))

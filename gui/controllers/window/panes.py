@@ -1,0 +1,88 @@
+"""Connects one screen to the session, and keeps its title, messages and progress current."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QTimer
+
+from gui.controllers.classroom import Classroom
+from gui.controllers.files.exports import Exports
+from gui.controllers.files.files import Files
+from gui.controllers.pages.context import Context
+from gui.controllers.pages.switcher import PageSwitcher
+from gui.controllers.plot.gestures import Gestures
+from gui.controllers.plot.plot import PlotController
+from gui.controllers.session import Session
+from gui.controllers.table.clipboard import Clipboard
+from gui.controllers.table.table import TableController
+from gui.controllers.window.header import HeaderController
+from gui.controllers.window.lessons import LessonController
+from gui.controllers.window.model_choice import ModelChoice
+from gui.views.window.panes import Panes
+
+PROGRESS_MS = 150
+
+
+class PanesController(QObject):
+    def __init__(
+        self, panes: Panes, session: Session, files: Files, exports: Exports, classroom: Classroom
+    ) -> None:
+        super().__init__(panes)
+        self.panes, self._session = panes, session
+        self.table, self.plot = (
+            TableController(session, panes.table),
+            PlotController(session, panes.plot),
+        )
+        self.clipboard = Clipboard(session, self.table, files.open_text)
+        context = Context(session, classroom, self.plot, Gestures(session, self.plot), exports)
+        self.pages = PageSwitcher(context, panes.panel)
+        ModelChoice(session, panes.model_bar)
+        HeaderController(session, panes.panel.header, self.plot)
+        LessonController(session, classroom, panes.lesson_bar)
+        self._offered: Callable[[], None] | None = None
+        self._progress = QTimer(self, interval=PROGRESS_MS)
+        self._progress.timeout.connect(self._show_progress)
+        session.tasks.changed.connect(self._follow_tasks)
+        session.settling.connect(panes.finish_typing)
+        session.refused.connect(self.tell)
+        session.replaced.connect(self._show_source)
+        session.committed.connect(self._dismiss_refusal)
+        files.told.connect(self.tell)
+        exports.finished.connect(panes.status.say)
+        panes.notice.acted.connect(self._act)
+        panes.status.cancel.clicked.connect(session.tasks.cancel_shown)
+        panes.status.reread.clicked.connect(files.reread)
+        panes.panel.header.changes.acted.connect(self.table.restore)
+        panes.table.menu_requested.connect(panes.menus.table_menu.popup)
+        self._show_source()
+
+    def tell(self, text: str, action: str = "", act: Callable[[], None] | None = None) -> None:
+        if text:
+            self._offered = act
+            self.panes.notice.say(text, action)
+
+    def _act(self) -> None:
+        self.panes.notice.hide()
+        if self._offered:
+            self._offered()
+
+    def _dismiss_refusal(self) -> None:
+        self.panes.notice.hide()
+
+    def _show_source(self) -> None:
+        work = self._session.work
+        self.panes.status.say(work.document.source.summary if work.document.source else "")
+        self.panes.status.reread.setVisible(work.reread is not None)
+
+    def _follow_tasks(self) -> None:
+        """Progress appears only for work that is still running at the first tick."""
+        if self._session.tasks.shown is None:
+            self._show_progress()
+        elif not self._progress.isActive():
+            self._progress.start()
+
+    def _show_progress(self) -> None:
+        if task := self._session.tasks.shown:
+            self.panes.status.display_task(task.title, task.share, task.stopped is not None)
+        elif self._progress.isActive():
+            self._progress.stop()
+            self.panes.status.display_task(None)

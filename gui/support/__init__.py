@@ -1,0 +1,1 @@
+"""Preferences, colours, and what the desktop needs to know."""

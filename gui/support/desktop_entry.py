@@ -1,0 +1,80 @@
+"""Puts Slopewise and its file type into the desktop's application menu."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QFile, QStandardPaths
+
+import resources
+from model.files.atomic import write_bytes
+from model.refusal import Refusal
+from model.support.i18n import _
+
+_Location = QStandardPaths.StandardLocation
+SUPPORTED = sys.platform == "linux" or (sys.platform == "win32" and getattr(sys, "frozen", False))
+
+
+def _launcher() -> list[str]:
+    frozen = getattr(sys, "frozen", False)
+    return [sys.executable] if frozen else [sys.executable, str(resources.ROOT.parent / "main.py")]
+
+
+def _quoted(word: str) -> str:
+    """As the Exec key wants it: escaped once as an argument, and again as a string."""
+    for special in '\\"`$':
+        word = word.replace(special, "\\" + special)
+    return '"' + word.replace("\\", "\\\\").replace("%", "%%") + '"'
+
+
+def _install_on_linux() -> None:
+    share, templates = (
+        Path(QStandardPaths.writableLocation(_Location.GenericDataLocation)),
+        resources.ROOT / "desktop",
+    )
+    entry = (templates / "slopewise.desktop").read_text("utf-8")
+    entry = entry.replace("Exec=slopewise", "Exec=" + " ".join(map(_quoted, _launcher())))
+    for place, content in {
+        "applications/slopewise.desktop": entry.encode(),
+        "mime/packages/slopewise.xml": (templates / "slopewise.xml").read_bytes(),
+        "icons/hicolor/scalable/apps/slopewise.svg": resources.ICON.read_bytes(),
+    }.items():
+        (share / place).parent.mkdir(parents=True, exist_ok=True)
+        write_bytes(share / place, content)
+    for tool, folder in (
+        ("update-mime-database", "mime"),
+        ("update-desktop-database", "applications"),
+    ):
+        if shutil.which(tool):
+            subprocess.run([tool, share / folder], capture_output=True, check=False)
+
+
+def _install_on_windows() -> None:
+    if sys.platform == "win32":
+        import winreg
+
+        link = Path(
+            QStandardPaths.writableLocation(_Location.ApplicationsLocation), "Slopewise.lnk"
+        )
+        link.unlink(missing_ok=True)
+        if not QFile.link(sys.executable, str(link)):
+            raise OSError(link)
+        for key, value in (
+            (".slopewise", "Slopewise.Project"),
+            (r"Slopewise.Project\shell\open\command", f'"{sys.executable}" "%1"'),
+        ):
+            winreg.SetValue(
+                winreg.HKEY_CURRENT_USER, rf"Software\Classes\{key}", winreg.REG_SZ, value
+            )
+
+
+def install() -> str:
+    """Returns what to tell the user."""
+    try:
+        _install_on_linux() if sys.platform == "linux" else _install_on_windows()
+    except OSError as error:
+        raise Refusal(
+            _("Slopewise could not be added to the menu: {reason}").format(reason=error)
+        ) from error
+    return _("Slopewise is now in the application menu, and opens .slopewise files.")

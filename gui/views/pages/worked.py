@@ -1,0 +1,127 @@
+"""The calculation step by step, with typeset matrices."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPolygon, QResizeEvent
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+
+from gui.support import theme
+from gui.views.widgets.basic import LiveBox, Page, Text, caption, column, row
+from gui.views.widgets.listing_view import ListingView
+from model.support.i18n import _
+from model.teaching.worked import Matrix, Step
+
+_GAP, _BRACKET = 7, 5
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class _Box(NamedTuple):
+    piece: str | Matrix
+    size: QSize
+    columns: list[int]
+    """The right edge of each column of a matrix."""
+
+
+class Formula(QWidget):
+    """Text and bracketed matrices side by side, wrapped like words."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: Sequence[str | Matrix] = ()
+        self._placed: list[tuple[QPoint, _Box]] = []
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def display(self, pieces: Sequence[str | Matrix]) -> None:
+        if pieces != self.pieces:
+            self.pieces = pieces
+            self._arrange()
+            self.update()
+
+    def _measure(self, piece: str | Matrix) -> _Box:
+        width_of, line = self.fontMetrics().horizontalAdvance, self.fontMetrics().height()
+        if isinstance(piece, str):
+            return _Box(piece, QSize(width_of(piece) + 2, line + 4), [])
+        edges = [0]
+        for cells in zip(*piece, strict=True):
+            edges.append(edges[-1] + max(map(width_of, cells)) + 2 * _BRACKET)
+        return _Box(piece, QSize(edges[-1] + 2 * _BRACKET, len(piece) * line + 4), edges[1:])
+
+    def _lines(self) -> Iterator[list[_Box]]:
+        """A matrix stays with the sign or name before it."""
+        groups: list[list[_Box]] = []
+        for box in map(self._measure, self.pieces):
+            if groups and box.columns and not groups[-1][-1].columns:
+                groups[-1].append(box)
+            else:
+                groups.append([box])
+        line: list[_Box] = []
+        for group in groups:
+            for part in [group] if _width(group) <= self.width() else [[box] for box in group]:
+                if line and _width(line + part) > self.width():
+                    yield line
+                    line = []
+                line += part
+        yield line
+
+    def _arrange(self) -> None:
+        self._placed, top = [], 0
+        for line in self._lines():
+            left, height = 0, max((box.size.height() for box in line), default=0)
+            for box in line:
+                self._placed.append((QPoint(left, top + (height - box.size.height()) // 2), box))
+                left += box.size.width() + _GAP
+            top += height + _GAP
+        self.setMinimumWidth(max((box.size.width() for _at, box in self._placed), default=0))
+        self.setFixedHeight(top - _GAP)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        line, colours = self.fontMetrics().height(), theme.current()
+        with QPainter(self) as painter:
+            painter.setPen(QColor(colours.ink if self.isEnabled() else colours.left_out))
+            for at, box in self._placed:
+                rect = QRect(at, box.size)
+                if isinstance(box.piece, str):
+                    painter.drawText(rect, _RIGHT, box.piece)
+                    continue
+                for edge, inward in (rect.left(), _BRACKET), (rect.right(), -_BRACKET):
+                    corners = (
+                        (inward, rect.top()),
+                        (0, rect.top()),
+                        (0, rect.bottom()),
+                        (inward, rect.bottom()),
+                    )
+                    painter.drawPolyline(QPolygon([QPoint(edge + dx, y) for dx, y in corners]))
+                for number, cells in enumerate(box.piece):
+                    for text, right in zip(cells, box.columns, strict=True):
+                        painter.drawText(
+                            QRect(at.x(), at.y() + 2 + number * line, right, line), _RIGHT, text
+                        )
+
+
+def _width(boxes: list[_Box]) -> int:
+    return sum(box.size.width() + _GAP for box in boxes) - _GAP
+
+
+class WorkedPage(Page):
+    def __init__(self) -> None:
+        self.steps: list[tuple[Text, Formula]] = []
+        self._list, self.peer = column(), ListingView()
+        self.check = QPushButton(_("Check against scikit-learn"))
+        self.box = LiveBox(self._list)
+        super().__init__(row(self.check, None), self.peer, self.box)
+
+    def display(self, steps: Sequence[Step]) -> None:
+        while len(self.steps) < len(steps):
+            self.steps.append((caption(), Formula()))
+            for widget in self.steps[-1]:
+                self._list.addWidget(widget)
+        shown = [*steps, *[Step("")] * (len(self.steps) - len(steps))]
+        for (words, formula), step in zip(self.steps, shown, strict=True):
+            words.say(step.words)
+            formula.display(step.formula)
+            formula.setVisible(bool(step.formula))

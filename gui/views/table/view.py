@@ -1,0 +1,188 @@
+"""The table editor, with a spreadsheet's habits."""
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPalette
+from PySide6.QtWidgets import QAbstractItemDelegate, QFrame, QHeaderView, QTableView, QWidget
+
+from gui.support import theme
+from gui.views.table.cells import TableModel
+from gui.views.table.editors import ARROWS, ArrowsLeave, FillOnce, NameEditor
+from model.support.arrays import Ints
+from model.support.i18n import _
+from model.table.cells import union
+
+_Hint = QAbstractItemDelegate.EndEditHint
+_Select = QItemSelectionModel.SelectionFlag
+_Move = QTableView.CursorAction
+MOST_RANGES = 500
+
+
+class TableView(QTableView):
+    rows_selected = Signal()
+    renamed = Signal(int, str)
+    """The column's place, and its new name."""
+    menu_requested = Signal(QPoint)
+    width_wanted = Signal(int)
+
+    def __init__(self, editable: bool = True) -> None:
+        super().__init__()
+        self.cells = TableModel(self, editable)
+        self._tabbed_from: int | None = None
+        """The column in which a run of Tabs began, and to which Enter returns."""
+        self.setModel(self.cells)
+        self.setItemDelegate(FillOnce(self))
+        self.setAccessibleName(_("Data table"))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setWordWrap(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        palette, colours = self.palette(), theme.current()
+        palette.setColor(QPalette.ColorRole.Highlight, theme.faded(colours.accent, 0.25))
+        palette.setColor(QPalette.ColorRole.HighlightedText, QColor(colours.ink))
+        self.setPalette(palette)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.verticalHeader().setMinimumWidth(self.fontMetrics().horizontalAdvance("000"))
+        for header in self.horizontalHeader(), self.verticalHeader():
+            # A header that knows the selection asks about every row of a selected column.
+            header.setSelectionModel(QItemSelectionModel(self.cells, self))
+            header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.horizontalHeader().customContextMenuRequested.connect(self._column_menu)
+        self.verticalHeader().customContextMenuRequested.connect(self._row_menu)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._cell_menu)
+        self.selectionModel().selectionChanged.connect(self.rows_selected)
+        self.selectionModel().currentChanged.connect(self._end_run_of_tabs)
+        self.setTabKeyNavigation(editable)
+        if editable:
+            self.setObjectName("data_table")
+            self.horizontalHeader().sectionDoubleClicked.connect(self.begin_renaming)
+
+    def _cell_menu(self, point: QPoint) -> None:
+        self.menu_requested.emit(self.viewport().mapToGlobal(point))
+
+    def _column_menu(self, point: QPoint) -> None:
+        if (place := self.horizontalHeader().logicalIndexAt(point)) not in self.selected_columns():
+            self.selectColumn(place)
+        self.menu_requested.emit(self.horizontalHeader().mapToGlobal(point))
+
+    def _row_menu(self, point: QPoint) -> None:
+        if (
+            position := self.verticalHeader().logicalIndexAt(point)
+        ) not in self.selected_positions():
+            self.selectRow(position)
+        self.menu_requested.emit(self.verticalHeader().mapToGlobal(point))
+
+    def _ranges(self) -> list[tuple[int, int, int, int]]:
+        selection = self.selectionModel().selection()
+        spans = (selection.at(number) for number in range(selection.count()))
+        return [(span.top(), span.bottom() + 1, span.left(), span.right() + 1) for span in spans]
+
+    def selected_positions(self) -> Ints:
+        """Ascending, without the blank last row."""
+        count = len(self.cells.table)
+        spans = [np.arange(top, min(stop, count)) for top, stop, *_sides in self._ranges()]
+        return spans[0] if len(spans) == 1 else union(*spans)
+
+    def selected_columns(self) -> list[int]:
+        return sorted(
+            {place for *_ends, left, stop in self._ranges() for place in range(left, stop)}
+        )
+
+    def corner(self) -> tuple[int, int]:
+        """The top left of the selection, or the current cell."""
+        current = max(self.currentIndex().row(), 0), max(self.currentIndex().column(), 0)
+        return min(((top, left) for top, _stop, left, _end in self._ranges()), default=current)
+
+    def select_positions(self, positions: Ints) -> None:
+        positions, selection = np.sort(positions), QItemSelection()
+        starts = positions[np.diff(positions, prepend=-2) > 1][:MOST_RANGES].tolist()
+        ends = positions[np.diff(positions, append=2**40) > 1][:MOST_RANGES].tolist()
+        for start, end in zip(starts, ends, strict=True):
+            selection.select(
+                self.cells.index(start, 0), self.cells.index(end, self.cells.columnCount() - 1)
+            )
+        if starts:
+            first = self.cells.index(starts[0], max(self.currentIndex().column(), 0))
+            self.selectionModel().setCurrentIndex(first, _Select.NoUpdate)
+        self.selectionModel().select(selection, _Select.ClearAndSelect)
+
+    def fit_columns(self) -> None:
+        """From the first few rows only, however many there are."""
+        measure, cells = self.fontMetrics().horizontalAdvance, self.cells
+        for place in range(cells.columnCount()):
+            rows = range(min(cells.rowCount(), 12 if place < 30 else 0))
+            texts = [cells.data(cells.index(position, place)) or "" for position in rows]
+            texts += [cells.headerData(place, Qt.Orientation.Horizontal), "000000"]
+            self.setColumnWidth(place, min(max(map(measure, texts)) + 14, 220))
+        self.width_wanted.emit(
+            self.horizontalHeader().length() + measure(f"{cells.rowCount():03}") + 24
+        )
+
+    def begin_renaming(self, place: int) -> None:
+        if not 0 <= place < len(self.cells.table.columns):
+            return
+        header = self.horizontalHeader()
+        editor = NameEditor(self.cells.table.columns[place].name, header)
+        editor.setAccessibleName(_("Column name"))
+        editor.setGeometry(
+            header.sectionViewportPosition(place), 0, header.sectionSize(place), header.height()
+        )
+
+        def finish() -> None:
+            editor.blockSignals(True)
+            self.setFocus()
+            editor.deleteLater()
+            if editor.isModified():
+                self.renamed.emit(place, editor.text())
+
+        editor.editingFinished.connect(finish)
+        editor.selectAll()
+        editor.show()
+        editor.setFocus()
+
+    def finish_editing(self) -> None:
+        if self.state() == QTableView.State.EditingState and (editor := self.focusWidget()):
+            self.commitData(editor)
+            self.closeEditor(editor, _Hint.NoHint)
+
+    def _end_run_of_tabs(self) -> None:
+        self._tabbed_from = None
+
+    def _move(self, action: QTableView.CursorAction) -> None:
+        here, target = self.currentIndex(), self.moveCursor(action, Qt.KeyboardModifier.NoModifier)
+        start = here.column() if self._tabbed_from is None else self._tabbed_from
+        if action == _Move.MoveDown and here.isValid():
+            target = target.siblingAtColumn(start)
+        self.setCurrentIndex(target)
+        if action == _Move.MoveNext and target.row() == here.row():
+            self._tabbed_from = start
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, _Hint.NoHint)
+        moves = {
+            _Hint.SubmitModelCache: _Move.MoveDown,
+            _Hint.EditNextItem: _Move.MoveNext,
+            _Hint.EditPreviousItem: _Move.MovePrevious,
+        }
+        if hint in moves:
+            self._move(moves[hint])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        editing = self.state() == QTableView.State.EditingState
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not editing:
+            self._move(_Move.MoveDown)
+        elif event.key() == Qt.Key.Key_Tab and self.tabKeyNavigation():
+            self._move(_Move.MoveNext)
+        elif event.key() in ARROWS:
+            self.finish_editing()
+            super().keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
+            if event.text() and not editing and (editor := self.indexWidget(self.currentIndex())):
+                editor.installEventFilter(ArrowsLeave(editor))
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt would search a million rows for what is typed on a cell that cannot be edited."""

@@ -1,0 +1,292 @@
+"""Small widgets that every page uses. None of them ever reads text as markup."""
+
+import html
+from collections.abc import Iterable
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPalette, QResizeEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSpinBox,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gui.support import theme
+from model.support.i18n import _
+
+
+def tip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup; this leaves it nothing to guess."""
+    return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+def no_mnemonic(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def tint(widget: QWidget, role: QPalette.ColorRole, colour: str) -> None:
+    palette = widget.palette()
+    palette.setColor(QPalette.ColorGroup.Active, role, QColor(colour))
+    palette.setColor(QPalette.ColorGroup.Inactive, role, QColor(colour))
+    widget.setPalette(palette)
+
+
+class Text(QWidget):
+    """Wraps, and takes no room while it is empty.
+
+    A bare label has the whole window laid out again for each new text, which would triple the
+    cost of a drag frame. This holder passes that on only when the height changes.
+    """
+
+    def __init__(
+        self, text: str = "", colour: str = "", size: float = 1, bold: bool = False
+    ) -> None:
+        super().__init__()
+        self.label = QLabel(self, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.label.setForegroundRole(QPalette.ColorRole.WindowText)
+        self._heights: dict[int, int] = {}
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+        self.restyle(colour, size, bold)
+        self.label.setText(text)
+        if not text:
+            self.hide()
+
+    def restyle(self, colour: str, size: float, bold: bool) -> None:
+        self.label.setFont(theme.font(size, bold))
+        tint(self.label, QPalette.ColorRole.WindowText, colour or theme.current().ink)
+        self._heights = {}
+        self.updateGeometry()
+
+    def text(self) -> str:
+        return self.label.text()
+
+    def say(self, text: str) -> None:
+        if text != self.label.text():
+            height, self._heights = self._heights.get(self.width()), {}
+            self.label.setText(text)
+            if height != self.heightForWidth(self.width()):
+                self.updateGeometry()
+        if self.isHidden() == bool(text):
+            self.setVisible(bool(text))
+
+    def heightForWidth(self, width: int) -> int:
+        if width not in self._heights:
+            self._heights[width] = self.label.heightForWidth(width)
+        return self._heights[width]
+
+    def sizeHint(self) -> QSize:
+        return QSize(120, self.label.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, self.label.fontMetrics().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.label.resize(self.size())
+
+
+def caption(text: str = "") -> Text:
+    return Text(text, theme.current().muted)
+
+
+def heading(text: str = "") -> Text:
+    return Text(text, bold=True)
+
+
+def label(text: str, buddy: QWidget | None = None) -> QLabel:
+    result = QLabel(text)
+    result.setTextFormat(Qt.TextFormat.PlainText)
+    if buddy is not None:
+        buddy.setAccessibleName(text)
+    return result
+
+
+def row(*widgets: QWidget | None) -> QHBoxLayout:
+    """None is a stretch."""
+    layout = QHBoxLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    for widget in widgets:
+        if widget is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(widget)
+    return layout
+
+
+def column(*parts: QWidget | QHBoxLayout | QVBoxLayout, on: QWidget | None = None) -> QVBoxLayout:
+    layout = QVBoxLayout() if on is None else QVBoxLayout(on)
+    layout.setContentsMargins(0, 0, 0, 0)
+    for part in parts:
+        if isinstance(part, QWidget):
+            layout.addWidget(part)
+        else:
+            layout.addLayout(part)
+    return layout
+
+
+def close_button(name: str) -> QToolButton:
+    button = QToolButton(autoRaise=True)
+    button.setText("×")
+    button.setToolTip(tip(name))
+    button.setAccessibleName(name)
+    return button
+
+
+def check_box(text: str, checked: bool = False) -> QCheckBox:
+    box = QCheckBox(text)
+    box.setChecked(checked)
+    return box
+
+
+class Entry(QLineEdit):
+    """Reports only what the user changed, and is not overwritten while they type."""
+
+    entered = Signal(str)
+
+    def __init__(self, name: str, characters: int = 8) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * characters + 14)
+        self.editingFinished.connect(self.finish)
+
+    def finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.entered.emit(self.text().strip())
+
+    def show_value(self, text: str) -> None:
+        if text != self.text() and not (self.isModified() and self.hasFocus()):
+            self.setText(text)
+            self.setCursorPosition(0)
+
+
+class Choice(QComboBox):
+    """Reports only what the user chose."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, options: Iterable[tuple[object, str]] = ()) -> None:
+        super().__init__()
+        self._options: list[tuple[object, str]] = []
+        self.setAccessibleName(name)
+        self.activated.connect(self._report)
+        self.offer(options)
+
+    def _report(self, index: int) -> None:
+        self.chosen.emit(self._options[index][0])
+
+    def offer(self, options: Iterable[tuple[object, str]]) -> None:
+        if (options := list(options)) != self._options:
+            self._options = options
+            self.clear()
+            self.addItems([text if len(text) < 48 else text[:46] + "…" for _value, text in options])
+
+    def show_value(self, value: object) -> None:
+        values = [option[0] for option in self._options]
+        self.setCurrentIndex(values.index(value) if value in values else -1)
+
+    @property
+    def value(self) -> object:
+        return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+
+
+class Counter(QSpinBox):
+    def __init__(self, least: int, most: int, suffix: str = "") -> None:
+        super().__init__(minimum=least, maximum=most, suffix=suffix)
+        self.setKeyboardTracking(False)
+
+    def show_value(self, value: int) -> None:
+        if value != self.value():
+            self.blockSignals(True)
+            self.setValue(value)
+            self.blockSignals(False)
+
+
+class Notice(QFrame):
+    """A message in a tinted strip, with an optional action."""
+
+    acted = Signal()
+
+    def __init__(self, closable: bool = False) -> None:
+        super().__init__()
+        colours = theme.current()
+        self.setAutoFillBackground(True)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.setBackgroundRole(QPalette.ColorRole.Window)
+        tint(self, QPalette.ColorRole.Window, colours.warning_paper)
+        self.text, self.button = Text(colour=colours.warning), QPushButton()
+        self.button.clicked.connect(self.acted)
+        layout = row(self.text, self.button)
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(10, 5, 6, 5)
+        if closable:
+            layout.addWidget(dismiss := close_button(_("Dismiss")))
+            dismiss.clicked.connect(self.hide)
+        self.setLayout(layout)
+        self.hide()
+
+    def say(self, text: str, action: str = "") -> None:
+        self.text.say(text)
+        self.button.setText(action)
+        self.button.setVisible(bool(action))
+        self.setVisible(bool(text))
+
+
+class LiveBox(QWidget):
+    """Holds results. While they are out of date it greys them; with none, it says why."""
+
+    def __init__(self, *parts: QWidget | QHBoxLayout | QVBoxLayout) -> None:
+        super().__init__()
+        self.body, self.problem = QWidget(), caption()
+        column(*parts, on=self.body)
+        self.problem.label.setAlignment(Qt.AlignmentFlag.AlignTop)
+        column(self.problem, self.body, on=self)
+        self._badge = QLabel(_("Updating…"), self, margin=3)
+        self._badge.setAutoFillBackground(True)
+        self._badge.adjustSize()
+        self._badge.hide()
+
+    @property
+    def pending(self) -> bool:
+        return not self.body.isEnabled()
+
+    def show_pending(self, pending: bool) -> None:
+        if pending != self.pending:
+            self.body.setEnabled(not pending)
+            self._badge.setVisible(pending)
+
+    def show_problem(self, text: str | None) -> None:
+        self.show_pending(False)
+        self.problem.say(text or "")
+        if self.body.isHidden() == (text is None):
+            self.body.setVisible(text is None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._badge.move(self.width() - self._badge.width(), 0)
+
+
+class Page(QScrollArea):
+    def __init__(self, *parts: QWidget | QHBoxLayout | QVBoxLayout, fills: bool = False) -> None:
+        """If it `fills`, spare height goes to the parts that can use it."""
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        content = QWidget()
+        content.setBackgroundRole(QPalette.ColorRole.Base)
+        layout = column(*parts, on=content)
+        layout.setContentsMargins(12, 10, 12, 10)
+        layout.setSpacing(8)
+        if not fills:
+            layout.addStretch(1)
+        self.setWidget(content)

@@ -1,0 +1,40 @@
+"""The manual, read from the pages that come with the app."""
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
+
+import resources
+from gui.views.widgets.basic import Choice, column
+from model.support.i18n import _, language
+
+
+class Manual(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(_("Manual"))
+        pages = {
+            "user-guide.md": _("User guide"),
+            "teachers-guide.md": "Teacher’s guide",
+            "teachers-guide.vi.md": "Hướng dẫn cho giáo viên",
+            "methods.md": _("Methods"),
+            "files.md": _("Files and formats"),
+            "projects.md": _("Projects and exports"),
+            "command-line.md": _("Command line"),
+        }
+        self.contents, self.browser = (
+            Choice(_("Manual"), pages.items()),
+            QTextBrowser(openLinks=False),
+        )
+        self.browser.document().setDocumentMargin(16)
+        self.browser.setSearchPaths([str(resources.DOCS)])
+        self.browser.anchorClicked.connect(lambda url: self.show_page(url.path()))
+        self.contents.chosen.connect(self.show_page)
+        column(self.contents, self.browser, on=self).setContentsMargins(8, 8, 8, 8)
+        self.resize(820, 620)
+        self.show_page("teachers-guide.vi.md" if language() == "vi" else "user-guide.md")
+
+    def show_page(self, name: str) -> None:
+        if name.endswith(".md") and (path := resources.DOCS / name).is_file():
+            self.browser.setSource(QUrl.fromLocalFile(path))
+            self.contents.show_value(name)

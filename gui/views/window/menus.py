@@ -1,0 +1,155 @@
+"""Every action and where it stands, declared as data."""
+
+from typing import NamedTuple
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from gui.views.window.side_panel import LEARN_PAGES, TABS
+from model.support.i18n import LANGUAGES, N_, _
+
+_Key = QKeySequence.StandardKey
+
+
+class Item(NamedTuple):
+    name: str
+    text: str
+    keys: tuple[str | QKeySequence.StandardKey, ...] = ()
+    checkable: bool = False
+
+
+class Menu(NamedTuple):
+    name: str
+    text: str
+    entries: tuple["Item | Menu | None", ...] = ()
+    """None is a separator. A menu with no entries is filled when it opens."""
+
+
+ROW_AND_COLUMN_ITEMS = (
+    Item("insert_row", N_("Insert row"), ("Ctrl+I",)),
+    Item("delete_rows", N_("Delete rows"), ("Ctrl+D",)),
+    Item("leave_out", N_("Leave out rows"), ("Ctrl+L",)),
+    Item("use_again", N_("Use rows again"), ("Ctrl+Shift+L",)),
+    None,
+    Item("insert_column", N_("Insert column")),
+    Item("rename_column", N_("Rename column")),
+    Item("delete_columns", N_("Delete columns")),
+    Item("use_as_x", N_("Use column as x")),
+    Item("use_as_y", N_("Use column as y")),
+    None,
+    Item("sort_ascending", N_("Sort ascending")),
+    Item("sort_descending", N_("Sort descending")),
+)
+MENUS = (
+    Menu("file", N_("&File"), (
+        Item("new", N_("New"), (_Key.New,)),
+        Item("open", N_("Open…"), (_Key.Open,)),
+        Menu("recent", N_("Open recent")),
+        Menu("examples", N_("Examples")),
+        Item("open_clipboard", N_("Open the clipboard"), ("Ctrl+Shift+V",)),
+        Item("reread", N_("Change how the file is read…")),
+        None,
+        Item("save", N_("Save"), (_Key.Save,)),
+        Item("save_as", N_("Save as…"), ("Ctrl+Shift+S",)),
+        Menu("export", N_("Export"), (
+            Item("report.pdf", N_("Report as PDF…"), ("Ctrl+P",)),
+            Item("report.html", N_("Report as HTML…")),
+            None,
+            Item("picture.png", N_("Plot as PNG…")),
+            Item("picture.svg", N_("Plot as SVG…")),
+            None,
+            Item("table.csv", N_("Table as CSV…")),
+            Item("table.xlsx", N_("Table as a workbook…")),
+            Item("script", N_("Python script…")),
+        )),
+        None,
+        Item("new_window", N_("New window"), ("Ctrl+Shift+N",)),
+        Item("close", N_("Close window"), (_Key.Close,)),
+        Item("quit", N_("Quit"), ("Ctrl+Q",)),
+    )),
+    Menu("edit", N_("&Edit"), (
+        Item("undo", N_("Undo"), (_Key.Undo,)),
+        Item("redo", N_("Redo"), (_Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z")),
+        None,
+        Item("cut", N_("Cut"), (_Key.Cut,)),
+        Item("copy", N_("Copy"), (_Key.Copy,)),
+        Item("paste", N_("Paste"), (_Key.Paste,)),
+        Item("delete", N_("Delete"), ("Del", "Backspace")),
+        Item("select_all", N_("Select all"), (_Key.SelectAll,)),
+        None,
+        Item("copy_with_names", N_("Copy with column names")),
+        Item("copy_results", N_("Copy the results"), ("Ctrl+Shift+C",)),
+        Item("copy_picture", N_("Copy the plot")),
+    )),
+    Menu("data", N_("&Data"), (
+        *ROW_AND_COLUMN_ITEMS,
+        None,
+        Item("restore", N_("Restore loaded data"), ("Ctrl+R",)),
+    )),
+    Menu("view", N_("&View"), (
+        Item("fit_to_data", N_("Fit the plot to the data"), ("Ctrl+0",)),
+        Item("zoom_in", N_("Zoom in"), (_Key.ZoomIn, "Ctrl+=")),
+        Item("zoom_out", N_("Zoom out"), (_Key.ZoomOut,)),
+        None,
+        Item("residuals", N_("Residuals"), checkable=True),
+        Item("confidence_band", N_("Confidence band"), checkable=True),
+        Item("prediction_band", N_("Prediction band"), checkable=True),
+        Item("fitted_columns", N_("Fitted and residual columns"), checkable=True),
+        None,
+        *(Item(f"page.{name}", TABS[name], (f"Ctrl+{n}",)) for n, name in enumerate(TABS, 1)),
+        Item("next_pane", N_("Go to the next pane"), ("F6",)),
+        None,
+        Item("presentation", N_("Presentation mode"), ("F5", "F11"), checkable=True),
+        Item("dark", N_("Dark theme"), checkable=True),
+        Menu("language", "Language / Ngôn ngữ", tuple(
+            Item(f"language.{code}", name, checkable=True) for code, name in LANGUAGES.items()
+        )),
+    )),
+    Menu("learn", N_("&Learn"), (
+        Menu("lessons", N_("Lessons")),
+        Item("open_lesson", N_("Open a lesson file…")),
+        None,
+        *(Item(f"page.{name}", text) for name, text in LEARN_PAGES.items()),
+    )),
+    Menu("help", N_("&Help"), (
+        Item("manual", N_("Manual"), (_Key.HelpContents,)),
+        Item("add_to_menu", N_("Add to the application menu")),
+        Item("about", N_("About Slopewise")),
+    )),
+)  # fmt: skip
+_ROLES = {"about": QAction.MenuRole.AboutRole, "quit": QAction.MenuRole.QuitRole}
+
+
+class Menus:
+    def __init__(self, bar: QMenuBar) -> None:
+        self.actions: dict[str, QAction] = {}
+        self.menus: dict[str, QMenu] = {}
+        for menu in MENUS:
+            self._add_menu(bar, menu)
+        self.table_menu = QMenu(bar)
+        names = "cut", "copy", "paste", None, *(item and item.name for item in ROW_AND_COLUMN_ITEMS)
+        for name in names:
+            self.table_menu.addAction(
+                self.actions[name]
+            ) if name else self.table_menu.addSeparator()
+
+    def _add_menu(self, parent: QMenu | QMenuBar, declared: Menu) -> None:
+        menu = self.menus[declared.name] = QMenu(_(declared.text), parent)
+        parent.addMenu(menu)
+        for entry in declared.entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Menu):
+                self._add_menu(menu, entry)
+            else:
+                action = self.actions[entry.name] = QAction(
+                    _(entry.text), menu, checkable=entry.checkable
+                )
+                action.setObjectName(entry.name)
+                action.setMenuRole(_ROLES.get(entry.name, QAction.MenuRole.NoRole))
+                bound = (
+                    QKeySequence.keyBindings(k) if isinstance(k, _Key) else [QKeySequence(k)]
+                    for k in entry.keys
+                )
+                action.setShortcuts(list(dict.fromkeys(key for keys in bound for key in keys)))
+                menu.addAction(action)

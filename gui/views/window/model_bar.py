@@ -1,0 +1,193 @@
+"""The controls that say what to fit."""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget, QWidgetAction
+
+from gui.views.widgets.basic import Counter, check_box, label, no_mnemonic, row, tip
+from model.document.document import Document, ModelSpec, RowWeights
+from model.document.terms import MOST_DEGREE, Term
+from model.presentation.answers import level_text
+from model.stats.transforms import Transform
+from model.support.i18n import _
+
+LEVELS = 0.8, 0.9, 0.95, 0.99, 0.999
+MOST_SUGGESTED = 4
+
+
+class _TickList(QMenu):
+    """Stays open while entries are ticked."""
+
+    def _tick(self) -> bool:
+        action = self.activeAction()
+        if action is not None and action.isCheckable():
+            action.trigger()
+        return action is not None and action.isCheckable()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if not (self.rect().contains(event.position().toPoint()) and self._tick()):
+            super().mouseReleaseEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not (event.key() == Qt.Key.Key_Space and self._tick()):
+            super().keyPressEvent(event)
+
+
+def _entry(menu: QMenu, text: str, checked: bool, choose: Callable[[], None]) -> None:
+    action = menu.addAction(no_mnemonic(text))
+    action.setCheckable(True)
+    action.setChecked(checked)
+    action.triggered.connect(lambda: choose())
+
+
+class ModelBar(QWidget):
+    spec_chosen = Signal(object)
+    term_typed = Signal(str)
+    level_chosen = Signal(float)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._document = Document()
+        self.y_button = self._menu_button(QMenu(self), self._fill_y, _("What to predict"))
+        self.x_button = self._menu_button(
+            _TickList(self), self._fill_x, _("What to predict it from")
+        )
+        self.options = self._menu_button(
+            QMenu(self), self._fill_options, _("Weights and confidence level")
+        )
+        self.options.setText(_("Options"))
+        self.degree, self.intercept = Counter(1, MOST_DEGREE), check_box(_("Intercept"))
+        self.degree.setToolTip(tip(_("1 is a straight line, 2 a parabola, and so on")))
+        self.degree.valueChanged.connect(lambda degree: self._choose(degree=degree))
+        self.intercept.clicked.connect(lambda intercept: self._choose(intercept=intercept))
+        layout = row(label("y"), self.y_button, label(" x"), self.x_button)
+        for widget in (
+            label(" " + _("Degree"), self.degree),
+            self.degree,
+            self.intercept,
+            self.options,
+        ):
+            layout.addWidget(widget)
+        layout.setContentsMargins(8, 0, 4, 0)
+        self.setLayout(layout)
+
+    def _menu_button(self, menu: QMenu, fill: Callable[[QMenu], None], purpose: str) -> QPushButton:
+        def refill() -> None:
+            for submenu in menu.findChildren(QMenu):
+                submenu.deleteLater()
+            menu.clear()
+            fill(menu)
+
+        button = QPushButton()
+        button.setToolTip(tip(purpose))
+        button.setAccessibleName(purpose)
+        button.setMenu(menu)
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")  # Many columns would fill the screen.
+        menu.aboutToShow.connect(refill)
+        return button
+
+    @property
+    def _spec(self) -> ModelSpec:
+        return self._document.spec
+
+    def _choose(self, **changes: Any) -> None:
+        self.spec_chosen.emit(replace(self._spec, **changes))
+
+    def _name(self, term: Term) -> str:
+        return term.label(self._document.table, typeset=True)
+
+    def display(self, document: Document) -> None:
+        self._document, spec = document, document.spec
+        metrics = self.fontMetrics()
+        for button, terms in (self.y_button, [spec.y] if spec.y else []), (self.x_button, spec.xs):
+            text = ", ".join(map(self._name, terms[:8])) or _("Choose…")
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, 150)
+            button.setText(no_mnemonic(text))
+        self.degree.show_value(spec.degree)
+        self.intercept.setChecked(spec.intercept)
+
+    def _add_scales(self, menu: QMenu, term: Term | None, choose: Callable[[Term], None]) -> None:
+        if term is not None and term.simple:
+            for transform in Transform:
+                scaled = Term.of(term.simple.column, transform)
+                _entry(menu, self._name(scaled), scaled == term, partial(choose, scaled))
+
+    def _fill_y(self, menu: QMenu) -> None:
+        def choose(term: Term) -> None:
+            self.spec_chosen.emit(self._spec.with_y(term))
+
+        y = self._spec.y
+        for column in self._document.table.columns:
+            if not column.is_text:
+                chosen = y is not None and y.columns == (column.key,)
+                _entry(menu, column.name, chosen, partial(choose, Term.of(column.key)))
+        menu.addSection(_("Fit on the scale of"))
+        self._add_scales(menu, y, choose)
+
+    def _toggle(self, term: Term) -> None:
+        xs = self._spec.xs
+        self.spec_chosen.emit(
+            self._spec.with_xs(tuple(x for x in xs if x != term) if term in xs else (*xs, term))
+        )
+
+    def _add_toggles(self, menu: QMenu, terms: list[Term]) -> None:
+        for term in dict.fromkeys(terms):
+            _entry(menu, self._name(term), term in self._spec.xs, partial(self._toggle, term))
+
+    def _fill_x(self, menu: QMenu) -> None:
+        table, spec = self._document.table, self._spec
+        free = [c.key for c in table.columns if not (spec.y and c.key in spec.y.columns)]
+        self._add_toggles(menu, [*map(Term.of, free), *spec.xs])
+        menu.addSeparator()
+        used = spec.predictors[:MOST_SUGGESTED]
+        numeric = [key for key in used if not table.column(key).is_text]
+        for term in [x for x in spec.xs if x.simple and x.simple.column in numeric][
+            :MOST_SUGGESTED
+        ]:
+
+            def swap(new: Term, old: Term = term) -> None:
+                self.spec_chosen.emit(
+                    spec.with_xs(tuple(new if x == old else x for x in self._spec.xs))
+                )
+
+            title = _("Transform {name}").format(name=table.column(term.columns[0]).name)
+            self._add_scales(menu.addMenu(no_mnemonic(title)), term, swap)
+        products = [Term.of(a).times(Term.of(b)) for a, b in itertools.combinations(used, 2)]
+        powers = [Term.of(key, power=power) for key in numeric for power in (2, 3)]
+        if powers + products:
+            self._add_toggles(menu.addMenu(_("Powers and products")), powers + products)
+        typed = QLineEdit(placeholderText=_("Add a term: a*b, x^2, log(x)"))
+        typed.setAccessibleName(_("Add a term"))
+        typed.setMinimumWidth(self.fontMetrics().horizontalAdvance(typed.placeholderText()) + 20)
+        typed.returnPressed.connect(lambda: self.term_typed.emit(typed.text()))
+        typed.returnPressed.connect(menu.close)
+        holder = QWidgetAction(menu)
+        holder.setDefaultWidget(typed)
+        menu.addAction(holder)
+
+    def _fill_options(self, menu: QMenu) -> None:
+        document, weights = self._document, menu.addMenu(_("Weight the rows by"))
+        choices: list[tuple[RowWeights, str]] = [
+            (None, _("Nothing")),
+            ("1/x", "1/x"),
+            ("1/x^2", "1/x²"),
+        ]
+        choices += [(c.key, c.name) for c in document.table.columns if not c.is_text]
+        for choice, text in choices:
+            _entry(
+                weights, text, choice == self._spec.weights, partial(self._choose, weights=choice)
+            )
+        levels = menu.addMenu(_("Confidence level"))
+        for level in sorted({*LEVELS, document.level}):
+            _entry(
+                levels,
+                level_text(level),
+                level == document.level,
+                partial(self.level_chosen.emit, level),
+            )

@@ -1,0 +1,125 @@
+"""The options of `fit` and `shelf-life`."""
+
+import argparse
+import re
+from pathlib import Path
+from typing import Any, NoReturn
+
+from model import __version__
+from model.refusal import Refusal
+from model.support.i18n import LANGUAGES, N_, _
+
+# argparse words these itself, through the function that `build_parser` hands it.
+ARGPARSE_MESSAGES = (
+    N_("usage: "),
+    N_("options"),
+    N_("positional arguments"),
+    N_("show this help message and exit"),
+    N_("the following arguments are required: %s"),
+    N_("unrecognized arguments: %s"),
+    N_("argument %(argument_name)s: %(message)s"),
+    N_("expected one argument"),
+    N_("expected at least one argument"),
+    N_("invalid %(type)s value: %(value)r"),
+    N_("invalid choice: %(value)r (choose from %(choices)s)"),
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
+        self._negative_number_matcher = re.compile(r"-[\d.,]")  # so −1e3 and −1,5 are values
+
+    def error(self, message: str) -> NoReturn:
+        raise Refusal(
+            _("{problem}. See “{command} --help”.").format(problem=message, command=self.prog)
+        )
+
+
+def _add_fit_options(fit: argparse.ArgumentParser) -> None:
+    add = fit.add_argument
+    add(
+        "--x",
+        nargs="+",
+        action="extend",
+        metavar="TERM",
+        help=_("default: the first numeric column"),
+    )
+    add("--degree", type=int, metavar="N", help=_("a polynomial in a single x"))
+    add("--no-intercept", action="store_true", help=_("fit through the origin"))
+    add("--weights", metavar="W", help=_("a column, 1/x or 1/x^2"))
+    add(
+        "--inverse",
+        nargs="+",
+        action="append",
+        metavar="Y",
+        help=_("find x; several values are repeat readings; repeat the option for more samples"),
+    )
+    add("--mean-response", action="store_true", help=_("Y is a true mean, not a new reading"))
+    add("--sample-weight", metavar="W", help=_("the sample’s weight, where --weights is a column"))
+    add(
+        "--predict",
+        nargs="+",
+        action="append",
+        metavar="X",
+        help=_("find y; one value for each predictor column; repeatable"),
+    )
+    add("--test-fraction", metavar="F", help=_("hold out this share of the rows for testing"))
+    add("--seed", type=int, metavar="N", help=_("which rows are held out; default: 0"))
+    add(
+        "--diagnostics",
+        action="store_true",
+        help=_("add leave-one-out error, lack of fit and advice"),
+    )
+    add("--calibration", action="store_true", help=_("add recoveries and detection limits"))
+
+
+def _add_shelf_life_options(shelf_life: argparse.ArgumentParser) -> None:
+    add = shelf_life.add_argument
+    add("--time", metavar="COLUMN", help=_("default: the first numeric column"))
+    add("--batch", metavar="COLUMN", help=_("the column that names each row’s batch"))
+    add("--lower", metavar="L", help=_("the lower limit"))
+    add("--upper", metavar="U", help=_("the upper limit"))
+
+
+def _add_shared_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--level", metavar="0.95", help=_("the confidence level"))
+    add("--json", action="store_true", help=_("print JSON at full precision"))
+    add("--report", type=Path, metavar="OUT", help=_("write a report, as .html or .pdf"))
+    add("--language", choices=list(LANGUAGES), help=_("default: the system’s"))
+    add("--sheet", metavar="NAME", help=_("the sheet of a workbook"))
+    add("--separator", metavar="CHAR", help=_("what separates the cells of a line"))
+    add("--decimal", choices=[".", ","], metavar=".|,", help=_("the decimal mark"))
+    add("--dates", choices=["dmy", "mdy"], help=_("whether the day or the month comes first"))
+    add("--encoding", metavar="NAME", help=_("the encoding of a text file"))
+    add("--header-row", type=int, metavar="N", help=_("the line with the column names; 0 for none"))
+
+
+def build_parser() -> argparse.ArgumentParser:
+    vars(argparse)["_"] = _
+    description = _("Linear regression. With no command, opens the window on FILE or an example.")
+    parser = _Parser(
+        prog="slopewise",
+        usage="slopewise [FILE]\n       slopewise {fit,shelf-life} FILE …",
+        description=description,
+    )
+    parser.add_argument(
+        "--version",
+        action="version",
+        version=f"Slopewise {__version__}",
+        help=_("print the version"),
+    )
+    commands = parser.add_subparsers(dest="command", required=True, prog="slopewise")
+    for name, summary, add_own_options in (
+        ("fit", _("fit a model and answer questions"), _add_fit_options),
+        ("shelf-life", _("estimate a shelf life after ICH Q1E"), _add_shelf_life_options),
+    ):
+        command = commands.add_parser(name, help=summary, description=summary)
+        command.add_argument(
+            "file", type=Path, metavar="FILE", help=_("a table or a saved project")
+        )
+        command.add_argument("--y", metavar="TERM", help=_("default: the last numeric column"))
+        add_own_options(command)
+        _add_shared_options(command)
+    return parser

@@ -1,0 +1,115 @@
+"""Results as data. The encoder writes null for whatever is undefined or unbounded."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from model.analysis.analysis import Analysis
+from model.analysis.calibration import back_calculate, detection_limits
+from model.analysis.diagnostics import Diagnostics
+from model.analysis.profile import Point
+from model.analysis.shelf_life import ShelfLife
+from model.document.document import Question
+from model.presentation.calibration import listed_standards
+from model.presentation.equation import equation
+from model.presentation.shelf_life import warnings
+from model.stats.inference import adjusted_r2, anova, coefficient_tests, variance_inflation
+from model.teaching.holdout import Loss, errors
+
+Json = dict[str, Any]
+
+
+def encode(results: Json) -> str:
+    return msgspec.json.encode(results, enc_hook=lambda array: array.tolist()).decode()
+
+
+def _inverse(analysis: Analysis, question: Question) -> Json:
+    profile = analysis.profile
+    found, intervals = profile.answer(question)
+    assert profile.column is not None
+    x = analysis.table.column(profile.column)
+    solutions = [s._asdict() | ({"date": x.exact(s.x)} if x.origin else {}) for s in found]
+    asked = {"y": question.y, "readings": question.readings}
+    named = {"name": question.name} if question.name else {}
+    return named | asked | {"solutions": solutions, "intervals": intervals}
+
+
+def fit_json(analysis: Analysis, points: Sequence[Point], weight: float | None) -> Json:
+    fit, document, table = analysis.fit, analysis.document, analysis.table
+    tests = coefficient_tests(fit, document.level)
+    results = {
+        "n": fit.n,
+        "rows_left_out": analysis.rows_left_out,
+        "equation": equation(analysis),
+        "terms": analysis.term_names(),
+        "W": fit.coefficients,
+        "se": fit.standard_errors,
+        "mse": fit.mse,
+        "loss": fit.loss,
+        "rmse": fit.rmse,
+        "mae": analysis.mae,
+        "residual_sd": fit.residual_sd,
+        "r2": fit.r2,
+        "adjusted_r2": adjusted_r2(fit),
+        "level": document.level,
+        "t": tests.t,
+        "p": tests.p,
+        "ci": np.column_stack((tests.low, tests.high)),
+        "vif": variance_inflation(fit),
+        "anova": anova(fit)._asdict(),
+        "inverse": [_inverse(analysis, asked) for asked in document.questions + document.samples],
+        "predictions": [analysis.profile.predict(point, weight)._asdict() for point in points],
+        "test": None,
+    }
+    if document.split:
+        held_out = analysis.reader.read(table.held_out.ids())
+        rows = np.sort(table.order.positions(held_out.ids[held_out.usable])) + 1
+        test = errors(analysis, Loss.SQUARED)[1]
+        results["test"] = {"rows": rows, "mse": test.mean, "interval": [test.low, test.high]}
+    return results
+
+
+def diagnostics_json(diagnostics: Diagnostics) -> Json:
+    lack = diagnostics.lack_of_fit
+    return {
+        "leave_one_out_mse": diagnostics.influence.leave_one_out_mse,
+        "lack_of_fit": lack and lack._asdict() | dict(zip("fp", lack.f_and_p, strict=True)),
+        "findings": [
+            {"kind": finding.kind, "text": finding.text} for finding in diagnostics.findings
+        ],
+    }
+
+
+def calibration_json(analysis: Analysis) -> Json:
+    rows, limits = listed_standards(analysis), detection_limits(analysis)
+    standards = (back_calculate(analysis, rows, place) for place in range(len(rows.y)))
+    return {
+        "standards": [s._asdict() | {"row": analysis.row_number(s.row)} for s in standards],
+        "limits": limits and limits._asdict(),
+    }
+
+
+def shelf_life_json(result: ShelfLife) -> Json:
+    limiting = result.limiting
+    return {
+        "model": result.model,
+        "p_slopes": result.p_slopes,
+        "p_intercepts": result.p_intercepts,
+        "shelf_life": limiting.shelf_life,
+        "limiting_batch": limiting.name if np.isfinite(limiting.shelf_life) else None,
+        "n": len(result.rows.y),
+        "far_beyond_data": result.far_beyond_data,
+        "trend_is_significant": result.trend_is_significant,
+        "warnings": warnings(result),
+        "lines": [
+            {
+                "batch": line.name,
+                "slope": line.slope,
+                "line_crossing": line.line_crossing,
+                "shelf_life": line.shelf_life,
+            }
+            for line in result.lines
+        ],
+    }

@@ -1,0 +1,120 @@
+"""What typing, pasting and dragging do to a document."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+import numpy as np
+
+from model.document.document import Document, ModelSpec
+from model.document.numbers import require_number
+from model.parsing import parse_cell
+from model.support.arrays import Ints
+from model.table import Block, Cells, Table, Value
+from model.table.column import cells_of
+from model.table.table import unique_name
+
+
+def conventions(document: Document) -> tuple[str | None, str | None]:
+    """The decimal mark and date order that settle ambiguous input, if the file had them."""
+    source = document.source
+    return (source.decimal, source.dates) if source else (None, None)
+
+
+def parse(document: Document, text: str) -> Value:
+    return parse_cell(text, *conventions(document))
+
+
+def parse_number(document: Document, text: str, key: int | None = None) -> float | None:
+    """A setting, on the scale of the column `key` if one is given; None if it is blank."""
+    column = None if key is None else document.table.column(key)
+    return require_number(text, *conventions(document), column) if text.strip() else None
+
+
+def _with_rows(table: Table, position: int, count: int) -> tuple[Table, Ints]:
+    """The ids of `count` rows from `position` down, appending those that are missing."""
+    ids = table.order.ids[position : position + count]
+    if len(ids) == count:
+        return table, ids
+    table, added = table.insert_rows(len(table), count - len(ids), typed=True)
+    return table, np.concatenate((ids, added))
+
+
+def _with_entries(document: Document, table: Table) -> Document:
+    """A model that lacks x or y takes them as soon as the table has some to offer."""
+    document, spec = document.with_table(table), document.spec
+    if spec.y and spec.xs:
+        return document
+    free = replace(table, columns=tuple(c for c in table.columns if c.key not in spec.columns))
+    offered = ModelSpec.default(free)
+    spare = offered.xs or ((offered.y,) if spec.y and offered.y else ())
+    if not (spec.xs or spare):
+        return document
+    return document.with_spec(replace(spec, y=spec.y or offered.y, xs=spec.xs or spare))
+
+
+def fill(document: Document, ids: Ints, keys: Iterable[int], value: Value) -> Document:
+    """Put one value in every cell of these rows and columns; None clears them."""
+    one, origin = cells_of([value])
+    cells, table = one[np.zeros(len(ids), np.intp)], document.table
+    columns = (table.column(key).entered(ids, cells, origin) for key in keys)
+    return _with_entries(document, table.with_columns(columns))
+
+
+def type_cell(document: Document, position: int, key: int, text: str) -> Document:
+    """`position` may be that of the blank row under the table."""
+    table, value = document.table, parse(document, text)
+    column = table.column(key)
+    was = column.value(int(table.order.ids[position])) if position < len(table) else None
+    if value == was or (isinstance(was, float) and text == column.exact(was)):
+        return document
+    table, ids = _with_rows(table, position, 1)
+    return fill(document.with_table(table), ids, [key], value)
+
+
+def paste(document: Document, position: int, first_column: int, block: Block) -> Document:
+    """The table grows to fit. A header names new columns, and old ones if pasted at the top."""
+    table, ids = _with_rows(document.table, position, block.row_count)
+    existing = len(table.columns)
+    while len(table.columns) < first_column + len(block.columns):
+        table = table.insert_column(len(table.columns))
+    columns = list(table.columns)
+    places = range(first_column, first_column + len(block.columns))
+    renamed = [p for p in places if block.names and (position == 0 or p >= existing)]
+    taken = [column.name for place, column in enumerate(columns) if place not in renamed]
+    for place, pasted in zip(places, block.columns, strict=True):
+        cells = pasted.current.read(slice(0, block.row_count))
+        columns[place] = columns[place].entered(ids, cells, pasted.origin)
+        if block.names and place in renamed:
+            taken.append(
+                unique_name(block.names[place - first_column] or columns[place].name, taken)
+            )
+            columns[place] = replace(columns[place], name=taken[-1])
+    return _with_entries(document, table.with_columns(columns))
+
+
+def move_points(document: Document, ids: Ints, numbers: Mapping[int, Sequence[float]]) -> Document:
+    """`numbers` gives, by column key, a new number for each row."""
+    if not (numbers and len(ids)):
+        return document
+    table = document.table
+    cells = {key: Cells(np.array(values, np.float64)) for key, values in numbers.items()}
+    return document.with_table(
+        table.with_columns(table.column(k).moved(ids, cells[k]) for k in cells)
+    )
+
+
+def add_point(document: Document, values: Mapping[int, float | str]) -> Document:
+    table, ids = document.table.insert_rows(len(document.table), 1)
+    columns = (table.column(key).moved(ids, cells_of([value])[0]) for key, value in values.items())
+    return document.with_table(table.with_columns(columns))
+
+
+def shift(document: Document, ids: Ints, key: int, by: float) -> Document:
+    """Add `by` to the numbers in these rows, as decimals add: 0.2 + 0.1 gives 0.3."""
+    numbers = document.table.column(key).numbers(ids)
+    known = ~np.isnan(numbers)
+    sums = [
+        float(Decimal(repr(number)) + Decimal(f"{by:.12g}")) for number in numbers[known].tolist()
+    ]
+    return move_points(document, ids[known], {key: sums})

@@ -1,0 +1,26 @@
+"""Settings and options that must be numbers."""
+
+import math
+
+from model.parsing import cell_doubt, parse_cell
+from model.refusal import Refusal
+from model.support.i18n import _
+from model.table import Column
+
+
+def require_number(
+    text: str, decimal: str | None = None, dates: str | None = None, column: Column | None = None
+) -> float:
+    """For a `column` of dates, the text is a date and the number counts days."""
+    column = column or Column(-1, "")
+    number = column.number_of(parse_cell(text, decimal, dates))
+    if math.isnan(number):
+        wrong = _("“{text}” is not a date.") if column.origin else _("“{text}” is not a number.")
+        raise Refusal(cell_doubt(text) or wrong.format(text=text))
+    return number
+
+
+def parse_readings(text: str, decimal: str | None = None) -> tuple[float, ...]:
+    """Numbers with spaces or semicolons between them; a comma may be a decimal mark."""
+    words = text.replace(";", " ").replace(" %", "%").split()
+    return tuple(require_number(word.removesuffix(","), decimal) for word in words)

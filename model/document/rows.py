@@ -1,0 +1,120 @@
+"""Which rows a model can use, and their values."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from model.document.document import ModelSpec
+from model.document.terms import Term
+from model.refusal import Refusal
+from model.stats.transforms import Transform
+from model.support.arrays import Floats, Ints, Mask, Rows
+from model.support.i18n import _
+from model.table import Table
+
+Values = Mapping[int, NDArray[Any]]
+"""By column key: numbers, or labels for a text column."""
+
+
+class RowValues(NamedTuple):
+    ids: Ints
+    values: Values
+    y: Floats
+    """The response, transformed."""
+    weights: Floats | None
+    usable: Mask
+    """Every value is there and in its domain, and no mark or filter keeps the row out."""
+    held_out: Mask
+
+    @property
+    def training(self) -> Mask:
+        return self.usable & ~self.held_out
+
+    @property
+    def test(self) -> Mask:
+        return self.usable & self.held_out
+
+    def where(self, kept: Mask) -> RowValues:
+        if kept.all():
+            return self
+        at = np.flatnonzero(kept)
+        return RowValues(
+            self.ids[at],
+            {key: values[at] for key, values in self.values.items()},
+            self.y[at],
+            None if self.weights is None else self.weights[at],
+            self.usable[at],
+            self.held_out[at],
+        )
+
+
+@np.errstate(all="ignore")
+def term_values(term: Term, values: Values) -> Floats:
+    first, *others = (f.transform.apply(values[f.column]) ** f.power for f in term.factors)
+    for other in others:
+        first = first * other
+    return first
+
+
+class RowReader:
+    """Reads rows for a model. Refuses a model that this table cannot serve."""
+
+    def __init__(self, table: Table, spec: ModelSpec) -> None:
+        if spec.y is None or not spec.xs:
+            raise Refusal(_("Choose a column of numbers for y, and another column for x."))
+        self.table, self.spec, self.response = table, spec, spec.y
+        self.columns = {key: table.column(key) for key in spec.columns}
+        self.groups = [key for key in spec.predictors if self.columns[key].is_text]
+        self.numeric = [key for key in spec.predictors if key not in self.groups]
+        factors = {factor for term in spec.xs for factor in term.factors}
+        self._domains = {(f.column, f.transform) for f in factors if f.transform != Transform.NONE}
+        computed = {f.column for f in factors if f.transform != Transform.NONE or f.power > 1}
+        for key, column in self.columns.items():
+            if column.is_text and (key in computed or key not in self.groups):
+                message = _("“{name}” holds text where numbers are needed. Choose another column.")
+                raise Refusal(message.format(name=column.name))
+            if key in spec.y.columns and key in spec.predictors:
+                message = _("“{name}” cannot be both x and y. Choose another column for one.")
+                raise Refusal(message.format(name=column.name))
+        if isinstance(spec.weights, str) and not self.numeric:
+            raise Refusal(_("Weights of 1/x or 1/x² need an x that holds numbers."))
+
+    @np.errstate(all="ignore")
+    def weights(self, values: Values) -> Floats | None:
+        weights = self.spec.weights
+        if isinstance(weights, str):
+            x = values[self.numeric[0]]
+            return 1 / (x if weights == "1/x" else x * x)
+        return None if weights is None else values[weights]
+
+    def read(self, rows: Rows) -> RowValues:
+        table = self.table
+        ids = np.arange(rows.start, rows.stop) if isinstance(rows, slice) else rows
+        values: Values = {
+            key: column.labels(rows) if key in self.groups else column.numbers(rows)
+            for key, column in self.columns.items()
+        }
+        y, weights = term_values(self.response, values), self.weights(values)
+        usable = np.isfinite(y)
+        for key in self.numeric:
+            usable &= np.isfinite(values[key])
+        for key in self.groups:
+            usable &= values[key] != ""
+        for key, transform in self._domains:
+            usable &= np.isfinite(transform.apply(values[key]))
+        if weights is not None:
+            usable &= np.isfinite(weights) & (weights > 0)
+        for marked in table.left_out, table.deleted:
+            if not marked.untouched:
+                usable &= ~marked.holds(rows)
+        if table.filters:
+            usable &= ~table.filtered_out(rows)
+        return RowValues(ids, values, y, weights, usable, table.held_out.holds(rows))
+
+    def training(self, rows: Rows) -> RowValues:
+        selected = self.read(rows)
+        return selected.where(selected.training)

@@ -1,0 +1,94 @@
+"""The examples, which are TOML files under resources/examples."""
+
+import functools
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+import resources
+from model.document.document import Document, ModelSpec, Question, ShelfLifeSetup, Source, Split
+from model.document.terms import find_column, parse_term
+from model.refusal import Refusal
+from model.support.i18n import _, language
+from model.table import Column, Table
+from model.table.column import cells_of
+
+Text = str | dict[str, str]
+"""One text for every language, or one for each language code."""
+Schema = TypeVar("Schema")
+
+
+def localised(text: Text, code: str | None = None) -> str:
+    if isinstance(text, str):
+        return text
+    return text.get(code or language()) or text.get("en") or next(iter(text.values()), "")
+
+
+def read_toml(path: Path, schema: type[Schema]) -> Schema:
+    try:
+        return msgspec.toml.decode(path.read_text("utf-8-sig"), type=schema)
+    except (OSError, UnicodeError, msgspec.DecodeError) as error:
+        message = _("“{name}” cannot be read: {reason}")
+        raise Refusal(message.format(name=path.name, reason=error)) from error
+
+
+class ExampleColumn(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    name: Text
+    values: list[float | str]
+
+
+class Example(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The model refers to columns by their English names."""
+
+    title: Text
+    credit: Text
+    columns: list[ExampleColumn]
+    y: str
+    x: list[str]
+    degree: int = 1
+    limits: list[float] = []
+    """Values of y to find x for, as true means."""
+    samples: list[list[float]] = []
+    test_fraction: float | None = None
+    batch: str | None = None
+    lower: float | None = None
+    upper: float | None = None
+    tab: str = "fit"
+
+    def document(self) -> Document:
+        def table_in(code: str | None) -> Table:
+            named = ((localised(column.name, code), column.values) for column in self.columns)
+            return Table.loaded(
+                [
+                    Column.loaded(key, name, *cells_of(cells))
+                    for key, (name, cells) in enumerate(named)
+                ]
+            )
+
+        english = table_in("en")
+        xs = tuple(parse_term(english, term) for term in self.x)
+        batch = None if self.batch is None else find_column(english, self.batch).key
+        document = Document(
+            ModelSpec(parse_term(english, self.y), xs, self.degree),
+            questions=tuple(Question((y,), mean_response=True) for y in self.limits),
+            samples=tuple(
+                Question(tuple(readings), name=f"S{number}")
+                for number, readings in enumerate(self.samples, 1)
+            ),
+            shelf_life=ShelfLifeSetup(batch, self.lower, self.upper),
+            source=Source(localised(self.title), summary=localised(self.credit)),
+            table=table_in(None),
+        )
+        return document.with_split(Split(self.test_fraction) if self.test_fraction else None)
+
+
+@functools.cache
+def example_files() -> dict[str, Path]:
+    """By name, in menu order: a file is called NUMBER-NAME.toml."""
+    paths = sorted((resources.ROOT / "examples").glob("*.toml"))
+    return {path.stem.partition("-")[2]: path for path in paths}
+
+
+def example(name: str) -> Example:
+    return read_toml(example_files()[name], Example)

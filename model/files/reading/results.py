@@ -1,0 +1,53 @@
+"""What goes into the reader and what comes out."""
+
+from dataclasses import dataclass
+
+from model.support.i18n import _
+from model.table import Table
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None means: work it out."""
+
+    sheet: str | None = None
+    header_row: int | None = None
+    """Counts the file's lines from 1; 0 means that there is no header."""
+    separator: str | None = None
+    """One character. A space stands for any run of spaces and tabs."""
+    decimal: str | None = None
+    """Either "." or ","."""
+    dates: str | None = None
+    """Either "dmy" or "mdy"."""
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """These columns were read in one of two possible ways; `option` would settle which."""
+
+    column_keys: frozenset[int]
+    option: str
+    message: str
+
+    @property
+    def for_command_line(self) -> str:
+        choices = "dmy|mdy" if self.option == "--dates" else ".|,"
+        way_out = _("Say which with {option}.").format(option=f"{self.option} {choices}")
+        return f"{self.message} {way_out}"
+
+
+@dataclass(frozen=True)
+class Imported:
+    table: Table
+    options: ReadOptions
+    """As settled: reading again with them gives the same table."""
+    summary: str
+    notes: tuple[str, ...]
+    doubts: tuple[Doubt, ...]
+    sheets: tuple[str, ...]
+    sha256: str
+
+    @property
+    def description(self) -> str:
+        return " · ".join((self.summary, *self.notes))

@@ -1,0 +1,116 @@
+"""From the terms a user chose to the variables and products that are fitted."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from model.document.document import ModelSpec
+from model.document.rows import RowValues, Values
+from model.document.terms import Factor, Term
+from model.refusal import Refusal
+from model.stats.basis import Monomial, Observations
+from model.stats.transforms import Transform
+from model.support.i18n import _
+from model.table import Table
+
+MOST_GROUPS = 200
+MOST_COEFFICIENTS = 1_000
+Levels = Mapping[int, tuple[str, ...]]
+"""The sorted labels of each text column; the first is the reference."""
+
+
+class Variable(NamedTuple):
+    column: int
+    transform: Transform = Transform.NONE
+    level: str | None = None
+    """For a text column: the variable is 1 in rows with this label, else 0."""
+
+    def of(self, values: Values) -> NDArray[Any]:
+        if self.level is None:
+            return self.transform.apply(values[self.column])
+        return np.asarray(values[self.column] == self.level)
+
+
+def _with_degree(spec: ModelSpec, levels: Levels) -> list[Term]:
+    terms: dict[frozenset[Factor], Term] = {}
+    for term in spec.xs:
+        base = term.simple
+        powers = range(2, spec.degree + 1) if base and base.column not in levels else ()
+        for each in (term, *(Term((replace(term.factors[0], power=p),)) for p in powers)):
+            terms.setdefault(frozenset(each.factors), each)
+    return list(terms.values())
+
+
+class Design:
+    def __init__(self, table: Table, spec: ModelSpec, levels: Levels) -> None:
+        self.spec, self.levels = spec, levels
+        for key, labels in levels.items():
+            name = table.column(key).name
+            if len(labels) > MOST_GROUPS:
+                message = _("“{name}” has more than {most} groups. Choose another column.")
+                raise Refusal(message.format(name=name, most=MOST_GROUPS))
+            if len(labels) == 1:
+                message = _("“{name}” has only one group, so there is nothing to compare.")
+                raise Refusal(message.format(name=name))
+        chosen = _with_degree(spec, levels)
+        spanned: set[frozenset[Factor]] = {frozenset()} if spec.intercept else set()
+        spanned |= {frozenset(term.factors) for term in chosen}
+        places: dict[Variable, int] = {}
+        terms: list[Monomial] = [()] * spec.intercept
+        self._order: list[Monomial] = list(terms)
+        for term in chosen:
+            choices = [self._choices(factor, term, spanned) for factor in term.factors]
+            for product in itertools.product(*choices):
+                written = tuple((places.setdefault(v, len(places)), p) for v, p in product)
+                self._order.append(written)
+                terms.append(tuple(sorted(written)))
+                if len(terms) > MOST_COEFFICIENTS:
+                    message = _("A model has at most {most} weights. Choose a simpler one.")
+                    raise Refusal(message.format(most=MOST_COEFFICIENTS))
+        self.variables, self.terms = tuple(places), tuple(terms)
+
+    def _choices(
+        self, factor: Factor, term: Term, spanned: set[frozenset[Factor]]
+    ) -> list[tuple[Variable, int]]:
+        """A text column drops its first label if the rest of the term is in the model already."""
+        if factor.column not in self.levels:
+            return [(Variable(factor.column, factor.transform), factor.power)]
+        rest = frozenset(term.factors) - {factor}
+        labels = self.levels[factor.column][rest in spanned :]
+        spanned.add(rest)
+        return [(Variable(factor.column, level=label), 1) for label in labels]
+
+    def names(self, table: Table, typeset: bool = False) -> list[str]:
+        def factor_name(place: int, power: int) -> str:
+            variable = self.variables[place]
+            name = table.column(variable.column).name
+            if variable.level is not None:
+                return f"{name}[{variable.level}]"
+            return Factor(variable.column, variable.transform, power).label(name, typeset)
+
+        times, intercept = ("·", _("intercept")) if typeset else ("*", "intercept")
+        return [times.join(itertools.starmap(factor_name, t)) or intercept for t in self._order]
+
+    def evaluate(self, values: Values, count: int, dtype: type = np.float64) -> NDArray[Any]:
+        """One row per variable. A single value in `values` stands for all `count` rows."""
+        variables: NDArray[Any] = np.empty((len(self.variables), count), dtype)
+        for row, variable in zip(variables, self.variables, strict=True):
+            row[:] = variable.of(values)
+        return variables
+
+    def observations(self, rows: RowValues) -> Observations:
+        return Observations(self.evaluate(rows.values, len(rows.y)), rows.y, rows.weights)
+
+    def matrix(self, variables: NDArray[Any]) -> NDArray[Any]:
+        """The textbook design matrix X̄, one row per observation, neither centred nor scaled."""
+        columns = np.ones((len(self.terms), variables.shape[1]))
+        for column, term in zip(columns, self.terms, strict=True):
+            for place, power in term:
+                column *= variables[place] ** power
+        return columns.T

@@ -1,0 +1,161 @@
+"""What a fit needs to know of the rows, kept per block so that an edit redoes one block."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from model.document.document import ModelSpec
+from model.document.rows import RowReader, RowValues
+from model.kinds.design import MOST_GROUPS, Design
+from model.stats.basis import Basis, Observations
+from model.stats.factor import BLOCK_ROWS, blocks, merge, sample_step, triangulate
+from model.stats.rank import Undetermined
+from model.support.arrays import Floats
+from model.support.i18n import _
+from model.table import Table, name_key
+
+_MOST_COMPARED = 100_000
+"""Comparing more cells than this would itself take longer than a frame."""
+
+
+class Totals(NamedTuple):
+    """Of some training rows. `low`, `high` and `sums` follow `Selector.numeric`."""
+
+    factor: Floats
+    n: int
+    test_rows: int
+    low: Floats
+    high: Floats
+    sums: Floats
+
+    @classmethod
+    def merged(cls, parts: Sequence[Totals]) -> Totals:
+        if len(parts) == 1:
+            return parts[0]
+        factors, counts, tests, lows, highs, sums = zip(*parts, strict=True)
+        extent = np.array(lows).min(0), np.array(highs).max(0), np.array(sums).sum(0)
+        return cls(merge(factors), sum(counts), sum(tests), *extent)
+
+
+@dataclass(frozen=True, eq=False)
+class BlockFactors:
+    reader: RowReader
+    design: Design
+    basis: Basis
+    block_labels: tuple[tuple[frozenset[str], ...], ...]
+    block_totals: tuple[Totals, ...]
+
+    @np.errstate(all="ignore")
+    def totals_of(self, rows: RowValues) -> Totals:
+        training = rows.where(rows.training)
+        numeric, n = self.reader.numeric, len(training.y)
+        x = np.array([training.values[key] for key in numeric]).reshape(len(numeric), n)
+        return Totals(
+            triangulate(self.basis.matrix(self.design.observations(training))),
+            n,
+            int(np.count_nonzero(rows.test)),
+            x.min(1, initial=np.inf),
+            x.max(1, initial=-np.inf),
+            x.sum(1),
+        )
+
+    def without_row(self, row: int) -> Totals:
+        """The totals of all other rows, on which a drag stacks the moving one."""
+        number = row // BLOCK_ROWS
+        start = number * BLOCK_ROWS
+        rows = self.reader.read(slice(start, min(start + BLOCK_ROWS, self.table.id_count)))
+        own = self.totals_of(rows.where(rows.ids != row))
+        return Totals.merged([*self.block_totals[:number], own, *self.block_totals[number + 1 :]])
+
+    @property
+    def table(self) -> Table:
+        return self.reader.table
+
+    def observations(self, reader: RowReader) -> Iterator[Observations]:
+        for rows in blocks(reader.table.id_count):
+            yield self.design.observations(reader.training(rows))
+
+
+def stale_blocks(table: Table, spec: ModelSpec, earlier: RowReader | None) -> set[int]:
+    """The numbers of the blocks in which `earlier` would read something else."""
+    everything = set(range(-(-table.id_count // BLOCK_ROWS)))
+    if earlier is None or earlier.spec != spec or len(everything) == 1:
+        return everything
+    old = earlier.table
+    keys = *spec.columns, *(wanted.key for wanted in table.filters)
+    if table.filters != old.filters or any(
+        table.column(k).rule != old.column(k).rule for k in keys
+    ):
+        return everything
+    pairs = [(table.column(key).current, old.column(key).current) for key in keys]
+    marks = [(table.left_out, old.left_out), (table.held_out, old.held_out)]
+    pairs += [(new.layers, was.layers) for new, was in (*marks, (table.deleted, old.deleted))]
+    stale: set[int] = set()
+    if table.id_count != old.id_count:
+        stale.update(range(min(table.id_count, old.id_count) // BLOCK_ROWS, len(everything)))
+    for new, was in pairs:
+        if sum(map(len, new.unshared(was))) > _MOST_COMPARED:
+            return everything
+        stale.update(np.flatnonzero(np.bincount(new.differences(was) // BLOCK_ROWS)).tolist())
+    return stale & everything
+
+
+def _label_order(label: str) -> tuple[str, str]:
+    return name_key(label), label
+
+
+def _sample(reader: RowReader) -> RowValues:
+    """Training rows from all over the table, from which to choose a basis."""
+    count = reader.table.id_count
+    step = sample_step(count // BLOCK_ROWS * BLOCK_ROWS)  # steady while rows are added
+    sample = reader.training(np.arange(0, count, step))
+    return sample if len(sample.y) >= 64 or step == 1 else reader.training(slice(0, count))
+
+
+@np.errstate(all="ignore")
+def factorise(reader: RowReader, earlier: BlockFactors | None = None) -> BlockFactors:
+    """The result is the same, bit for bit, with or without `earlier` to draw on."""
+    table, spec = reader.table, reader.spec
+    sample = _sample(reader)
+    if not len(sample.y):
+        if reader.read(table.held_out.ids()).usable.any():
+            raise Undetermined(_("Every usable row is held out for testing. Hold out fewer."))
+        message = _("No row has usable values for {names}. Add some, or choose other columns.")
+        names = ", ".join(f"“{column.name}”" for column in reader.columns.values())
+        raise Undetermined(message.format(names=names))
+    if earlier is not None and earlier.reader.groups != reader.groups:
+        earlier = None
+    stale = stale_blocks(table, spec, earlier.reader if earlier else None)
+
+    block_labels = []
+    for number, rows in enumerate(blocks(table.id_count) if reader.groups else ()):
+        if earlier is not None and number not in stale:
+            block_labels.append(earlier.block_labels[number])
+        else:
+            values = reader.training(rows).values
+            block_labels.append(tuple(frozenset(values[key].tolist()) for key in reader.groups))
+            if max(map(len, block_labels[-1])) > MOST_GROUPS:
+                break  # The design refuses this many.
+    levels = {
+        key: tuple(sorted(frozenset().union(*labels), key=_label_order))
+        for key, labels in zip(reader.groups, zip(*block_labels, strict=True), strict=True)
+    }
+
+    design = Design(table, spec, levels)
+    basis = Basis.suited_to(design.terms, design.observations(sample))
+    if earlier is not None and not (
+        earlier.design.levels == levels and earlier.basis.matches(basis)
+    ):
+        earlier = None
+    factors = BlockFactors(reader, design, basis, tuple(block_labels), ())
+    totals = (
+        earlier.block_totals[number]
+        if earlier is not None and number not in stale
+        else factors.totals_of(reader.read(rows))
+        for number, rows in enumerate(blocks(table.id_count))
+    )
+    return replace(factors, block_totals=tuple(totals))

@@ -1,0 +1,174 @@
+"""y from x, and x from y, in words."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from model.analysis.analysis import Analysis
+from model.analysis.profile import Point, Profile
+from model.document.document import Question
+from model.presentation.listing import LazyRows, Listing, Row
+from model.stats.inverse import Interval
+from model.support.formatting import (
+    NO_VALUE,
+    digits_to_resolve,
+    format_exact,
+    format_number,
+    format_percent,
+)
+from model.support.i18n import _
+from model.table import Column
+
+
+class Answer(NamedTuple):
+    value: str
+    error: str
+    interval: str
+    remark: str
+
+
+def _write(column: Column, value: float, *spans: float) -> str:
+    """With the digits to tell `value` from its neighbours across the narrowest span."""
+    span = min((span for span in spans if 0 < span < math.inf), default=0)
+    return column.show(value, min(digits_to_resolve(value, span / 20), 15))
+
+
+def _write_interval(column: Column, interval: Interval, span: float) -> str:
+    if math.isnan(interval[0]):
+        return NO_VALUE
+    return " … ".join(_write(column, end, interval[1] - interval[0], span) for end in interval)
+
+
+def response_column(profile: Profile) -> Column:
+    reader, key = profile.reader, profile.response.column
+    if key is None:
+        return Column(-1, reader.response.label(reader.table, typeset=True))
+    return reader.columns[key]
+
+
+def readings_text(question: Question) -> str:
+    return "  ".join(map(format_exact, question.readings))
+
+
+def _x_scale(profile: Profile) -> tuple[Column, float]:
+    """The predictor's column, and a distance along it that its figures must resolve."""
+    curve = profile.curve
+    assert profile.column is not None
+    return profile.reader.columns[profile.column], (curve.high - curve.low) / 20
+
+
+def solution_texts(profile: Profile, question: Question) -> list[str]:
+    (solutions, intervals), (column, span) = profile.answer(question), _x_scale(profile)
+    narrowest = min((high - low for low, high in intervals or ()), default=0)
+    return [_write(column, found.x, narrowest, span) for found in solutions]
+
+
+def inverse_answer(profile: Profile, question: Question) -> Answer:
+    (solutions, intervals), (column, span) = profile.answer(question), _x_scale(profile)
+    values = solution_texts(profile, question)
+    outside = [value for value, found in zip(values, solutions, strict=True) if found.extrapolated]
+    remarks = []
+    if not solutions:
+        flat = not profile.fit.total_norm
+        remarks.append(_("the fit is flat") if flat else _("the fit never reaches this y"))
+    elif len(outside) == len(values):
+        remarks.append(_("extrapolated"))
+    elif outside:
+        remarks.append(_("{x} is extrapolated").format(x=", ".join(outside)))
+    if intervals is None:
+        interval = NO_VALUE
+        if profile.fit.dof:
+            remarks.append(_("an interval needs the sample’s weight"))
+    elif intervals == ((-math.inf, math.inf),):
+        interval = _("any x")
+    else:
+        parts = (_write_interval(column, part, span) for part in intervals)
+        interval = _(" or ").join(parts) or _("no x")
+    errors = ", ".join(format_number(found.se) for found in solutions)
+    return Answer(", ".join(values) or NO_VALUE, errors or NO_VALUE, interval, "; ".join(remarks))
+
+
+def level_text(level: float) -> str:
+    return format_percent(level, 6)
+
+
+def inverse_listing(
+    title: str, profile: Profile, questions: Sequence[Question], brief: bool = False
+) -> Listing:
+    """A `brief` sheet fits a narrow page: it gives mean readings, and a mark for each remark."""
+    if profile.column is None:
+        return Listing(title)
+    named = any(question.name for question in questions)
+
+    def row(index: int) -> Row:
+        question = questions[index]
+        asked, answer = readings_text(question), inverse_answer(profile, question)
+        if brief:
+            repeats = len(question.readings)
+            asked = f"{format_number(question.y)} ×{repeats}" if repeats > 1 else asked
+            found = profile.answer(question).solutions
+            answer = answer._replace(remark="" if found and not found[0].extrapolated else "▲")
+        asked = _("{y} (limit)").format(y=asked) if question.mean_response else asked
+        return (question.name,) * named + (asked, *answer)
+
+    x, y = profile.reader.columns[profile.column].name, response_column(profile).name
+    interval = _("{level} interval").format(level=level_text(profile.level))
+    header = (_("Sample"),) * named + (*(("y", "x") if brief else (y, x)), _("SE"), interval, "")
+    notes = (*held_notes(profile), *(_("▲ marks a sample outside the standards."),) * brief)
+    tips = ("",) * named + (
+        y,
+        _("Every x at which the fit gives this y"),
+        "√(Var ŷ + s²/(m·w₀)) / |dŷ/dx|",
+        _("Every x with (y − ŷ(x))² ≤ t²·(Var ŷ(x) + s²/m) for m readings; a limit has no s²/m"),
+    )
+    return Listing(
+        title, header, LazyRows(len(questions), row), notes if questions else (), column_tips=tips
+    )
+
+
+def value_text(column: Column, value: float | str) -> str:
+    return value if isinstance(value, str) else column.show(value, 6)
+
+
+def point_text(profile: Profile, point: Point) -> str:
+    pairs = ((profile.reader.columns[key], value) for key, value in point.items())
+    return ", ".join(f"{column.name} = {value_text(column, value)}" for column, value in pairs)
+
+
+def held_notes(profile: Profile) -> tuple[str, ...]:
+    others = {key: value for key, value in profile.held.items() if key != profile.column}
+    return (_("Held at {values}.").format(values=point_text(profile, others)),) if others else ()
+
+
+def prediction_row(profile: Profile, point: Point, weight: float | None = None) -> Row:
+    """The value, its confidence and prediction intervals, and a remark."""
+    found, column = profile.predict(point, weight), response_column(profile)
+    span = profile.fit.y_scale / 20 * (not profile.response.transformed)
+    remark = _("extrapolated") if found.extrapolated else ""
+    return (
+        _write(column, found.y, found.confidence[1] - found.confidence[0], span),
+        _write_interval(column, found.confidence, span),
+        _write_interval(column, found.prediction, span),
+        _("outside the model’s domain") if math.isnan(found.y) else remark,
+    )
+
+
+def prediction_listing(
+    profile: Profile, points: Sequence[Point], weight: float | None = None
+) -> Listing:
+    level = level_text(profile.level)
+    header = (
+        _("At"),
+        response_column(profile).name,
+        _("{level} for the mean").format(level=level),
+        _("{level} for a new reading").format(level=level),
+        "",
+    )
+    rows = [(point_text(profile, p), *prediction_row(profile, p, weight)) for p in points]
+    return Listing(_("Find y from x"), header, rows)
+
+
+def asked_points(analysis: Analysis) -> list[Point]:
+    """The point at which the document asks for y, if it does."""
+    profile, x = analysis.profile, analysis.document.predict_at
+    return [] if x is None or profile.column is None else [{**profile.held, profile.column: x}]

@@ -1,0 +1,82 @@
+"""A small table of results, ready to show."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+Row = tuple[str, ...]
+_NUMBER = re.compile(r"[-−]?\d+(\.\d+)?(e[-+−]?\d+)?( %)?")
+
+
+def spreadsheet_safe(text: str) -> str:
+    """A number as a spreadsheet reads it, and text that a spreadsheet will not run."""
+    if _NUMBER.fullmatch(text):
+        return text.replace("−", "-")
+    return f"'{text}" if text.lstrip()[:1] in ("=", "+", "-", "@") else text
+
+
+def delimited(rows: Iterable[Iterable[str]], separator: str = "\t") -> str:
+    out = io.StringIO()
+    csv.writer(out, delimiter=separator, lineterminator="\n").writerows(rows)
+    return out.getvalue()
+
+
+class LazyRows(Sequence[Row]):
+    """Rows worked out when they are looked at, so that a long list can follow a drag."""
+
+    def __init__(self, count: int, row: Callable[[int], Row]) -> None:
+        self._count, self._row = count, row
+        self._known: dict[int, Row] = {}
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: Any) -> Any:
+        if not 0 <= index < self._count:
+            raise IndexError(index)
+        if index not in self._known:
+            self._known[index] = self._row(index)
+        return self._known[index]
+
+
+@dataclass(frozen=True)
+class Listing:
+    title: str
+    header: Row = ()
+    rows: Sequence[Row] = ()
+    notes: tuple[str, ...] = ()
+    """Sentences that go under the table."""
+    row_tips: tuple[str, ...] = ()
+    column_tips: tuple[str, ...] = ()
+    """With `row_tips`, the formulas behind the figures."""
+
+    def __bool__(self) -> bool:
+        return bool(self.rows or self.notes)
+
+    @property
+    def grid(self) -> list[Row]:
+        return [self.header, *self.rows] if self.header and self.rows else list(self.rows)
+
+    def split(self, count: int) -> list[Listing]:
+        if count == 1:
+            return [self]
+        size, rows = -(-len(self.rows) // count), list(self.rows)
+        parts = (slice(part * size, (part + 1) * size) for part in range(count))
+        return [replace(self, rows=rows[part], row_tips=self.row_tips[part]) for part in parts]
+
+    def as_text(self) -> str:
+        widths = [max(map(len, column)) for column in zip(*self.grid, strict=True)]
+        lines = [
+            "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
+            for row in self.grid
+        ]
+        return "\n".join([self.title, *(f"  {line}" for line in (*lines, *self.notes))])
+
+    def for_spreadsheet(self, separator: str = "\t") -> str:
+        rows = [*self.grid, *((note,) for note in self.notes)]
+        return delimited((map(spreadsheet_safe, row) for row in rows), separator)

@@ -1,0 +1,55 @@
+"""All the results of a fit, in the order in which commands and reports give them."""
+
+from collections.abc import Sequence
+
+from model.analysis.analysis import Analysis
+from model.analysis.diagnostics import Diagnostics
+from model.analysis.profile import Point
+from model.presentation.answers import asked_points, inverse_listing, prediction_listing
+from model.presentation.calibration import limits_listing, standards_listing
+from model.presentation.comparison import comparison_listing
+from model.presentation.fit import coefficients_listing, figures_listing
+from model.presentation.inference import (
+    anova_listing,
+    findings_listing,
+    quality_listing,
+    tests_listing,
+)
+from model.presentation.listing import Listing
+from model.support.i18n import _
+from model.teaching.holdout import Loss, errors_listing
+
+
+def main_listings(
+    analysis: Analysis, points: Sequence[Point] = (), weight: float | None = None
+) -> list[Listing]:
+    document, profile = analysis.document, analysis.profile
+    listings = [
+        coefficients_listing(analysis),
+        figures_listing(analysis, analysis.mae),
+        inverse_listing(_("Find x from y"), profile, document.questions),
+        inverse_listing(_("Unknown samples"), profile, document.samples),
+        prediction_listing(profile, points or asked_points(analysis), weight),
+    ]
+    if document.split:
+        listings.append(errors_listing(analysis, Loss.SQUARED))
+    return [listing for listing in listings if listing]
+
+
+def inference_listings(analysis: Analysis, diagnostics: Diagnostics | None) -> list[Listing]:
+    if not analysis.fit.dof:
+        return []
+    listings = [
+        tests_listing(analysis),
+        anova_listing(analysis, diagnostics),
+        quality_listing(analysis, diagnostics),
+    ]
+    if diagnostics:
+        listings += [findings_listing(diagnostics), comparison_listing(diagnostics)]
+    return [listing for listing in listings if listing]
+
+
+def calibration_listings(analysis: Analysis) -> list[Listing]:
+    return [
+        listing for listing in (standards_listing(analysis), limits_listing(analysis)) if listing
+    ]

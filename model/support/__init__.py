@@ -1,0 +1,1 @@
+"""What every layer uses: array types, translation, progress and formatting."""

@@ -1,0 +1,14 @@
+"""What is pasted."""
+
+from dataclasses import dataclass
+
+from model.table.column import Column
+
+
+@dataclass(frozen=True)
+class Block:
+    """Pasted cells, in the shape in which they were copied."""
+
+    names: tuple[str, ...] | None
+    columns: tuple[Column, ...]
+    row_count: int

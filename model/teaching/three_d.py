@@ -1,0 +1,70 @@
+"""Two predictors and the response as a scene that can be turned and drawn flat."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from model.analysis.analysis import Analysis
+from model.presentation.answers import response_column
+from model.refusal import Refusal
+from model.support.arrays import Floats, Ints
+from model.support.i18n import _
+
+MOST_POINTS = 500
+MESH = 9
+
+
+class Scene(NamedTuple):
+    """Points are rows of (first x, second x, y), each scaled to run from −1 to 1."""
+
+    ids: Ints
+    points: Floats
+    feet: Floats
+    """On the surface, straight above or below each point."""
+    surface: Floats
+    """MESH × MESH points."""
+    names: tuple[str, ...]
+    ends: tuple[tuple[str, str], ...]
+
+
+@np.errstate(all="ignore")
+def scene(analysis: Analysis) -> Scene:
+    profile = analysis.profile
+    others = [key for key in profile.ranges if key != profile.column]
+    if profile.column is None or not others:
+        raise Refusal(_("This view needs two numeric predictors. Tick a second one under x."))
+    keys = profile.column, others[0]
+    sample = analysis.sample(MOST_POINTS)
+    rows = sample.where(sample.training)
+
+    def on_surface(first: Floats, second: Floats) -> Floats:
+        values = {key: np.array([value]) for key, value in profile.held.items()}
+        variables = analysis.design.evaluate(values | {keys[0]: first, keys[1]: second}, len(first))
+        y = profile.response.measured(analysis.fit.predict(variables))
+        return np.column_stack((first, second, y))
+
+    feet = on_surface(rows.values[keys[0]], rows.values[keys[1]])
+    points = np.column_stack((feet[:, :2], profile.response.measured(rows.y)))
+    first, second = np.meshgrid(*(np.linspace(*profile.ranges[key], MESH) for key in keys))
+    surface = on_surface(first.ravel(), second.ravel())
+    everything = np.concatenate((points, surface))
+    everything = everything[np.isfinite(everything).all(1)]
+    low, high = everything.min(0), everything.max(0)
+
+    def scaled(places: Floats) -> Floats:
+        shares: Floats = (2 * places - low - high) / (high - low)
+        return np.nan_to_num(shares, posinf=1, neginf=-1)
+
+    columns = *(analysis.table.column(key) for key in keys), response_column(profile)
+    ends = tuple((c.show(a, 3), c.show(b, 3)) for c, a, b in zip(columns, low, high, strict=True))
+    names = tuple(column.name for column in columns)
+    mesh = scaled(surface).reshape(MESH, MESH, 3)
+    return Scene(rows.ids, scaled(points), scaled(feet), mesh, names, ends)
+
+
+def project(places: Floats, turn: float, tilt: float) -> Floats:
+    """(right, up, away from the viewer) for each place, with the angles in radians."""
+    c, s, ct, st = math.cos(turn), math.sin(turn), math.cos(tilt), math.sin(tilt)
+    seen: Floats = places @ np.array([[c, -s, 0], [s * st, c * st, ct], [s * ct, c * ct, -st]]).T
+    return seen
