@@ -92,6 +92,11 @@ def _add_shared_options(command: argparse.ArgumentParser) -> None:
     add("--separator", metavar="CHAR", help=_("what separates the cells of a line"))
     add("--decimal", choices=[".", ","], metavar=".|,", help=_("the decimal mark"))
     add("--dates", choices=["dmy", "mdy"], help=_("whether the day or the month comes first"))
+    add(
+        "--brackets",
+        choices=["negative", "plain"],
+        help=_("whether (0.03) is a negative number or a plain one"),
+    )
     add("--encoding", metavar="NAME", help=_("the encoding of a text file"))
     add("--header-row", type=int, metavar="N", help=_("the line with the column names; 0 for none"))
 

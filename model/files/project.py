@@ -33,6 +33,8 @@ class Project(NamedTuple):
     view: View = View()
     home: str | None = None
     """In a recovery copy, the path of the project that it belongs to."""
+    home_saved_at: int | None = None
+    """When the file at `home` was last written, as far as the copy knew, in nanoseconds."""
 
 
 class _Stamp(msgspec.Struct):
@@ -53,6 +55,7 @@ class _Manifest(_Stamp):
     home: str | None
     id_count: int
     columns: list[_ColumnEntry]
+    home_saved_at: int | None = None
 
 
 def _write_array(archive: zipfile.ZipFile, name: str, array: NDArray[Any], dtype: str) -> None:
@@ -79,7 +82,15 @@ def save_project(path: Path, project: Project) -> None:
     entries = [
         _ColumnEntry(c.key, c.name, c.origin, c.typed, c.loaded_origin) for c in table.columns
     ]
-    manifest = _Manifest(VERSION, settings, project.view, project.home, table.id_count, entries)
+    manifest = _Manifest(
+        VERSION,
+        settings,
+        project.view,
+        project.home,
+        table.id_count,
+        entries,
+        project.home_saved_at,
+    )
     text = msgspec.json.encode(manifest, enc_hook=lambda numpy_scalar: numpy_scalar.item())
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr("project.json", msgspec.json.format(text))
@@ -149,7 +160,7 @@ def load_project(path: Path) -> Project:
                 used = {*settings.spec.columns, settings.shelf_life.batch, settings.shown} - {None}
                 _require(used <= {entry.key for entry in manifest.columns})
                 document = Document(**vars(settings), table=_read_table(archive, manifest))
-                return Project(document, manifest.view, manifest.home)
+                return Project(document, manifest.view, manifest.home, manifest.home_saved_at)
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         message = _("“{name}” cannot be read: {reason}")
         raise Refusal(message.format(name=path.name, reason=error.strerror)) from error
