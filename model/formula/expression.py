@@ -1,0 +1,105 @@
+"""A formula, and all that can be asked of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from model.formula import calculus, writing
+from model.formula.evaluation import Array, Evaluator, Inputs
+from model.formula.tree import Node, Symbol, fold, number, rebuilt, walk
+from model.support.formatting import format_number
+from model.support.lazy import lazy
+
+Names = Mapping[Any, str]
+"""The name of each column by its key. A parameter keeps its own unless it is given another."""
+
+
+def _alphabetical(name: str) -> tuple[list[str | int], str]:
+    pieces = re.split(r"(\d+)", name.casefold())
+    return [int(piece) if piece.isdecimal() else piece for piece in pieces], name
+
+
+@dataclass(frozen=True)
+class Expression:
+    root: Node
+
+    @lazy
+    def _symbols(self) -> list[Symbol]:
+        return [node.symbol for node in walk([self.root]) if node.symbol is not None]
+
+    @lazy
+    def columns(self) -> tuple[int, ...]:
+        """Their keys, in the order of first mention."""
+        return tuple(key for key in self._symbols if isinstance(key, int))
+
+    @lazy
+    def parameters(self) -> tuple[str, ...]:
+        """In alphabetical order, with b2 before b10."""
+        return tuple(sorted((s for s in self._symbols if isinstance(s, str)), key=_alphabetical))
+
+    @lazy
+    def linear_parameters(self) -> tuple[str, ...]:
+        """A largest set for which the formula is f₀ + Σ pᵢ·fᵢ, with none of them in any f."""
+        return calculus.linear_parameters(self.root, self.parameters)
+
+    @lazy
+    def _evaluator(self) -> Evaluator:
+        return Evaluator([self.root])
+
+    def evaluate(self, values: Inputs) -> Array:
+        """See `Evaluator` for shapes and domains."""
+        return self._evaluator(values)[0]
+
+    def derivative(self, by: Symbol) -> Expression:
+        return Expression(calculus.derivative(self.root, by))
+
+    def with_derivatives(self, by: Iterable[Symbol]) -> Evaluator:
+        """Gives the value, then each derivative. Make it once and call it often."""
+        return Evaluator([self.root, *(calculus.derivative(self.root, each) for each in by)])
+
+    def substituted(self, values: Mapping[Any, Expression | float]) -> Expression:
+        """With formulas or numbers in place of these parameters or columns."""
+        nodes: dict[object, Node] = {
+            name: value.root if isinstance(value, Expression) else number(value)
+            for name, value in values.items()
+        }
+
+        def substitute(node: Node, operands: list[Node]) -> Node:
+            return nodes.get(node.symbol) or rebuilt(node, operands)
+
+        return Expression(fold(self.root, substitute))
+
+    def _written(self, names: Names, style: writing.Style) -> str:
+        return writing.write(self.root, lambda name: names.get(name, str(name)), style)
+
+    def text(
+        self,
+        names: Names,
+        typeset: bool = False,
+        numbers: Mapping[str, float] | None = None,
+        digits: int | Mapping[str, int] = 4,
+    ) -> str:
+        """`numbers` are put in for parameters, rounded to `digits` significant digits."""
+        shown = self
+        if numbers:
+            rounded = {
+                name: _rounded(value, digits if isinstance(digits, int) else digits[name])
+                for name, value in numbers.items()
+            }
+            shown = Expression(writing.with_tidy_signs(self.substituted(rounded).root))
+        return shown._written(names, writing.TYPESET if typeset else writing.PLAIN)
+
+    def python(self, names: Names) -> str:
+        """Code that needs numpy as `np`. Name the parameters too, as one may be `lambda`."""
+        return self._written(names, writing.PYTHON)
+
+    def stored(self) -> str:
+        """What `from_stored` reads. Column 3 is `$3`, so renaming it changes nothing."""
+        return self.text({key: f"${key}" for key in self.columns})
+
+
+def _rounded(value: float, digits: int) -> float:
+    return float(format_number(value, digits).replace("−", "-"))

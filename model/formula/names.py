@@ -1,0 +1,57 @@
+"""Finds columns in the text of a formula, whatever their names hold."""
+
+import unicodedata
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from model.table import name_key
+
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+
+
+class Mention(NamedTuple):
+    key: int
+    end: int
+    exact: bool
+    """The case is the column's own."""
+
+
+def in_word(character: str) -> bool:
+    if not character or character in SUPERSCRIPTS:
+        return False
+    return character.isalnum() or character == "_" or unicodedata.category(character)[0] == "M"
+
+
+def word_end(text: str, start: int) -> int:
+    return next((at for at in range(start, len(text)) if not in_word(text[at])), len(text))
+
+
+def _splits_a_word(text: str, at: int) -> bool:
+    before, after = text[at - 1], text[at : at + 1]
+    in_number = before.isdecimal() and after == "." and text[at + 1 : at + 2].isdecimal()
+    return in_number or (in_word(before) and in_word(after))
+
+
+class ColumnNames:
+    def __init__(self, columns: Mapping[str, int]) -> None:
+        self._exact = {unicodedata.normalize("NFC", name): key for name, key in columns.items()}
+        self._alike = {name_key(name): key for name, key in reversed(list(columns.items()))}
+        self._longest = max(map(len, self._alike), default=0)
+
+    def at(self, text: str, start: int) -> Mention | None:
+        """The longest name that starts here."""
+        found = None
+        for end in range(start + 1, len(text) + 1):
+            if text[end - 1].isspace() or _splits_a_word(text, end):
+                continue
+            written = unicodedata.normalize("NFC", text[start:end])
+            alike = name_key(written)
+            if len(alike) > self._longest:
+                break
+            # x² is the square of x, even beside a column x2.
+            is_power = found is not None and not text[found.end : end].strip(SUPERSCRIPTS)
+            if written in self._exact:
+                found = Mention(self._exact[written], end, True)
+            elif alike in self._alike and not is_power:
+                found = Mention(self._alike[alike], end, False)
+        return found

@@ -1,0 +1,269 @@
+"""From text to a tree, by precedence climbing."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Collection, Mapping
+
+from model.formula.expression import Expression
+from model.formula.names import SUPERSCRIPTS, ColumnNames, Mention, in_word, word_end
+from model.formula.tree import FUNCTIONS, Node, apply, fold, number, symbol
+from model.formula.writing import BINDING, POWER, SIGNED, SUM
+from model.refusal import Refusal
+from model.support.i18n import _
+
+MOST_CHARACTERS = 1_000
+MOST_PARTS = 300
+"""Numbers, names and operations."""
+MOST_DEPTH = 50
+MOST_PARAMETERS = 24
+_MOST_STORED = MOST_CHARACTERS + 25 * MOST_PARTS
+"""Stored text spells out numbers, spaces and products."""
+
+_FUNCTIONS = {name: name for name in FUNCTIONS} | {"ln": "log", "arctan": "atan"}
+_SIGNS = str.maketrans("−–×·⋅∙÷[]", "--****/()")
+_SPACE = re.compile(r"\s*")
+_OPERATOR = re.compile(r"\*\*|[-+*/^]")
+_NUMBER = re.compile(r"([0-9]+(,[0-9]+|\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
+_RAISED = re.compile(f"⁻?[{SUPERSCRIPTS}]+")
+_LEFT_SIDE = re.compile(r"(\w+|\w\*?\([\w, ]*\))\s*=")
+_STORED_COLUMN = re.compile(r"\$([0-9]{1,9})")
+
+
+class FormulaError(Refusal):
+    """Quotes the formula with a mark at `position`, an index into its text."""
+
+    def __init__(self, problem: str, text: str, position: int) -> None:
+        before, after = text[:position], text[position:]
+        before = before if len(before) <= 30 else "…" + before[-30:]
+        after = after if len(after) <= 30 else after[:30] + "…"
+        place = _("See the mark in “{formula}”.").format(formula=f"{before}▸{after}")
+        super().__init__(f"{problem} {place}" if text.strip() else problem)
+        self.position = position
+
+
+def _too_large() -> Refusal:
+    message = _(
+        "A formula has at most {characters:,} characters, {parts} parts, {depth} levels and "
+        "{parameters} parameters. Write a simpler one."
+    )
+    return Refusal(
+        message.format(
+            characters=MOST_CHARACTERS,
+            parts=MOST_PARTS,
+            depth=MOST_DEPTH,
+            parameters=MOST_PARAMETERS,
+        )
+    )
+
+
+def _combined(operation: str, left: Node, right: Node) -> Node:
+    """e is Euler's number where it is raised to a power, and elsewhere a name like any other."""
+    if operation == "^" and left.symbol == "e":
+        return apply("exp", right)
+    return apply(operation, left, right)
+
+
+class _Parser:
+    def __init__(
+        self, text: str, columns: Mapping[str, int], parameters: bool, spared: Collection[str] = ()
+    ) -> None:
+        """`spared` are parameters, though they look like columns."""
+        self._text, self._signs = text, text.translate(_SIGNS)
+        self._columns, self._names = columns, ColumnNames(columns)
+        self._parameters, self._spared = parameters, spared
+        self._at = self._depth = self._operands = 0
+        self.mentions: dict[str, Mention] = {}
+
+    def read(self) -> Expression:
+        self._skip_left_side()
+        root = self._expression(SUM)
+        if self._next():
+            raise self._unexpected()
+        expression = Expression(root)
+        parts: int = fold(root, lambda _node, counts: 1 + sum(counts))
+        depth: int = fold(root, lambda _node, depths: 1 + max(depths, default=0))
+        if parts > MOST_PARTS or depth > MOST_DEPTH or len(expression.parameters) > MOST_PARAMETERS:
+            raise _too_large()
+        return expression
+
+    def _next(self) -> str:
+        """The next character that is no space; "" at the end."""
+        self._take(_SPACE)
+        return self._signs[self._at : self._at + 1]
+
+    def _take(self, pattern: re.Pattern[str]) -> str:
+        match = pattern.match(self._signs, self._at)
+        self._at = match.end() if match else self._at
+        return match[0] if match else ""
+
+    def _follows(self, end: int, *signs: str) -> bool:
+        return self._signs[end:].lstrip().startswith(signs)
+
+    def _error(self, problem: str, position: int | None = None) -> FormulaError:
+        return FormulaError(problem, self._text, self._at if position is None else position)
+
+    def _unexpected(self) -> FormulaError:
+        return self._error(_("“{sign}” is out of place.").format(sign=self._text[self._at]))
+
+    def _ambiguous(self) -> FormulaError:
+        """As 1/2x and e^2x are."""
+        return self._error(_("This can be read in two ways. Add brackets or *."))
+
+    def _skip_left_side(self) -> None:
+        self._next()
+        mention = self._names.at(self._text, self._at)
+        if mention and self._follows(mention.end, "="):
+            self._at = self._text.index("=", mention.end) + 1
+        elif not (mention and "=" in self._text[: mention.end]):
+            self._take(_LEFT_SIDE)
+
+    def _expression(self, least: int) -> Node:
+        """Reads on while the operators bind at least this tightly."""
+        self._depth += 1
+        if self._depth > 2 * MOST_DEPTH:
+            raise _too_large()
+        left, last = self._operand(is_exponent=least == POWER), ""
+        while following := self._next():
+            start = self._at
+            if raised := self._take(_RAISED):
+                exponent = unicodedata.normalize("NFKC", raised).translate(_SIGNS)
+                left = _combined("^", left, self._finite(exponent, start))
+                continue
+            written = self._take(_OPERATOR).replace("**", "^")
+            if not (written or following in "(√" or following.isalpha()):
+                break
+            operation = written or "*"
+            if BINDING[operation] < least:
+                self._at = start
+                break
+            if not written and last == "/":
+                raise self._ambiguous()
+            tighter = BINDING[operation] + 1
+            right = self._exponent() if operation == "^" else self._expression(tighter)
+            left, last = _combined(operation, left, right), operation
+        self._depth -= 1
+        return left
+
+    def _exponent(self) -> Node:
+        exponent = self._expression(POWER)
+        if in_word(self._text[self._at - 1]) and self._text[self._at : self._at + 1].isalpha():
+            raise self._ambiguous()
+        return exponent
+
+    def _operand(self, is_exponent: bool = False) -> Node:
+        self._operands += 1
+        if self._operands > 2 * MOST_PARTS:
+            raise _too_large()
+        first, start = self._next(), self._at
+        if column := self._column(is_exponent):
+            return column
+        if first in ("+", "-"):
+            self._at += 1
+            operand = self._expression(POWER if is_exponent else SIGNED)
+            return apply("neg", operand) if first == "-" else operand
+        if first == "√":
+            self._at += 1
+            return apply("sqrt", self._expression(POWER))
+        if first == "(":
+            return self._bracketed()
+        if digits := self._take(_NUMBER):
+            if _THOUSANDS.fullmatch(digits):
+                problem = _("Write “{number}” with a decimal point, or without the comma.")
+                raise self._error(problem.format(number=digits), start)
+            return self._finite(digits.replace(",", "."), start)
+        if first.isalpha() or first == "_":
+            return self._named()
+        if first and first not in "*/^)":
+            raise self._unexpected()
+        raise self._error(_("A number or a name is missing."))
+
+    def _finite(self, digits: str, start: int) -> Node:
+        if not math.isfinite(float(digits)):
+            raise self._error(_("This number is too large."), start)
+        return number(float(digits))
+
+    def _bracketed(self) -> Node:
+        start = self._at
+        self._at += 1
+        inside = self._expression(SUM)
+        if not self._next():
+            raise self._error(_("This bracket is never closed."), start)
+        if self._next() != ")":
+            raise self._unexpected()
+        self._at += 1
+        return inside
+
+    def _column(self, is_exponent: bool) -> Node | None:
+        mention = self._names.at(self._text, self._at)
+        if mention is None:
+            return None
+        written = self._text[self._at : mention.end]
+        is_call = written.lower() in _FUNCTIONS and self._follows(mention.end, "(")
+        # Columns called 1 and 2, as on a plate, leave 1/x and x^2 their meaning.
+        is_reciprocal = written == "1" and self._follows(mention.end, "/")
+        is_number = is_reciprocal or (is_exponent and written.isdecimal())
+        if is_call or is_number or written in self._spared:
+            return None
+        self._at, self.mentions[written] = mention.end, mention
+        return symbol(mention.key)
+
+    def _named(self) -> Node:
+        start, self._at = self._at, word_end(self._text, self._at)
+        name = unicodedata.normalize("NFKC", self._text[start : self._at])
+        if name.lower() in _FUNCTIONS:
+            if self._next() != "(":
+                raise self._error(_("Write {name}(…), with brackets.").format(name=name))
+            return apply(_FUNCTIONS[name.lower()], self._bracketed())
+        if name in ("pi", "PI", "π"):
+            return Node("pi")
+        if name == "e" and self._follows(self._at, "^", "**", "⁻", *SUPERSCRIPTS):
+            return symbol(name)
+        if self._text.startswith("(", self._at) and not re.fullmatch(r"\w\d*", name):
+            problem = _("There is no function “{name}”. The functions are {names}.")
+            raise self._error(problem.format(name=name, names=", ".join(FUNCTIONS)), start)
+        if not self._parameters:
+            raise self._error(no_such_column(name, self._columns), start)
+        if not (name.isidentifier() and all(map(in_word, name))):
+            self._at = start
+            raise self._unexpected()
+        return symbol(name)
+
+
+def no_such_column(name: str, names: Collection[str]) -> str:
+    listed = ", ".join(f"“{each}”" for each in list(names)[:20])
+    more = ", …" if len(names) > 20 else ""
+    message = _("There is no column “{name}”. The columns are {names}.")
+    return message.format(name=name.strip(), names=listed + more)
+
+
+def _lookalikes(mentions: Mapping[str, Mention]) -> set[str]:
+    """Single letters that are parameters, though a column has that letter in the other case.
+
+    In a·exp(−k·t), a and k are not absorbance A and potassium K. Such a letter means the column
+    only if it is x or t, or the formula has no other column; never if that is also spelt exactly.
+    """
+    letters = {text for text, mention in mentions.items() if len(text) == 1 and not mention.exact}
+    sure = {mention.key for text, mention in mentions.items() if text not in letters}
+    variables = {text for text in letters if text in "xXtT" and mentions[text].key not in sure}
+    return letters - variables if sure or variables else set()
+
+
+def parse(text: str, columns: Mapping[str, int], parameters: bool = False) -> Expression:
+    """`columns` gives each name's key. Other names are parameters, if those are allowed."""
+    if len(text) > MOST_CHARACTERS:
+        raise _too_large()
+    parser = _Parser(text, columns, parameters)
+    expression = parser.read()
+    if parameters and (spared := _lookalikes(parser.mentions)):
+        return _Parser(text, columns, parameters, spared).read()
+    return expression
+
+
+def from_stored(text: str) -> Expression:
+    """Reads what `Expression.stored` wrote."""
+    if len(text) > _MOST_STORED:
+        raise _too_large()
+    columns = {match[0]: int(match[1]) for match in _STORED_COLUMN.finditer(text)}
+    return _Parser(text, columns, parameters=True).read()

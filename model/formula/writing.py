@@ -1,0 +1,92 @@
+"""A formula as text: to type, to show, to store, or as numpy code."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from model.formula.tree import Node, Symbol, apply, fold, rebuilt
+from model.support.formatting import format_exact, superscript
+
+SUM, PRODUCT, SIGNED, POWER, ATOM = range(5)
+BINDING = {"+": SUM, "-": SUM, "*": PRODUCT, "chain": PRODUCT, "/": PRODUCT, "^": POWER}
+
+
+class Style(NamedTuple):
+    spellings: dict[str, str]
+    """Where they differ from the operation's name."""
+    function_prefix: str = ""
+    typeset: bool = False
+
+
+PLAIN = Style({"+": " + ", "-": " - ", "neg": "-", "chain": "*"})
+TYPESET = Style({"+": " + ", "-": " − ", "neg": "−", "*": "·", "chain": "·", "pi": "π"}, "", True)
+PYTHON = Style(
+    PLAIN.spellings
+    | {"*": " * ", "chain": " * ", "/": " / ", "^": "**", "pi": "np.pi", "atan": "arctan"},
+    "np.",
+)
+
+
+class _Piece(NamedTuple):
+    text: str
+    binding: int
+    signed: bool = False
+    """It starts with a minus sign."""
+
+    def within(self, binding: int, follows: bool = False) -> "_Piece":
+        if self.binding < binding or (follows and self.signed):
+            return _Piece(f"({self.text})", ATOM)
+        return self
+
+
+def write(root: Node, name_of: Callable[[Symbol], str], style: Style) -> str:
+    """With only the brackets that it takes to read the same tree back."""
+
+    def piece(node: Node, operands: list[_Piece]) -> _Piece:
+        spelling = style.spellings.get(node.operation, node.operation)
+        if node.symbol is not None:
+            return _Piece(name_of(node.symbol), ATOM)
+        if node.number is not None:
+            text = re.sub(r"e\+?(-?)0*", r"e\1", format_exact(node.number))
+            text = text.replace("-", style.spellings["neg"])
+            return _Piece(text, SIGNED, True) if node.number < 0 else _Piece(text, ATOM)
+        if not operands:
+            return _Piece(spelling, ATOM)
+        if node.operation == "neg":
+            return _Piece(spelling + operands[0].within(POWER).text, SIGNED, True)
+        if len(operands) == 1:
+            return _Piece(f"{style.function_prefix}{spelling}({operands[0].text})", ATOM)
+        binding = BINDING[node.operation]
+        if binding == POWER:
+            base, exponent = operands[0].within(ATOM).text, node.operands[1].number
+            if style.typeset and exponent is not None and exponent in range(-99, 100):
+                return _Piece(base + superscript(int(exponent)), POWER)
+            return _Piece(base + spelling + operands[1].within(ATOM).text, POWER)
+        left, right = operands[0].within(binding), operands[1].within(binding + 1, follows=True)
+        return _Piece(left.text + spelling + right.text, binding, left.signed)
+
+    return fold(root, piece).text
+
+
+def _without_sign(node: Node) -> Node | None:
+    """The negative of `node`, if it starts with a minus sign that covers it all."""
+    if node.number is not None and node.number < 0:
+        return apply("neg", node)
+    if node.operation == "neg":
+        return node.operands[0]
+    if BINDING.get(node.operation) == PRODUCT and (first := _without_sign(node.operands[0])):
+        return apply(node.operation, first, node.operands[1])
+    return None
+
+
+def with_tidy_signs(root: Node) -> Node:
+    """a + −2·x becomes a − 2·x, and a − −2 becomes a + 2."""
+
+    def tidy(node: Node, operands: list[Node]) -> Node:
+        if node.operation in ("+", "-", "neg") and (positive := _without_sign(operands[-1])):
+            if node.operation == "neg":
+                return positive
+            return apply("-" if node.operation == "+" else "+", operands[0], positive)
+        return rebuilt(node, operands)
+
+    return fold(root, tidy)
