@@ -1,0 +1,1 @@
+"""Nonlinear least squares: named curves and typed formulas, with or without starting values."""

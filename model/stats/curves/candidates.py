@@ -1,0 +1,87 @@
+"""Many values of theta at once, a row each, scored and improved roughly on a few rows.
+
+The normal equations are precise enough here, since the winners are fitted again.
+"""
+
+import numpy as np
+
+from model.stats.curves.form import Tangent
+from model.stats.curves.problem import Problem
+from model.support.arrays import Floats
+from model.support.progress import checkpoint
+
+SEARCH_ROWS = 256
+_CELLS = 16384
+"""Candidates times rows in one go: few enough for the cache, and for Cancel to be prompt."""
+
+
+def _system(problem: Problem, tangent: Tangent, count: int) -> tuple[Floats, Floats, Floats]:
+    """For each candidate: derivatives of unit length, their former lengths, and the residuals."""
+    mean, derivatives = tangent
+    system = np.empty((count, len(derivatives) + 1, problem.n))
+    for index, derivative in enumerate(derivatives):
+        system[:, index] = derivative
+    np.subtract(problem.y, mean, out=system[:, -1])
+    if problem.root_weights is not None:
+        system *= problem.root_weights
+    jacobian = system[:, :-1]
+    norms = np.sqrt(np.einsum("kpn,kpn->kp", jacobian, jacobian))
+    extreme = ~((norms > 1e-140) & (norms < 1e140))
+    norms[extreme] = np.abs(jacobian[extreme]).max(axis=1, initial=1e-300)
+    jacobian /= norms[..., None]
+    return jacobian, norms, system[:, -1]
+
+
+def _solve(jacobian: Floats, residuals: Floats, damping: Floats | float) -> Floats:
+    gram = jacobian @ jacobian.transpose(0, 2, 1)
+    diagonal = np.arange(gram.shape[1])
+    gram[:, diagonal, diagonal] *= 1 + 1e-13
+    gram[:, diagonal, diagonal] += damping + 1e-15
+    gram[~np.isfinite(gram).all(axis=(1, 2))] = np.eye(len(diagonal))
+    return np.linalg.solve(gram, jacobian @ residuals[..., None])[..., 0].astype(np.float64)
+
+
+def indifference(problem: Problem) -> float:
+    """An SSE so small that the rough steps here cannot rank it."""
+    weighted = problem.y * (1.0 if problem.root_weights is None else problem.root_weights)
+    return 1e-20 * float(weighted @ weighted)
+
+
+def project(problem: Problem, thetas: Floats, done: float = 0.0) -> tuple[Floats, Floats]:
+    """The candidates with their best linear entries, and their SSE: infinite where undefined."""
+    form, size = problem.form, max(_CELLS // problem.n, 1)
+    thetas, sse = thetas.copy(), np.empty(len(thetas))
+    thetas[:, : form.linear] = 0
+    for start in range(0, len(thetas), size):
+        checkpoint(done)
+        some = thetas[start : start + size]
+        tangent = form.linear_tangent(problem.inputs, some.T[..., None])
+        basis, norms, residuals = _system(problem, tangent, len(some))
+        if form.linear:
+            solution = _solve(basis, residuals, 0.0)
+            residuals = residuals - (solution[:, None] @ basis)[:, 0]
+            some[:, : form.linear] = solution / norms
+        sse[start : start + size] = np.einsum("kn,kn->k", residuals, residuals)
+    return thetas, np.where(np.isfinite(sse) & np.isfinite(thetas).all(axis=1), sse, np.inf)
+
+
+def improve(problem: Problem, thetas: Floats, steps: int, done: float) -> tuple[Floats, Floats]:
+    """Projected candidates after some Levenberg–Marquardt steps each, and their SSE."""
+    form = problem.form
+    thetas, sse = project(problem, thetas, done)
+    damping = np.full(len(thetas), 1e-3)
+    nonlinear = np.arange(thetas.shape[1]) >= form.linear
+    moving = np.flatnonzero(np.isfinite(sse))
+    for _step in range(steps):
+        if not len(moving):
+            break
+        tangent = form.tangent(problem.inputs, thetas[moving].T[..., None])
+        jacobian, norms, residuals = _system(problem, tangent, len(moving))
+        step = _solve(jacobian, residuals, damping[moving, None] * nonlinear) / norms
+        trials, trial_sse = project(problem, thetas[moving] + step, done)
+        better = trial_sse < sse[moving]
+        still = np.abs(trial_sse - sse[moving]) <= 1e-9 * sse[moving]
+        thetas[moving[better]], sse[moving[better]] = trials[better], trial_sse[better]
+        damping[moving] *= np.where(better, 0.15, 10.0)
+        moving = moving[~still]
+    return thetas, sse

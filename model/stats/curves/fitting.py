@@ -1,0 +1,99 @@
+"""Fits a curve. The same rows always give the same fit, bit for bit.
+
+Every value must be finite and every weight above zero; `weights` of None means all 1.
+"""
+
+import contextlib
+from collections.abc import Mapping
+
+import numpy as np
+
+from model.formula import Expression
+from model.refusal import Refusal
+from model.stats.curves.candidates import SEARCH_ROWS, project
+from model.stats.curves.descent import CLOSE, best_descent, descend
+from model.stats.curves.form import TypedForm, Values
+from model.stats.curves.named import NamedCurve
+from model.stats.curves.problem import Problem
+from model.stats.curves.result import CurveFit
+from model.stats.curves.search import search
+from model.stats.curves.symmetry import nearest_twin
+from model.stats.curves.verdict import accept, no_value
+from model.stats.factor import BLOCK_ROWS
+from model.stats.rank import Undetermined, require_rows
+from model.support.arrays import Floats
+from model.support.i18n import _
+
+_TYPED_STEPS = 600
+_NAMED_STEPS = 100
+
+
+@np.errstate(all="ignore")
+def fit_curve(
+    expression: Expression,
+    values: Values,
+    y: Floats,
+    weights: Floats | None = None,
+    start: Mapping[str, float] | None = None,
+) -> CurveFit:
+    """The optimum that `start` leads to. If it has gaps or leads nowhere, a search finds one."""
+    form, start = TypedForm(expression), start or {}
+    if not form.names:
+        raise Refusal(_("The formula has nothing to fit. Give it a parameter, as a in a*x."))
+    if unknown := [name for name in start if name not in form.names]:
+        message = _("{name} is no parameter of the formula, which has {names}.")
+        raise Refusal(message.format(name=unknown[0], names=", ".join(form.names)))
+    require_rows(len(y), len(form.names))
+    problem = Problem.of(form, {key: values[key] for key in expression.columns}, y, weights)
+    given = {form.coordinates.index(name): value for name, value in start.items()}
+    searched = set(range(form.linear, len(form.names)))
+    theta = np.array([given.get(entry, 0.0) for entry in range(len(form.names))], dtype=float)
+    if not searched:
+        return _fit(problem, [np.zeros(len(theta))], _TYPED_STEPS)
+    if searched & given.keys():
+        with contextlib.suppress(Refusal):
+            if not searched <= given.keys():
+                return _fit(problem, search(problem, given), _TYPED_STEPS)
+            end = descend(problem.sample(BLOCK_ROWS), theta, CLOSE, _TYPED_STEPS).end
+            return _fit(problem, [nearest_twin(problem, end.theta, theta)], _TYPED_STEPS)
+    return _fit(problem, search(problem, {}), _TYPED_STEPS)
+
+
+@np.errstate(all="ignore")
+def fit_named(
+    curve: type[NamedCurve], values: Values, y: Floats, weights: Floats | None = None
+) -> CurveFit:
+    """`values` holds the one predictor, under any key."""
+    (x,) = values.values()
+    needed = len(curve.names)
+    require_rows(len(y), needed)
+    if x.min() < curve.lowest_x:
+        raise Refusal(_("This curve has no value below x = 0. Leave those rows out."))
+    if len(np.unique(x[:BLOCK_ROWS])) < needed and len(np.unique(x)) < needed:
+        message = _("To tell {names} apart, x needs at least {count} different values. Add rows.")
+        raise Undetermined(message.format(names=", ".join(curve.names), count=needed))
+    form = curve(x)
+    problem = Problem.of(form, values, y, weights)
+    return _fit(problem, _grid_starts(problem.sample(SEARCH_ROWS), form), _NAMED_STEPS)
+
+
+def _grid_starts(problem: Problem, form: NamedCurve) -> list[Floats]:
+    """The lowest few points of the grid that are no higher than their neighbours."""
+    axes = np.meshgrid(*form.grid(), indexing="ij")
+    thetas = np.zeros((axes[0].size, len(form.names)))
+    thetas[:, form.linear :] = np.reshape(axes, (len(axes), -1)).T
+    thetas, sse = project(problem, thetas)
+    surface = sse.reshape(axes[0].shape)
+    lowest = np.isfinite(surface) & (surface <= 3 * sse.min())
+    for axis in range(surface.ndim):
+        heights, kept = surface.swapaxes(0, axis), lowest.swapaxes(0, axis)
+        kept[1:] &= heights[1:] < heights[:-1]
+        kept[:-1] &= heights[:-1] <= heights[1:]
+    dips = np.flatnonzero(lowest)
+    return list(thetas[dips[np.argsort(sse[dips], kind="stable")[:3]]])
+
+
+def _fit(problem: Problem, starts: list[Floats], limit: int) -> CurveFit:
+    if not starts:
+        raise no_value()
+    return accept(problem, best_descent(problem, starts, limit))

@@ -1,0 +1,95 @@
+"""What the solver needs to know of a curve.
+
+It works in coordinates of the curve's choosing, called theta. Those that enter linearly come
+first, since they are solved for and never searched.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from model.formula import Expression
+from model.support.arrays import Floats
+
+Values = Mapping[Any, Floats]
+"""The predictors, by key."""
+Tangent = tuple[Floats, Sequence[Floats]]
+"""The mean, and its derivative by each coordinate. Any of them may be a single number."""
+
+
+class Form(ABC):
+    names: tuple[str, ...]
+    """The parameters, in the order of W."""
+    coordinates: tuple[str, ...]
+    """The parameter behind each entry of theta."""
+    linear: int
+    """How many entries of theta enter linearly."""
+
+    @abstractmethod
+    def strides(self, start: Floats, theta: Floats) -> Floats | float:
+        """The longest steps for the nonlinear entries, lest they leap past the optimum."""
+
+    def inputs(self, values: Values) -> Values:
+        """Whatever can be worked out from the predictors before theta is known."""
+        return values
+
+    @abstractmethod
+    def tangent(self, inputs: Values, theta: Floats) -> Tangent:
+        """Each entry of theta may be a column of candidates, which gives a row for each."""
+
+    def linear_tangent(self, inputs: Values, theta: Floats) -> Tangent:
+        """With the derivatives by the linear entries alone."""
+        mean, derivatives = self.tangent(inputs, theta)
+        return mean, derivatives[: self.linear]
+
+    def mean(self, values: Values, theta: Floats) -> Floats:
+        return self.tangent(self.inputs(values), theta)[0]
+
+    @abstractmethod
+    def slope(self, values: Values, theta: Floats, key: int) -> Floats:
+        """The derivative of the mean by one predictor."""
+
+    @abstractmethod
+    def publish(self, theta: Floats) -> tuple[Floats, Floats]:
+        """W, and its derivatives: a row for each parameter, a column for each entry of theta."""
+
+
+class TypedForm(Form):
+    """A formula, whose coordinates are its own parameters."""
+
+    def __init__(self, expression: Expression) -> None:
+        self._expression = expression
+        self.names = tuple(expression.parameters)
+        linear = [name for name in self.names if name in expression.linear_parameters]
+        self.coordinates = (*linear, *(name for name in self.names if name not in linear))
+        self.linear = len(linear)
+        self._tangent = expression.with_derivatives(self.coordinates)
+        self._linear_tangent = expression.with_derivatives(linear)
+        self._slopes = {key: expression.derivative(key) for key in expression.columns}
+
+    def strides(self, start: Floats, theta: Floats) -> Floats | float:
+        sizes = np.maximum(np.abs(start), np.abs(theta))[self.linear :]
+        return np.where(sizes, sizes / 4, np.inf)
+
+    def _bound(self, values: Values, theta: Floats) -> Values:
+        return {**values, **dict(zip(self.coordinates, theta, strict=True))}
+
+    def tangent(self, inputs: Values, theta: Floats) -> Tangent:
+        mean, *derivatives = self._tangent(self._bound(inputs, theta))
+        return mean, derivatives
+
+    def linear_tangent(self, inputs: Values, theta: Floats) -> Tangent:
+        mean, *derivatives = self._linear_tangent(self._bound(inputs, theta))
+        return mean, derivatives
+
+    def mean(self, values: Values, theta: Floats) -> Floats:
+        return self._expression.evaluate(self._bound(values, theta))
+
+    def slope(self, values: Values, theta: Floats, key: int) -> Floats:
+        return self._slopes[key].evaluate(self._bound(values, theta))
+
+    def publish(self, theta: Floats) -> tuple[Floats, Floats]:
+        order = [self.coordinates.index(name) for name in self.names]
+        return theta[order], np.eye(len(order))[order]

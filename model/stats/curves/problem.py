@@ -1,0 +1,94 @@
+"""A curve and the rows that it is to fit, and their straight-line approximation at one theta."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.stats.curves.form import Form, Values
+from model.stats.factor import blocks, merge, triangulate
+from model.stats.rank import EPSILON
+from model.support.arrays import Floats, Rows
+
+_BLOCK_ROWS = 12288
+"""A curve has few columns, so more rows fit in the cache than for a linear model."""
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    form: Form
+    inputs: Values
+    y: Floats
+    root_weights: Floats | None
+
+    @staticmethod
+    def of(form: Form, values: Values, y: Floats, weights: Floats | None) -> Problem:
+        return Problem(form, form.inputs(values), y, None if weights is None else np.sqrt(weights))
+
+    @property
+    def n(self) -> int:
+        return len(self.y)
+
+    def take(self, rows: Rows) -> Problem:
+        inputs = {key: column[rows] for key, column in self.inputs.items()}
+        root_weights = None if self.root_weights is None else self.root_weights[rows]
+        return Problem(self.form, inputs, self.y[rows], root_weights)
+
+    def sample(self, count: int) -> Problem:
+        """Always the same rows, and at random, since a regular stride can match the layout."""
+        if self.n <= count:
+            return self
+        return self.take(np.sort(np.random.default_rng(0).choice(self.n, count, replace=False)))
+
+    def system(self, theta: Floats) -> Floats:
+        """The weighted Jacobian and, last, the weighted residuals: a row for each."""
+        mean, derivatives = self.form.tangent(self.inputs, theta)
+        system = np.empty((len(theta) + 1, self.n))
+        for index, derivative in enumerate(derivatives):
+            system[index] = derivative
+        np.subtract(self.y, mean, out=system[-1])
+        if self.root_weights is not None:
+            system *= self.root_weights
+        return system
+
+    def linearise(self, theta: Floats) -> Linearised:
+        factors = [
+            triangulate(self.take(block).system(theta)) for block in blocks(self.n, _BLOCK_ROWS)
+        ]
+        return Linearised(theta, self.form.linear, factors)
+
+    def factor_without(self, row: int, whole: Linearised) -> Floats:
+        """The factor of all the other rows. Only the row's own block is worked out again."""
+        block = row // _BLOCK_ROWS
+        rows = np.arange(block * _BLOCK_ROWS, min((block + 1) * _BLOCK_ROWS, self.n))
+        neighbours = triangulate(self.take(rows[rows != row]).system(whole.theta))
+        return merge([*whole.blocks[:block], neighbours, *whole.blocks[block + 1 :]])
+
+
+class Linearised:
+    """The R factor of the Jacobian and residuals at theta, and what can be read from it."""
+
+    def __init__(self, theta: Floats, linear: int, factors: Sequence[Floats]) -> None:
+        self.theta, self.blocks = theta, factors
+        factor = merge(factors)
+        self.r, self.gain = factor[:-1, :-1], factor[:-1, -1]
+        self.norms: Floats = np.hypot.reduce(self.r, axis=0)
+        residuals = factor[:, -1].tolist()
+        self.residual = abs(residuals[-1])
+        """The length of the residuals after a full step, were the curve linear in theta."""
+        self.misfit = math.hypot(*residuals[linear:])
+        """Their length here, once the linear entries are at their best."""
+        self.lag = math.hypot(*residuals[:linear])
+        """How far the linear entries are from their best."""
+        self.offset = math.hypot(*residuals[:-1])
+        """The part of the residuals that a step could remove: zero at an optimum."""
+        self.rounding = EPSILON * (float(np.abs(theta) @ self.norms) + self.misfit + self.lag)
+        """The length that rounding alone gives to the residuals."""
+        self.finite = math.isfinite(self.rounding)
+        self.usable = self.finite and bool(
+            (np.abs(self.r.diagonal()[:linear]) > 1e-13 * self.norms[:linear]).all()
+        )
+        """Whether the linear entries have one best value."""

@@ -1,0 +1,112 @@
+"""A fitted curve."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import lapack
+
+from model.stats.curves.form import Form, Values
+from model.stats.curves.named import Derived, NamedCurve
+from model.stats.curves.problem import Linearised, Problem
+from model.stats.distributions import t_quantile
+from model.support.arrays import Floats
+
+
+def _shape(values: Values) -> tuple[int, ...]:
+    return np.broadcast_shapes(*(np.shape(column) for column in values.values()))
+
+
+@dataclass(frozen=True, eq=False)
+class CurveFit:
+    """Its methods take the predictors by key, and give NaN where the curve has no value."""
+
+    problem: Problem
+    linearised: Linearised
+    theta: Floats
+    """The optimum in the form's own coordinates."""
+    root: Floats
+    """The covariance of theta is s²·root·rootᵀ."""
+    parameters: Floats
+    """W, in the order of `names`."""
+    parameter_root: Floats
+    """The covariance of W is s²·parameter_root·parameter_rootᵀ."""
+    residual_norm: float
+    provisional: bool
+    """Made during a drag, and not to full precision."""
+
+    @staticmethod
+    def at(problem: Problem, end: Linearised, provisional: bool = False) -> CurveFit:
+        """The fit one Gauss–Newton step on from `end`."""
+        root = lapack.dtrtri(end.r)[0]
+        theta = end.theta + root @ end.gain
+        parameters, derivatives = problem.form.publish(theta)
+        exact = end.residual <= 2 * end.rounding
+        residual = 0.0 if exact else end.residual
+        return CurveFit(
+            problem, end, theta, root, parameters, derivatives @ root, residual, provisional
+        )
+
+    @property
+    def form(self) -> Form:
+        return self.problem.form
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.form.names
+
+    @property
+    def n(self) -> int:
+        return self.problem.n
+
+    @property
+    def dof(self) -> int:
+        return self.n - len(self.theta)
+
+    @property
+    def sse(self) -> float:
+        """Weighted; exactly 0 if the curve passes through every row."""
+        return self.residual_norm * self.residual_norm
+
+    @property
+    def residual_sd(self) -> float:
+        """NaN with as many parameters as rows."""
+        return self.residual_norm / math.sqrt(self.dof) if self.dof else math.nan
+
+    @property
+    def standard_errors(self) -> Floats:
+        errors: Floats = self.residual_sd * np.hypot.reduce(np.abs(self.parameter_root), axis=1)
+        return errors
+
+    @np.errstate(all="ignore")
+    def mean(self, values: Values) -> Floats:
+        return self.form.mean(values, self.theta) + np.zeros(_shape(values))
+
+    @np.errstate(all="ignore")
+    def slope(self, values: Values, key: int) -> Floats:
+        """dŷ/dx for the predictor with this key."""
+        return self.form.slope(values, self.theta, key) + np.zeros(_shape(values))
+
+    @np.errstate(all="ignore")
+    def jacobian(self, values: Values) -> Floats:
+        """The derivatives of ŷ by theta, to go with `root`: a row for each entry."""
+        jacobian = np.empty((len(self.theta), *_shape(values)))
+        for index, row in enumerate(self.form.tangent(self.form.inputs(values), self.theta)[1]):
+            jacobian[index] = row
+        return jacobian
+
+    @np.errstate(all="ignore")
+    def leverage(self, values: Values) -> Floats:
+        """Var ŷ/s². At a fitted row, times its weight, this is the row's hat value."""
+        leverage: Floats = np.square(self.root.T @ self.jacobian(values)).sum(axis=0)
+        return leverage
+
+    @np.errstate(all="ignore")
+    def derived(self, level: float) -> tuple[Derived, ...]:
+        """Half-life, doubling time or EC50, where the curve has one."""
+        if not isinstance(self.form, NamedCurve):
+            return ()
+        t = t_quantile(level, self.dof)
+        return self.form.derived(self.parameters, self.standard_errors, t)

@@ -1,0 +1,127 @@
+"""Whether the end of a descent is an answer and, if it is not, why."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from scipy.linalg import lapack
+
+from model.refusal import Refusal
+from model.stats.curves.candidates import SEARCH_ROWS, project
+from model.stats.curves.descent import Descent
+from model.stats.curves.named import NamedCurve
+from model.stats.curves.problem import Linearised, Problem
+from model.stats.curves.result import CurveFit
+from model.stats.curves.search import Draws
+from model.stats.rank import Undetermined
+from model.support.arrays import Floats, Mask
+from model.support.i18n import _
+
+_DEPENDENT = 1e-11
+"""Derivatives of unit length are dependent if some mix of them is shorter than this."""
+_MARGIN = 1e5
+"""Errors this many times those of rounding must leave a parameter's effect as it is."""
+
+
+def _weakest(here: Linearised) -> tuple[float, Mask]:
+    """The length of the shortest mix of the derivatives, and the entries that take part in it."""
+    _left, singular, right, _info = lapack.dgesvd(here.r / np.where(here.norms, here.norms, 1.0))
+    weak = singular <= max(singular[-1], _DEPENDENT)
+    return float(singular[-1]), (np.abs(right[weak]) > 0.02).any(axis=0)
+
+
+def _without_effect(problem: Problem, fit: CurveFit) -> Mask:
+    """The entries that only rounding holds in place, as the rate of a term of size zero."""
+    end = fit.linearised
+    doubts = _MARGIN * end.rounding * np.hypot.reduce(np.abs(fit.root), axis=1)
+    lost: Mask = ~(doubts <= 0.1 * np.abs(end.theta))
+    lost[: problem.form.linear] = False
+    for entry in np.flatnonzero(lost):
+        theta = end.theta.copy()
+        theta[entry] += doubts[entry]
+        lost[entry] = not 0.8 < problem.linearise(theta).norms[entry] / end.norms[entry] < 1.25
+    return lost
+
+
+def _listed(problem: Problem, entries: Mask) -> str:
+    form = problem.form
+    return ", ".join(name for name in form.names if entries[form.coordinates.index(name)])
+
+
+def _anywhere(problem: Problem, end: Linearised) -> Iterable[Floats]:
+    """Places of all sorts, at which the formula has a value."""
+    yield end.theta
+    draws = Draws(problem).values((200, len(end.theta)))
+    thetas, sse = project(problem, draws)
+    yield from thetas[np.argsort(sse, kind="stable")[:100:4]]
+
+
+def _redundant(problem: Problem, end: Linearised) -> Mask | None:
+    """The entries that are dependent wherever theta is, so that the formula is at fault."""
+    problem = problem.sample(16 * SEARCH_ROWS)
+    votes = []
+    for theta in _anywhere(problem, end):
+        here = problem.linearise(theta)
+        if here.finite:
+            length, entries = _weakest(here)
+            if length > _DEPENDENT:
+                return None
+            votes.append(entries)
+    return np.mean(votes, axis=0) > 0.5 if votes else None
+
+
+def _refusal(problem: Problem, end: Linearised, entries: Mask) -> Refusal:
+    form = problem.form
+    if problem.y.min() == problem.y.max():
+        message = _("y is the same in every row, so nothing settles {names}. Choose another y.")
+        return Undetermined(message.format(names=_listed(problem, entries)))
+    if isinstance(form, NamedCurve):
+        advice = _(form.advice)
+    elif (redundant := _redundant(problem, end)) is None or not redundant.any():
+        advice = _("Give starting values, add rows over a wider range, or simplify the formula.")
+    else:
+        message = (
+            _(
+                "These rows cannot tell {names} apart: a change in one is made up by the rest. "
+                "Remove one from the formula, or put a number in its place."
+            )
+            if redundant.sum() > 1
+            else _("{names} has no effect on the curve at these rows. Remove it from the formula.")
+        )
+        return Undetermined(message.format(names=_listed(problem, redundant)))
+    message = _(
+        "The fit does not settle: these rows give no best value for {names}, "
+        "which can run on without end. {advice}"
+    )
+    return Refusal(message.format(names=_listed(problem, entries), advice=advice))
+
+
+def no_value() -> Refusal:
+    return Refusal(
+        _(
+            "The formula, or its slope, has no value at some rows for any parameters that were "
+            "tried. Look for a division by zero, or the root or logarithm of a negative number, "
+            "or give starting values."
+        )
+    )
+
+
+def accept(problem: Problem, descent: Descent, provisional: bool = False) -> CurveFit:
+    """The fit, or a `Refusal` that names the parameters at fault."""
+    end = descent.end
+    if not end.finite:
+        raise no_value()
+    length, entries = _weakest(end)
+    if length <= _DEPENDENT:
+        raise _refusal(problem, end, entries)
+    fit = CurveFit.at(problem, end, provisional)
+    if (lost := _without_effect(problem, fit)).any():
+        raise _refusal(problem, end, lost)
+    if not descent.converged:
+        raise _refusal(problem, end, entries)
+    if not (np.isfinite(fit.parameters).all() and np.isfinite(fit.parameter_root).all()):
+        message = _(
+            "x lies so far from zero that {name} is too large or too small to be written. "
+            "Count x from a nearer origin, such as the first row, or change its unit."
+        )
+        raise Refusal(message.format(name=fit.names[int(np.isfinite(fit.parameters).argmin())]))
+    return fit
