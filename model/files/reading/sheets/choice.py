@@ -1,0 +1,42 @@
+"""Chooses the sheet to read."""
+
+from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+from model.files.reading.layout import Survey
+from model.files.reading.separator import sample
+from model.files.reading.sheets.books import Book
+from model.files.reading.sheets.grid import NO_VALUE, Grid
+from model.files.reading.sheets.table import head_of
+from model.refusal import Refusal
+from model.support.i18n import _
+from model.support.progress import checkpoint
+from model.table import name_key
+
+
+def sheet_names(book: Book) -> list[str]:
+    return [s.name for s in book.values.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+
+
+def chosen_grid(book: Book, wanted: str | None) -> Grid:
+    """The one asked for or else the first that shows a table, passing over covers and notes."""
+    names = sheet_names(book)
+    if wanted is not None:
+        alike = [name for name in names if name_key(name) == name_key(wanted)]
+        if not alike:
+            message = _("The workbook has no sheet “{name}”. Its sheets are: {sheets}.")
+            raise Refusal(message.format(name=wanted, sheets=", ".join(names)))
+        return Grid(book.sheet(wanted if wanted in alike else alike[0]))
+    hidden = {s.name for s in book.values.sheets_metadata if s.visible != SheetVisibleEnum.Visible}
+    best, most = None, -1
+    for name in sorted(names, key=hidden.__contains__):
+        checkpoint(0)
+        grid = Grid(book.sheet(name))
+        lines = Survey(sample(head_of(grid))).lines
+        counts = [len(line.values) + line.cells.count(NO_VALUE) for line in lines]
+        if sum(count > 1 for count in counts) > 1:
+            return grid
+        if lines and sum(counts) > most:
+            best, most = grid, sum(counts)
+    if best is None:
+        raise Refusal(_("The table is empty."))
+    return best
