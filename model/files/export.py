@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import numpy as np
 
 from model.analysis.analysis import Analysis
 from model.files.atomic import replacing, write_bytes
+from model.files.workbook_writer import write_workbook
 from model.presentation.answers import inverse_answer, level_text, readings_text
 from model.presentation.listing import Listing, Row, delimited, spreadsheet_safe
 from model.refusal import Refusal
@@ -20,7 +20,6 @@ from model.support.arrays import Floats, Ints
 from model.support.formatting import format_exact
 from model.support.i18n import _
 from model.table import Cells, Column, Table
-from model.table.column import DAY
 from model.table.table import unique_name
 
 MOST_WORKBOOK_ROWS = 1_048_575
@@ -91,38 +90,12 @@ def export_csv(path: Path, analysis: Analysis) -> None:
             file.write(as_text(columns, ",").encode())
 
 
-def _workbook_values(column: Column) -> list[Any]:
-    cells, origin = column.current.base, column.origin
-    values = np.where(np.isnan(cells.numbers), cells.all_texts(), cells.numbers).tolist()
-    if origin is None:
-        return list(values)
-    return [value if isinstance(value, str) else origin + value * DAY for value in values]
-
-
-def _write_text(sheet: Any, row: int, column: int, text: str, *_format: object) -> int:
-    """Always reports success: an overlong text, which is cut, would else end its row."""
-    if text:
-        sheet.write_string(row, column, text)
-    return 0
-
-
 def export_workbook(path: Path, analysis: Analysis) -> None:
-    import xlsxwriter
-
     if len(analysis.table) > MOST_WORKBOOK_ROWS:
         message = _("A workbook holds at most {count:,} rows. Export as CSV instead.")
         raise Refusal(message.format(count=MOST_WORKBOOK_ROWS))
-    options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
-    with replacing(path) as file, xlsxwriter.Workbook(file, options) as book:
-        sheet, line = book.add_worksheet(), 0
-        # Left alone, the library makes formulas and links of some strings.
-        sheet.add_write_handler(str, _write_text)
-        for columns in _exported_blocks(analysis):
-            if not line:
-                sheet.set_column(0, len(columns) - 1, 18)
-                sheet.write_row(0, 0, [column.name for column in columns])
-            for row in zip(*map(_workbook_values, columns), strict=True):
-                sheet.write_row(line := line + 1, 0, row)
+    with replacing(path) as file:
+        write_workbook(file, _exported_blocks(analysis), len(analysis.table))
 
 
 def export_samples(path: Path, analysis: Analysis) -> None:

@@ -1,6 +1,13 @@
+import contextlib
+import contextvars
 import csv
+import errno
+import gc
+import io
+import tempfile
+import zipfile
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import numpy as np
 import openpyxl
@@ -8,8 +15,13 @@ import pytest
 
 from model.analysis.analysis import Analysis
 from model.document.document import Document, Question
+from model.files import export
+from model.files.atomic import replacing
 from model.files.export import export_csv, export_samples, export_workbook
+from model.files.reading import read_table
+from model.refusal import Refusal
 from model.stats.factor import BLOCK_ROWS
+from model.support import progress
 from tests.model.support import HOSTILE_NAMES, analyse, drug, ids
 
 
@@ -70,3 +82,72 @@ def test_samples(tmp_path):
     assert near[0] == "'=A1"
     assert [float(near[i]) for i in (2, 4, 5)] == pytest.approx([2.2982456, 1.4219548, 3.0959978])
     assert (far[1], far[-1]) == ("0  1", "extrapolated")
+
+
+def test_early_dates_survive_a_workbook(tmp_path):
+    days = [datetime(1850, 6, 1), datetime(1899, 12, 31), datetime(1900, 1, 1, 6, 30)]
+    days += [datetime(1900, 2, 28), datetime(1900, 3, 1), datetime(2025, 1, 2, 3, 4, 5)]
+    export_workbook(tmp_path / "a.xlsx", analyse({"x": days, "y": [1, 2, 4, 8, 9, 3]}))
+    column = read_table(tmp_path / "a.xlsx").table.columns[0]
+    assert [column.origin + timedelta(column.value(row)) for row in range(len(days))] == days
+
+
+def long_table():
+    x, y = np.random.default_rng(0).normal(size=(2, 3000))
+    return analyse({"x": x, "y": y})
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """Holds an earlier export, and takes the temporary files too."""
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    (tmp_path / "a.xlsx").write_text("earlier")
+    yield tmp_path
+    gc.collect()
+    assert [path.name for path in tmp_path.iterdir()] == ["a.xlsx"]
+    assert (tmp_path / "a.xlsx").read_text() == "earlier"
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_a_full_disk_is_named(folder, monkeypatch):
+    class Full(io.BytesIO):
+        def write(self, data):
+            if self.tell() > 20_000:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return super().write(data)
+
+    @contextlib.contextmanager
+    def on_a_full_disk(path):
+        with replacing(path), Full() as file:
+            yield file
+
+    monkeypatch.setattr(export, "replacing", on_a_full_disk)
+    with pytest.raises(Refusal, match="No space left"):
+        export_workbook(folder / "a.xlsx", long_table())
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("stage", ["writing rows", "packing"])
+def test_cancel_stops_a_workbook_at_any_stage(stage, folder, monkeypatch):
+    analysis, packed, write = long_table().finished(), [], zipfile.ZipFile.write
+
+    def pack(archive, source, name):
+        packed.append(name)
+        write(archive, source, name)
+
+    def cancel(share):
+        if packed if stage == "packing" else 0.1 < share < 0.2:
+            raise progress.Cancelled
+
+    monkeypatch.setattr(zipfile.ZipFile, "write", pack)
+    context = contextvars.copy_context()
+    context.run(progress.observer.set, cancel)
+    with pytest.raises(progress.Cancelled):
+        context.run(export_workbook, folder / "a.xlsx", analysis)
+    assert len(packed) == (stage == "packing")
+
+
+def test_a_sheet_too_big_for_a_plain_zip_is_written(tmp_path, monkeypatch):
+    monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 100_000)
+    export_workbook(tmp_path / "a.xlsx", long_table())
+    assert len(read_table(tmp_path / "a.xlsx").table) == 3000
