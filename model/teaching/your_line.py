@@ -8,10 +8,11 @@ from model.analysis.analysis import Analysis
 from model.presentation.equation import weighted_sum
 from model.presentation.listing import Listing
 from model.refusal import Refusal
+from model.stats.absolute import least_absolute
+from model.stats.least_squares import linear_terms
 from model.support.arrays import Floats
 from model.support.formatting import digits_to_resolve, format_number
 from model.support.i18n import _
-from model.teaching.absolute import least_absolute_line
 from model.teaching.surface import LossSurface
 
 MOST_ROWS = 1_000
@@ -75,10 +76,11 @@ def line_equation(analysis: Analysis, weights: Floats) -> str:
 def judge(analysis: Analysis, weights: Floats, show_best: bool, show_absolute: bool) -> Judgement:
     require_plain_line(analysis)
     surface, sample = LossSurface(analysis.fit), analysis.sample(MOST_ROWS)
-    (x,), y, _weights = analysis.design.observations(sample.where(sample.training))
+    data = analysis.design.observations(sample.where(sample.training))
+    (x,), y = data.variables, data.y
     if len(np.unique(x)) < 2:
         raise Refusal(_("The sample of rows that this view draws has too few different x values."))
-    absolute = np.array(least_absolute_line(x, y))
+    absolute = least_absolute(linear_terms(1), data).coefficients
     lines = [(_("Your line"), weights)]
     lines += [(_("Least squares"), surface.best)] * show_best
     lines += [(_("Least absolute"), absolute)] * show_absolute

@@ -1,0 +1,118 @@
+"""The result that every fit shares if it is linear in its weights but is not least squares."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from model.refusal import Refusal
+from model.stats.basis import Basis, Monomial, Observations
+from model.stats.least_squares import row_norms
+from model.support.arrays import Floats
+from model.support.i18n import _
+from model.support.lazy import lazy
+
+Names = Callable[[], Sequence[str]]
+"""Gives a name for each term, should one be at fault."""
+
+
+def names_or_default(names: Names | None, terms: tuple[Monomial, ...]) -> Names:
+    return names or (lambda: [str(term) for term in terms])
+
+
+def require_finite(values: Floats) -> Floats:
+    if not np.isfinite(values).all():
+        raise Refusal(
+            _("The numbers are too large or too small for this model. Change their units.")
+        )
+    return values
+
+
+def coefficients_of(basis: Basis, beta: Floats) -> Floats:
+    weights = basis.expansion @ beta
+    weights[0] += basis.offsets[-1]
+    return require_finite(weights * basis.units + 0.0)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Estimate:
+    basis: Basis
+    n: int
+    beta: Floats
+    """The solution in the basis."""
+    coefficients: Floats
+    """W, in the units of the data, the intercept first."""
+    dof: float
+    """For the t quantile."""
+    covariance_root: Floats | None = None
+    """C with C·Cᵀ = Cov(beta), if the fit has errors."""
+
+    @property
+    def intercept(self) -> bool:
+        return self.basis.layout.intercept
+
+    @property
+    def y_scale(self) -> float:
+        return float(self.basis.scales[-1])
+
+    @lazy
+    def standard_errors(self) -> Floats | None:
+        if self.covariance_root is None:
+            return None
+        return row_norms(self.basis.expansion @ self.covariance_root) * self.basis.units
+
+    def mean_at(self, functions: Floats) -> Floats:
+        """The linear predictor where the basis functions have these values."""
+        mean: Floats = self.beta @ functions * self.y_scale + self.basis.centres[-1]
+        return mean
+
+    def error_at(self, functions: Floats) -> Floats | None:
+        """The standard error of `mean_at`."""
+        if self.covariance_root is None:
+            return None
+        return row_norms(functions.T @ self.covariance_root) * self.y_scale
+
+    def predict(self, variables: Floats) -> Floats:
+        return self.mean_at(self.basis.evaluate(variables))
+
+    def moved(self, before: Observations, after: Observations) -> Self:
+        """A provisional fit with one row changed, at a cost that does not grow with n.
+
+        Only the weights follow; errors and other figures stay as they were. Call it on the fit
+        that held when the drag began, not on one that it returned.
+        """
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PulledEstimate(Estimate):
+    """Follows a drag by taking the other rows' loss as quadratic, and the moved row's as it is."""
+
+    compliance: Floats
+    """S with S·Sᵀ the inverse of the loss's second derivative in beta."""
+
+    def _pull(self, y: float, fitted: float, give: float) -> float:
+        """Minus the slope of a row's loss, once that pull has raised `fitted` by give × pull."""
+        raise NotImplementedError
+
+    def _stiffness(self, fitted: float) -> float:
+        """What a row adds to the second derivative behind `compliance`, for each z·zᵀ."""
+        raise NotImplementedError
+
+    @np.errstate(all="ignore")
+    def moved(self, before: Observations, after: Observations) -> Self:
+        old, new = self.basis.matrix(before)[:, 0], self.basis.matrix(after)[:, 0]
+        fitted, lever = float(self.beta @ old[:-1]), old[:-1] @ self.compliance
+        stiffness = self._stiffness(fitted)
+        # A row that alone settles a weight would leave the others with no stiffness at all.
+        rest = math.sqrt(max(1 - stiffness * float(lever @ lever), 1e-10))
+        slack = np.outer(self.compliance @ lever, lever) * (stiffness / (rest * (1 + rest)))
+        others = self.compliance + slack
+        beta = self.beta - others @ (old[:-1] @ others) * self._pull(old[-1], fitted, 0)
+        lever = require_finite(new[:-1] @ others)
+        beta += others @ lever * self._pull(new[-1], float(beta @ new[:-1]), float(lever @ lever))
+        return replace(self, beta=beta, coefficients=coefficients_of(self.basis, beta))

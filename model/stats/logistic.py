@@ -1,0 +1,261 @@
+"""Logistic regression by maximum likelihood, with or without a penalty."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+from scipy import special
+from scipy.linalg import lapack
+
+from model.refusal import Refusal
+from model.stats.basis import Basis, Monomial, Observations
+from model.stats.estimate import Names, PulledEstimate, coefficients_of, names_or_default
+from model.stats.factor import BLOCK_ROWS, blocks, merge, one_blas_thread
+from model.stats.least_squares import solve
+from model.stats.penalty import Path, Penalty, PenaltyKind, Quadratic, Scaling, with_ones
+from model.stats.rank import Undetermined, require_rows
+from model.stats.row_matrix import basis_for, block_factor, factor_of, matrix_of, solution_of
+from model.stats.separation import classes_overlap, widest_boundary
+from model.support.arrays import Floats
+from model.support.i18n import _
+from model.support.lazy import lazy
+
+Separation = Literal["complete", "quasi"]
+
+_MOST_STEPS = 500
+_SAMPLE_STEP = 17
+_SETTLED = 1e-20
+"""The share of the deviance that a last step may still gain."""
+_SETTLED_ON_PATH = 1e-5
+_WORST_MARGIN = -25.0
+"""A row that is further wrong than this pulls no harder, to eleven digits."""
+_BOUNDARY_LOG_ODDS = 5.0
+"""At the rows nearest to a boundary that parts the classes."""
+_FAINT_RIDGE = 1e-4
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LogisticFit(PulledEstimate):
+    """`mean_at`, `error_at` and `predict` are in log odds."""
+
+    deviance: float
+    null_deviance: float
+    effective_size: float
+    """The effective degrees of freedom, counting the intercept."""
+    penalty: Penalty | None = None
+    separation: Separation | None = None
+    """If set, no finite fit exists: the weights give a boundary to draw, and are no estimates."""
+
+    def probability_at(self, functions: Floats) -> Floats:
+        return special.expit(self.mean_at(functions))
+
+    def _stiffness(self, fitted: float) -> float:
+        return float(special.expit(fitted) * special.expit(-fitted))
+
+    def _pull(self, y: float, fitted: float, give: float) -> float:
+        from scipy.optimize import brentq  # slow to import
+
+        def excess(pull: float) -> float:
+            return y - float(special.expit(fitted + give * pull)) - pull
+
+        return float(brentq(excess, y - 1, y, xtol=1e-15, disp=False))
+
+
+class _Optimum(NamedTuple):
+    weights: Floats
+    """Standard weights if there is a penalty, else beta."""
+    factor: Floats
+    """Of the least-squares problem that matches the deviance there."""
+    deviance: float
+
+
+@dataclass(frozen=True, eq=False)
+class LogisticProblem:
+    basis: Basis
+    matrix: Floats
+    """The transpose of [Z y]."""
+
+    @classmethod
+    @np.errstate(all="ignore")
+    def of(cls, terms: tuple[Monomial, ...], data: Observations) -> LogisticProblem:
+        if data.weights is not None:
+            raise Refusal(_("A logistic fit takes no row weights. Turn the weights off."))
+        if not len(data.y):
+            require_rows(0, len(terms))
+        if not ((data.y == 0) | (data.y == 1)).all():
+            raise Refusal(_("A logistic fit needs a y of 0 and 1, or of two labels."))
+        if data.y.min() == data.y.max():
+            raise Undetermined(_("Every row is of the same class. Add rows of the other class."))
+        basis = basis_for(terms, data)
+        centres, scales = np.append(basis.centres[:-1], 0), np.append(basis.scales[:-1], 1)
+        basis = replace(basis, centres=centres, scales=scales)
+        return cls(basis, matrix_of(basis, data))
+
+    @property
+    def n(self) -> int:
+        return int(self.matrix.shape[1])
+
+    @lazy
+    def scaling(self) -> Scaling:
+        return Scaling.of(self.basis, factor_of(with_ones(self.basis, self.matrix)))
+
+    @lazy
+    def _level(self) -> Floats:
+        """The fit with no terms, in beta and in standard weights alike."""
+        beta = np.zeros(len(self.basis))
+        if self.basis.layout.intercept:
+            beta[0] = special.logit(self.matrix[-1].mean())
+        return beta
+
+    def deviance(self, beta: Floats) -> float:
+        margins = (beta @ self.matrix[:-1]) * (2 * self.matrix[-1] - 1)
+        return -2 * float(special.log_expit(margins).sum())
+
+    def _null_deviance(self) -> float:
+        share = float(self.matrix[-1].mean()) if self.basis.layout.intercept else 0.5
+        return 2 * self.n * float(special.entr(share) + special.entr(1 - share))
+
+    def _linearised(self, beta: Floats) -> tuple[Floats, float]:
+        """The factor whose solution is Newton's next beta, and the deviance."""
+        factors, loss = [], 0.0
+        for block in blocks(self.n, 2 * BLOCK_ROWS):
+            rows = self.matrix[:, block]
+            signs = 2 * rows[-1] - 1
+            margins = (beta @ rows[:-1]) * signs
+            bounded = np.maximum(margins, _WORST_MARGIN)
+            pearson = np.exp(-0.5 * bounded)
+            odds = pearson * pearson
+            loss += float((np.log1p(odds) + (bounded - margins)).sum())
+            weighted = rows * (pearson / (1 + odds))
+            weighted[-1] = pearson * signs
+            factors.append(block_factor(weighted))
+        factor = merge(factors)
+        factor[:, -1] += factor[:, :-1] @ beta
+        return factor, 2 * loss
+
+    def _optimum(self, start: Floats, penalty: Penalty | None, settled: float) -> _Optimum:
+        """Newton's method, halving any step that makes things worse."""
+        to_basis = self.scaling.to_basis if penalty else np.eye(len(start))
+        weights, best, least, last_gain = start, start, math.inf, math.inf
+        for _step in range(_MOST_STEPS):
+            factor, deviance = self._linearised(to_basis @ weights)
+            cost = deviance
+            if penalty:
+                cost += 2 * self.n * penalty.cost(self.scaling.penalised(weights))
+            if not cost <= least * (1 + 1e-9):
+                weights = (weights + best) / 2
+                continue
+            best, least = weights, cost
+            if penalty:
+                weights = Quadratic(self.scaling, factor, self.n).solve(penalty)
+            else:
+                weights = solution_of(factor)
+            change = factor[:, :-1] @ (to_basis @ (weights - best))
+            gain = float(change @ change) / cost
+            if gain <= settled or last_gain <= gain < 1e-13:  # Rounding may stop it first.
+                return _Optimum(weights, factor, deviance)
+            last_gain = gain
+        raise Refusal(_("The fit did not settle. Choose a simpler model."))
+
+    def _start_from_sample(self, names: Names) -> Floats | None:
+        """If some of the rows have one finite fit, so have all of them, and it is near."""
+        if self.n <= 4 * BLOCK_ROWS:
+            return None
+        sample = LogisticProblem(self.basis, self.matrix[:, ::_SAMPLE_STEP].copy())
+        try:
+            start = sample._start_from_sample(names)
+            if start is None and not sample._overlap(names):
+                return None
+            beta = sample._optimum(sample._level if start is None else start, None, 1e-5).weights
+        except Refusal:
+            return None
+        return beta
+
+    def _signed(self) -> Floats:
+        signed: Floats = self.matrix[:-1] * (2 * self.matrix[-1] - 1)
+        return signed
+
+    def _overlap(self, names: Names) -> bool:
+        plain = solve(self.basis, factor_of(self.matrix), self.n, names)
+        return classes_overlap(self._signed(), plain)
+
+    def _result(self, beta: Floats, deviance: float, compliance: Floats) -> LogisticFit:
+        return LogisticFit(
+            basis=self.basis,
+            n=self.n,
+            beta=beta,
+            coefficients=coefficients_of(self.basis, beta),
+            dof=math.inf,
+            compliance=compliance,
+            deviance=deviance,
+            null_deviance=self._null_deviance(),
+            effective_size=len(beta),
+        )
+
+    def _apart(self) -> LogisticFit:
+        widest = widest_boundary(self._signed(), self.basis)
+        if widest is None:
+            # The rows on the boundary still have odds of their own, which a faint ridge keeps.
+            faint = self._penalised(Penalty("ridge", _FAINT_RIDGE / self.n), _SETTLED_ON_PATH)
+            return replace(faint, penalty=None, separation="quasi")
+        beta = widest * _BOUNDARY_LOG_ODDS
+        fit = self._result(beta, self.deviance(beta), np.zeros((len(beta), 1)))
+        return replace(fit, separation="complete")
+
+    def _penalised(self, penalty: Penalty, settled: float) -> LogisticFit:
+        standard, factor, deviance = self._optimum(self._level, penalty, settled)
+        loss = Quadratic(self.scaling, factor, self.n)
+        beta = self.scaling.to_basis @ standard
+        return replace(
+            self._result(beta, deviance, loss.compliance(penalty, standard)),
+            coefficients=self.scaling.coefficients(standard),
+            effective_size=loss.effective_size(penalty, standard),
+            penalty=penalty,
+        )
+
+    @np.errstate(all="ignore")
+    def fit(self, names: Names, penalty: Penalty | None) -> LogisticFit:
+        if penalty and penalty.strength:
+            return self._penalised(penalty, _SETTLED)
+        start = self._start_from_sample(names)
+        if start is None and not self._overlap(names):
+            return self._apart()
+        beta, factor, deviance = self._optimum(
+            self._level if start is None else start, None, _SETTLED
+        )
+        root = lapack.dtrtri(factor[:-1, :-1])[0]
+        return replace(self._result(beta, deviance, root), covariance_root=root)
+
+    @np.errstate(all="ignore")
+    def strengths(self, kind: PenaltyKind) -> Floats:
+        """A falling grid of λ, whose ends suit a logarithmic slider."""
+        return Quadratic(self.scaling, self._linearised(self._level)[0], self.n).strengths(kind)
+
+    @np.errstate(all="ignore")
+    def solve_each(self, kind: PenaltyKind, strengths: Floats) -> Floats:
+        """Standard weights for each λ, to about five digits."""
+        solutions = [self._level]
+        for strength in strengths:
+            optimum = self._optimum(solutions[-1], Penalty(kind, strength), _SETTLED_ON_PATH)
+            solutions.append(optimum.weights)
+        return np.array(solutions[1:])
+
+    def path(self, kind: PenaltyKind) -> Path:
+        with one_blas_thread():
+            strengths = self.strengths(kind)
+            return self.scaling.path(strengths, self.solve_each(kind, strengths))
+
+
+def logistic(
+    terms: tuple[Monomial, ...],
+    data: Observations,
+    names: Names | None = None,
+    *,
+    penalty: Penalty | None = None,
+) -> LogisticFit:
+    """y is 0 or 1. A penalty is added to the mean log loss."""
+    with one_blas_thread():
+        return LogisticProblem.of(terms, data).fit(names_or_default(names, terms), penalty)

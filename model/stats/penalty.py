@@ -1,0 +1,202 @@
+"""Ridge and lasso on a quadratic loss that is given by its R factor.
+
+`standard` weights are those of the terms scaled to deviation 1, in units of y's scale. The first
+is the basis's own intercept, if there is one.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+
+from model.refusal import Refusal
+from model.stats.basis import Basis
+from model.stats.estimate import coefficients_of, require_finite
+from model.stats.factor import triangulate
+from model.stats.least_distance import multipliers
+from model.stats.least_squares import row_norms
+from model.stats.rank import EPSILON
+from model.support.arrays import Floats
+from model.support.i18n import _
+from model.support.lazy import lazy
+from model.support.progress import checkpoint
+
+PenaltyKind = Literal["ridge", "lasso"]
+GRID_POINTS = 60
+
+
+@dataclass(frozen=True)
+class Penalty:
+    kind: PenaltyKind
+    strength: float
+    """λ."""
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.strength < math.inf:
+            raise Refusal(_("λ must be a number, 0 or more."))
+
+    def cost(self, weights: Floats) -> float:
+        size = weights @ weights / 2 if self.kind == "ridge" else np.abs(weights).sum()
+        return self.strength * float(size)
+
+
+class Path(NamedTuple):
+    """One row for each λ, strongest first."""
+
+    strengths: Floats
+    coefficients: Floats
+    """W, in the units of the data."""
+    standardised: Floats
+    """The weights of the terms scaled to deviation 1, without the intercept."""
+
+
+def with_ones(basis: Basis, matrix: Floats, row_weights: Floats | None = None) -> Floats:
+    """Deviations are about the mean, so they need a constant function even if the fit has none."""
+    if basis.layout.intercept:
+        return matrix
+    ones = np.ones(matrix.shape[1]) if row_weights is None else np.sqrt(row_weights)
+    return np.vstack((ones, matrix))
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    basis: Basis
+    multipliers: Floats
+    """1/deviation for each term but the intercept; 0 for one that never varies."""
+    to_basis: Floats
+    """Takes standard weights to beta."""
+
+    @classmethod
+    def of(cls, basis: Basis, factor: Floats) -> Scaling:
+        """From the R factor of a matrix `with_ones`."""
+        first = int(basis.layout.intercept)
+        terms = replace(basis, centres=-basis.centres).expansion[:, first:]
+        functions = require_finite(factor)[:, -1 - len(basis) : -1] / abs(factor[0, 0])
+        raw = functions @ terms
+        deviations = row_norms(raw[1:].T)
+        rounding = 200 * EPSILON * row_norms((np.abs(functions) @ np.abs(terms)).T)
+        if not first:  # A constant term is then of use, and is scaled by its size.
+            deviations = np.where(deviations > rounding, deviations, np.abs(raw[0]))
+        inverses = 1 / np.where(deviations > rounding, deviations, np.inf)
+        to_basis = np.eye(len(basis))
+        to_basis[first:, first:] = terms[first:] * inverses
+        return cls(basis, inverses, to_basis)
+
+    def penalised(self, standard: Floats) -> Floats:
+        return standard[..., int(self.basis.layout.intercept) :]
+
+    def coefficients(self, standard: Floats) -> Floats:
+        """W, with the lasso's zeros kept exact."""
+        weights = coefficients_of(self.basis, self.to_basis @ standard)
+        slopes = self.penalised(standard) * self.multipliers * self.penalised(self.basis.units)
+        self.penalised(weights)[:] = slopes + 0.0
+        return weights
+
+    def path(self, strengths: Floats, standards: Floats) -> Path:
+        coefficients = np.array([self.coefficients(standard) for standard in standards])
+        return Path(strengths, coefficients, self.penalised(standards) * self.basis.scales[-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Quadratic:
+    """The loss |factor·(−beta, 1)|² / 2·total. With an intercept, the factor is triangular."""
+
+    scaling: Scaling
+    factor: Floats
+    total: float
+
+    @lazy
+    def _design(self) -> Floats:
+        return self.factor[:, :-1] @ self.scaling.to_basis / math.sqrt(self.total)
+
+    @lazy
+    def _centred(self) -> tuple[Floats, Floats]:
+        """The terms and y with the intercept solved out."""
+        first = int(self.scaling.basis.layout.intercept)
+        return self._design[first:, first:], self.factor[first:, -1] / math.sqrt(self.total)
+
+    @lazy
+    def _spectrum(self) -> tuple[Floats, Floats, Floats]:
+        """Singular values beyond rounding, y along each, and their directions."""
+        terms, y = self._centred
+        left, values, right = np.linalg.svd(terms, full_matrices=False)
+        real = values > 16 * len(values) * EPSILON * values[0]
+        return values[real], y @ left[:, real], right[real]
+
+    def solve(self, penalty: Penalty) -> Floats:
+        """The standard weights at which loss and penalty together are least."""
+        if penalty.kind == "ridge" or not penalty.strength:
+            values, along, directions = self._spectrum
+            weights = (along * values / (values * values + penalty.strength)) @ directions
+        else:
+            weights = _lasso(*self._centred, penalty.strength / self.scaling.basis.scales[-1])
+        if not self.scaling.basis.layout.intercept:
+            return weights
+        top = self._design[0]
+        level = (self.factor[0, -1] / math.sqrt(self.total) - top[1:] @ weights) / top[0]
+        return np.concatenate(([level], weights))
+
+    def solve_each(self, kind: PenaltyKind, strengths: Floats) -> Floats:
+        solutions = []
+        for index, strength in enumerate(strengths):
+            checkpoint(index / len(strengths))
+            solutions.append(self.solve(Penalty(kind, strength)))
+        return np.array(solutions)
+
+    def strengths(self, kind: PenaltyKind) -> Floats:
+        """λ in equal ratios, from where the fit is level to where the penalty hardly acts."""
+        terms, y = self._centred
+        values = self._spectrum[0] if len(self._spectrum[0]) else np.ones(1)
+        reach = float(np.clip((values[-1] / values[0]) ** 2 / 10, 1e-8, 1e-4))
+        if kind == "ridge":
+            return np.geomspace(100, reach / 10, GRID_POINTS) * float(values[0] ** 2)
+        level = float(np.abs(y @ terms).max() * self.scaling.basis.scales[-1]) or 1.0
+        return np.geomspace(1, reach, GRID_POINTS) * level
+
+    def effective_size(self, penalty: Penalty, standard: Floats) -> float:
+        """The effective degrees of freedom, counting the intercept."""
+        if penalty.kind == "ridge":
+            squares = self._spectrum[0] ** 2
+            size = float((squares / (squares + penalty.strength)).sum())
+        else:
+            size = float(np.count_nonzero(self.scaling.penalised(standard)))
+        return size + self.scaling.basis.layout.intercept
+
+    def compliance(self, penalty: Penalty, standard: Floats) -> Floats:
+        """A root of the inverse second derivative in beta, with the lasso's zeros held."""
+        ridge, free = np.zeros(len(standard)), np.ones(len(standard), bool)
+        if penalty.kind == "ridge":
+            self.scaling.penalised(ridge)[:] = math.sqrt(penalty.strength)
+        else:
+            free[self.scaling.basis.layout.intercept :] = self.scaling.penalised(standard) != 0
+        factor = np.vstack((self._design, np.diag(ridge)))[:, free]
+        return self.scaling.to_basis[:, free] @ np.linalg.pinv(factor) / math.sqrt(self.total)
+
+
+def _lasso(terms: Floats, y: Floats, strength: float) -> Floats:
+    """The fitted values are the shortest that leave no term more correlated than λ with the rest.
+
+    That settles which weights are 0, and the signs of the others, in a finite number of steps.
+    """
+    pulls, weights = y @ terms, np.zeros(terms.shape[1])
+    if np.abs(pulls).max() <= strength * (1 + 1e-14):
+        return weights
+    length = float(np.linalg.norm(y))
+    bounds = (np.concatenate((pulls, -pulls)) - strength) / length
+    shares = multipliers(np.hstack((terms, -terms)), bounds)
+    weights = (shares[: len(pulls)] - shares[len(pulls) :]) * (length / (1 - bounds @ shares))
+    # Solving again for the terms that are kept wins back the digits that `pulls` lost.
+    kept = np.flatnonzero(weights)
+    if not len(kept):
+        return weights
+    signs, factor = np.sign(weights[kept]), triangulate(np.vstack((terms.T[kept], y)))
+    shrinkage, singular = lapack.dtrtrs(factor[:-1, :-1], signs * strength, trans=1)
+    polished = lapack.dtrtrs(factor[:-1, :-1], factor[:-1, -1] - shrinkage)[0]
+    if not singular and (polished * signs > 0).all():
+        weights[kept] = polished
+    # A term that only ties with λ, such as a copy of another, is left with a weight of rounding.
+    return np.where(np.abs(weights) > 16 * EPSILON * length, weights, 0.0)

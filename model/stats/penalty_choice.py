@@ -1,0 +1,92 @@
+"""λ by k-fold cross-validation. Each fold's terms are scaled by its own training rows."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from model.refusal import Refusal
+from model.stats.basis import Monomial, Observations
+from model.stats.factor import BLOCK_ROWS, blocks, merge, one_blas_thread
+from model.stats.logistic import LogisticProblem
+from model.stats.penalised import mean_squares, penalised_matrix
+from model.stats.penalty import PenaltyKind
+from model.stats.row_matrix import basis_for, block_factor
+from model.support.arrays import Floats
+from model.support.i18n import _
+
+FOLDS = 10
+
+
+class PenaltyChoice(NamedTuple):
+    strengths: Floats
+    """λ, strongest first."""
+    errors: Floats
+    """On the rows held out: mean squared error, or mean log loss."""
+    standard_errors: Floats
+    """Of `errors`, from their spread over the folds."""
+    best: float
+    """The λ of least error; of equals, the strongest."""
+
+
+def deal_folds(count: int, seed: int, classes: Floats | None = None) -> NDArray[np.uint8]:
+    """Each row's fold. Folds are of equal size, and share each class out evenly."""
+    order = np.random.default_rng(seed).permutation(count)
+    if classes is None:
+        return (order % FOLDS).astype(np.uint8)
+    folds = np.empty(count, np.uint8)
+    folds[order[np.argsort(classes[order] > 0, kind="stable")]] = np.arange(count) % FOLDS
+    return folds
+
+
+def _choice(strengths: Floats, losses: Floats, sizes: Floats, unit: float) -> PenaltyChoice:
+    """`losses` has a row of summed losses for each fold."""
+    errors = losses.sum(0) / sizes.sum()
+    variance = sizes @ (losses / sizes[:, None] - errors) ** 2 / sizes.sum() / (len(sizes) - 1)
+    best = float(strengths[errors.argmin()])
+    return PenaltyChoice(strengths, errors * unit, np.sqrt(variance) * unit, best)
+
+
+@np.errstate(all="ignore")
+def cross_validate(
+    terms: tuple[Monomial, ...], data: Observations, kind: PenaltyKind, seed: int = 0
+) -> PenaltyChoice:
+    count = len(data.y)
+    if count < 3:
+        raise Refusal(_("Choosing λ by cross-validation needs at least three rows."))
+    basis, folds = basis_for(terms, data), deal_folds(count, seed)
+    parts: list[list[Floats]] = [[] for _fold in range(min(FOLDS, count))]
+    with one_blas_thread():
+        for block in blocks(count, FOLDS * BLOCK_ROWS // 2):
+            matrix = penalised_matrix(basis, data.part(block))
+            for fold, own in enumerate(parts):
+                own.append(block_factor(matrix.compress(folds[block] == fold, axis=1)))
+        factors = [merge(own) for own in parts]
+        strengths = mean_squares(basis, merge(factors)).strengths(kind)
+        losses = []
+        for fold, held_out in enumerate(factors):
+            training = mean_squares(basis, merge(factors[:fold] + factors[fold + 1 :]))
+            betas = training.scaling.to_basis @ training.solve_each(kind, strengths).T
+            misses = held_out[:, -1:] - held_out[:, -1 - len(basis) : -1] @ betas
+            losses.append((misses * misses).sum(0))
+    sizes = np.array([factor[0, 0] ** 2 for factor in factors])
+    return _choice(strengths, np.array(losses), sizes, basis.scales[-1] ** 2)
+
+
+@np.errstate(all="ignore")
+def cross_validate_logistic(
+    terms: tuple[Monomial, ...], data: Observations, kind: PenaltyKind, seed: int = 0
+) -> PenaltyChoice:
+    whole, count = LogisticProblem.of(terms, data), len(data.y)
+    if not 2 <= math.fsum(data.y) <= count - 2:
+        raise Refusal(_("Choosing λ by cross-validation needs at least two rows of each class."))
+    folds, losses = deal_folds(count, seed, data.y), []
+    with one_blas_thread():
+        strengths = whole.strengths(kind)
+        for fold in range(min(FOLDS, count)):
+            training = LogisticProblem(whole.basis, whole.matrix.compress(folds != fold, axis=1))
+            held_out = LogisticProblem(whole.basis, whole.matrix.compress(folds == fold, axis=1))
+            betas = training.solve_each(kind, strengths) @ training.scaling.to_basis.T
+            losses.append([held_out.deviance(beta) / 2 for beta in betas])
+    return _choice(strengths, np.array(losses), np.bincount(folds).astype(float), 1.0)

@@ -1,0 +1,64 @@
+"""All rows in a basis, for the solvers that go over them more than once."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.linalg import lapack
+
+from model.stats.basis import Basis, Monomial, Observations
+from model.stats.factor import blocks, merge, sample_step, triangulate
+from model.support.arrays import Floats
+
+_FEWEST_ROWS_FOR_PRODUCTS = 1024
+_WORST_CONDITION = 100
+_LEAST_UNEXPLAINED = 1e-3
+
+
+def basis_for(terms: tuple[Monomial, ...], data: Observations) -> Basis:
+    """y is centred on a median, so that a wild y costs the other rows no digits."""
+    sample = data.part(slice(None, None, sample_step(len(data.y))))
+    basis = Basis.suited_to(terms, sample)
+    if not basis.layout.intercept:
+        return basis
+    median = np.sort(sample.y)[len(sample.y) // 2]
+    return replace(basis, centres=np.append(basis.centres[:-1], median))
+
+
+def matrix_of(basis: Basis, data: Observations) -> Floats:
+    """`Basis.matrix`, a block at a time."""
+    matrix = np.empty((len(basis) + 1, len(data.y)))
+    for block in blocks(len(data.y)):
+        matrix[:, block] = basis.matrix(data.part(block))
+    return matrix
+
+
+def block_factor(transposed: Floats) -> Floats:
+    """As `triangulate`, but from the quicker cross products where those lose next to nothing."""
+    if transposed.shape[1] >= _FEWEST_ROWS_FOR_PRODUCTS:
+        products = transposed @ transposed.T
+        factor, failed = lapack.dpotrf(products)
+        if not failed:
+            scaled = factor / np.sqrt(products.diagonal())
+            conditioned = lapack.dtrcon(scaled[:-1, :-1])[0] * _WORST_CONDITION > 1
+            if conditioned and scaled[-1, -1] > _LEAST_UNEXPLAINED:
+                return np.asarray(factor)
+    return triangulate(transposed)
+
+
+def factor_of(matrix: Floats, multipliers: Floats | None = None) -> Floats:
+    """The R factor of a transposed matrix, each of whose observations is multiplied first."""
+    return merge(
+        [
+            block_factor(matrix[:, block] * (1.0 if multipliers is None else multipliers[block]))
+            for block in blocks(matrix.shape[1])
+        ]
+    )
+
+
+def residuals_of(matrix: Floats, beta: Floats) -> Floats:
+    residuals: Floats = matrix[-1] - beta @ matrix[:-1]
+    return residuals
+
+
+def solution_of(factor: Floats) -> Floats:
+    return np.asarray(lapack.dtrtrs(factor[:-1, :-1], factor[:-1, -1])[0])
