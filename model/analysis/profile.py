@@ -10,14 +10,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from model.analysis.broken_curve import BrokenCurve
 from model.document.document import Question
 from model.document.response import Response
 from model.document.rows import RowReader
+from model.document.terms import MOST_DEGREE
+from model.formula import Expression
+from model.formula.shape import polynomial_degree
 from model.kinds.design import Design
 from model.refusal import Refusal
 from model.stats.distributions import t_quantile
 from model.stats.inverse import Curve, Function, Interval, Inverse
 from model.stats.least_squares import Fit
+from model.stats.transforms import Transform
 from model.support.arrays import Floats
 from model.support.i18n import _
 from model.support.lazy import lazy
@@ -123,10 +128,31 @@ class Profile:
         if self.column is None:
             raise Refusal(_("Finding x from y needs an x that holds numbers."))
         variables = self.design.variables
-        own = [place for place, variable in enumerate(variables) if variable.column == self.column]
-        degree = int(self.fit.basis.layout.degrees[:, own[0]].max()) if len(own) == 1 else None
+        own = [place for place, v in enumerate(variables) if self.column in v.factor().columns]
         transform = variables[own[0]].transform
+        if any(isinstance(variables[place].transform, Expression) for place in own):
+            return self._formula_curve(self.column, own)
+        assert isinstance(transform, Transform)
+        degree = int(self.fit.basis.layout.degrees[:, own[0]].max()) if len(own) == 1 else None
         return Curve(self.fit, self.functions, *self.ranges[self.column], degree, transform)
+
+    def _formula_curve(self, column: int, own: list[int]) -> Curve:
+        """`own` are the places of the variables that read the column."""
+        powers = self.fit.basis.layout.degrees[:, own]
+        factors = [self.design.variables[place].factor() for place in own]
+        degrees = [polynomial_degree(factor.base, column) for factor in factors]
+        if all(degree is not None and degree <= MOST_DEGREE for degree in degrees):
+            degree = int((powers @ np.array(degrees)).max())
+            if 1 <= degree <= MOST_DEGREE:
+                return Curve(self.fit, self.functions, *self.ranges[column], degree)
+        return BrokenCurve(
+            self.fit,
+            self.functions,
+            *self.ranges[column],
+            formulas=tuple(factor.base for factor in factors),
+            column=column,
+            held=self._held_values,
+        )
 
     def answer(self, question: Question) -> Inverse:
         if question not in self._answers:

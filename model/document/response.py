@@ -1,51 +1,63 @@
 """Between y as it was measured and y as it is fitted."""
 
+import functools
 from dataclasses import dataclass
 
 import numpy as np
 
 from model.document.terms import Term
+from model.formula import Expression
+from model.formula.inversion import Step, root_step, way_back
 from model.stats.transforms import Transform
 from model.support.arrays import Floats
 
 
 @dataclass(frozen=True)
 class Response:
-    """A product of columns has no way back, so it counts as measured just as it is."""
+    """A y with no way back, such as a ratio of columns, counts as measured just as it is."""
 
     column: int | None
-    transform: Transform = Transform.NONE
-    power: int = 1
+    formula: Expression | None = None
+    steps: tuple[Step, ...] = ()
+    """From the formula's value back to the column."""
 
-    @classmethod
-    def of(cls, term: Term) -> "Response":
-        factor = term.factors[0]
-        if len(term.factors) > 1:
-            return cls(None)
-        return cls(factor.column, factor.transform, factor.power)
+    @staticmethod
+    @functools.lru_cache(64)
+    def of(term: Term) -> "Response":
+        factor, *others = term.factors
+        steps = way_back(term.expression)
+        if not others and factor.power > 1 and isinstance(factor.transform, Transform):
+            # y² means the positive root.
+            steps = (root_step(factor.power), *(way_back(factor.base) or ()))
+        if steps is None:
+            return Response(None)
+        return Response(factor.column, term.expression, steps)
 
     @property
     def transformed(self) -> bool:
-        return self.transform is not Transform.NONE or self.power > 1
+        return bool(self.steps)
+
+    def fitted(self, measured: Floats) -> Floats:
+        if self.formula is None:
+            return measured
+        return self.formula.evaluate({self.column: measured})
 
     @np.errstate(all="ignore")
-    def fitted(self, measured: Floats) -> Floats:
-        return self.transform.apply(measured) ** self.power
-
     def measured(self, fitted: Floats) -> Floats:
-        if self.power > 1:
-            signs = np.sign(fitted) if self.power % 2 else fitted > 0
-            fitted = signs * np.abs(fitted) ** (1 / self.power)
-        return self.transform.undo(fitted)
+        for step in self.steps:
+            fitted = step.undo(fitted)
+        return fitted
 
+    @np.errstate(all="ignore")
     def interval(self, middle: Floats, half_width: Floats) -> tuple[Floats, Floats]:
         """`middle` ± `half_width`, in measured units."""
         low, high = middle - half_width, middle + half_width
-        if self.transform is not Transform.RECIPROCAL:
-            return self.measured(low), self.measured(high)
-        # 1/y turns an interval round, and opens the end that passes through zero.
-        passes = (low <= 0) & (high >= 0)
-        return (
-            np.where(passes & (middle < 0), -np.inf, self.measured(high)),
-            np.where(passes & (middle >= 0), np.inf, self.measured(low)),
-        )
+        for step in self.steps:
+            ends = (low, high) if step.rising else (high, low)
+            new_low, new_high = map(step.undo, ends)
+            if step.is_reciprocal:  # It opens the end that passes through zero.
+                passes = (low <= 0) & (high >= 0)
+                new_low = np.where(passes & (middle < 0), -np.inf, new_low)
+                new_high = np.where(passes & (middle >= 0), np.inf, new_high)
+            low, middle, high = new_low, step.undo(middle), new_high
+        return low, high

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from model.document.document import ModelSpec
-from model.document.terms import Term
+from model.document.terms import Factor, Term
 from model.refusal import Refusal
 from model.stats.transforms import Transform
 from model.support.arrays import Floats, Ints, Mask, Rows
@@ -54,7 +55,8 @@ class RowValues(NamedTuple):
 
 @np.errstate(all="ignore")
 def term_values(term: Term, values: Values) -> Floats:
-    first, *others = (f.transform.apply(values[f.column]) ** f.power for f in term.factors)
+    factors: list[Floats] = [f.base_values(values) ** f.power for f in term.factors]
+    first, *others = factors
     for other in others:
         first = first * other
     return first
@@ -71,8 +73,8 @@ class RowReader:
         self.groups = [key for key in spec.predictors if self.columns[key].is_text]
         self.numeric = [key for key in spec.predictors if key not in self.groups]
         factors = {factor for term in spec.xs for factor in term.factors}
-        self._domains = {(f.column, f.transform) for f in factors if f.transform != Transform.NONE}
-        computed = {f.column for f in factors if f.transform != Transform.NONE or f.power > 1}
+        self._domains = {replace(f, power=1) for f in factors if f.transform is not Transform.NONE}
+        computed = {key for f in factors if f != Factor(f.column) for key in f.columns}
         for key, column in self.columns.items():
             if column.is_text and (key in computed or key not in self.groups):
                 message = _("“{name}” holds text where numbers are needed. Choose another column.")
@@ -104,8 +106,8 @@ class RowReader:
             usable &= np.isfinite(values[key])
         for key in self.groups:
             usable &= values[key] != ""
-        for key, transform in self._domains:
-            usable &= np.isfinite(transform.apply(values[key]))
+        for factor in self._domains:
+            usable &= np.isfinite(factor.base_values(values))
         if weights is not None:
             usable &= np.isfinite(weights) & (weights > 0)
         for marked in table.left_out, table.deleted:

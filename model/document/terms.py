@@ -1,11 +1,21 @@
-"""Terms such as `x`, `log(x)` and `a*b^2`. They are parsed, never evaluated as Python."""
+"""Terms such as `x`, `log(x)`, `a*b^2` and `1/(t + 273.15)`.
+
+A formula is taken apart into factors where it can be, so that groups multiply, and polynomials are
+centred and inverted exactly.
+"""
 
 from __future__ import annotations
 
+import functools
 import re
-import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
+from numpy.typing import NDArray
+
+from model.formula import Expression, FormulaError, Node, from_stored, parse, tree
+from model.formula.parser import no_such_column
 from model.refusal import Refusal
 from model.stats.transforms import Transform
 from model.support.formatting import superscript
@@ -14,17 +24,53 @@ from model.table import Column, Table
 
 MOST_DEGREE = 12
 MOST_FACTORS = 4
-_FUNCTIONS = {"log": "log", "ln": "log", "log10": "log10", "sqrt": "sqrt", "exp": "exp"}
+_ONE = tree.number(1)
+_STORED_FACTOR = re.compile(r"(?:\{(.+)\}|([^{}^]+))(?:\^([0-9]{1,3}))?")
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Factor:
     column: int
-    transform: Transform = Transform.NONE
+    transform: Transform | Expression = Transform.NONE
+    """A formula may read more columns; `column` is then its first."""
     power: int = 1
 
-    def label(self, name: str, typeset: bool = False) -> str:
-        base = self.transform.label(name)
+    @property
+    def columns(self) -> tuple[int, ...]:
+        return self.transform.columns if isinstance(self.transform, Expression) else (self.column,)
+
+    @property
+    def base(self) -> Expression:
+        """What is raised to the power."""
+        if isinstance(self.transform, Expression):
+            return self.transform
+        column = tree.symbol(self.column)
+        if self.transform is Transform.NONE:
+            return Expression(column)
+        if self.transform is Transform.RECIPROCAL:
+            return Expression(tree.apply("/", _ONE, column))
+        return Expression(tree.apply(self.transform.value, column))
+
+    @property
+    def expression(self) -> Expression:
+        if self.power == 1:
+            return self.base
+        return Expression(tree.apply("^", self.base.root, tree.number(self.power)))
+
+    def base_values(self, values: Mapping[int, NDArray[Any]]) -> NDArray[Any]:
+        """Not finite outside the domain."""
+        if isinstance(self.transform, Expression):
+            return self.transform.evaluate(values)
+        return self.transform.apply(values[self.column])
+
+    def label(self, table: Table, typeset: bool = False, multiplied: bool = False) -> str:
+        """A sum that is to be `multiplied` gets brackets."""
+        names = {key: table.column(key).name for key in self.columns}
+        if isinstance(self.transform, Expression):
+            text = self.expression.text(names, typeset)
+            is_sum = self.expression.root.operation in ("+", "-") or text.startswith(("-", "−"))
+            return f"({text})" if multiplied and is_sum else text
+        base = self.base.text(names)
         if self.power == 1:
             return base
         return base + (superscript(self.power) if typeset else f"^{self.power}")
@@ -50,12 +96,17 @@ class Term:
 
     @property
     def columns(self) -> tuple[int, ...]:
-        return tuple(factor.column for factor in self.factors)
+        return tuple(key for factor in self.factors for key in factor.columns)
+
+    @property
+    def expression(self) -> Expression:
+        roots = (factor.expression.root for factor in self.factors)
+        return Expression(functools.reduce(lambda a, b: tree.apply("*", a, b), roots))
 
     @property
     def simple(self) -> Factor | None:
-        """The one factor, if this is a column or a transform of one."""
-        return self.factors[0] if len(self.factors) == 1 and self.factors[0].power == 1 else None
+        """The one factor, if this is a column, or a transform or formula of one."""
+        return self.factors[0] if len(self.columns) == 1 and self.factors[0].power == 1 else None
 
     def times(self, other: Term) -> Term:
         powers: dict[Factor, int] = {}
@@ -65,41 +116,87 @@ class Term:
         return Term(tuple(replace(base, power=power) for base, power in powers.items()))
 
     def label(self, table: Table, typeset: bool = False) -> str:
-        parts = (f.label(table.column(f.column).name, typeset) for f in self.factors)
+        parts = (f.label(table, typeset, multiplied=len(self.factors) > 1) for f in self.factors)
         return ("·" if typeset else "*").join(parts)
 
 
 def find_column(table: Table, name: str) -> Column:
     if column := table.find(name):
         return column
-    names = ", ".join(f"“{column.name}”" for column in table.columns[:20])
-    more = ", …" if len(table.columns) > 20 else ""
-    message = _("There is no column “{name}”. The columns are {names}.")
-    raise Refusal(message.format(name=name.strip(), names=names + more))
+    raise Refusal(no_such_column(name, [column.name for column in table.columns]))
 
 
 def parse_term(table: Table, text: str) -> Term:
     """A column's name wins over the syntax, so a column may be called `a*b`."""
-    pieces = re.split(r"((?<!\*)\*(?!\*)|[·×])", text)
-    if len(pieces) <= 8 * MOST_FACTORS:
-        for cut in range(len(pieces), 0, -2):
-            if factor := _parse_factor(table, "".join(pieces[:cut])):
-                head = Term((factor,))
-                rest = "".join(pieces[cut + 1 :])
-                return head if cut == len(pieces) else head.times(parse_term(table, rest))
-    return Term.of(find_column(table, text).key)
-
-
-def _parse_factor(table: Table, text: str) -> Factor | None:
     if column := table.find(text):
-        return Factor(column.key)
-    text = text.strip()
-    if match := re.fullmatch(r"(.+?)(?:(?:\^|\*\*)\s*(\d{1,3})|([⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3}))", text):
-        base, power = _parse_factor(table, match[1]), match[2] or match[3]
-        return base and replace(base, power=base.power * int(unicodedata.normalize("NFKC", power)))
-    if (match := re.fullmatch(r"1\s*/(.+)", text)) and (column := table.find(match[1])):
-        return Factor(column.key, Transform.RECIPROCAL)
-    match = re.fullmatch(r"(\w+)\s*\((.+)\)", text)
-    if match and match[1].lower() in _FUNCTIONS and (column := table.find(match[2])):
-        return Factor(column.key, Transform(_FUNCTIONS[match[1].lower()]))
-    return None
+        return Term.of(column.key)
+    keys = {column.name: column.key for column in table.columns}
+    try:
+        formula = parse(text, keys)
+    except FormulaError as error:
+        if re.search(rf"[-+*/^−×·]|^\s*(ln|{'|'.join(tree.FUNCTIONS)})\b", text):
+            raise
+        raise Refusal(no_such_column(text, keys)) from error
+    if not formula.columns:
+        raise Refusal(no_such_column(text, keys))
+    parts = _multiplied(formula.root)
+    if not all(Expression(part).columns for part in parts):
+        parts = [formula.root]
+    return functools.reduce(Term.times, (Term((_factor(part),)) for part in parts))
+
+
+def _multiplied(node: Node) -> list[Node]:
+    if node.operation == "*":
+        return [part for operand in node.operands for part in _multiplied(operand)]
+    if node.operation == "/":
+        *others, last = _multiplied(node.operands[0])
+        if last == _ONE:  # a*1/b is read as (a*1)/b.
+            return [*others, tree.apply("/", _ONE, node.operands[1])]
+    return [node]
+
+
+def _factor(node: Node) -> Factor:
+    if node.operation == "^":
+        exponent = node.operands[1].number
+        if exponent is not None and exponent >= 0 and exponent.is_integer():
+            base = _factor(node.operands[0])
+            return replace(base, power=base.power * int(exponent))
+    formula = Expression(node)
+    key = formula.columns[0]
+    if node.operation == "/" and node.operands[0] == _ONE:
+        below = node.operands[1]
+        for power in range(2, MOST_DEGREE + 1):
+            if below == Factor(key, power=power).expression.root:
+                return Factor(key, Transform.RECIPROCAL, power)
+    return _named_factor(formula) or Factor(key, formula)
+
+
+def _named_factor(formula: Expression) -> Factor | None:
+    named = (Factor(key, transform) for key in formula.columns for transform in Transform)
+    return next((factor for factor in named if factor.base == formula), None)
+
+
+def stored_term(term: Term) -> str:
+    """Such as `$0^2; log($1); {$2 - 5}`: the factors, with columns by key, formulas in braces."""
+
+    def stored(factor: Factor) -> str:
+        base = factor.base.stored()
+        base = f"{{{base}}}" if isinstance(factor.transform, Expression) else base
+        return base if factor.power == 1 else f"{base}^{factor.power}"
+
+    return "; ".join(map(stored, term.factors))
+
+
+def term_from_stored(text: str) -> Term:
+    """Refuses what `stored_term` cannot have written."""
+
+    def factor(piece: str) -> Factor:
+        if match := _STORED_FACTOR.fullmatch(piece):
+            formula = from_stored(match[1] or match[2])
+            if formula.columns and not formula.parameters:
+                base = Factor(formula.columns[0], formula) if match[1] else _named_factor(formula)
+                if base:
+                    return replace(base, power=int(match[3] or 1))
+        raise Refusal(_("“{text}” is not a term.").format(text=piece[:60]))
+
+    return Term(tuple(map(factor, text.split("; ", MOST_FACTORS))))

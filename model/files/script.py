@@ -9,21 +9,17 @@ from model.analysis.analysis import Analysis
 from model.files.atomic import replacing, write_bytes
 from model.files.templates import render
 from model.kinds.design import Variable
-from model.stats.transforms import Transform
 from model.table.table import unique_name
 
 MOST_INLINE_ROWS = 200
 
 
 def _expression(names: dict[int, str], variable: Variable, power: int) -> str:
-    code = names[variable.column]
     if variable.level is not None:
-        return f"({code} == {variable.level!r})"
-    if variable.transform is Transform.RECIPROCAL:
-        code = f"(1 / {code})"
-    elif variable.transform is not Transform.NONE:
-        code = f"np.{variable.transform.value}({code})"
-    return code if power == 1 else f"{code}**{power}"
+        return f"({names[variable.column]} == {variable.level!r})"
+    formula = variable.factor(power).expression
+    code = formula.python(names)
+    return f"({code})" if formula.root.operation in ("+", "-", "/") else code
 
 
 def _array_code(values: list[object]) -> str:
@@ -60,10 +56,6 @@ def export_script(path: Path, analysis: Analysis) -> None:
         )
         for key, values in rows.values.items()
     ]
-    response = (
-        _expression(names, Variable(f.column, f.transform), f.power)
-        for f in reader.response.factors
-    )
     weights = names.get(spec.weights) if isinstance(spec.weights, int) else None
     if isinstance(spec.weights, str):
         weights = f"1 / {names[reader.numeric[0]]}" + "**2" * (spec.weights == "1/x^2")
@@ -76,7 +68,7 @@ def export_script(path: Path, analysis: Analysis) -> None:
             " * ".join(_expression(names, design.variables[place], power) for place, power in term)
             for term in design.terms[spec.intercept :]
         ],
-        response=" * ".join(response),
+        response=reader.response.expression.python(names),
         response_name=reader.response.label(analysis.table),
         weights=weights,
         intercept=spec.intercept,

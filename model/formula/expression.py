@@ -89,7 +89,9 @@ class Expression:
                 name: _rounded(value, digits if isinstance(digits, int) else digits[name])
                 for name, value in numbers.items()
             }
-            shown = Expression(writing.with_tidy_signs(self.substituted(rounded).root))
+            shown = self.substituted(rounded)
+        if numbers or typeset:
+            shown = Expression(writing.with_tidy_signs(shown.root))
         return shown._written(names, writing.TYPESET if typeset else writing.PLAIN)
 
     def python(self, names: Names) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 
 from model.formula.expression import Expression
 from model.formula.names import SUPERSCRIPTS, ColumnNames, Mention, in_word, word_end
-from model.formula.tree import FUNCTIONS, Node, apply, fold, number, symbol
+from model.formula.tree import FUNCTIONS, Node, Symbol, apply, fold, number, symbol
 from model.formula.writing import BINDING, POWER, SIGNED, SUM
 from model.refusal import Refusal
 from model.support.i18n import _
@@ -27,6 +27,7 @@ _OPERATOR = re.compile(r"\*\*|[-+*/^]")
 _NUMBER = re.compile(r"([0-9]+(,[0-9]+|\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 _RAISED = re.compile(f"⁻?[{SUPERSCRIPTS}]+")
+_LETTER = re.compile(r"\w[\d₀-₉]*")
 _LEFT_SIDE = re.compile(r"(\w+|\w\*?\([\w, ]*\))\s*=")
 _STORED_COLUMN = re.compile(r"\$([0-9]{1,9})")
 
@@ -74,6 +75,7 @@ class _Parser:
         self._columns, self._names = columns, ColumnNames(columns)
         self._parameters, self._spared = parameters, spared
         self._at = self._depth = self._operands = 0
+        self._word_end: int | None = None
         self.mentions: dict[str, Mention] = {}
 
     def read(self) -> Expression:
@@ -140,6 +142,8 @@ class _Parser:
                 break
             if not written and last == "/":
                 raise self._ambiguous()
+            if not written and self._word_end == len(self._text[:start].rstrip()):
+                raise self._error(_("Check the name before the mark, or put * after it."))
             tighter = BINDING[operation] + 1
             right = self._exponent() if operation == "^" else self._expression(tighter)
             left, last = _combined(operation, left, right), operation
@@ -207,7 +211,13 @@ class _Parser:
         if is_call or is_number or written in self._spared:
             return None
         self._at, self.mentions[written] = mention.end, mention
-        return symbol(mention.key)
+        return self._symbol(mention.key, written)
+
+    def _symbol(self, name: Symbol, written: str) -> Node:
+        """Only a letter multiplies without a sign: “Area (IS)” is likelier a mistaken name."""
+        if not _LETTER.fullmatch(written):
+            self._word_end = self._at
+        return symbol(name)
 
     def _named(self) -> Node:
         start, self._at = self._at, word_end(self._text, self._at)
@@ -220,7 +230,7 @@ class _Parser:
             return Node("pi")
         if name == "e" and self._follows(self._at, "^", "**", "⁻", *SUPERSCRIPTS):
             return symbol(name)
-        if self._text.startswith("(", self._at) and not re.fullmatch(r"\w\d*", name):
+        if self._text.startswith("(", self._at) and not _LETTER.fullmatch(name):
             problem = _("There is no function “{name}”. The functions are {names}.")
             raise self._error(problem.format(name=name, names=", ".join(FUNCTIONS)), start)
         if not self._parameters:
@@ -228,7 +238,7 @@ class _Parser:
         if not (name.isidentifier() and all(map(in_word, name))):
             self._at = start
             raise self._unexpected()
-        return symbol(name)
+        return self._symbol(name, name)
 
 
 def no_such_column(name: str, names: Collection[str]) -> str:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from model.document.document import ModelSpec
 from model.document.rows import RowValues, Values
 from model.document.terms import Factor, Term
+from model.formula import Expression
 from model.refusal import Refusal
 from model.stats.basis import Monomial, Observations
 from model.stats.transforms import Transform
@@ -27,13 +28,21 @@ Levels = Mapping[int, tuple[str, ...]]
 
 class Variable(NamedTuple):
     column: int
-    transform: Transform = Transform.NONE
+    transform: Transform | Expression = Transform.NONE
     level: str | None = None
     """For a text column: the variable is 1 in rows with this label, else 0."""
 
+    def factor(self, power: int = 1) -> Factor:
+        return Factor(self.column, self.transform, power)
+
+    def label(self, table: Table, power: int = 1, typeset: bool = False) -> str:
+        """Ready to be multiplied."""
+        text = self.factor(power).label(table, typeset, multiplied=True)
+        return text if self.level is None else f"{text}[{self.level}]"
+
     def of(self, values: Values) -> NDArray[Any]:
         if self.level is None:
-            return self.transform.apply(values[self.column])
+            return self.factor().base_values(values)
         return np.asarray(values[self.column] == self.level)
 
 
@@ -82,20 +91,19 @@ class Design:
         if factor.column not in self.levels:
             return [(Variable(factor.column, factor.transform), factor.power)]
         rest = frozenset(term.factors) - {factor}
-        labels = self.levels[factor.column][rest in spanned :]
+        labels = self.levels[factor.column]
+        if rest in spanned:
+            labels = labels[1:]
         spanned.add(rest)
         return [(Variable(factor.column, level=label), 1) for label in labels]
 
     def names(self, table: Table, typeset: bool = False) -> list[str]:
-        def factor_name(place: int, power: int) -> str:
-            variable = self.variables[place]
-            name = table.column(variable.column).name
-            if variable.level is not None:
-                return f"{name}[{variable.level}]"
-            return Factor(variable.column, variable.transform, power).label(name, typeset)
+        def name(term: Monomial) -> str:
+            labels = (self.variables[place].label(table, power, typeset) for place, power in term)
+            return ("·" if typeset else "*").join(labels)
 
-        times, intercept = ("·", _("intercept")) if typeset else ("*", "intercept")
-        return [times.join(itertools.starmap(factor_name, t)) or intercept for t in self._order]
+        intercept = _("intercept") if typeset else "intercept"
+        return [name(term) or intercept for term in self._order]
 
     def evaluate(self, values: Values, count: int, dtype: type = np.float64) -> NDArray[Any]:
         """One row per variable. A single value in `values` stands for all `count` rows."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from model.analysis.analysis import Analysis
-from model.document.terms import Factor
+from model.formula import Expression
 from model.support.arrays import Floats
 from model.support.formatting import digits_to_resolve, format_number, superscript
 from model.support.i18n import _
@@ -23,13 +23,19 @@ def weighted_sum(weights: Sequence[str], names: Sequence[str]) -> str:
 
 
 def _variable_ends(analysis: Analysis) -> Floats:
-    ranges = analysis.profile.ranges
+    """The least and the greatest value of each variable."""
+    design = analysis.design
+    if any(isinstance(variable.transform, Expression) for variable in design.variables):
+        # A formula need not be greatest, nor even finite, where its columns are.
+        rows = analysis.sample(1000)
+        values = design.evaluate(rows.values, len(rows.y))
+        if values.size:
+            return np.column_stack((values.min(1), values.max(1)))
+    ranges = {key: np.array(ends) for key, ends in analysis.profile.ranges.items()}
     return np.array(
         [
-            (0, 1)
-            if variable.level is not None
-            else variable.of({variable.column: np.array(ranges[variable.column])})
-            for variable in analysis.design.variables
+            variable.of(ranges) if variable.level is None else (0, 1)
+            for variable in design.variables
         ],
         np.float64,
     )
@@ -56,11 +62,11 @@ def _centred_sum(analysis: Analysis) -> str:
 
     def name(place: int, power: int, centred: bool) -> str:
         variable, centre = analysis.design.variables[place], float(basis.centres[place])
-        text = Factor(*variable[:2]).label(table.column(variable.column).name)
-        text += "" if variable.level is None else f"[{variable.level}]"
+        text = variable.label(table, typeset=True)
         if centred and centre:
             text = f"({text} {'−' if centre > 0 else '+'} {format_number(abs(centre), 17)})"
-        return text + (superscript(power) if power > 1 else "")
+            return text + (superscript(power) if power > 1 else "")
+        return variable.label(table, power, typeset=True)
 
     names = [
         "·".join([name(*f, False) for f in raw] + [name(*f, True) for f in centred])

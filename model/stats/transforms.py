@@ -26,11 +26,6 @@ class Transform(StrEnum):
         """A value below what the function can give goes to the edge of its domain."""
         return values if self is Transform.NONE else _quietly(_PAIRS[self][1], values)
 
-    def label(self, name: str) -> str:
-        if self is Transform.NONE:
-            return name
-        return f"1/{name}" if self is Transform.RECIPROCAL else f"{self.value}({name})"
-
 
 @np.errstate(all="ignore")
 def _quietly(function: Callable[[Array], Array], values: Array) -> Array:

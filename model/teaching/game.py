@@ -10,14 +10,13 @@ import numpy as np
 
 from model.analysis.analysis import Analysis
 from model.document.document import Document, ModelSpec, Source
-from model.document.numbers import require_number
-from model.document.rows import Values, term_values
-from model.document.terms import Term, parse_term
-from model.presentation.equation import weighted_sum
+from model.document.rows import Values
+from model.document.terms import Term
+from model.formula import Expression, parse
 from model.presentation.listing import Listing
 from model.refusal import Refusal
 from model.support.arrays import Floats
-from model.support.formatting import format_exact, format_number
+from model.support.formatting import format_number
 from model.support.i18n import N_, _
 from model.table import Cells, Table
 
@@ -54,7 +53,7 @@ class Score(NamedTuple):
 class Game:
     table: Table
     """Empty; its columns are the predictors, then y."""
-    terms: tuple[tuple[float, Term | None], ...]
+    function: Expression
     noise: float
     seed: int
     round: Round | None = None
@@ -69,27 +68,21 @@ class Game:
 
     @classmethod
     def hiding(cls, formula: str, noise: float, seed: int) -> Game:
-        """`formula` is a sum of numbers times terms in x, or in x1 and x2."""
-        formula = formula.replace("−", "-").translate(str.maketrans("₁₂", "12"))
-        names = ("x1", "x2", "y") if re.search(r"x[12]", formula, re.IGNORECASE) else ("x", "y")
-        table = Table()
-        for position, name in enumerate(names):
-            table = table.insert_column(position, name)
-        predictors = replace(table, columns=table.columns[:-1])
-        pieces = re.findall(r"((?:[-+]\s*)*)((?:\d[eE][-+]|[^-+])+)", formula.strip())
-        dangling = re.search(r"[-+*·]\s*$|[*·]\s*[-+]", formula)  # 2*-x must not become 2 − x
-        if not pieces or dangling or noise < 0:
+        """`formula` is in x, or in x1 and x2."""
+        if not formula.strip() or noise < 0:
             raise Refusal(_("Type a function such as 2*x^2 - 3*x + 1, and a noise of 0 or more."))
-        terms = []
-        for signs, body in pieces:
-            match = re.fullmatch(
-                r"\s*(?:([\d.,]+(?:[eE][-+]?\d+)?)\s*[*·]?)?\s*(.*?)\s*", body, re.DOTALL
+        names = ("x1", "x2") if re.search(r"x[12₁₂]", formula, re.IGNORECASE) else ("x",)
+        table = Table()
+        for position, name in enumerate((*names, "y")):
+            table = table.insert_column(position, name)
+        function = parse(formula, {name: key for key, name in enumerate(names)})
+        every_x = np.arange(LOWEST_X, HIGHEST_X + 0.005, 0.01).round(2)
+        if not (np.abs(function.evaluate({0: every_x, 1: every_x[:, None]})) < 1e100).all():
+            message = _("The function needs a finite value at every x from {low} to {high}.")
+            raise Refusal(
+                message.format(low=format_number(LOWEST_X), high=format_number(HIGHEST_X))
             )
-            assert match is not None
-            size, rest = require_number(match[1] or "1"), match[2]
-            term = parse_term(predictors, "1" * rest.startswith("/") + rest) if rest else None
-            terms.append((size * (-1) ** signs.count("-"), term))
-        return cls(table, tuple(terms), noise, seed)
+        return cls(table, function, noise, seed)
 
     @property
     def _predictors(self) -> range:
@@ -101,10 +94,7 @@ class Game:
         return Document(spec, source=source, table=self.table)
 
     def truth(self, values: Values) -> Floats:
-        total = np.zeros(max(map(len, values.values())))
-        for weight, term in self.terms:
-            total += weight * (1 if term is None else term_values(term, values))
-        return total
+        return np.full(max(map(len, values.values())), self.function.evaluate(values))
 
     def truth_along(self, analysis: Analysis, x: Floats) -> Floats:
         """f* along the plot's x, with any other predictor where the fit holds it."""
@@ -139,15 +129,14 @@ class Game:
         return Score(*(0.0 if error < 1e-14 * fit.y_scale**2 else error for error in errors))
 
     def revealed(self) -> str:
-        weights = [format_exact(weight).replace("-", "−") for weight, _term in self.terms]
-        names = [
-            term.label(self.table, typeset=True) if term else "" for _weight, term in self.terms
-        ]
-        return f"f* = {weighted_sum(weights, names)}"
+        names = {column.key: column.name for column in self.table.columns}
+        return f"f* = {self.function.text(names, typeset=True)}"
 
 
 def score_listing(score: Score) -> Listing:
-    if score.is_excellent:
+    if score.is_excellent and not score.floor:
+        note = _("Excellent: you have found Nature’s function.")
+    elif score.is_excellent:
         note = _("Excellent: only Nature’s own noise is left.")
     else:
         note = _("There is room to improve: draw more observations, or try other terms.")

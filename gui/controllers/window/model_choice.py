@@ -16,6 +16,7 @@ class ModelChoice(QObject):
         session.committed.connect(self._refresh)
         bar.spec_chosen.connect(self._choose)
         bar.term_typed.connect(self._add_term)
+        bar.y_typed.connect(self._set_y)
         bar.level_chosen.connect(self._set_level)
         self._refresh()
 
@@ -29,6 +30,13 @@ class ModelChoice(QObject):
         def change(document: Document) -> Document:
             xs = (*document.spec.xs, parse_term(document.table, text))
             return document.with_spec(document.spec.with_xs(xs))
+
+        if text.strip():
+            self._session.apply(N_("Change model"), change)
+
+    def _set_y(self, text: str) -> None:
+        def change(document: Document) -> Document:
+            return document.with_spec(document.spec.with_y(parse_term(document.table, text)))
 
         if text.strip():
             self._session.apply(N_("Change model"), change)

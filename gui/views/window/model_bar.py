@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, Signal, SignalInstance
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget, QWidgetAction
 
@@ -49,11 +49,14 @@ def _entry(menu: QMenu, text: str, checked: bool, choose: Callable[[], None]) ->
 class ModelBar(QWidget):
     spec_chosen = Signal(object)
     term_typed = Signal(str)
+    y_typed = Signal(str)
     level_chosen = Signal(float)
 
     def __init__(self) -> None:
         super().__init__()
         self._document = Document()
+        self._drafts: dict[QMenu, str] = {}
+        """A formula stays in its box until the model changes, so a refused one can be mended."""
         self.y_button = self._menu_button(QMenu(self), self._fill_y, _("What to predict"))
         self.x_button = self._menu_button(
             _TickList(self), self._fill_x, _("What to predict it from")
@@ -103,6 +106,8 @@ class ModelBar(QWidget):
         return term.label(self._document.table, typeset=True)
 
     def display(self, document: Document) -> None:
+        if document.spec != self._spec:
+            self._drafts.clear()
         self._document, spec = document, document.spec
         metrics = self.fontMetrics()
         for button, terms in (self.y_button, [spec.y] if spec.y else []), (self.x_button, spec.xs):
@@ -112,10 +117,26 @@ class ModelBar(QWidget):
         self.degree.show_value(spec.degree)
         self.intercept.setChecked(spec.intercept)
 
+    def _add_formula_box(
+        self, menu: QMenu, name: str, example: str, entered: SignalInstance
+    ) -> None:
+        def enter() -> None:
+            self._drafts[menu] = box.text()
+            menu.close()
+            entered.emit(box.text())
+
+        box = QLineEdit(self._drafts.get(menu, ""), placeholderText=example)
+        box.setAccessibleName(name)
+        box.setMinimumWidth(self.fontMetrics().horizontalAdvance(example) + 20)
+        box.returnPressed.connect(enter)
+        holder = QWidgetAction(menu)
+        holder.setDefaultWidget(box)
+        menu.addAction(holder)
+
     def _add_scales(self, menu: QMenu, term: Term | None, choose: Callable[[Term], None]) -> None:
-        if term is not None and term.simple:
-            for transform in Transform:
-                scaled = Term.of(term.simple.column, transform)
+        if term is not None:
+            scales = [Term.of(term.columns[0], each) for each in Transform if term.simple]
+            for scaled in dict.fromkeys([*scales, term]):
                 _entry(menu, self._name(scaled), scaled == term, partial(choose, scaled))
 
     def _fill_y(self, menu: QMenu) -> None:
@@ -125,10 +146,12 @@ class ModelBar(QWidget):
         y = self._spec.y
         for column in self._document.table.columns:
             if not column.is_text:
-                chosen = y is not None and y.columns == (column.key,)
+                chosen = y is not None and set(y.columns) == {column.key}
                 _entry(menu, column.name, chosen, partial(choose, Term.of(column.key)))
         menu.addSection(_("Fit on the scale of"))
         self._add_scales(menu, y, choose)
+        example = _("Or a formula: a/b, y - 120")
+        self._add_formula_box(menu, _("Formula for y"), example, self.y_typed)
 
     def _toggle(self, term: Term) -> None:
         xs = self._spec.xs
@@ -162,14 +185,8 @@ class ModelBar(QWidget):
         powers = [Term.of(key, power=power) for key in numeric for power in (2, 3)]
         if powers + products:
             self._add_toggles(menu.addMenu(_("Powers and products")), powers + products)
-        typed = QLineEdit(placeholderText=_("Add a term: a*b, x^2, log(x)"))
-        typed.setAccessibleName(_("Add a term"))
-        typed.setMinimumWidth(self.fontMetrics().horizontalAdvance(typed.placeholderText()) + 20)
-        typed.returnPressed.connect(lambda: self.term_typed.emit(typed.text()))
-        typed.returnPressed.connect(menu.close)
-        holder = QWidgetAction(menu)
-        holder.setDefaultWidget(typed)
-        menu.addAction(holder)
+        example = _("Add a term: a*b, x^2, 1/(x+273)")
+        self._add_formula_box(menu, _("Add a term"), example, self.term_typed)
 
     def _fill_options(self, menu: QMenu) -> None:
         document, weights = self._document, menu.addMenu(_("Weight the rows by"))

@@ -1,4 +1,7 @@
+import os
 import runpy
+import subprocess
+import sys
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -33,6 +36,8 @@ def run(tmp_path, monkeypatch):
         {"xs": ["x", "g", "x*g"]},
         {"xs": ["g"], "intercept": False},
         {"intercept": False, "y": "y*w"},
+        {"y": "(y - 1)/w", "xs": ["g*(x - 2)", "(x - 2)^2", "atan(pi/x)"]},
+        {"y": "-y^0.5", "xs": ["log(x - 2)"], "degree": 2},
     ],
 )
 def test_the_script_reproduces_the_weights(run, count, options):
@@ -50,3 +55,16 @@ def test_names_are_not_code(run, capsys, name):
     run(analyse({name: [1, 2, 3], f"{name}!": [2, 3, 5]}, f"{name}!", [name]))
     assert len(capsys.readouterr().out.splitlines()) == 4
     assert (plt.gca().get_xlabel(), plt.gca().get_ylabel()) == (name, f"{name}!")
+
+
+def test_a_script_runs_though_its_name_is_that_of_a_module(tmp_path):
+    for name in "numpy.py", "random.py":
+        export_script(tmp_path / name, analyse({"x": [1, 2, 3], "y": [2, 3, 5]}))
+    done = subprocess.run(
+        [sys.executable, tmp_path / "random.py"],
+        env=os.environ | {"MPLBACKEND": "agg"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    assert "scikit-learn:" in done.stdout

@@ -109,12 +109,13 @@ def test_random_formulas_read_back_and_agree_with_python_and_a_complex_step():
     for _ in range(400):
         formula = Expression(random_tree(dice, 3))
         assert from_stored(formula.stored()) == formula
-        assert curve(formula.text({0: "x"})) == formula == curve(formula.text({0: "x"}, True))
+        assert curve(formula.text({0: "x"})) == formula
         value, *slopes = formula.with_derivatives(values)(values)
         if not all(abs(Expression(n).evaluate(values)) < 1e6 for n in tree.walk([formula.root])):
             continue
         code = formula.python({0: "x"})
         assert eval(code, {"np": np, "x": 0.7, "a": 1.3, "b": 0.4}) == pytest.approx(value)
+        assert curve(formula.text({0: "x"}, True)).evaluate(values) == pytest.approx(value)
         for name, slope in zip(values, slopes, strict=True):
             stepped = formula.evaluate(values | {name: values[name] + 1e-30j})
             if np.isfinite(slope) and abs(stepped.imag) < 1e-20:

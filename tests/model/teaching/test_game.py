@@ -6,7 +6,7 @@ import pytest
 from model.analysis.analysis import Analysis
 from model.document.terms import parse_term
 from model.refusal import Refusal
-from model.teaching.game import ROUNDS, Game
+from model.teaching.game import ROUNDS, Game, score_listing
 
 
 @pytest.mark.parametrize(
@@ -18,6 +18,10 @@ from model.teaching.game import ROUNDS, Game
         ("1e-1*x + 6/x", 3.2),
         ("2 log(x) + exp(x)", 2 * np.log(2) + np.exp(2)),
         ("x₁·x₂ + 7", 11),
+        ("sin(x)", np.sin(2)),
+        ("y = (x-3)^2", 1),
+        ("2*-x", -4),
+        ("5", 5),
     ],
 )
 def test_formulas(formula, at_two):
@@ -27,7 +31,7 @@ def test_formulas(formula, at_two):
 
 
 @pytest.mark.parametrize(
-    "formula", ["", "+", "2*-x", "x +", "2*", "y", "x^-1", "log(x+1)", "x/2", "1.2.3x", "open(x)"]
+    "formula", ["", "+", "x +", "2*", "y", "log(x-1)", "1/(x1-x2)", "1.2.3x", "open(x)"]
 )
 def test_what_is_not_understood_is_refused(formula):
     with pytest.raises(Refusal):
@@ -42,9 +46,15 @@ def test_three_observations_pin_down_the_round_without_noise(seed):
     two = game.draw(start.with_spec(replace(start.spec, xs=terms)), 2)
     assert "3 weights" in Analysis(two).problem
     three = Analysis(game.draw(two, 1))
-    assert three.fit.coefficients == pytest.approx([weight for weight, _term in game.terms])
+    origin, first, second = game.truth({0: np.array([0, 1, 0]), 1: np.array([0, 0, 1])})
+    assert three.fit.coefficients == pytest.approx([origin, first - origin, second - origin])
+    assert "noise" not in score_listing(game.score(three)).notes[0]
     assert game.score(three).is_excellent
     assert not game.score(Analysis(game.draw(start, 50))).is_excellent
+
+
+def test_the_function_is_revealed_typeset():
+    assert Game.hiding("4 + -2*x^2", 1, 0).revealed() == "f* = 4 − 2·x²"
 
 
 def test_the_best_possible_score_is_the_noise():
