@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QLocale, QMimeData, Qt
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 POTENCY = ["96", "84", "70", "58", "52"]
@@ -172,3 +172,108 @@ def test_an_arrow_ends_a_typed_entry_but_moves_within_one_opened_by_f2(app):
     app.keys("F2, End, Left")
     app.write("0\n")
     assert app.cell(1, 1) == "804"
+
+
+@pytest.fixture(autouse=True)
+def own_clipboard(qapp, monkeypatch):
+    monkeypatch.setattr(QLocale, "system", lambda: QLocale("en_US"))
+    yield
+    qapp.clipboard().clear()
+
+
+def paste(app, text, row, column, html=""):
+    data = QMimeData()
+    data.setText(text)
+    if html:
+        data.setHtml(html)
+    QApplication.clipboard().setMimeData(data)
+    app.click_cell(row, column)
+    app.keys("Ctrl+V")
+
+
+def answer(app, label):
+    (box,) = (box for box in app.window.view.findChildren(QMessageBox) if box.isVisible())
+    app.click(next(button for button in box.buttons() if button.text().startswith(label)))
+
+
+@pytest.mark.parametrize("word", ["OVRFLW", "vial broke"])
+def test_a_pasted_cell_never_changes_row(app, word):
+    paste(app, f"{word}\n22\n33\n", 2, 1)
+    assert app.column(1) == ["96", "84", word, "22", "33"]
+
+
+@pytest.mark.parametrize(
+    ("label", "name", "cells"),
+    [
+        ("Cell", "Potency", ["leak", "22", "33", "58", "52"]),
+        ("Column name", "leak", ["22", "33", "70", "58", "52"]),
+        ("Cancel", "Potency", POTENCY),
+    ],
+)
+def test_a_lone_word_at_the_top_is_asked_about(app, label, name, cells):
+    paste(app, "leak\n22\n33\n", 0, 1)
+    assert app.column(1) == POTENCY
+    answer(app, label)
+    assert (names(app)[1], app.column(1)) == (name, cells)
+
+
+def test_a_repeat_of_the_columns_own_name_is_a_header_anywhere(app):
+    paste(app, "potency\n22\n33\n", 5, 1)
+    assert app.column(1) == [*POTENCY, "22", "33"]
+
+
+@pytest.mark.parametrize(
+    ("label", "cells"), [("1200", ["950", "1200", "1450"]), ("1.2", ["950", "1.2", "1.45"])]
+)
+def test_a_number_with_two_readings_is_asked_about(app, label, cells):
+    paste(app, "950\n1.200\n1.450\n", 0, 1)
+    assert app.column(1) == POTENCY
+    answer(app, label)
+    assert app.column(1)[:3] == cells
+    app.do("undo")
+    assert app.column(1) == POTENCY
+
+
+def test_a_date_with_two_readings_is_asked_about(app):
+    paste(app, "01/02/2025\n01/03/2025\n", 0, 0)
+    answer(app, "2025-01-02")
+    assert app.column(0)[:2] == ["2025-01-02", "2025-01-03"]
+
+
+@pytest.mark.parametrize(
+    ("html", "meant"),
+    [
+        ('<td align="right" sdval="1200" sdnum="1031;0;#.##0"><b>1.200</b></td>', "1200"),
+        ('<td align="right" sdval="1.2004" sdnum="1033;0;0.000">1.200</td>', "1.2"),
+        ('<td class=xl24 x:num="1200">1.200</td>', "1200"),
+        (r'<style>table {mso-displayed-decimal-separator:"\,";}</style><td>1.200</td>', "1200"),
+        (r'<style>table {mso-displayed-decimal-separator:"\.";}</style><td>1.200</td>', "1.2"),
+        ('<td data-sheets-value="{&quot;1&quot;:3,&quot;3&quot;:1200}">1.200</td>', "1200"),
+    ],
+)
+def test_a_spreadsheets_html_settles_the_decimal_mark(app, html, meant):
+    paste(app, "950\n1.200\n", 0, 1, html)
+    assert app.column(1)[:2] == ["950", meant]
+
+
+def test_one_pasted_cell_fills_the_selection_as_it_was_answered(app):
+    QApplication.clipboard().setText("1.200\r\n")
+    app.click_cell(0, 1)
+    app.click_cell(1, 1, SHIFT)
+    app.keys("Ctrl+V")
+    answer(app, "1200")
+    assert app.column(1) == ["1200", "1200", *POTENCY[2:]]
+
+
+@pytest.mark.parametrize(("locale", "text"), [("en_US", "1.234"), ("vi_VN", "1,234")])
+def test_a_copy_suits_the_systems_spreadsheet_and_comes_back(app, monkeypatch, locale, text):
+    monkeypatch.setattr(QLocale, "system", lambda: QLocale(locale))
+    app.load(x=[1, 2, 3], y=[1.234, 2, 4])
+    app.click_cell(0, 1)
+    app.keys("Ctrl+C")
+    data = QApplication.clipboard().mimeData()
+    assert data.text() == f"{text}\n"
+    assert 'x:num="1.234" sdval="1.234"' in data.html()
+    app.click_cell(2, 1)
+    app.keys("Ctrl+V")
+    assert app.column(1) == ["1.234", "2", "1.234"]

@@ -1,6 +1,7 @@
 """Copy, cut and paste between the table and a spreadsheet."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
 from PySide6.QtCore import QObject
@@ -8,15 +9,20 @@ from PySide6.QtWidgets import QApplication
 
 from gui.controllers.session import QUICK_ROWS, Session
 from gui.controllers.table.table import TableController
+from gui.support.clipboard import Flavours, clipboard_mark, flavours_of, system_mark
+from gui.views.table import paste_questions
 from model.analysis.analysis import Analysis
 from model.document import edits
 from model.document.document import Document
 from model.files.export import as_text, cut_out, result_columns
-from model.files.reading import read_block
+from model.files.reading.block import Pasted, PastedText
 from model.presentation.listing import delimited, spreadsheet_safe
+from model.refusal import Refusal
 from model.stats.factor import blocks
 from model.support.arrays import Ints
 from model.support.i18n import N_, _
+from model.table import Block, Value
+from model.table.column import DAY
 
 
 class _Copied(NamedTuple):
@@ -24,8 +30,26 @@ class _Copied(NamedTuple):
 
     fingerprint: int
     cells: str
-    """Without the marks that keep a spreadsheet from running text; empty if there are none."""
+    """With decimal points, and no marks against formulas; empty if that is what was offered."""
     has_header: bool
+
+
+class _Paste(NamedTuple):
+    """A paste on its way, with the answers so far."""
+
+    source: PastedText
+    position: int
+    place: int
+    selected: tuple[Ints, list[int]]
+    header: bool | None
+    dates: str | None
+    is_own: bool
+
+
+def _only_value(block: Block) -> Value:
+    column = block.columns[0]
+    value = column.value(0)
+    return column.origin + value * DAY if column.origin and isinstance(value, float) else value
 
 
 def _cells_as_text(
@@ -60,14 +84,17 @@ class Clipboard(QObject):
         ids, places = analysis.table.order.ids[view.selected_positions()], view.selected_columns()
         if not (len(ids) and places):
             return
+        mark = system_mark()
 
-        def write() -> tuple[str, _Copied]:
-            safe = _cells_as_text(analysis, ids, places, header, safe=True)
-            own = _cells_as_text(analysis, ids, places, header, safe=False) if "'" in safe else ""
-            return safe, _Copied(hash(safe), own, header)
+        def write() -> tuple[Flavours, _Copied]:
+            own = safe = _cells_as_text(analysis, ids, places, header, safe=True)
+            if "'" in safe:
+                own = _cells_as_text(analysis, ids, places, header, safe=False)
+            offered = flavours_of(safe, mark)
+            return offered, _Copied(hash(offered.text), "" if own == offered.text else own, header)
 
-        def offer(written: tuple[str, _Copied]) -> None:
-            QApplication.clipboard().setText(written[0])
+        def offer(written: tuple[Flavours, _Copied]) -> None:
+            QApplication.clipboard().setMimeData(written[0].mime_data())
             Clipboard._copied = written[1]
             if then:
                 then()
@@ -100,25 +127,73 @@ class Clipboard(QObject):
             text, header = self._copied.cells or text, self._copied.has_header
         if not text.strip():
             return
-        is_blank = not (len(document.table) or document.source)
-        if is_blank and header is None and "\t" in text and text.count("\n") > 1:
+        is_own, is_blank = header is not None, not (len(document.table) or document.source)
+        if is_blank and not is_own and "\t" in text and text.count("\n") > 1:
             self._open_text(text)  # A whole table, with the care that a file gets.
             return
-        (position, place), ids = self._table.view.corner(), self._session.selection
-        keys, names = self._table.selected_keys(), list[str]()
-        one_cell = "\t" not in text and "\n" not in text.rstrip("\r\n")
+        source = PastedText(text, tabbed=is_own, mark=None if is_own else clipboard_mark())
+        position, place = self._table.view.corner()
+        selected = self._session.selection, self._table.selected_keys()
+        dates = edits.conventions(document)[1]
+        self._read(_Paste(source, position, place, selected, header, dates, is_own))
+
+    def _read(self, paste: _Paste) -> None:
+        document, source, header = self._session.document, paste.source, paste.header
+        names = [column.name for column in document.table.columns[paste.place :]]
+
+        def read() -> Pasted | None:
+            headed = header
+            if headed is None:
+                headed = source.has_header(names, paste.position, len(document.table))
+            decimal = edits.conventions(document)[0]
+            return None if headed is None else source.read(headed, decimal, paste.dates)
+
+        def arrived(pasted: Pasted | None) -> None:
+            if self._session.document is document:
+                self._ask_or_enter(paste, pasted)
+            else:
+                message = _("The table changed in the meantime, so “{action}” was not applied.")
+                self._session.refused.emit(message.format(action=_("Paste")))
+
+        if len(source.text) > 2 * QUICK_ROWS:
+            self._session.tasks.start(_("Paste"), read, arrived)
+            return
+        try:
+            arrived(read())
+        except Refusal as refusal:
+            self._session.refused.emit(str(refusal))
+
+    def _ask_or_enter(self, paste: _Paste, pasted: Pasted | None) -> None:
+        view, source = self._table.view, paste.source
+        if pasted is None:
+            (word,) = source.words_above_numbers
+            paste_questions.ask_header(view, word, lambda a: self._read(paste._replace(header=a)))
+        elif pasted.open_number and not paste.is_own:
+            paste_questions.ask_decimal_mark(
+                view,
+                pasted.open_number,
+                lambda mark: self._read(paste._replace(source=replace(source, mark=mark))),
+            )
+        elif pasted.open_date and not paste.is_own:
+            paste_questions.ask_date_order(
+                view, pasted.open_date, lambda order: self._read(paste._replace(dates=order))
+            )
+        else:
+            self._enter(paste, pasted.block)
+
+    def _enter(self, paste: _Paste, block: Block) -> None:
+        (ids, keys), size = paste.selected, block.row_count * len(block.columns)
+        fills = size == 1 and not block.names and len(ids) * len(keys) > 1
 
         def change(document: Document) -> Document:
-            if one_cell and len(ids) * len(keys) > 1:
-                return edits.fill(document, ids, keys, edits.parse(document, text))
-            block = read_block(text, *edits.conventions(document), header)
-            names.extend(block.names or ())
-            return edits.paste(document, position, min(place, len(document.table.columns)), block)
+            if fills:
+                return edits.fill(document, ids, keys, _only_value(block))
+            place = min(paste.place, len(document.table.columns))
+            return edits.paste(document, paste.position, place, block)
 
         def explain() -> None:
-            if names and header is None:
+            if block.names and paste.header is None:
                 note = _("The first row ({names}) was taken as column names, not as data.")
-                self._session.refused.emit(note.format(names=", ".join(names)[:80]))
+                self._session.refused.emit(note.format(names=", ".join(block.names)[:80]))
 
-        size = len(ids) * len(keys) if one_cell else len(text) // 2
-        self._session.apply(N_("Paste"), change, size, explain)
+        self._session.apply(N_("Paste"), change, len(ids) * len(keys) if fills else size, explain)

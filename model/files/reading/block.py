@@ -1,5 +1,12 @@
 """Reads cells that are pasted into the grid."""
 
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
 from model.files.reading.body import Body
 from model.files.reading.columns import to_cells
 from model.files.reading.conventions import Marks, choose_orders
@@ -8,44 +15,123 @@ from model.files.reading.layout import Line, Survey
 from model.files.reading.limits import check_shape
 from model.files.reading.scan import Scan, scan_rows
 from model.files.reading.separator import find_separator, sample
-from model.files.reading.splitting import SPACES, UNSEPARATED, UnclosedQuote, head_of, split_head
+from model.files.reading.splitting import (
+    SPACES,
+    UNSEPARATED,
+    Row,
+    UnclosedQuote,
+    head_of,
+    split_head,
+)
 from model.parsing.cell import Kind, has_comma
-from model.table import Block, Column
+from model.table import Block, Column, name_key
+
+# Spreadsheets leave a ditto mark unquoted. Taken for a quote, it would swallow rows.
+_DITTO = re.compile(rb'(?m)(?:^|\t)"(?:\t|\r?\n(?:"\r?$|[-\d.,]*\r?$))')
+
+
+class Pasted(NamedTuple):
+    block: Block
+    open_number: str | None = None
+    """A cell such as 1.200, if neither the other cells nor a known mark settle it."""
+    open_date: str | None = None
+
+
+@dataclass(frozen=True)
+class PastedText:
+    text: str
+    tabbed: bool = False
+    """Whether it is known to be cells between tabs, even if it has only one column."""
+    mark: str | None = None
+    """The decimal mark that it was written with, if that is known."""
+
+    @cached_property
+    def _data(self) -> bytes:
+        return bytes(with_line_feeds(self.text.encode(errors="replace")))
+
+    @cached_property
+    def _head(self) -> list[bytes]:
+        return head_of(self._data)
+
+    @cached_property
+    def _separator(self) -> str:
+        return "\t" if self.tabbed or b"\t" in self._data else _separator_without_tabs(self._head)
+
+    @cached_property
+    def _rows(self) -> list[Row]:
+        return split_head(self._head, self._separator) if self._data else []
+
+    @cached_property
+    def words_above_numbers(self) -> set[str]:
+        """Those of the first row, if it has words, and only words, above numbers."""
+        survey = Survey(sample(self._rows))
+        if len(self._rows) < 2 or not survey.lines or survey.lines[0].number != 1:
+            return set()
+        first = survey.lines[0]
+        if first.values or not survey.is_header(first):
+            return set()
+        return {first.cells[place] for place in first.words & survey.numeric}
+
+    def has_header(self, names: Sequence[str], position: int, row_count: int) -> bool | None:
+        """When pasted at `position` into columns with these names. None if only the user knows.
+
+        A header moves every cell below it up a row, so a word such as “broken” is not enough.
+        """
+        if not self.words_above_numbers:
+            return False
+        pairs = zip(self._rows[0].cells, names, strict=False)
+        if names and all(name_key(cell) == name_key(name) for cell, name in pairs):
+            return True
+        if position:
+            return False
+        return True if len(self.words_above_numbers) > 1 or not row_count else None
+
+    def read(self, header: bool, decimal: str | None = None, dates: str | None = None) -> Pasted:
+        """`decimal` and `dates` are the table's own, for what is still open."""
+        if not self._data:
+            return Pasted(Block(None, (), 0))
+        names = Line(self._rows[0]).cells if header and len(self._rows) > 1 else []
+        marks = Marks(self.mark, point_is_safe=False)
+        scans = self._scans(self._rows[1].line if names else 1, marks)
+        count = len(scans[0])
+        scans += [Scan.blank(count) for _name in names[len(scans) :]]
+        check_shape(count, len(scans))
+        titles = (*names, *[""] * (len(scans) - len(names)))
+        own_marks, own_orders = marks.choose(scans).by_column, choose_orders(scans, None).by_column
+        columns, open_number, open_date = [], None, None
+        for key, scan in enumerate(scans):
+            mark, order = own_marks[key], own_orders[key] or dates
+            open_number = open_number or (None if mark else _first(scan, Kind.EITHER_MARK))
+            open_date = open_date or (None if order else _first(scan, Kind.EITHER_ORDER))
+            cells = to_cells(scan, mark or _fallback_mark(scan, decimal), order, guess=False)
+            columns.append(Column.loaded(key, titles[key], *cells))
+        block = Block(titles if names else None, tuple(columns), count)
+        return Pasted(block, open_number, open_date)
+
+    def _scans(self, line: int, marks: Marks) -> list[Scan]:
+        data, start = self._data, sum(map(len, self._head[: line - 1]))
+        if self.tabbed or b'"' not in data or not _DITTO.search(data):
+            with suppress(UnclosedQuote):
+                return Body(data, start, line, self._separator).scan(marks)
+        # The quotation marks are only parts of texts.
+        lines = data[start:].splitlines()
+        return scan_rows([cells.decode().split(self._separator) for cells in lines])
 
 
 def read_block(
     text: str, decimal: str | None = None, dates: str | None = None, header: bool | None = None
 ) -> Block:
-    """`decimal` and `dates` settle what the block's own cells leave open.
+    """For a caller that asks nothing: `decimal` and `dates` settle what the cells leave open.
 
     `header` is given for cells that the grid itself copied, whose layout needs no working out.
     """
-    data = bytes(with_line_feeds(text.encode(errors="replace")))
-    if not data:
-        return Block(None, (), 0)
-    head = head_of(data)
-    separator = "\t" if b"\t" in data or header is not None else _separator_without_tabs(head)
-    rows = split_head(head, separator)
-    names = None
-    if len(rows) > 1 and header is not False:
-        names = tuple(rows[0].cells) if header else _names(Survey(sample(rows)), rows[0].line)
-    line = rows[1].line if names else 1
-    marks = Marks(None, point_is_safe=True)
-    try:
-        scans = Body(data, sum(map(len, head[: line - 1])), line, separator).scan(marks)
-    except UnclosedQuote:  # Then the mark is only part of a text.
-        lines = data.decode().splitlines()[line - 1 :]
-        scans = scan_rows([cells.split(separator) for cells in lines])
-    count = len(scans[0])
-    scans += [Scan.blank(count) for _name in (names or ())[len(scans) :]]
-    check_shape(count, len(scans))
-    titles = (*(names or ()), *[""] * (len(scans) - len(names or ())))
-    own_marks, own_orders = marks.choose(scans).by_column, choose_orders(scans, None).by_column
-    columns = []
-    for key, scan in enumerate(scans):
-        mark, order = own_marks[key] or _fallback_mark(scan, decimal), own_orders[key] or dates
-        columns.append(Column.loaded(key, titles[key], *to_cells(scan, mark, order, guess=False)))
-    return Block(titles if names else None, tuple(columns), count)
+    pasted = PastedText(text, tabbed=header is not None)
+    headed = bool(pasted.words_above_numbers) if header is None else header
+    return pasted.read(headed, decimal, dates).block
+
+
+def _first(scan: Scan, kind: Kind) -> str | None:
+    return next(iter(scan.parsed.texts[scan.parsed.kinds == kind]), None)
 
 
 def _fallback_mark(scan: Scan, decimal: str | None) -> str | None:
@@ -69,11 +155,3 @@ def _separator_without_tabs(head: list[bytes]) -> str:
         return separator if two_names else UNSEPARATED
     least = 2 if separator == SPACES or (not headed and separator == ",") else 1
     return separator if len(survey.numeric) >= least else UNSEPARATED
-
-
-def _names(survey: Survey, first_line: int) -> tuple[str, ...] | None:
-    """The first row, if it has words, and only words, above numbers."""
-    if not survey.lines or survey.lines[0].number != first_line:
-        return None
-    first = survey.lines[0]
-    return tuple(first.cells) if survey.is_header(first) and not first.values else None

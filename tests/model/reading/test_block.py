@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from model.files.reading import read_block
+from model.files.reading.block import PastedText
 from model.support.formatting import format_exact
 
 
@@ -33,6 +34,9 @@ def cells(block):
         ("Smith, J\nDoe, J", None, [["Smith, J"], ["Doe, J"]]),
         ('"a\nb"\t1\n"c""d"\t2', None, [["a\nb", 1], ['c"d', 2]]),
         ('"5 inch\t1\n', None, [['"5 inch', 1]]),
+        ('a\t1\n"\t2\n"\t3\n', None, [["a", 1], ['"', 2], ['"', 3]]),
+        ('5\n"\n"\n6\n', None, [[5], ['"'], ['"'], [6]]),
+        ('"5 inch\x0bpipe\t1\n', None, [['"5 inch\x0bpipe', 1]]),
         ("1,200\n2,350", None, [["1,200"], ["2,350"]]),
         ("1,200\n2,35", None, [[1.2], [2.35]]),
         ("01/02/2025", None, [["01/02/2025"]]),
@@ -58,3 +62,24 @@ numbers = st.none() | st.floats(allow_nan=False, allow_infinity=False) | st.just
 def test_what_the_grid_copies_is_pasted_back(rows, decimal):
     lines = ("\t".join("" if n is None else format_exact(n) for n in row) for row in rows)
     assert cells(read_block("\n".join(lines) + "\n", decimal)) == rows
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        ("950\n1.200", "1.200"),
+        ("950\n1,200", "1,200"),
+        ("0.125\n1.200", None),
+        ("70,5\t1.200", None),
+        ("leak\nspill\n1.200", "1.200"),
+        pytest.param("950\n" * 80_000 + "1.200\n", "1.200", id="far down"),
+    ],
+)
+def test_only_what_the_cells_leave_open_is_asked(text, asked):
+    assert PastedText(text).read(header=False, decimal=".").open_number == asked
+    assert PastedText(text, mark=",").read(header=False).open_number is None
+
+
+def test_a_known_mark_holds_for_a_long_paste():
+    block = PastedText("950\n" * 80_000 + "1.234\n", mark=",").read(header=False).block
+    assert block.columns[0].value(80_000) == 1234
