@@ -3,6 +3,8 @@
 import contextlib
 import os
 import shutil
+import stat
+import sys
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,24 +12,65 @@ from typing import BinaryIO
 
 from model.refusal import Refusal
 from model.support.i18n import _
+from model.support.progress import checkpoint
+
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def same_file(one: Path, other: Path | None) -> bool:
-    return other is not None and one.exists() and other.exists() and one.samefile(other)
+    try:
+        return other is not None and one.samefile(other)
+    except OSError:
+        return False
+
+
+def _lock(file: BinaryIO) -> None:
+    """Until it is closed or its process dies. Windows needs none: it deletes no open file."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def _own_prefix() -> str:
+    return f".slopewise-{os.getpid()}-"
+
+
+def clear_drafts(folder: Path, pattern: str = ".slopewise-*.part") -> None:
+    """Delete what a process was writing when it was killed."""
+    with contextlib.suppress(OSError):
+        for draft in folder.glob(pattern):
+            if draft.is_file() and not draft.name.startswith(_own_prefix()):
+                with contextlib.suppress(OSError):
+                    with draft.open("r+b") as file:
+                        _lock(file)
+                    draft.unlink()
+
+
+def _is_read_only(path: Path) -> bool:
+    """The mode counts even for an administrator, whom the system would let through."""
+    return path.exists() and not (path.stat().st_mode & _WRITABLE and os.access(path, os.W_OK))
 
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is safely on disk."""
-    target = path.resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f"{_own_prefix()}{uuid.uuid4().hex}.part"
     try:
+        if _is_read_only(target):
+            message = _("“{name}” is read-only, so it was not replaced. Choose another name.")
+            raise Refusal(message.format(name=path.name))
+        clear_drafts(target.parent)
         with draft.open("xb") as file:
+            with contextlib.suppress(OSError):  # Some network drives have no locks.
+                _lock(file)
             if target.exists():
                 shutil.copymode(target, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())
+        checkpoint(1)
         draft.replace(target)
     except OSError as error:
         message = _("“{name}” could not be written: {reason}. Try another folder or name.")
