@@ -28,13 +28,20 @@ def _quoted(word: str) -> str:
     return '"' + word.replace("\\", "\\\\").replace("%", "%%") + '"'
 
 
+def _command() -> str:
+    words = _launcher()
+    if "%" in words[0]:  # GLib looks for the program before it turns %% back into %.
+        words = ["sh", "-c", 'exec "$0" "$@"', *words]
+    return " ".join(map(_quoted, words))
+
+
 def _install_on_linux() -> None:
     share, templates = (
         Path(QStandardPaths.writableLocation(_Location.GenericDataLocation)),
         resources.ROOT / "desktop",
     )
     entry = (templates / "slopewise.desktop").read_text("utf-8")
-    entry = entry.replace("Exec=slopewise", "Exec=" + " ".join(map(_quoted, _launcher())))
+    entry = entry.replace("Exec=slopewise", "Exec=" + _command())
     for place, content in {
         "applications/slopewise.desktop": entry.encode(),
         "mime/packages/slopewise.xml": (templates / "slopewise.xml").read_bytes(),
