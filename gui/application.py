@@ -7,8 +7,10 @@ import logging.handlers
 import sys
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from types import TracebackType
+from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
@@ -19,15 +21,17 @@ from gui.controllers.files.files import example_work
 from gui.controllers.files.recovery import Slot
 from gui.controllers.session import OpenDocument
 from gui.controllers.window.window import WindowController
-from gui.support import preferences, theme
+from gui.support import preferences, termination, theme
 from gui.support.standard_texts import StandardTexts
 from model import __version__
+from model.files.atomic import clear_drafts, same_file
 from model.files.examples import example
+from model.files.origins import Origin
 from model.refusal import Refusal
 from model.stats.factor import one_blas_thread
 from model.support.i18n import _, language, set_language
 
-COLLECT_MS = 2_000
+COLLECT_MS, LAST_WAIT_MS = 2_000, 2_000
 
 
 class Application(QObject):
@@ -64,12 +68,18 @@ class Application(QObject):
         self, work: OpenDocument | None = None, slot: Slot | None = None
     ) -> WindowController:
         window = WindowController(self, work or example_work(example("drug")), slot)
+        window.setParent(self)
         window.closed.connect(self._forget)
+        window.view.files_dropped.connect(partial(self._open_dropped, window))
         self.windows.append(window)
         return window
 
     def _forget(self, window: WindowController) -> None:
         self.windows.remove(window)
+
+    def origins(self) -> list[Origin]:
+        sessions = (window.session for window in self.windows)
+        return [work.origin for session in sessions for work in (session.work, session.own_work)]
 
     def start(self, paths: Sequence[Path]) -> None:
         """Work that a crash left behind comes back, each in a window of its own."""
@@ -85,23 +95,41 @@ class Application(QObject):
                     )
                 )
             else:
+                if home := window.session.work.project_path:
+                    clear_drafts(home.parent)
                 window.panes_controller.tell(
                     _("Slopewise did not close normally. This is your unsaved work.")
                 )
         for path in paths:
-            self.new_window().files.open(path)
+            self.open(path)
         if not self.windows:
             self.new_window()
         self.windows[-1].panes_controller.tell(" ".join(problems))
 
     def open(self, path: Path) -> None:
-        """For a file that the desktop hands over while the app is running."""
-        idle = (
-            window
-            for window in self.windows
-            if not (window.session.own_work.unsaved or window.session.own_work.project_path)
-        )
-        (next(idle, None) or self.new_window()).files.open(path)
+        """For a file that the desktop hands over. It takes the place of nobody's work."""
+        for window in self.windows:
+            if same_file(path, window.session.own_work.project_path):
+                window.view.raise_()
+                window.view.activateWindow()
+                return
+        unused = (window for window in self.windows if window.is_unused)
+        (next(unused, None) or self.new_window()).files.open(path)
+
+    def _open_dropped(self, window: WindowController, paths: list[Path]) -> None:
+        window.files.open(paths[0])
+        for path in paths[1:]:
+            self.open(path)
+
+    def secure(self) -> None:
+        for window in self.windows:
+            window.secure()
+
+    def end(self) -> None:
+        """Unsaved work stays in its recovery copies, and comes back at the next start."""
+        self.secure()
+        for window in self.windows:
+            window.session.tasks.shut_down(LAST_WAIT_MS)
 
     def report_error(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
@@ -146,11 +174,13 @@ def tune_interpreter(owner: QObject) -> None:
 
 
 def run(paths: Sequence[Path]) -> int:
-    qt = QApplication.instance() or _QtApplication(sys.argv[:1])
+    qt = cast(QApplication, QApplication.instance() or _QtApplication(sys.argv[:1]))
     qt.setApplicationName("Slopewise")
     QApplication.setDesktopFileName("slopewise")
     application = Application()
     sys.excepthook = application.report_error
+    termination.before_ending(application, application.end)
+    qt.commitDataRequest.connect(application.secure)
     application.start(paths)
     tune_interpreter(application)
     status = qt.exec()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from gui.controllers.session import OpenDocument, Session
 from model.analysis.analysis import Analysis
-from model.document.document import Document, View
+from model.document.document import View
 from model.support.arrays import Floats
 from model.teaching.descent import Descent, Method
 from model.teaching.game import Game
@@ -38,7 +38,7 @@ class Classroom(QObject):
     changed = Signal()
 
     def __init__(self, session: Session, may_leave: Callable[[], bool]) -> None:
-        """`may_leave` asks about a lesson's work, if the user has made it a project of theirs."""
+        """`may_leave` asks about a game's sample, or a lesson that was saved as a project."""
         super().__init__(session)
         self._session, self._may_leave = session, may_leave
         self.board = Board()
@@ -76,17 +76,20 @@ class Classroom(QObject):
             self._session.analysis, board.descent, board.method, board.folds, board.game
         )
 
-    def _take_over(self, document: Document, tab: str, **changes: Any) -> None:
+    def _take_over(self, work: OpenDocument, **changes: Any) -> None:
         if self._may_leave():
-            self._session.open(OpenDocument(document, View(tab=tab)), aside=True)
+            self._session.open(work, aside=True)
             self.set(**changes)
 
     def start_lesson(self, lesson: Lesson) -> None:
         document, game = lesson.start(new_seed())
-        self._take_over(document, lesson.steps[0].tab or "fit", lesson=lesson, game=game)
+        work = OpenDocument(document, View(tab=lesson.steps[0].tab or "fit"), scratch=True)
+        self._take_over(work, lesson=lesson, game=game)
 
     def start_game(self, game: Game) -> None:
-        self._take_over(game.start(), "game", game=game)
+        if self.board.game:  # Whoever asks for the next round is done with this one's sample.
+            self._session.work.scratch = True
+        self._take_over(OpenDocument(game.start(), View(tab="game")), game=game)
 
     def leave(self) -> None:
         if self._may_leave():

@@ -17,6 +17,7 @@ from gui.support import preferences
 from model.analysis.analysis import Analysis, Drag
 from model.document.document import Document, View
 from model.files.examples import Example
+from model.files.origins import Origin
 from model.refusal import Refusal
 from model.support.arrays import Ints
 from model.support.i18n import _
@@ -38,6 +39,8 @@ class OpenDocument:
     reread: Callable[[], None] | None = None
     """Opens the preview of the table that this was read from."""
     example: Example | None = None
+    scratch: bool = False
+    """As in a lesson: dropped unasked, unless the user has saved it as a project."""
     history: QUndoStack = field(default_factory=QUndoStack)
 
     @property
@@ -61,6 +64,15 @@ class OpenDocument:
     @property
     def unsaved(self) -> bool:
         return not self.history.isClean()
+
+    @property
+    def at_risk(self) -> bool:
+        """Whether to keep a recovery copy of it, and to ask before dropping it."""
+        return self.unsaved and not (self.scratch and self.project_path is None)
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.document.source, self.table_path, self.project_path)
 
 
 class _Step(QUndoCommand):
@@ -169,10 +181,10 @@ class Session(QObject):
         except Refusal as refusal:
             self.refused.emit(str(refusal))
 
-    def settle(self) -> None:
-        """Let typing, edits and exports finish, before the work is saved or dropped."""
+    def settle(self) -> bool:
+        """Let typing, edits and saves finish. False if the user cancelled one instead."""
         self.settling.emit()
-        self.tasks.wait()
+        return self.tasks.wait()
 
     def update(self, text: str, **settings: Any) -> None:
         self.apply(text, lambda document: replace(document, **settings))

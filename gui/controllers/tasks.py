@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Container
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any, TypeVar
 
 import numpy as np
-from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QThreadPool, Signal
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QThreadPool, QTimer, Signal
 from shiboken6 import isValid
 
+from gui.views.window.dialogs import Waiting
 from model.refusal import Refusal
 from model.support import progress
 
 Result = TypeVar("Result")
+PATIENCE_SECONDS, TICK_MS = 0.3, 100
+
+
+class Queue(Enum):
+    """Each writes its files in turn, so that an older version never lands on a newer one."""
+
+    SAVES = auto()
+    RECOVERY = auto()
+    EXPORTS = auto()
 
 
 @dataclass(eq=False)
@@ -24,6 +36,7 @@ class Task:
     stopped: Callable[[], None] | None
     """Called if the user cancels; None if they may not."""
     owner: QObject
+    queue: Queue | None
     share: float = 0
     cancelled: bool = False
     """Once this is set, nothing more is heard of the task."""
@@ -47,8 +60,8 @@ class Tasks(QObject):
         super().__init__(parent)
         self.running: list[Task] = []
         self._workers = QThreadPool(self, maxThreadCount=8)
-        self._writer = QThreadPool(self, maxThreadCount=1)
-        for pool in self._workers, self._writer:
+        self._writers = {queue: QThreadPool(self, maxThreadCount=1) for queue in Queue}
+        for pool in self._workers, *self._writers.values():
             pool.setStackSize(16 << 20)  # macOS gives a thread too little to import a library.
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -60,30 +73,59 @@ class Tasks(QObject):
         refused: Callable[[str], None] | None = None,
         stopped: Callable[[], None] | None = _nothing,
         owner: QObject | None = None,
-        in_turn: bool = False,
+        queue: Queue | None = None,
     ) -> None:
         """`work` must not touch Qt. A task with no title shows no progress.
 
         Only an `owner`'s latest task counts, and only while the owner exists. Tasks with none,
-        such as edits and exports, are seen through. Those that write files run `in_turn`, so that
-        an older version never lands on a newer one.
+        such as edits and exports, are seen through.
         """
         if owner is not None:
             self.abandon(owner)
-        task = Task(title, done, refused or self.refused.emit, stopped, owner or self)
+        task = Task(title, done, refused or self.refused.emit, stopped, owner or self, queue)
         self.running.append(task)
-        (self._writer if in_turn else self._workers).start(lambda: self._run(task, work))
+        (self._writers[queue] if queue else self._workers).start(lambda: self._run(task, work))
         self.changed.emit()
 
     def abandon(self, owner: QObject) -> None:
         for task in self.running:
             task.cancelled |= task.owner is owner
 
-    def wait(self, owner: QObject | None = None) -> None:
-        """Until an owner's tasks, or those with none, are done. The window paints meanwhile."""
-        flags = QEventLoop.ProcessEventsFlag
-        while any(task.owner is (owner or self) and not task.cancelled for task in self.running):
+    def of(self, owner: QObject) -> list[Task]:
+        return [task for task in self.running if task.owner is owner and not task.cancelled]
+
+    def wait(self, owner: QObject | None = None, queues: Container[Queue] = (Queue.SAVES,)) -> bool:
+        """Until an owner's tasks, or those with none, are done; of the queued, those in `queues`.
+
+        The window paints meanwhile, and soon offers Cancel. False if the user pressed that.
+        """
+
+        def awaited() -> Task | None:
+            tasks = self.of(owner or self)
+            return next((t for t in tasks if t.queue is None or t.queue in queues), None)
+
+        if not awaited():
+            return True
+        flags, began = QEventLoop.ProcessEventsFlag, time.monotonic()
+        ticks = QTimer(interval=TICK_MS)
+        ticks.start()
+        while awaited() and time.monotonic() - began < PATIENCE_SECONDS:
             QCoreApplication.processEvents(flags.ExcludeUserInputEvents | flags.WaitForMoreEvents)
+        finished = not awaited() or self._wait_in_dialog(awaited)
+        ticks.stop()
+        return finished
+
+    def _wait_in_dialog(self, awaited: Callable[[], Task | None]) -> bool:
+        dialog = Waiting()
+        while (task := awaited()) and dialog.isVisible():
+            dialog.display(task.title, task.share)
+            QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        finished = dialog.isVisible()
+        dialog.accept()
+        dialog.deleteLater()
+        if task:
+            self._cancel(task)
+        return finished
 
     def _run(self, task: Task, work: Callable[[], object]) -> None:
         progress.observer.set(task.checkpoint)
@@ -113,13 +155,24 @@ class Tasks(QObject):
         return next((task for task in self.running if task.title and not task.cancelled), None)
 
     def cancel_shown(self) -> None:
-        if (task := self.shown) and task.stopped and isValid(task.owner):
+        if task := self.shown:
+            self._cancel(task)
+
+    def _cancel(self, task: Task) -> None:
+        if task.stopped and isValid(task.owner):
             task.cancelled = True
             task.stopped()
             self.changed.emit()
 
-    def shut_down(self) -> None:
-        self._writer.waitForDone()
+    def flush(self) -> None:
+        """Block until the saves and the recovery copies are on disk."""
+        for queue in Queue.RECOVERY, Queue.SAVES:
+            self._writers[queue].waitForDone()
+
+    def shut_down(self, milliseconds: int = -1) -> None:
+        """Whatever else is running is cancelled, and given so long to stop."""
+        self.flush()
         for task in self.running:
             task.cancelled = True
-        self._workers.waitForDone()
+        for pool in self._writers[Queue.EXPORTS], self._workers:
+            pool.waitForDone(milliseconds)

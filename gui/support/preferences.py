@@ -2,11 +2,13 @@
 
 import os
 from pathlib import Path
+from urllib.parse import quote, unquote_to_bytes
 
 from PySide6.QtCore import QByteArray, QLocale, QSettings, QStandardPaths, Qt
 from PySide6.QtGui import QGuiApplication
 
 MOST_RECENT = 8
+_ESCAPED = "escaped:"
 _Location = QStandardPaths.StandardLocation
 
 
@@ -14,6 +16,17 @@ def home() -> Path:
     """Holds the settings, the log and the recovery copies."""
     usual = Path(QStandardPaths.writableLocation(_Location.GenericDataLocation), "slopewise")
     return Path(os.environ.get("SLOPEWISE_HOME") or usual)
+
+
+def path_as_text(path: Path) -> str:
+    """Always valid Unicode, which a path need not be."""
+    return str(path) if str(path).isprintable() else _ESCAPED + quote(os.fsencode(path))
+
+
+def path_from_text(text: str) -> Path:
+    if text.startswith(_ESCAPED):
+        return Path(os.fsdecode(unquote_to_bytes(text.removeprefix(_ESCAPED))))
+    return Path(text)
 
 
 def _settings() -> QSettings:
@@ -42,12 +55,12 @@ def layout(name: str) -> QByteArray:
 
 def recent_files() -> list[Path]:
     value = _settings().value("recent", [], type=list)
-    return [Path(name) for name in value] if isinstance(value, list) else []
+    return [path_from_text(name) for name in value] if isinstance(value, list) else []
 
 
 def add_recent(path: Path) -> None:
     paths = dict.fromkeys([path, *recent_files()])
-    remember("recent", [str(path) for path in paths][:MOST_RECENT])
+    remember("recent", [path_as_text(path) for path in paths][:MOST_RECENT])
 
 
 def last_folder() -> Path:

@@ -1,14 +1,19 @@
 """Work that is still going on when the user does the next thing."""
 
 import os
+import threading
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from gui.controllers.files import exports, files
 from gui.controllers.session import QUICK_ROWS
 from gui.support import preferences
 from model.files.project import load_project
+from model.support.progress import checkpoint
 from model.teaching.lessons import lessons
 
 ROWS = QUICK_ROWS + 10
@@ -142,3 +147,80 @@ def test_absurd_numbers_leave_no_old_result(app, page):
         app.write(text)
         app.window.view.grab()
         assert "106.2" not in app.equation
+
+
+class Slow:
+    """Stands in for a write that goes on until it is cancelled."""
+
+    def __init__(self):
+        self.ended = threading.Event()
+
+    def __call__(self, *_arguments):
+        for _step in range(2_000):  # A test that fails must still end.
+            if self.ended.wait(0.005):
+                return
+            checkpoint(0.5)
+        self.ended.set()
+
+
+def escape_from_the_wait(app):
+    def press():
+        if dialog := QApplication.activeModalWidget():
+            timer.stop()
+            QTest.keyClick(dialog, Qt.Key.Key_Escape)
+
+    timer = QTimer(app.window.view, interval=10, timeout=press)
+    timer.start()
+
+
+def test_pasting_autosave_and_saving_do_not_wait_for_an_export(app, answers, tmp_path, monkeypatch):
+    monkeypatch.setattr(exports, "export_workbook", export := Slow())
+    app.click_cell(0, 1)
+    answers.destination = tmp_path / "long.xlsx"
+    begin(app, "table.xlsx")
+    QApplication.clipboard().setText("99")
+    begin(app, "paste")
+    app.wait_until(lambda: list(preferences.home().glob("recovery/*.slopewise")))
+    answers.destination = tmp_path / "work.slopewise"
+    begin(app, "save")
+    app.wait_until(lambda: not app.session.work.unsaved)
+    assert not export.ended.is_set()
+    assert load_project(answers.destination).document.table.columns[1].value(0) == 99
+    app.click(app.panes.status.cancel)
+    assert "“long.xlsx” was not written" in app.panes.status.text.text()
+
+
+@pytest.mark.parametrize(
+    ("module", "writer", "action"),
+    [(exports, "export_workbook", "table.xlsx"), (files, "save_project", "save")],
+)
+def test_a_write_that_holds_up_closing_can_be_cancelled(
+    app, answers, tmp_path, monkeypatch, module, writer, action
+):
+    monkeypatch.setattr(module, writer, write := Slow())
+    answers.destination = tmp_path / "long"
+    begin(app, action)
+    escape_from_the_wait(app)
+    assert not app.window.view.close()
+    app.settle()
+    assert not write.ended.is_set()
+    assert QApplication.activeModalWidget() is None
+
+
+def test_an_export_includes_the_edit_that_was_still_being_made(big, answers, tmp_path):
+    big.click_cell(0, 0)
+    answers.destination = tmp_path / "sorted.csv"
+    begin(big, "sort_descending")
+    big.do("table.csv")
+    assert answers.destination.read_text("utf-8").splitlines()[1].startswith(f"{ROWS - 1},")
+
+
+def test_a_file_that_is_still_opening_does_not_arrive_while_closing(app, answers, tmp_path):
+    (tmp_path / "next.csv").write_text("x,y\n1,2\n2,5\n")
+    app.click_cell(0, 1)
+    app.write("99\n")
+    answers.save, answers.destination = "save", tmp_path / "work.slopewise"
+    app.window.files.open(tmp_path / "next.csv")
+    assert app.window.view.close()
+    assert len(answers.asked) == 1
+    assert preferences.recent_files() == [answers.destination]

@@ -1,18 +1,21 @@
 """Handing results on: reports, pictures, tables and scripts."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication
 
 from gui.controllers.session import Session
+from gui.controllers.tasks import Queue
 from gui.views import printing
 from gui.views.plot.chart import Chart
 from gui.views.window import dialogs
 from model.analysis.analysis import Analysis
 from model.files.atomic import write_bytes
 from model.files.export import export_csv, export_samples, export_workbook
+from model.files.origins import Origin, refuse_to_replace
 from model.files.report import Report
 from model.files.script import export_script
 from model.presentation.equation import conventions, equation
@@ -24,14 +27,20 @@ from model.support.i18n import _
 
 class Exports(QObject):
     finished = Signal(str)
+    refused = Signal(str, str, object)
+    """The reason, the name of an action that goes with it, and that action."""
 
-    def __init__(self, session: Session, plot: Callable[[], Chart]) -> None:
+    def __init__(
+        self, session: Session, plot: Callable[[], Chart], origins: Callable[[], list[Origin]]
+    ) -> None:
         """It outlives the views, so that a change of language or theme drops no export."""
         super().__init__(session)
-        self._session, self._plot = session, plot
+        self._session, self._plot, self._origins = session, plot, origins
 
     def _destination(self, kind: str, suffix: str, label: str = "") -> Path | None:
         """`label` keeps the suggested name from being that of the data."""
+        if not self._session.settle():
+            return None
         path = self._session.work.suggested_path(suffix)
         path = path.with_stem(f"{path.stem} {label}".strip())
         return dialogs.choose_destination(self._plot().window(), path, kind)
@@ -41,40 +50,56 @@ class Exports(QObject):
             self._session.refused.emit(problem)
         return not problem
 
-    def _write(self, path: Path, write: Callable[[], None]) -> None:
-        done = _("Wrote “{name}”.").format(name=path.name)
-        title = _("Writing “{name}”…").format(name=path.name)
+    def _write(self, path: Path, write: Callable[[], None], again: Callable[[], None]) -> None:
+        """`again` starts this export afresh, for when the file cannot be written."""
+        origins = self._origins()
+
+        def write_unless_data() -> None:
+            refuse_to_replace(path, origins)
+            write()
+
+        def say(message: str) -> None:
+            self.finished.emit(message.format(name=path.name))
+
         self._session.tasks.start(
-            title, write, lambda _nothing: self.finished.emit(done), in_turn=True
+            _("Writing “{name}”…").format(name=path.name),
+            write_unless_data,
+            lambda _nothing: say(_("Wrote “{name}”.")),
+            lambda reason: self.refused.emit(reason, _("Save as…"), again),
+            lambda: say(_("“{name}” was not written.")),
+            queue=Queue.EXPORTS,
         )
 
     def _export(
         self, kind: str, suffix: str, label: str, export: Callable[[Path, Analysis], None]
     ) -> None:
-        analysis = self._session.analysis
         if path := self._destination(kind, suffix, label):
-            self._write(path, lambda: export(path, analysis.finished()))
+            analysis = self._session.analysis
+            again = partial(self._export, kind, suffix, label, export)
+            self._write(path, lambda: export(path, analysis.finished()), again)
 
     def report(self, suffix: str) -> None:
         if not (self._has_fit() and (path := self._destination(_("Report"), suffix))):
             return
         analysis, calibrating = self._session.analysis, self._session.work.view.tab == "calibration"
-
-        title = _("Preparing the report…")
+        title, tasks = _("Preparing the report…"), self._session.tasks
 
         def draw(report: Report) -> None:
             remaining, pictures = printing.report_pictures(report), list[printing.Picture]()
 
             def draw_next(_nothing: None = None) -> None:
                 if (picture := next(remaining, None)) is None:
-                    self._write(path, lambda: printing.write_report(path, report, pictures))
+                    write = partial(printing.write_report, path, report, pictures)
+                    self._write(path, write, partial(self.report, suffix))
                 else:
                     pictures.append(picture)
-                    self._session.tasks.start(title, lambda: None, draw_next)
+                    tasks.start(title, lambda: None, draw_next, queue=Queue.EXPORTS)
 
             draw_next()
 
-        self._session.tasks.start(title, lambda: Report.of(analysis, calibration=calibrating), draw)
+        tasks.start(
+            title, lambda: Report.of(analysis, calibration=calibrating), draw, queue=Queue.EXPORTS
+        )
 
     def picture(self, suffix: str) -> None:
         if path := self._destination(_("Picture"), suffix):
@@ -83,7 +108,7 @@ class Exports(QObject):
                 if suffix == ".svg"
                 else printing.png(printing.chart_image(self._plot()))
             )
-            self._write(path, lambda: write_bytes(path, content))
+            self._write(path, lambda: write_bytes(path, content), partial(self.picture, suffix))
 
     def table(self, suffix: str) -> None:
         self._export(

@@ -1,5 +1,6 @@
 """Opening and saving. Work is never replaced before what replaces it has been read."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,12 +9,15 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from gui.controllers.files.importing import ImportPreview, Reader
 from gui.controllers.session import OpenDocument, Session
+from gui.controllers.tasks import Queue
 from gui.support import preferences
 from gui.views.window import dialogs
 from gui.views.window.import_dialog import ImportDialog
 from model.document.document import Document, View
+from model.files.atomic import clear_drafts
 from model.files.examples import Example
 from model.files.opening import Opened, open_path
+from model.files.origins import Origin, refuse_to_replace
 from model.files.project import SUFFIX, Project, save_project
 from model.files.reading import TABLE_SUFFIXES, ReadOptions, read_text
 from model.support.i18n import _
@@ -35,29 +39,34 @@ class Files(QObject):
     """A message, the name of an action that goes with it, and that action."""
     saved = Signal()
 
-    def __init__(self, session: Session, window: QWidget) -> None:
+    def __init__(
+        self, session: Session, window: QWidget, origins: Callable[[], list[Origin]]
+    ) -> None:
         super().__init__(session)
-        self._session, self._window = session, window
+        self._session, self._window, self._origins = session, window, origins
+
+    @property
+    def is_opening(self) -> bool:
+        return bool(self._session.tasks.of(self) or self._window.findChild(ImportDialog))
 
     def may_leave_lesson(self) -> bool:
-        """A lesson's scratch work goes unasked, unless it has been saved as a project."""
-        self._session.settle()
-        work = self._session.work
-        return self._session.set_aside is None or work.project_path is None or self._may_drop(work)
+        self._session.tasks.abandon(self)  # A file must not arrive in the middle of a question.
+        return self._session.settle() and (
+            self._session.set_aside is None or self._may_drop(self._session.work)
+        )
 
     def may_drop_work(self) -> bool:
         return self.may_leave_lesson() and self._may_drop(self._session.own_work)
 
     def _may_drop(self, work: OpenDocument) -> bool:
-        answer = dialogs.ask_to_save(self._window, work.name) if work.unsaved else "discard"
+        answer = dialogs.ask_to_save(self._window, work.name) if work.at_risk else "discard"
         if answer == "save":
             self._save(work, work.project_path)
             self._session.settle()
-        return answer == "discard" or not work.unsaved
+        return answer == "discard" or (answer == "save" and not work.unsaved)
 
     def _replace(self, work: OpenDocument) -> bool:
         if allowed := self.may_drop_work():
-            self._session.tasks.abandon(self)
             self._session.open(work)
         return allowed
 
@@ -83,8 +92,16 @@ class Files(QObject):
         self._read(name, lambda options: Opened.from_import(name, read_text(text, options)), None)
 
     def _read(self, name: str, read: Reader, path: Path | None) -> None:
-        def arrived(opened: Opened) -> None:
-            if opened.imported and opened.imported.doubts:
+        def read_first() -> tuple[int | None, Opened]:
+            if path:
+                clear_drafts(path.parent)
+            return _written_at(path), read(ReadOptions())
+
+        def arrived(result: tuple[int | None, Opened]) -> None:
+            written_at, opened = result
+            if opened.imported is None and path:
+                self._use_project(path, opened, written_at)
+            elif opened.imported and opened.imported.doubts:
                 self._preview(name, read, path, ReadOptions(), opened)
             else:
                 self._use(name, read, path, opened, ReadOptions())
@@ -95,7 +112,7 @@ class Files(QObject):
             self.told.emit(reason, _("Choose how to read it…") if readable else "", retry)
 
         title = _("Opening “{name}”…").format(name=name)
-        self._session.tasks.start(title, lambda: read(ReadOptions()), arrived, refused, owner=self)
+        self._session.tasks.start(title, read_first, arrived, refused, owner=self)
 
     def _preview(
         self,
@@ -110,15 +127,20 @@ class Files(QObject):
             dialog, self._session.tasks, read, partial(self._use, name, read, path), first
         )
 
+    def _use_project(self, path: Path, opened: Opened, written_at: int | None) -> None:
+        if not self.may_drop_work():
+            return
+        if _written_at(path) != written_at:
+            self.open(path)  # What was read is out of date, as when the answer was Save.
+        else:
+            self._session.open(OpenDocument(opened.document, opened.view, path, written_at))
+            preferences.add_recent(path)
+
     def _use(
         self, name: str, read: Reader, path: Path | None, opened: Opened, options: ReadOptions
     ) -> None:
-        work = OpenDocument(opened.document, opened.view)
-        if opened.imported is None:
-            work.project_path, work.saved_at = path, _written_at(path)
-        else:
-            work.table_path = path
-            work.reread = partial(self._preview, name, read, path, options)
+        work = OpenDocument(opened.document, opened.view, table_path=path)
+        work.reread = partial(self._preview, name, read, path, options)
         if path is None:
             work.history.resetClean()  # Pasted data exist nowhere else.
         if not self._replace(work):
@@ -139,7 +161,8 @@ class Files(QObject):
         self._save(self._session.work, None)
 
     def _save(self, work: OpenDocument, path: Path | None) -> None:
-        self._session.settle()
+        if not self._session.settle():
+            return
         if path and _written_at(path) not in (None, work.saved_at):
             text = _("“{name}” has changed on disk since it was opened. Replace it?")
             path = path if dialogs.confirm(self._window, text.format(name=path.name)) else None
@@ -148,10 +171,15 @@ class Files(QObject):
         )
         if path is None:
             return
-        project = Project(work.document, work.view)
+        project, origins = Project(work.document, work.view), self._origins()
 
-        def written(_nothing: None) -> None:
-            work.project_path, work.saved_at = path, _written_at(path)
+        def write() -> int | None:
+            refuse_to_replace(path, origins, saving=True)
+            save_project(path, project)
+            return _written_at(path)
+
+        def written(written_at: int | None) -> None:
+            work.project_path, work.saved_at = path, written_at
             if work.document is project.document:
                 work.history.setClean()
             else:
@@ -159,6 +187,7 @@ class Files(QObject):
             preferences.add_recent(path)
             self.saved.emit()
 
-        self._session.tasks.start(
-            _("Saving…"), lambda: save_project(path, project), written, in_turn=True
-        )
+        def refused(reason: str) -> None:
+            self.told.emit(reason, _("Save as…"), partial(self._save, work, None))
+
+        self._session.tasks.start(_("Saving…"), write, written, refused, queue=Queue.SAVES)

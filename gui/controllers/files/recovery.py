@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import time
 import uuid
 from collections.abc import Callable, Iterator
@@ -11,13 +12,19 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from gui.controllers.session import OpenDocument, Session
+from gui.controllers.tasks import Queue
 from gui.support import preferences
 from model.document.document import Document
+from model.files.atomic import clear_drafts
 from model.files.project import SUFFIX, Project, load_project, save_project
 from model.refusal import Refusal
 from model.support.i18n import _
 
 DELAY_MS, LONGEST_DELAY_MS = 500, 30_000
+
+
+def _folder() -> Path:
+    return preferences.home() / "recovery"
 
 
 @dataclass(frozen=True)
@@ -31,11 +38,13 @@ class Slot:
     def claim(cls, path: Path) -> Slot | None:
         lock = QLockFile(str(path.with_suffix(".lock")))
         lock.setStaleLockTime(0)  # Only the death of its process frees a lock, never its age.
-        return cls(path, lock) if lock.tryLock(0) else None
+        # Qt trusts a lock that is empty or names another machine, but removes none that is held.
+        claimed = lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0))
+        return cls(path, lock) if claimed else None
 
     @classmethod
     def fresh(cls) -> Slot:
-        folder = preferences.home() / "recovery"
+        folder = _folder()
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -46,18 +55,33 @@ class Slot:
 
     @classmethod
     def orphans(cls) -> Iterator[Slot]:
-        for path in sorted((preferences.home() / "recovery").glob(f"*{SUFFIX}")):
+        clear_drafts(_folder(), ".*.part")
+        traces = *_folder().glob(f"*{SUFFIX}"), *_folder().glob("*.lock")
+        for path in sorted({trace.with_suffix(SUFFIX) for trace in traces}):
             if slot := cls.claim(path):
-                yield slot
+                if path.exists():
+                    yield slot
+                else:
+                    slot.lock.unlock()
 
     def work(self) -> OpenDocument:
         """The copy stays where it is until the work is saved or dropped."""
         project = load_project(self.path)
-        work = OpenDocument(
-            project.document, project.view, Path(project.home) if project.home else None
-        )
+        home = preferences.path_from_text(project.home) if project.home else None
+        work = OpenDocument(project.document, project.view, home, project.home_saved_at)
         work.history.resetClean()
         return work
+
+
+def _copy_of(work: OpenDocument) -> Project:
+    home = preferences.path_as_text(work.project_path) if work.project_path else None
+    return Project(work.document, work.view, home, work.saved_at)
+
+
+def _same_copy(one: Project | None, other: Project | None) -> bool:
+    if one is None or other is None:
+        return one is other
+    return one.document is other.document and one.home_saved_at == other.home_saved_at
 
 
 class Autosave(QObject):
@@ -66,7 +90,7 @@ class Autosave(QObject):
     ) -> None:
         super().__init__(session)
         self._session, self._watched, self._slot = session, watched, slot
-        self._written: Document | None = session.work.document if slot else None
+        self._written = _copy_of(session.work) if slot else None
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self.update_copy)
         session.committed.connect(self._schedule)
@@ -78,14 +102,10 @@ class Autosave(QObject):
 
     def update_copy(self) -> None:
         work = self._watched()
-        project = None
-        if work and work.unsaved:
-            project = Project(
-                work.document, work.view, str(work.project_path) if work.project_path else None
-            )
-        if (project.document if project else None) is self._written:
+        project = _copy_of(work) if work and work.at_risk else None
+        if _same_copy(project, self._written):
             return
-        self._written = project.document if project else None
+        self._written = project
         try:
             slot = self._slot = self._slot or Slot.fresh()
         except Refusal as refusal:
@@ -97,14 +117,14 @@ class Autosave(QObject):
             save_project(slot.path, project) if project else slot.path.unlink(missing_ok=True)
             return time.monotonic() - began
 
-        self._session.tasks.start("", write, self._pace, self._warn, in_turn=True)
+        self._session.tasks.start("", write, self._pace, self._warn, queue=Queue.RECOVERY)
 
     def _pace(self, seconds: float) -> None:
         """A big table is copied less often, so that the disk is mostly idle."""
         self._timer.setInterval(min(max(DELAY_MS, round(20_000 * seconds)), LONGEST_DELAY_MS))
 
     def _warn(self, reason: str) -> None:
-        self._written = Document()  # Unlike any other, so that the next try is not skipped.
+        self._written = Project(Document())  # Unlike any other, so the next try is not skipped.
         self._timer.start(LONGEST_DELAY_MS)
         self._session.refused.emit(
             _("Autosave is not working, so save your work yourself. {reason}").format(reason=reason)
@@ -114,5 +134,6 @@ class Autosave(QObject):
         """Call once the work is saved or dropped, and no write is running."""
         self._timer.timeout.disconnect()
         if self._slot:
-            self._slot.path.unlink(missing_ok=True)
+            with contextlib.suppress(OSError):
+                self._slot.path.unlink()
             self._slot.lock.unlock()

@@ -1,9 +1,5 @@
 """One window and the work in it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import delete
 
@@ -12,35 +8,35 @@ from gui.controllers.files.exports import Exports
 from gui.controllers.files.files import Files
 from gui.controllers.files.recovery import Autosave, Slot
 from gui.controllers.session import OpenDocument, Session
+from gui.controllers.tasks import Queue
 from gui.controllers.window.actions import Actions
+from gui.controllers.window.host import Host
 from gui.controllers.window.panes import PanesController
 from gui.support import preferences
 from gui.views.window.main_window import MainWindow
 from gui.views.window.panes import Panes
 
-if TYPE_CHECKING:
-    from gui.application import Application
-
 
 class WindowController(QObject):
     closed = Signal(object)
 
-    def __init__(
-        self, application: Application, work: OpenDocument, slot: Slot | None = None
-    ) -> None:
-        super().__init__(application)
+    def __init__(self, application: Host, work: OpenDocument, slot: Slot | None = None) -> None:
+        super().__init__()
         self.application, self.view, self.session = application, MainWindow(), Session(work, self)
-        self.files = Files(self.session, self.view)
+        self.files = Files(self.session, self.view, application.origins)
+        self.session.settling.connect(self.view.finish_typing)
         self._autosaves = (
             Autosave(self.session, lambda: self.session.own_work, slot),
-            Autosave(self.session, self._saved_lesson),
+            Autosave(self.session, self._guest_work),
         )
         self.files.saved.connect(self.autosave)
-        self.exports = Exports(self.session, lambda: self.panes_controller.panes.plot)
+        self.exports = Exports(
+            self.session, lambda: self.panes_controller.panes.plot, application.origins
+        )
+        self.exports.refused.connect(self.files.told)
         self.classroom = Classroom(self.session, self.files.may_leave_lesson)
-        self.view.may_close = self.files.may_drop_work
+        self.view.may_close = self._may_close
         self.view.closed.connect(self._close)
-        self.view.file_dropped.connect(self.files.open)
         self.view.escape_pressed.connect(self._escape)
         for signal in self.session.replaced, self.session.undo_group.cleanChanged, self.files.saved:
             signal.connect(self._show_title)
@@ -50,14 +46,26 @@ class WindowController(QObject):
         self._build()
         self.view.show()
 
-    def _saved_lesson(self) -> OpenDocument | None:
-        """A lesson's work is worth keeping once the user has made it a project."""
+    def _guest_work(self) -> OpenDocument | None:
+        """That of a lesson or a game."""
+        return self.session.work if self.session.set_aside else None
+
+    @property
+    def is_unused(self) -> bool:
+        """Whether it shows only the example that it started with."""
         work = self.session.work
-        return work if self.session.set_aside and work.project_path else None
+        used = work.history.count() or work.project_path or self.files.is_opening
+        return work.example is not None and not used
 
     def autosave(self) -> None:
         for autosave in self._autosaves:
             autosave.update_copy()
+
+    def secure(self) -> None:
+        """Put everything on disk now, asking nothing: the process is about to end."""
+        self.session.settling.emit()
+        self.autosave()
+        self.session.tasks.flush()
 
     def _build(self) -> None:
         panes = Panes()
@@ -69,6 +77,7 @@ class WindowController(QObject):
         Actions(self)
         self.view.setMenuBar(panes.menu_bar)
         self.view.setCentralWidget(panes)
+        self.session.tasks.changed.emit()  # The new status line must offer Cancel too.
         panes.plot.setFocus()
         self._show_title()
 
@@ -76,7 +85,7 @@ class WindowController(QObject):
         panes = self.panes_controller.panes
         if panes.panes_chosen:
             preferences.remember(self._layout_name, panes.splitter.saveState())
-        panes.finish_typing()
+        self.session.settling.emit()
         panes.hide()
         delete(panes)
 
@@ -103,6 +112,11 @@ class WindowController(QObject):
             self.session.tasks.cancel_shown()
         elif self.application.presenting:
             self.toggle_presentation()
+
+    def _may_close(self) -> bool:
+        self.session.tasks.abandon(self.files)
+        exported = self.session.tasks.wait(queues=(Queue.EXPORTS,))
+        return exported and self.files.may_drop_work()
 
     def _close(self) -> None:
         preferences.remember("window", self.view.saveGeometry())

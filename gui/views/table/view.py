@@ -2,10 +2,10 @@
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPalette
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPalette
 from PySide6.QtWidgets import QAbstractItemDelegate, QFrame, QHeaderView, QTableView, QWidget
 
-from gui.support import theme
+from gui.support import composition, theme
 from gui.views.table.cells import TableModel
 from gui.views.table.editors import ARROWS, ArrowsLeave, FillOnce, NameEditor
 from model.support.arrays import Ints
@@ -16,6 +16,14 @@ _Hint = QAbstractItemDelegate.EndEditHint
 _Select = QItemSelectionModel.SelectionFlag
 _Move = QTableView.CursorAction
 MOST_RANGES = 500
+
+
+def _edits_in_place(event: QKeyEvent) -> bool:
+    """Qt's key on macOS is Return, which moves down here. Spreadsheets there use Control+U."""
+    control = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.MetaModifier
+    return event.key() == Qt.Key.Key_F2 or (
+        event.key() == Qt.Key.Key_U and event.modifiers() in control
+    )
 
 
 class TableView(QTableView):
@@ -144,7 +152,10 @@ class TableView(QTableView):
         editor.setFocus()
 
     def finish_editing(self) -> None:
-        if self.state() == QTableView.State.EditingState and (editor := self.focusWidget()):
+        composition.finish()
+        if isinstance(name := self.focusWidget(), NameEditor):
+            name.editingFinished.emit()
+        elif editor := self.indexWidget(self.currentIndex()):
             self.commitData(editor)
             self.closeEditor(editor, _Hint.NoHint)
 
@@ -170,12 +181,19 @@ class TableView(QTableView):
         if hint in moves:
             self._move(moves[hint])
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.finish_editing()  # During a first composition the editor has no focus to lose.
+        super().mousePressEvent(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         editing = self.state() == QTableView.State.EditingState
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not editing:
             self._move(_Move.MoveDown)
         elif event.key() == Qt.Key.Key_Tab and self.tabKeyNavigation():
             self._move(_Move.MoveNext)
+        elif _edits_in_place(event) and not editing:
+            if self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable:
+                self.edit(self.currentIndex())
         elif event.key() in ARROWS:
             self.finish_editing()
             super().keyPressEvent(event)

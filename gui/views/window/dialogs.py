@@ -4,8 +4,17 @@ from pathlib import Path
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QMessageBox,
+    QProgressBar,
+    QPushButton,
+    QWidget,
+)
 
+from gui.views.widgets.basic import column, label, row
 from model import __version__
 from model.support.i18n import _
 
@@ -52,6 +61,27 @@ def choose_destination(parent: QWidget, suggested: Path, kind: str) -> Path | No
 def confirm(parent: QWidget, text: str) -> bool:
     buttons = _Button.Yes | _Button.No
     return _ask(parent, text, buttons, _Button.No, QMessageBox.Icon.Warning) == _Button.Yes
+
+
+class Waiting(QDialog):
+    """Holds back all input but Cancel, while a command waits for earlier work."""
+
+    def __init__(self) -> None:
+        super().__init__(QApplication.activeWindow(), modal=True)
+        self.setWindowTitle("Slopewise")
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 40)
+        self._title, self._progress = label(""), QProgressBar(textVisible=False)
+        cancel = QPushButton(_("Cancel"), autoDefault=False)
+        cancel.clicked.connect(self.reject)
+        layout = column(self._title, self._progress, row(None, cancel), on=self)
+        layout.setContentsMargins(16, 14, 16, 12)
+        self.setFocus()  # A space or an Enter that was typed ahead must cancel nothing.
+        self.show()
+
+    def display(self, title: str, share: float) -> None:
+        self._title.setText(title)
+        self._progress.setMaximum(100 if share else 0)
+        self._progress.setValue(round(100 * share))
 
 
 def show_about(parent: QWidget) -> None:

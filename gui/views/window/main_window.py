@@ -5,20 +5,28 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QAbstractSpinBox, QMainWindow
+
+from gui.support import composition
 
 
 class MainWindow(QMainWindow):
-    file_dropped = Signal(Path)
+    files_dropped = Signal(list)
     escape_pressed = Signal()
     closed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.may_close: Callable[[], bool] = lambda: True
+        composition.watch()
         self.setAcceptDrops(True)
         room = self.screen().availableSize()
         self.resize(min(room.width(), 1280), min(room.height() - 30, 760))
+
+    def finish_typing(self) -> None:
+        composition.finish()
+        if isinstance(focused := self.focusWidget(), QAbstractSpinBox):
+            focused.interpretText()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -28,7 +36,7 @@ class MainWindow(QMainWindow):
         if files:
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
-            self.file_dropped.emit(Path(files[0]))
+            self.files_dropped.emit([Path(file) for file in files])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

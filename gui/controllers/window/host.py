@@ -1,0 +1,18 @@
+"""What a window needs of the application that holds it."""
+
+from typing import Protocol
+
+from model.files.origins import Origin
+
+
+class Host(Protocol):
+    presenting: bool
+
+    def present(self, presenting: bool) -> None: ...
+
+    def prefer(self, name: str, value: str) -> None: ...
+
+    def new_window(self) -> object: ...
+
+    def origins(self) -> list[Origin]:
+        """Of the work in every window."""

@@ -1,0 +1,33 @@
+"""Gives the app a last word when the system tells it to end."""
+
+import signal
+import socket
+import sys
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QSocketNotifier
+
+
+def before_ending(owner: QObject, last_word: Callable[[], None]) -> None:
+    """`last_word` runs from the event loop; the signal then takes its usual course."""
+    if sys.platform == "win32":
+        return
+    # Python handles no signal while Qt is idle, but it does write the signal's number here.
+    receiver, sender = socket.socketpair()
+    sender.setblocking(False)
+    signal.set_wakeup_fd(sender.detach())
+    wanted = signal.SIGTERM, signal.SIGHUP, signal.SIGINT
+    caught = [number for number in wanted if signal.getsignal(number) != signal.SIG_IGN]
+    for number in caught:
+        signal.signal(number, lambda _number, _frame: None)
+    notifier = QSocketNotifier(receiver.fileno(), QSocketNotifier.Type.Read, owner)
+
+    def end() -> None:
+        if (number := receiver.recv(1)[0]) in caught:
+            try:
+                last_word()
+            finally:
+                signal.signal(number, signal.SIG_DFL)
+                signal.raise_signal(number)
+
+    notifier.activated.connect(end)

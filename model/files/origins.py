@@ -1,0 +1,55 @@
+"""Recognises the files that data came from, so that nothing is written over them."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from model.document.document import Source
+from model.files.atomic import same_file
+from model.refusal import Refusal
+from model.support.i18n import _
+
+
+class Origin(NamedTuple):
+    source: Source | None
+    table: Path | None = None
+    """Known only while the table that was read stays open; a project keeps just its name."""
+    project: Path | None = None
+
+    def is_table(self, path: Path, sha256: str) -> bool:
+        """By content if it has been renamed, and by name if rows have been added to it."""
+        if self.source is None:
+            return False
+        if self.source.sha256 == sha256:
+            return True
+        if self.table:
+            return same_file(path, self.table)
+        beside = self.project and self.project.parent / self.source.name
+        names = path.name.casefold(), path.resolve().name.casefold()
+        return self.source.name.casefold() in names or same_file(path, beside)
+
+
+def _sha256(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return "unreadable"
+
+
+def refuse_to_replace(path: Path, origins: Sequence[Origin], saving: bool = False) -> None:
+    """Only `saving` may replace a project, and nothing may replace a table that was read."""
+    try:
+        if not path.is_file():
+            return
+    except OSError:  # The write will fail too, and say why.
+        return
+    sha256 = _sha256(path)
+    for origin in origins:
+        if origin.is_table(path, sha256) or (not saving and same_file(path, origin.project)):
+            message = _(
+                "“{name}” is the file that the data came from, so it was not replaced. "
+                "Choose another name."
+            )
+            raise Refusal(message.format(name=path.name))
