@@ -1,7 +1,9 @@
 """R factors of blocks of rows. They merge by QR, so nothing is subtracted and nothing drifts."""
 
 import functools
+import threading
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from model.support.progress import checkpoint
 BLOCK_ROWS = 4096
 """Small enough for the processor's cache, and to refactor on every edit."""
 _UNTHREADED_CELLS = 8192
+_LIMITING = threading.Lock()
 
 
 @functools.cache
@@ -22,9 +25,17 @@ def _thread_pools() -> Any:
     return ThreadpoolController()
 
 
-def one_blas_thread() -> Any:
-    """In force at once, and to the end of a `with`. On one block, threads double the time."""
-    return _thread_pools().limit(limits=1, user_api="blas")
+def one_blas_thread() -> ExitStack:
+    """In force at once, and to the end of a `with`. On one block, threads double the time.
+
+    The limit is the whole process's. A second thread that set it would take 1 for the number to
+    restore, so it leaves the limit to the first.
+    """
+    undo = ExitStack()
+    if _LIMITING.acquire(blocking=False):
+        undo.callback(_LIMITING.release)
+        undo.enter_context(_thread_pools().limit(limits=1, user_api="blas"))
+    return undo
 
 
 def blocks(count: int, size: int = BLOCK_ROWS) -> Iterator[slice]:

@@ -1,11 +1,15 @@
+import threading
+
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
+from threadpoolctl import threadpool_info
 
 import model
 from model.refusal import Refusal
+from model.stats.factor import one_blas_thread
 
 
 def test_lists_give_the_worked_example():
@@ -49,3 +53,43 @@ def test_agrees_with_statsmodels_and_leaves_its_input_alone(n, intercept, frames
 def test_bad_input_is_refused(X, y, weights, words):
     with pytest.raises(Refusal, match=words):
         model.fit(X, y, weights=weights)
+
+
+@pytest.mark.parametrize("rows", [1, 3, 7])
+def test_predict_takes_x_as_fit_does(rows):
+    X, weights = np.random.default_rng(0).normal(size=(9, 3)), np.array([2, -3, 5])
+    fit = model.fit(X, 1 + X @ weights)
+    assert_allclose(fit.predict(X[:rows]), 1 + X[:rows] @ weights)
+    assert_allclose(model.fit([1, 2, 3], [3, 5, 7]).predict([0, 10]), [1, 21])
+
+
+def test_predict_matches_columns_by_name_and_refuses_others():
+    X = pd.DataFrame({"a": [1, 2, 3, 5], "b": [2, 7, 1, 8]})
+    fit = model.fit(X, X.a + 10 * X.b)
+    assert_allclose(fit.predict(X[["b", "a"]]), X.a + 10 * X.b)
+    for wrong in X.rename(columns={"b": "c"}), X.to_numpy().T, [1, 2]:
+        with pytest.raises(Refusal, match="columns that were fitted: a, b"):
+            fit.predict(wrong)
+
+
+def test_the_result_has_only_its_documented_members():
+    members = {name for name in dir(model.fit([1, 2, 3], [1, 2, 4])) if name[0] != "_"}
+    figures = {"mse", "loss", "rmse", "residual_sd", "r2", "n"}
+    assert members == {"coefficients", "standard_errors", "predict", *figures}
+
+
+def test_fits_that_overlap_give_the_blas_threads_back():
+    entered, may_leave = threading.Event(), threading.Event()
+
+    def other():
+        with one_blas_thread():
+            entered.set()
+            may_leave.wait()
+
+    before, thread = threadpool_info(), threading.Thread(target=other)
+    with one_blas_thread():
+        thread.start()
+        entered.wait()
+    may_leave.set()
+    thread.join()
+    assert threadpool_info() == before
