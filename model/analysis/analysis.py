@@ -32,18 +32,12 @@ class RowResults(NamedTuple):
 
     rows: RowValues
     fitted: Floats
-    """On the scale of the fit, like `rows.y`."""
+    """On the scale of the fit, like `rows.y` and `residuals`."""
+    residuals: Floats
     measured_fitted: Floats
     """In the units of the data."""
     measured_y: Floats
-
-    @property
-    def residuals(self) -> Floats:
-        return self.rows.y - self.fitted
-
-    @property
-    def measured_residuals(self) -> Floats:
-        return self.measured_y - self.measured_fitted
+    measured_residuals: Floats
 
 
 class Analysis:
@@ -184,16 +178,22 @@ class Analysis:
     def results(self, rows: Rows) -> RowResults:
         """Fitted values wherever the predictors allow one, also in rows that are left out."""
         selected, response = self.reader.read(rows), self.profile.response
-        fitted = self.fit.predict(self.design.observations(selected).variables)
+        functions = self.fit.basis.evaluate(self.design.observations(selected).variables)
+        fitted, residuals = (
+            self.fit.mean_at(functions),
+            self.fit.residuals_at(functions, selected.y),
+        )
         known: Mask = np.isfinite(fitted)
         for key, labels in self.design.levels.items():
             named = np.zeros(len(known), bool)
             for label in labels:
                 named |= selected.values[key] == label
             known &= named
-        fitted[~known] = np.nan
+        fitted[~known] = residuals[~known] = np.nan
         y = selected.y if response.column is None else selected.values[response.column]
-        return RowResults(selected, fitted, response.measured(fitted), y)
+        measured = response.measured(fitted)
+        gaps = y - measured if response.transformed else residuals
+        return RowResults(selected, fitted, residuals, measured, y, gaps)
 
     @lazy
     def all_results(self) -> RowResults:

@@ -1,4 +1,4 @@
-"""Whether to believe a fit: plots of its residuals, and a sentence where something matters."""
+"""Whether to believe a fit: plots of its residuals, and a finding where something matters."""
 
 from __future__ import annotations
 
@@ -11,145 +11,104 @@ from model.analysis.analysis import Analysis
 from model.document.terms import MOST_DEGREE
 from model.stats.inference import variance_inflation
 from model.stats.influence import FTest, Influence
-from model.support.arrays import Floats
-from model.support.formatting import format_number, format_percent
-from model.support.i18n import _
+from model.stats.outliers import resolution_of
+from model.stats.patterns import find_pattern
+from model.support.arrays import Floats, Ints
 from model.support.lazy import lazy
-
-ALARM = 0.01
-"""The false-alarm rate of each check."""
-NOTICEABLE = 0.01
-"""The share of the scatter that a pattern must explain, however sure a large table makes it."""
 
 
 class Finding(NamedTuple):
     kind: Literal["lever", "outlier", "curve", "spread", "collinear"]
-    text: str
-    row: int | None = None
-    """The id of the row that it is about."""
+    rows: tuple[int, ...] = ()
+    """The rows that it is about, as the table numbers them."""
+    slope_change: float | None = None
+    """The share by which the outliers move the model's only slope."""
+    next_degree: int | None = None
+    """A degree that may follow the curve."""
+    needs_weights: bool = False
+    """The scatter grows with y, and the fit is unweighted."""
+    term: str = ""
+    inflation: float = 1.0
+    """The VIF of `term`."""
+
+    @property
+    def text(self) -> str:
+        from model.presentation.findings import finding_text
+
+        return finding_text(self)
 
 
 class Scatter(NamedTuple):
-    x_label: str
-    y_label: str
+    kind: Literal["residuals", "quantiles", "leverage", "predicted"]
     x: Floats
     y: Floats
-    explanation: str
-    guide: Literal["zero", "diagonal", "one"]
-
-
-def _matters(test: FTest) -> bool:
-    return test.f_and_p[1] < ALARM and test.share > NOTICEABLE
 
 
 class Diagnostics:
+    @np.errstate(all="ignore")
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.fit = analysis, analysis.fit
         rows = analysis.reader.training(slice(0, analysis.table.id_count))
-        self.ids = rows.ids
-        with np.errstate(all="ignore"):
-            self.influence = Influence.of(self.fit, analysis.design.observations(rows))
+        self.ids, self._data = rows.ids, analysis.design.observations(rows)
+        functions = self.fit.basis.evaluate(self._data.variables)
+        self._fitted = self.fit.mean_at(functions)
+        residuals = self.fit.residuals_at(functions, rows.y) if self.fit.sse else 0 * rows.y
+        self.influence = Influence.of(functions, residuals, rows.weights)
 
     @lazy
     @np.errstate(all="ignore")
     def lack_of_fit(self) -> FTest | None:
-        return self.influence.lack_of_fit()
+        return self.influence.lack_of_fit(self._data.variables)
 
     @lazy
     @np.errstate(all="ignore")
     def scatters(self) -> tuple[Scatter, ...]:
         rows = self.influence
         return (
-            Scatter(
-                _("Fitted"),
-                _("Residual"),
-                rows.fitted,
-                rows.residuals,
-                _("Residuals against fitted values. A good fit leaves a level, even band."),
-                "zero",
-            ),
-            Scatter(
-                _("Normal quantile"),
-                _("Std. residual"),
-                rows.normal_scores(),
-                rows.standardised,
-                _("Normal Q–Q plot. Normally distributed errors lie along the line."),
-                "diagonal",
-            ),
-            Scatter(
-                _("Leverage"),
-                _("Cook’s distance"),
-                rows.leverage,
-                rows.cooks_distance,
-                _("Rows to the right can pull the fit; rows above the line do."),
-                "one",
-            ),
-            Scatter(
-                _("Observed"),
-                _("Predicted"),
-                rows.data.y,
-                rows.fitted,
-                _("Predicted against observed values. A perfect fit lies on the line."),
-                "diagonal",
-            ),
+            Scatter("residuals", self._fitted, rows.residuals),
+            Scatter("quantiles", rows.normal_scores(), rows.standardised),
+            Scatter("leverage", rows.leverage, rows.cooks_distance),
+            Scatter("predicted", self._data.y, self._fitted),
         )
 
     @lazy
     @np.errstate(all="ignore")
     def findings(self) -> tuple[Finding, ...]:
-        """One fault often trips several checks, so only the one that explains most is named."""
-        found = list(self._lever())
-        if self.fit.dof >= 2 and self.fit.sse:
-            patterns = [*self._outlier(), *self._curve()] or list(self._spread())
-            found += [max(patterns, key=lambda pattern: pattern[0])[1]] if patterns else []
-        return (*found, *self._collinear())
+        return (*self._lever(), *self._pattern(), *self._collinear())
+
+    def _row_numbers(self, places: Ints) -> tuple[int, ...]:
+        return tuple(sorted(map(self.analysis.row_number, self.ids[places].tolist())))
 
     def _lever(self) -> Iterator[Finding]:
-        place = int(self.influence.leverage.argmax())
-        if self.influence.leverage[place] > 0.98 and self.fit.n >= 3 * len(self.fit.beta):
-            row = int(self.ids[place])
-            text = _(
-                "Row {row} decides part of the fit almost alone: no other row is near it in x, "
-                "so nothing checks it. Measure more points in between."
-            )
-            yield Finding("lever", text.format(row=self.analysis.row_number(row)), row)
+        rows = self.influence
+        if rows.leverage.max() > 0.98 and rows.n >= 3 * len(rows.directions):
+            yield Finding("lever", self._row_numbers(rows.leverage.argmax(0, keepdims=True)))
 
-    def _outlier(self) -> Iterator[tuple[float, Finding]]:
-        fit, rows = self.fit, self.influence
-        place = int(np.nan_to_num(np.abs(rows.standardised)).argmax())
-        test, row = rows.outlier_test(place), int(self.ids[place])
-        p, pulls = test.f_and_p[1], rows.cooks_distance[place] > 1
-        if not (p * fit.n < ALARM or (pulls and p < ALARM / 4)):
-            return
-        without = rows.coefficients_without(place)[-1]
-        change = abs(fit.coefficients[-1] / without - 1)
-        if len(fit.beta) - fit.intercept == 1 and 0.01 < change < 10:
-            text = _("Row {row} lies far from the others, and moves the slope by {change}.")
-        else:
-            text = _("Row {row} lies far from the fit of the other rows. Check its values.")
-        text = text.format(row=self.analysis.row_number(row), change=format_percent(change, 2))
-        yield test.share, Finding("outlier", text, row)
+    def _pattern(self) -> Iterator[Finding]:
+        spec, resolution = self.analysis.document.spec, resolution_of(self._data.y)
+        pattern = find_pattern(self.influence, self._fitted, self._next_powers(), resolution)
+        if len(rows := pattern.outliers):
+            yield Finding("outlier", self._row_numbers(rows), self._slope_change(rows))
+        if pattern.curved:
+            may_rise = spec.degree < MOST_DEGREE and spec.intercept
+            yield Finding("curve", next_degree=spec.degree + 1 if may_rise else None)
+        if pattern.spread:
+            yield Finding("spread", needs_weights=pattern.spread > 0 and spec.weights is None)
 
-    def _curve(self) -> Iterator[tuple[float, Finding]]:
-        spec, design, basis = self.analysis.document.spec, self.analysis.design, self.fit.basis
-        numeric = [place for place, v in enumerate(design.variables) if v.level is None]
-        tests = []
-        for place in numeric:
-            x = (self.influence.data.variables[place] - basis.centres[place]) / basis.scales[place]
-            power = int(basis.layout.degrees[:, place].max()) + 1
-            tests.append(self.influence.added_term_test(x**power))
-        best = max(tests, key=lambda test: test.share, default=None)
-        if best is not None and _matters(best) and best.f_and_p[1] * len(tests) < ALARM:
-            if spec.degree < MOST_DEGREE and spec.intercept:
-                text = _("The residuals curve: try degree {degree}, or a transform.")
-            else:
-                text = _("The residuals curve: try another model.")
-            yield best.share, Finding("curve", text.format(degree=spec.degree + 1))
+    def _next_powers(self) -> list[Floats]:
+        basis, powers = self.fit.basis, []
+        for place, variable in enumerate(self.analysis.design.variables):
+            if variable.level is None:
+                x = (self._data.variables[place] - basis.centres[place]) / basis.scales[place]
+                powers.append(x ** (int(basis.layout.degrees[:, place].max()) + 1))
+        return powers
 
-    def _spread(self) -> Iterator[tuple[float, Finding]]:
-        if _matters(test := self.influence.spread_test()):
-            text = _("The scatter changes along the fit: try other weights, or the log of y.")
-            yield test.share, Finding("spread", text)
+    def _slope_change(self, places: Ints) -> float | None:
+        fit = self.fit
+        if len(fit.beta) - fit.intercept != 1:
+            return None
+        pull = self.influence.pull(places)[-1] / fit.y_scale
+        return float(abs(pull / (fit.beta[-1] - pull)))
 
     def _collinear(self) -> Iterator[Finding]:
         """Powers, products and groups overlap by design, so only plain columns are named."""
@@ -160,11 +119,5 @@ class Diagnostics:
         plain = fit.basis.layout.linear & (degrees @ alone > 0) & fit.intercept
         inflation = np.where(plain, variance_inflation(fit), 0)
         if inflation.max() > 10:
-            text = _(
-                "“{name}” largely follows from the other predictors (VIF {vif}), "
-                "so its weight is poorly determined."
-            )
             name = self.analysis.term_names(typeset=True)[int(inflation.argmax())]
-            yield Finding(
-                "collinear", text.format(name=name, vif=format_number(inflation.max(), 3))
-            )
+            yield Finding("collinear", term=name, inflation=float(inflation.max()))

@@ -34,6 +34,13 @@ def coefficients_listing(analysis: Analysis) -> Listing:
     )
 
 
+def r2_names(intercept: bool) -> tuple[str, str]:
+    """Of R² and its adjusted form, which without an intercept compare the fit with y = 0."""
+    if intercept:
+        return "R²", _("Adjusted R²")
+    return _("R² (uncentred)"), _("Adjusted R² (uncentred)")
+
+
 def figures_listing(analysis: Analysis, mae: float | None) -> Listing:
     """`mae` is None while it is being worked out."""
     fit = analysis.fit
@@ -48,7 +55,7 @@ def figures_listing(analysis: Analysis, mae: float | None) -> Listing:
             _("Mean absolute error: Σ|y − ŷ|/n"),
         ),
         (
-            "R²",
+            r2_names(fit.intercept)[0],
             format_number(fit.r2, r2_digits),
             _("The share of the variation explained: 1 − SSE/Σ(y − ȳ)²")
             if fit.intercept

@@ -4,7 +4,8 @@ from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
 from model.presentation.answers import level_text
 from model.presentation.equation import coefficient_digits
-from model.presentation.fit import coefficient_labels
+from model.presentation.findings import finding_text
+from model.presentation.fit import coefficient_labels, r2_names
 from model.presentation.listing import Listing, Row
 from model.stats.inference import adjusted_r2, anova, coefficient_tests, variance_inflation
 from model.support.formatting import format_number
@@ -74,7 +75,7 @@ def quality_listing(analysis: Analysis, diagnostics: Diagnostics | None = None) 
     fit = analysis.fit
     rows = [
         (_("Residual standard deviation"), format_number(fit.residual_sd)),
-        (_("Adjusted R²"), format_number(adjusted_r2(fit))),
+        (r2_names(fit.intercept)[1], format_number(adjusted_r2(fit))),
     ]
     if diagnostics:
         rows.append(
@@ -82,11 +83,11 @@ def quality_listing(analysis: Analysis, diagnostics: Diagnostics | None = None) 
         )
     tips = (
         "s = √(SSE/(n − p))",
-        "1 − (1 − R²)·(n − 1)/(n − p)",
+        "1 − (1 − R²)·(n − 1)/(n − p)" if fit.intercept else "1 − (1 − R²)·n/(n − p)",
         _("Each row predicted from the others: Σ(e/(1 − h))²/n, with leverage h"),
     )
     return Listing(_("Quality"), rows=rows, row_tips=tips)
 
 
 def findings_listing(diagnostics: Diagnostics) -> Listing:
-    return Listing(_("Worth a look"), notes=tuple(finding.text for finding in diagnostics.findings))
+    return Listing(_("Worth a look"), notes=tuple(map(finding_text, diagnostics.findings)))

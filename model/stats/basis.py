@@ -85,6 +85,8 @@ class Basis:
     """Of each variable, then of y."""
     scales: Floats
     """Powers of two, so that dividing by them is exact."""
+    least_weight: float | None = None
+    """Among the rows that it was chosen from, if they are weighted."""
 
     @classmethod
     def suited_to(cls, terms: tuple[Monomial, ...], sample: Observations) -> Basis:
@@ -99,7 +101,8 @@ class Basis:
         layout = layout_of(terms)
         if not layout.intercept:
             centres[-1] = 0
-        return cls(layout, centres, scales)
+        least_weight = None if sample.weights is None else float(sample.weights.min())
+        return cls(layout, centres, scales, least_weight)
 
     def matches(self, other: Basis) -> bool:
         return (

@@ -1,18 +1,17 @@
-"""How each row bears on a fit, and tests of the residuals. All of this needs every row."""
+"""How each row bears on a fit, from its residuals and Jacobian alone. It needs every row."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special
+from scipy.linalg import lapack
 
-from model.stats.basis import Observations
 from model.stats.distributions import f_test
-from model.stats.factor import blocks
-from model.stats.least_squares import Fit
+from model.stats.factor import blocks, merge, triangulate
 from model.support.arrays import Floats, Ints
 from model.support.lazy import lazy
 
@@ -36,26 +35,67 @@ class FTest(NamedTuple):
         total = self.extra_ss + self.error_ss
         return self.extra_ss / total if total else 0.0
 
+    @property
+    def surprise(self) -> float:
+        """−ln p, also where p is too small for a float; 0 where there is no test."""
+        p = self.f_and_p[1]
+        if p != 0:
+            return -math.log(p) if p > 0 else 0.0
+        if not self.error_ss:
+            return math.inf
+        return self.error_dof / 2 * math.log1p(self.extra_ss / self.error_ss)
+
 
 @dataclass(frozen=True, eq=False)
 class Influence:
-    fit: Fit
-    data: Observations
-    fitted: Floats
+    """Exact for a linear model; for a curve, true of its tangent plane at the optimum."""
+
+    directions: Floats
+    """Orthonormal rows that span √w times the Jacobian."""
+    inverse_factor: Floats
+    """Takes an amount of each direction to a change in the parameters."""
     residuals: Floats
     """Times √w, so that all have the same variance."""
-    leverage: Floats
+    root_weights: Floats
 
     @classmethod
-    def of(cls, fit: Fit, data: Observations) -> Influence:
-        fitted, leverage = np.empty(fit.n), np.empty(fit.n)
-        for rows in blocks(fit.n):
-            functions = fit.basis.evaluate(data.variables[:, rows])
-            fitted[rows], leverage[rows] = fit.mean_at(functions), fit.leverage_at(functions)
-        residuals = data.y - fitted if fit.sse else np.zeros(fit.n)
-        if data.weights is not None:
-            residuals, leverage = residuals * np.sqrt(data.weights), leverage * data.weights
-        return cls(fit, data, fitted, residuals, np.minimum(leverage, 1))
+    def of(cls, jacobian: Floats, residuals: Floats, weights: Floats | None = None) -> Influence:
+        """`jacobian` has a row for each parameter, of full rank: a linear model's terms will do."""
+        count = len(residuals)
+        roots = np.ones(count) if weights is None else np.sqrt(weights)
+        directions = jacobian * roots
+        factor = merge([triangulate(directions[:, rows].copy()) for rows in blocks(count)])
+        inverse = lapack.dtrtri(factor)[0]
+        for rows in blocks(count):
+            directions[:, rows] = inverse.T @ directions[:, rows]
+        residuals = residuals * roots
+        return cls(directions, inverse, residuals - (directions @ residuals) @ directions, roots)
+
+    def reweighted(self, weights: Floats) -> Influence:
+        """Of the fit in which each row's weight is multiplied by one of these."""
+        other = Influence.of(self.directions, self.residuals, weights)
+        return replace(
+            other,
+            inverse_factor=self.inverse_factor @ other.inverse_factor,
+            root_weights=self.root_weights * other.root_weights,
+        )
+
+    @property
+    def n(self) -> int:
+        return len(self.residuals)
+
+    @property
+    def dof(self) -> int:
+        return self.n - len(self.directions)
+
+    @lazy
+    def sse(self) -> float:
+        return float(self.residuals @ self.residuals)
+
+    @lazy
+    def leverage(self) -> Floats:
+        leverage: Floats = np.minimum(np.einsum("ij,ij->j", self.directions, self.directions), 1)
+        return leverage
 
     @lazy
     def _room(self) -> Floats:
@@ -63,33 +103,35 @@ class Influence:
 
     @lazy
     def standardised(self) -> Floats:
-        return self.residuals / ((self.fit.residual_sd or math.nan) * np.sqrt(self._room))
+        variance = self.sse / self.dof if self.sse and self.dof else math.nan
+        return self.residuals / np.sqrt(variance * self._room)
 
     @lazy
     def cooks_distance(self) -> Floats:
-        return self.standardised**2 * self.leverage / (self._room * len(self.fit.beta))
+        return self.standardised**2 * self.leverage / (self._room * len(self.directions))
 
     @lazy
     @np.errstate(over="ignore")
     def leave_one_out_mse(self) -> float:
         return float(np.mean((self.residuals / self._room) ** 2))
 
-    def outlier_test(self, row: int) -> FTest:
-        """Whether this row agrees with the fit of the others; F is its studentised residual²."""
-        own = float(self.residuals[row] ** 2 / self._room[row])
-        return FTest(own, 1, max(self.fit.sse - own, 0), self.fit.dof - 1)
+    def pull(self, rows: Ints) -> Floats:
+        """The parameters less those of the fit without these rows."""
+        own = self.directions[:, rows]
+        misses = np.linalg.lstsq(np.eye(len(rows)) - own.T @ own, self.residuals[rows])[0]
+        pull: Floats = self.inverse_factor @ (own @ misses)
+        return pull
 
-    def coefficients_without(self, row: int) -> Floats:
-        fit, alone = self.fit, self.data.part(slice(row, row + 1))
-        pull = fit.sensitivity @ (fit.inverse_factor.T @ fit.basis.matrix(alone)[:-1, 0])
-        shift = pull * fit.basis.units * (self.residuals[row] / self._room[row] / fit.y_scale)
-        without: Floats = fit.coefficients - shift
-        return without
+    def ignoring(self, rows: Ints) -> Influence:
+        """With no weight on these rows, which keep their places."""
+        weights = np.ones(self.n)
+        weights[rows] = 0
+        return self.reweighted(weights)
 
     def normal_scores(self) -> Floats:
         """The normal quantile for each standardised residual's rank, as R's `qqnorm` gives."""
         known = np.flatnonzero(np.isfinite(self.standardised))
-        count, scores = len(known), np.full(self.fit.n, np.nan)
+        count, scores = len(known), np.full(self.n, np.nan)
         offset = 3 / 8 if count <= 10 else 1 / 2
         shares = (np.arange(1, count + 1) - offset) / (count + 1 - 2 * offset)
         scores[known[np.argsort(self.standardised[known])]] = special.ndtri(shares)
@@ -97,36 +139,21 @@ class Influence:
 
     def added_term_test(self, term: Floats) -> FTest:
         """Whether one more term, with these values, would lower the error."""
-        fit, data = self.fit, self.data
-        term = term if data.weights is None else term * np.sqrt(data.weights)
-        overlap = np.zeros(len(fit.beta))
-        for rows in blocks(fit.n):
-            overlap += fit.basis.matrix(data.part(rows))[:-1] @ term[rows]
-        inside = fit.inverse_factor.T @ overlap
-        length = float(term @ term)
+        term = term * self.root_weights
+        inside, length = self.directions @ term, float(term @ term)
         novel = length - float(inside @ inside)
         pull = float(term @ self.residuals)
         gain = pull / novel * pull if novel > 1e-9 * length else 0.0
-        return FTest(gain, 1, max(fit.sse - gain, 0), fit.dof - 1)
+        return FTest(gain, 1, max(self.sse - gain, 0), self.dof - 1)
 
-    def spread_test(self) -> FTest:
-        """Whether the size of the residuals trends with the fitted value (Glejser's test)."""
-        known = np.isfinite(self.standardised)
-        sizes, fitted = np.abs(self.standardised[known]), self.fitted[known] / self.fit.y_scale
-        if len(sizes) < 3 or not np.ptp(fitted):
-            return FTest(0, 0, 0, 0)
-        sizes, fitted = sizes - sizes.mean(), fitted - fitted.mean()
-        explained = float((sizes @ fitted) ** 2 / (fitted @ fitted))
-        return FTest(explained, 1, float(sizes @ sizes) - explained, len(sizes) - 2)
-
-    def lack_of_fit(self) -> FTest | None:
+    def lack_of_fit(self, variables: Floats) -> FTest | None:
         """The model against the means of rows with equal x; None where there is no such test."""
-        settings, count = _settings(self.data.variables)
-        extra_dof, pure_dof = count - len(self.fit.beta), self.fit.n - count
+        settings, count = _settings(variables)
+        extra_dof, pure_dof = count - len(self.directions), self.n - count
         if extra_dof <= 0 or pure_dof <= 0:
             return None
-        weights = np.ones(self.fit.n) if self.data.weights is None else self.data.weights
-        roots, totals = np.sqrt(weights), np.bincount(settings, weights)
+        roots = self.root_weights
+        totals = np.bincount(settings, roots * roots)
         means = np.bincount(settings, roots * self.residuals) / totals
         pure = self.residuals - roots * means[settings]
         return FTest(float(totals @ means**2), extra_dof, float(pure @ pure), pure_dof)

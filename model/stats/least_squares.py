@@ -20,6 +20,10 @@ from model.support.i18n import _
 from model.support.lazy import lazy
 
 MOST_REFINEMENTS = 6
+SQUARABLE = 1e-145, 1e145
+"""The sizes whose squares stay well inside the range of a float."""
+MOST_CONTRAST = 1e9
+"""A row that √w makes this much smaller than the rest keeps about six digits beside them."""
 
 
 def row_norms(matrix: Floats) -> Floats:
@@ -103,6 +107,11 @@ class Fit:
         mean: Floats = self.beta @ functions * self.y_scale + self.basis.centres[-1]
         return mean
 
+    def residuals_at(self, functions: Floats, y: Floats) -> Floats:
+        """y − ŷ, with the digits that rounding ŷ would lose if y is far from zero."""
+        residuals: Floats = (y - self.basis.centres[-1]) - self.beta @ functions * self.y_scale
+        return residuals
+
     def leverage_at(self, functions: Floats) -> Floats:
         """Var ŷ / s² where the basis functions have these values."""
         spread = self.inverse_factor.T @ functions
@@ -157,6 +166,8 @@ def solve(basis: Basis, factor: Floats, n: int, names: Callable[[], Sequence[str
     if not diagonal.all():
         np.fill_diagonal(triangle, np.where(diagonal, diagonal, 1e-100))
     inverse = lapack.dtrtri(triangle)[0]
+    if basis.least_weight is not None:
+        _require_even_weights(factor, n, basis.least_weight)
     require_unique_answer(basis, triangle, inverse, names)
     projected = factor[:, -1].copy()
     varying = projected[basis.layout.intercept :]
@@ -171,7 +182,20 @@ def solve(basis: Basis, factor: Floats, n: int, names: Callable[[], Sequence[str
     if not (np.isfinite(weights).all() and basis.units.all()):
         raise _out_of_range()
     residual = _if_above(abs(float(projected[-1])), rounding)
+    for norm in total, residual:
+        if norm and not SQUARABLE[0] < norm * basis.scales[-1] < SQUARABLE[1]:
+            raise _out_of_range()
     return Fit(basis, n, factor, inverse, beta, weights, residual, total, refined=not total)
+
+
+def _require_even_weights(factor: Floats, n: int, least_weight: float) -> None:
+    """Refuse if a weight or the error rests on rows that drown in the rounding of heavier ones."""
+    heavy = math.hypot(*factor[0].tolist())
+    weakest = float(np.abs(factor.diagonal()[:n]).min())
+    if heavy > MOST_CONTRAST * max(weakest, math.sqrt(n * least_weight)):
+        raise Refusal(
+            _("The rows’ weights differ too widely for the lighter rows to count. Even them out.")
+        )
 
 
 def _out_of_range() -> Refusal:

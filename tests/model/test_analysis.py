@@ -6,10 +6,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from model.analysis.analysis import Analysis
 from model.document import edits
+from model.presentation.fit import figures_listing
+from model.presentation.inference import quality_listing
 from model.presentation.plotting.points import Points
 from model.stats.factor import BLOCK_ROWS
 from tests.model.histories import ACTIONS, apply, grouped_document
-from tests.model.support import analyse, ids, seeded
+from tests.model.support import analyse, ids, rational, seeded
 
 
 def assert_matches_lstsq(analysis):
@@ -68,3 +70,43 @@ def test_rows_outside_a_domain_or_without_a_weight_are_left_out_and_counted():
     data = {"x": [0, 1, 2, 3, 4, 5, 6], "y": [1, -1, 2, 3, 5, 4, 6], "w": [1, 1, 0, None, 1, 2, 3]}
     analysis = analyse(data, "log(y)", ["1/x"], weights="w")
     assert (analysis.fit.n, analysis.rows_left_out) == (3, 4)
+
+
+YEARS, POTENCY = [1, 2, 3, 4, 5], np.array([96.0, 84, 70, 58, 52])
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_r2_is_called_uncentred_without_an_intercept(intercept):
+    analysis = analyse({"x": YEARS, "y": POTENCY}, intercept=intercept)
+    rows = [*figures_listing(analysis, 0).rows, *quality_listing(analysis).rows]
+    assert ["uncentred" in name for name, _value in rows if "R²" in name] == [not intercept] * 2
+
+
+@pytest.mark.parametrize("factor", [1e-170, 1e170])
+def test_errors_that_cannot_be_squared_are_refused(factor):
+    assert "Change their units" in analyse({"x": YEARS, "y": POTENCY * factor}).problem
+
+
+@pytest.mark.parametrize(("factor", "offset"), [(1e-120, 0), (1e120, 0), (1, 1e15)])
+def test_mae_keeps_its_digits(factor, offset):
+    analysis = analyse({"x": YEARS, "y": POTENCY * factor + offset})
+    assert analysis.mae / factor == pytest.approx(1.84, rel=1e-12)
+    residuals = analysis.all_results.measured_residuals
+    assert_allclose(residuals / factor, [1.2, 0.6, -2, -2.6, 2.8], rtol=1e-12)
+
+
+@pytest.mark.parametrize("heavy", [[0], [3], [0, 1], [1, 4]])
+@pytest.mark.parametrize("power", [-30, 8, 16, 20, 24, 30, 60])
+def test_uneven_weights_give_the_right_errors_or_the_true_reason(heavy, power):
+    w = np.ones(5)
+    w[heavy] = 10.0**power
+    analysis = analyse({"x": YEARS, "y": POTENCY, "w": w}, weights="w")
+    if analysis.problem and power > 16:
+        assert "weights differ too widely" in analysis.problem
+        return
+    x, y, w = map(rational, (YEARS, POTENCY, w))
+    x, y = x - w @ x / w.sum(), y - w @ y / w.sum()
+    slope = w @ (x * y) / (w @ x**2)
+    variance = w @ (y - slope * x) ** 2 / 3 / (w @ x**2)
+    assert analysis.fit.coefficients[1] == pytest.approx(float(slope), rel=1e-9)
+    assert analysis.fit.standard_errors[1] == pytest.approx(float(variance) ** 0.5, rel=1e-6, abs=0)

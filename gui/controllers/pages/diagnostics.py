@@ -13,6 +13,7 @@ from gui.views.pages.diagnostics import DiagnosticsPage
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics, Scatter
 from model.presentation.comparison import comparison_listing, pin
+from model.presentation.findings import finding_text
 from model.presentation.inference import anova_listing, quality_listing, tests_listing
 from model.presentation.listing import Listing
 from model.refusal import Refusal
@@ -38,7 +39,7 @@ def _compute(analysis: Analysis) -> _Results:
         anova_listing(analysis, found),
         quality_listing(analysis, found),
     ]
-    texts = [finding.text for finding in found.findings]
+    texts = list(map(finding_text, found.findings))
     return _Results(found.ids, texts, found.scatters, listings, comparison_listing(found))
 
 

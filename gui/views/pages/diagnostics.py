@@ -13,19 +13,21 @@ from gui.views.plot.marks import Guide
 from gui.views.widgets.basic import LiveBox, Notice, Page, row, tip
 from gui.views.widgets.listing_view import ListingView
 from model.analysis.diagnostics import Scatter
+from model.presentation.findings import CAPTIONS
 from model.presentation.listing import Listing
 from model.presentation.plotting.ranges import extent
 from model.support.arrays import Ints
 from model.support.i18n import _
 
-GUIDES = {"zero": (0, 0), "one": (1, 0), "diagonal": (0, 1)}
+GUIDES = {"residuals": (0, 0), "quantiles": (0, 1), "leverage": (1, 0), "predicted": (0, 1)}
+"""The intercept and slope of the line to judge each plot by."""
 
 
 def draw_scatter(chart: Chart, scatter: Scatter) -> Cloud:
-    cloud = Cloud(scatter.x, scatter.y, size=8)
-    chart.name_axes(scatter.x_label, scatter.y_label)
+    cloud, caption = Cloud(scatter.x, scatter.y, size=8), CAPTIONS[scatter.kind]
+    chart.name_axes(_(caption.x), _(caption.y))
     chart.include(extent(scatter.x), extent(scatter.y))
-    chart.draw([Guide(*GUIDES[scatter.guide], chart.colours.pen(chart.colours.muted)), cloud])
+    chart.draw([Guide(*GUIDES[scatter.kind], chart.colours.pen(chart.colours.muted)), cloud])
     return cloud
 
 
@@ -66,7 +68,7 @@ class DiagnosticsPage(Page):
         self.findings.say("\n".join(findings))
         self.clouds = list(map(draw_scatter, self.charts, scatters))
         for chart, scatter in zip(self.charts, scatters, strict=True):
-            chart.setToolTip(tip(scatter.explanation))
+            chart.setToolTip(tip(_(CAPTIONS[scatter.kind].explanation)))
         for view, listing in zip(self.listings, listings, strict=True):
             view.display(listing)
         self.comparison.display(comparison)

@@ -10,7 +10,8 @@ from numpy.testing import assert_allclose
 
 from model.analysis.diagnostics import Diagnostics
 from model.stats.inference import adjusted_r2, anova, coefficient_tests, variance_inflation
-from tests.model.support import analyse
+from model.stats.influence import Influence
+from tests.model.support import analyse, ids
 
 close = partial(assert_allclose, rtol=1e-7, atol=1e-12)
 N, LEVEL = 48, 0.9
@@ -85,9 +86,14 @@ def test_influence(case):
     close(ours.standardised, peer.resid_studentized_internal)
     close(ours.cooks_distance, peer.cooks_distance[0])
     close(ours.leave_one_out_mse, np.mean(peer.resid_press**2))
-    rest = sm.WLS(case.y[1:], case.X[1:], case.w[1:]).fit()
-    close(ours.coefficients_without(0), rest.params)
-    close(ours.outlier_test(0).f_and_p[0], (case.peer.ssr - rest.ssr) / rest.scale)
+
+
+def test_influence_of_several_rows_from_plain_arrays(case):
+    ours = Influence.of(case.X.T, case.peer.resid, case.w)
+    rest = sm.WLS(case.y[2:], case.X[2:], case.w[2:]).fit()
+    close(case.peer.params - ours.pull(ids(0, 1)), rest.params)
+    close(ours.ignoring(ids(0, 1)).sse, rest.ssr)
+    close(ours.reweighted(1 / case.w).residuals, sm.OLS(case.y, case.X).fit().resid)
 
 
 def test_lack_of_fit(case):

@@ -1,0 +1,104 @@
+"""The rows that disagree with the fit of all the others, also where they mask each other."""
+
+import functools
+import itertools
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from model.stats.influence import ALONE, FTest, Influence
+from model.support.arrays import Floats, Ints
+
+MOST_OUTLIERS = 6
+MOST_TRIED_TOGETHER = 3
+"""Every set of suspects up to this size is tried. Larger ones grow from the best, row by row."""
+MOST_LEVERS = 6
+_ROUNDING = 1e-13
+
+
+class Outliers(NamedTuple):
+    rows: Ints
+    evidence: float
+    """By how much −ln p passes the mark, after allowing for every set that might be chosen."""
+
+
+def _worst_in_turn(influence: Influence, count: int) -> Iterator[int]:
+    """The row with the largest studentised residual, then the largest without it, and so on."""
+    residuals, room = influence.residuals.copy(), 1 - influence.leverage
+    removed: list[Floats] = []
+    for _turn in range(count):
+        sizes = np.where(room > 1 - ALONE, residuals * residuals / room, 0)
+        row = int(sizes.argmax())
+        if not sizes[row]:
+            return
+        yield row
+        effect = -influence.directions[:, row] @ influence.directions
+        effect[row] += 1
+        for earlier in removed:
+            effect -= earlier[row] * earlier
+        effect /= math.sqrt(room[row])
+        residuals -= residuals[row] / effect[row] * effect
+        room -= effect * effect
+        removed.append(effect)
+
+
+def _suspects(influence: Influence, most: int) -> Ints:
+    """Rows of high leverage count too: together they can pull the fit onto themselves."""
+    levers = min(MOST_LEVERS, influence.n)
+    highest = np.argpartition(influence.leverage, -levers)[-levers:].tolist()
+    return np.array(sorted({*highest, *_worst_in_turn(influence, most + 1)}))
+
+
+@functools.cache
+def _subsets(count: int, size: int) -> Ints:
+    return np.array(list(itertools.combinations(range(count), size)))
+
+
+def _worst_sets(influence: Influence, most: int) -> Iterator[tuple[Ints, float]]:
+    """For each size, the set whose removal lowers the SSE most, and the SSE that it leaves."""
+    suspects = _suspects(influence, most)
+    own, count = influence.directions[:, suspects], len(suspects)
+    room = np.eye(count) * (1 + _ROUNDING) - own.T @ own
+    worst = np.empty(0, np.intp)
+    for size in range(1, min(most, count) + 1):
+        if size <= MOST_TRIED_TOGETHER:
+            sets = _subsets(count, size)
+        else:
+            sets = np.array([[*worst, other] for other in range(count) if other not in worst])
+        residuals = influence.residuals[suspects[sets]]
+        misses = np.linalg.solve(room[sets[:, :, None], sets[:, None]], residuals[:, :, None])
+        gains = (residuals * misses[:, :, 0]).sum(1)
+        worst = sets[gains.argmax()]
+        yield np.sort(suspects[worst]), influence.sse - float(gains.max())
+
+
+@np.errstate(all="ignore")
+def find_outliers(influence: Influence, alarm: float, resolution: float = 0) -> Outliers:
+    """A set replaces a smaller one if its further rows pass an F test with Bonferroni's correction.
+
+    `alarm` is the chance of naming one row of clean data, and that of k rows is `alarm`/k².
+    Readings rounded to `resolution` are never taken to scatter less than that rounding does.
+    """
+    most = min(MOST_OUTLIERS, influence.dof - 1, max(influence.dof // 2, 1))
+    rounding = resolution**2 / 12 * float(np.mean(influence.root_weights**2))
+    found, sse = Outliers(np.empty(0, np.intp), 0.0), influence.sse
+    for rows, left in _worst_sets(influence, most):
+        further, dof = len(rows) - len(found.rows), influence.dof - len(rows)
+        error = max(left, rounding * dof, 10 * _ROUNDING * influence.sse)
+        choices = math.comb(influence.n - len(found.rows), further)
+        mark = math.log(choices * further**2 / alarm)
+        evidence = FTest(sse - left, further, error, dof).surprise - mark
+        if evidence > 0:
+            found, sse = Outliers(rows, found.evidence + evidence), left
+    return found
+
+
+def resolution_of(readings: Floats) -> float:
+    """The last decimal place that the readings use, 1 at most; 0 if they seem not to be rounded."""
+    sample = readings[:: len(readings) // 100 + 1]
+    for decimals in range(10):
+        if (sample.round(decimals) == sample).all():
+            return 10.0**-decimals
+    return 0.0

@@ -1,0 +1,125 @@
+"""What best explains the residuals: outliers, a curve, scatter that changes, or nothing.
+
+Each of these trips the tests for the others, so they compete on one scale of evidence.
+"""
+
+import functools
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+
+from model.stats.factor import blocks
+from model.stats.influence import Influence
+from model.stats.outliers import find_outliers
+from model.support.arrays import Floats, Ints
+
+OUTLIER_ALARM = 0.01
+CURVE_ALARM = 0.008
+SPREAD_ODDS = 18
+"""How many times as likely changing scatter must make the residuals."""
+SPREAD_RATIOS = 3, 10, 30, 100, 300, 1000
+"""The largest deviation over the smallest, in the models of changing scatter that are tried."""
+NOTICEABLE = 0.01
+"""The share of the scatter that a curve must explain, however sure a large table makes it."""
+_NO_ROWS = np.empty(0, np.intp)
+
+
+class Pattern(NamedTuple):
+    evidence: float = 0.0
+    """On the scale of −ln p, beyond what it takes to be mentioned."""
+    outliers: Ints = _NO_ROWS
+    curved: bool = False
+    spread: int = 0
+    """1 if the scatter grows with the size of the fitted value, −1 if it shrinks."""
+
+
+class _Spread(NamedTuple):
+    """A deviation that goes with the fitted value's size, or with its reciprocal."""
+
+    ratio: float
+    way: int
+
+    def weights(self, places: Floats) -> Floats:
+        """`places` run from 0 at the smallest fitted value to 1 at the largest."""
+        variances = (1 + (self.ratio - 1) * places) ** 2
+        return 1 / variances if self.way > 0 else variances / self.ratio**2
+
+
+def _log_odds(influence: Influence, weights: Floats) -> float:
+    """The restricted log likelihood of these further weights, against none."""
+    size = len(influence.directions)
+    products = np.zeros((size + 1, size + 1))
+    for rows in blocks(influence.n):
+        part = np.vstack((influence.directions[:, rows], influence.residuals[rows]))
+        products += (part * weights[rows]) @ part.T
+    factor, failed = lapack.dpotrf(products)
+    if failed:
+        return -math.inf
+    logs = np.log(factor.diagonal())
+    misfit = influence.dof * (logs[-1] - np.log(influence.sse) / 2)
+    return float(np.log(weights).sum() / 2 - logs[:-1].sum() - misfit)
+
+
+def _likeliest_spread(influence: Influence, places: Floats) -> _Spread | None:
+    """None if even scatter is likelier."""
+    best, best_odds = None, 0.0
+    for way in 1, -1:
+        for ratio in SPREAD_RATIOS:
+            odds = _log_odds(influence, _Spread(ratio, way).weights(places))
+            if not odds > best_odds:
+                break
+            best, best_odds = _Spread(ratio, way), odds
+    return best
+
+
+def _curve(influence: Influence, bends: Sequence[Floats]) -> Pattern:
+    best = max(map(influence.added_term_test, bends), key=lambda test: test.share, default=None)
+    if best is None or best.share <= NOTICEABLE:
+        return Pattern()
+    return Pattern(best.surprise - math.log(len(bends) / CURVE_ALARM), curved=True)
+
+
+def _strongest(patterns: Iterable[Pattern]) -> Pattern:
+    return max([Pattern(), *patterns], key=lambda pattern: pattern.evidence)
+
+
+def _misfit(influence: Influence, bends: Sequence[Floats], alarm: float, step: float) -> Pattern:
+    """Outliers or a curve; both where the curve rests on those rows alone."""
+    (rows, evidence), curve = find_outliers(influence, alarm, step), _curve(influence, bends)
+    if 0 < evidence < curve.evidence and _curve(influence.ignoring(rows), bends).evidence <= 0:
+        return curve._replace(outliers=rows)
+    return _strongest([Pattern(evidence, rows), curve])
+
+
+@np.errstate(all="ignore")
+def find_pattern(
+    influence: Influence, fitted: Floats, bends: Sequence[Floats], resolution: float = 0
+) -> Pattern:
+    """`bends` are terms that would let the model curve further; y is rounded to `resolution`."""
+    if influence.dof < 2 or not influence.sse:
+        return Pattern()
+    even = _misfit(influence, bends, OUTLIER_ALARM, resolution)
+    sizes = fitted if fitted.max() >= -fitted.min() else -fitted
+    if not np.ptp(sizes):
+        return even
+    places = (sizes - sizes.min()) / np.ptp(sizes)
+
+    @functools.cache
+    def given(spread: _Spread) -> Pattern:
+        weights = spread.weights(places)
+        odds = _log_odds(influence, weights) - math.log(SPREAD_ODDS)
+        # The weights are only roughly right, so it takes more to accuse a row.
+        rest = _misfit(influence.reweighted(weights), bends, OUTLIER_ALARM / 10, resolution)
+        way = 0 if rest.curved else spread.way  # Scatter is judged once the curve is right.
+        return rest._replace(evidence=odds + rest.evidence, spread=way)
+
+    # Outliers can fake a change of scatter, hide one, or make the wrong ratio look likeliest.
+    views = [influence, influence.ignoring(even.outliers)] if len(even.outliers) else [influence]
+    spreads = [spread for view in views if (spread := _likeliest_spread(view, places))]
+    best = _strongest([even, *map(given, spreads)])
+    if best.spread and len(best.outliers):
+        best = _strongest([best, *(given(_Spread(ratio, best.spread)) for ratio in SPREAD_RATIOS)])
+    return best
