@@ -3,16 +3,28 @@
 The normal equations are precise enough here, since the winners are fitted again.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from model.stats.curves.form import Tangent
 from model.stats.curves.problem import Problem
-from model.support.arrays import Floats
+from model.support.arrays import Floats, Mask
 from model.support.progress import checkpoint
 
-SEARCH_ROWS = 256
+INDIFFERENCE = 1e-20
+"""An SSE so small that the rough steps here cannot rank it."""
+_ROWS = 256
 _CELLS = 16384
 """Candidates times rows in one go: few enough for the cache, and for Cancel to be prompt."""
+
+
+def for_search(problem: Problem) -> Problem:
+    """A few of its rows, weighted so that y has length 1, whatever its unit."""
+    sample = problem.sample(_ROWS)
+    root_weights = np.ones(sample.n) if sample.root_weights is None else sample.root_weights
+    length = np.hypot.reduce(np.abs(sample.y * root_weights)) or 1.0
+    return replace(sample, root_weights=root_weights / length)
 
 
 def _system(problem: Problem, tangent: Tangent, count: int) -> tuple[Floats, Floats, Floats]:
@@ -41,12 +53,6 @@ def _solve(jacobian: Floats, residuals: Floats, damping: Floats | float) -> Floa
     return np.linalg.solve(gram, jacobian @ residuals[..., None])[..., 0].astype(np.float64)
 
 
-def indifference(problem: Problem) -> float:
-    """An SSE so small that the rough steps here cannot rank it."""
-    weighted = problem.y * (1.0 if problem.root_weights is None else problem.root_weights)
-    return 1e-20 * float(weighted @ weighted)
-
-
 def project(problem: Problem, thetas: Floats, done: float = 0.0) -> tuple[Floats, Floats]:
     """The candidates with their best linear entries, and their SSE: infinite where undefined."""
     form, size = problem.form, max(_CELLS // problem.n, 1)
@@ -63,6 +69,23 @@ def project(problem: Problem, thetas: Floats, done: float = 0.0) -> tuple[Floats
             some[:, : form.linear] = solution / norms
         sse[start : start + size] = np.einsum("kn,kn->k", residuals, residuals)
     return thetas, np.where(np.isfinite(sse) & np.isfinite(thetas).all(axis=1), sse, np.inf)
+
+
+def lost_in_rounding(problem: Problem, thetas: Floats) -> Mask:
+    """Whether a small step fails to do what the derivatives say.
+
+    Where huge terms cancel, the curve is a staircase of rounding, which may happen to fit well.
+    """
+    form, count = problem.form, len(thetas)
+    tangent = form.tangent(problem.inputs, thetas.T[..., None])
+    jacobian, norms, before = _system(problem, tangent, count)
+    step = np.minimum(1e-5 / norms, 1e-5 * np.abs(thetas))
+    step[:, : form.linear] = 0
+    tangent = form.linear_tangent(problem.inputs, (thetas + step).T[..., None])
+    change = before - _system(problem, tangent, count)[2]
+    error = change - ((step * norms)[:, None] @ jacobian)[:, 0]
+    lost: Mask = np.linalg.norm(error, axis=1) > 0.1 * (step * norms).sum(axis=1) + 1e-12
+    return lost
 
 
 def improve(problem: Problem, thetas: Floats, steps: int, done: float) -> tuple[Floats, Floats]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from model.refusal import Refusal
-from model.stats.curves.descent import CLOSE, descend
+from model.stats.curves.descent import CLOSE, Descent, descend
 from model.stats.curves.problem import Linearised, Problem
 from model.stats.curves.result import CurveFit
 from model.stats.curves.verdict import accept
@@ -37,7 +37,7 @@ class CurveDrag:
 
     @np.errstate(all="ignore")
     def moved(self, values: Mapping[Any, float], y: float, weight: float = 1.0) -> CurveFit:
-        """The fit with the row here. After a `Refusal`, the drag can go on."""
+        """`weight` is for a weighted fit only. After a `Refusal`, the drag can go on."""
         columns = {key: np.array([value], dtype=np.float64) for key, value in values.items()}
         moving = Problem.of(self._fit.form, columns, np.array([y]), np.array([weight]))
         origin = self._fit.linearised.theta
@@ -48,7 +48,7 @@ class CurveDrag:
             return self._refit(moving)
         factor = triangulate(np.concatenate((self._others.T, system), axis=1))
         stacked = Linearised(origin, self._fit.form.linear, [factor])
-        return CurveFit.at(self._fit.problem, stacked, provisional=True)
+        return accept(self._fit.problem, Descent(stacked, converged=True), provisional=True)
 
     def _refit(self, moving: Problem) -> CurveFit:
         whole, row = self._fit.problem, self._row

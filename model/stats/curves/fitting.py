@@ -10,7 +10,7 @@ import numpy as np
 
 from model.formula import Expression
 from model.refusal import Refusal
-from model.stats.curves.candidates import SEARCH_ROWS, project
+from model.stats.curves.candidates import for_search, project
 from model.stats.curves.descent import CLOSE, best_descent, descend
 from model.stats.curves.form import TypedForm, Values
 from model.stats.curves.named import NamedCurve
@@ -74,7 +74,7 @@ def fit_named(
         raise Undetermined(message.format(names=", ".join(curve.names), count=needed))
     form = curve(x)
     problem = Problem.of(form, values, y, weights)
-    return _fit(problem, _grid_starts(problem.sample(SEARCH_ROWS), form), _NAMED_STEPS)
+    return _fit(problem, _grid_starts(for_search(problem), form), _NAMED_STEPS)
 
 
 def _grid_starts(problem: Problem, form: NamedCurve) -> list[Floats]:

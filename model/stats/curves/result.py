@@ -43,10 +43,13 @@ class CurveFit:
         root = lapack.dtrtri(end.r)[0]
         theta = end.theta + root @ end.gain
         parameters, derivatives = problem.form.publish(theta)
-        exact = end.residual <= 2 * end.rounding
-        residual = 0.0 if exact else end.residual
+        parameter_root, residual = derivatives @ root, end.residual
+        if residual <= 2 * end.rounding:
+            # An exact fit: what only rounding keeps from zero is zero.
+            doubts = 2 * end.rounding * np.abs(parameter_root).sum(axis=1)
+            parameters, residual = np.where(np.abs(parameters) < doubts, 0.0, parameters), 0.0
         return CurveFit(
-            problem, end, theta, root, parameters, derivatives @ root, residual, provisional
+            problem, end, theta, root, parameters, parameter_root, residual, provisional
         )
 
     @property

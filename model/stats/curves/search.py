@@ -8,7 +8,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from model.stats.curves.candidates import SEARCH_ROWS, improve, indifference, project
+from model.stats.curves.candidates import (
+    INDIFFERENCE,
+    for_search,
+    improve,
+    lost_in_rounding,
+    project,
+)
 from model.stats.curves.problem import Problem
 from model.stats.curves.symmetry import nearest_twin
 from model.support.arrays import Floats
@@ -72,12 +78,13 @@ def _score(problem: Problem, thetas: Floats, sse: Floats) -> Floats:
         rises = problem.form.slope(problem.inputs, thetas.T[..., None], key) * np.ptp(x)
         rises = np.abs(np.broadcast_to(rises / np.ptp(problem.y), (len(thetas), problem.n)))
         steepness += np.where(np.isfinite(rises), rises, 0).mean(axis=1)
-    return (sse + indifference(problem)) * (1 + 0.01 * np.log1p(steepness))
+    sse = np.where(lost_in_rounding(problem, thetas), sse + 1, sse)
+    return (sse + INDIFFERENCE) * (1 + 0.01 * np.log1p(steepness))
 
 
 def search(problem: Problem, given: Mapping[int, float]) -> list[Floats]:
     """The best few starts, or none if the formula has no value. `given` entries are not drawn."""
-    problem = problem.sample(SEARCH_ROWS)
+    problem = for_search(problem)
     size, linear = len(problem.form.names), problem.form.linear
     searched = size - linear
     draws = Draws(problem)

@@ -4,30 +4,38 @@ import itertools
 
 import numpy as np
 
-from model.stats.curves.candidates import SEARCH_ROWS, indifference, project
+from model.stats.curves.candidates import INDIFFERENCE, for_search, project
 from model.stats.curves.problem import Problem
 from model.support.arrays import Floats
 
 
 def nearest_twin(problem: Problem, theta: Floats, like: Floats) -> Floats:
     """The same curve, with the signs, phases and order of terms that `like` has, where free."""
-    problem = problem.sample(SEARCH_ROWS)
+    problem = for_search(problem)
     entries = np.arange(len(theta))
     nonlinear = entries[problem.form.linear :]
     sse = project(problem, theta[None])[1][0]
-    slack = 1e-9 * sse + indifference(problem)
+    slack = 1e-6 * sse + INDIFFERENCE
 
     def if_same(changed: Floats) -> Floats:
         projected, changed_sse = project(problem, changed[None])
         return projected[0] if abs(changed_sse[0] - sse) <= slack else theta
 
+    def turned(entry: int, angle: float) -> Floats:
+        return np.where(entries == entry, theta + angle, theta)
+
+    def wrong_signs(candidate: Floats) -> int:
+        return int(np.count_nonzero((candidate * like < 0)[: problem.form.linear]))
+
+    phases = [entry for entry in nonlinear if if_same(turned(entry, 2 * np.pi)) is not theta]
     for entry in nonlinear:
-        alone = entries == entry
-        for flipped in (alone, entries >= entry):
-            if theta[entry] * like[entry] < 0:
-                theta = if_same(np.where(flipped, -theta, theta))
-        if turns := np.round((theta[entry] - like[entry]) / (2 * np.pi)):
-            theta = if_same(np.where(alone, theta - 2 * np.pi * turns, theta))
+        for flipped in ([entry], [entry, *phases]):
+            if entry not in phases and theta[entry] * like[entry] < 0:
+                theta = if_same(np.where(np.isin(entries, flipped), -theta, theta))
+    for entry in phases:
+        theta = min(theta, if_same(turned(entry, np.pi)), key=wrong_signs)
+        turns = np.round((like[entry] - theta[entry]) / (2 * np.pi))
+        theta = if_same(turned(entry, 2 * np.pi * turns))
     for first, second in itertools.combinations(nonlinear, 2):
         if (theta[first] - theta[second]) * (like[first] - like[second]) < 0:
             swapped = theta.copy()

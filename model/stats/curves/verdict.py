@@ -6,20 +6,19 @@ import numpy as np
 from scipy.linalg import lapack
 
 from model.refusal import Refusal
-from model.stats.curves.candidates import SEARCH_ROWS, project
+from model.stats.curves.candidates import for_search, project
 from model.stats.curves.descent import Descent
 from model.stats.curves.named import NamedCurve
 from model.stats.curves.problem import Linearised, Problem
 from model.stats.curves.result import CurveFit
 from model.stats.curves.search import Draws
+from model.stats.factor import BLOCK_ROWS
 from model.stats.rank import Undetermined
 from model.support.arrays import Floats, Mask
 from model.support.i18n import _
 
 _DEPENDENT = 1e-11
 """Derivatives of unit length are dependent if some mix of them is shorter than this."""
-_MARGIN = 1e5
-"""Errors this many times those of rounding must leave a parameter's effect as it is."""
 
 
 def _weakest(here: Linearised) -> tuple[float, Mask]:
@@ -32,13 +31,15 @@ def _weakest(here: Linearised) -> tuple[float, Mask]:
 def _without_effect(problem: Problem, fit: CurveFit) -> Mask:
     """The entries that only rounding holds in place, as the rate of a term of size zero."""
     end = fit.linearised
-    doubts = _MARGIN * end.rounding * np.hypot.reduce(np.abs(fit.root), axis=1)
-    lost: Mask = ~(doubts <= 0.1 * np.abs(end.theta))
+    # A change of y this small must leave the effect of each entry much as it is.
+    trace = 1e-7 * end.misfit + (1e3 if fit.residual_norm else 1e5) * end.rounding
+    doubts = trace * np.hypot.reduce(np.abs(fit.root), axis=1)
+    lost: Mask = ~(doubts <= 0.01 * np.abs(end.theta))
     lost[: problem.form.linear] = False
     for entry in np.flatnonzero(lost):
         theta = end.theta.copy()
         theta[entry] += doubts[entry]
-        lost[entry] = not 0.8 < problem.linearise(theta).norms[entry] / end.norms[entry] < 1.25
+        lost[entry] = not 0.9 < problem.linearise(theta).norms[entry] / end.norms[entry] < 1.1
     return lost
 
 
@@ -51,13 +52,13 @@ def _anywhere(problem: Problem, end: Linearised) -> Iterable[Floats]:
     """Places of all sorts, at which the formula has a value."""
     yield end.theta
     draws = Draws(problem).values((200, len(end.theta)))
-    thetas, sse = project(problem, draws)
+    thetas, sse = project(for_search(problem), draws)
     yield from thetas[np.argsort(sse, kind="stable")[:100:4]]
 
 
 def _redundant(problem: Problem, end: Linearised) -> Mask | None:
     """The entries that are dependent wherever theta is, so that the formula is at fault."""
-    problem = problem.sample(16 * SEARCH_ROWS)
+    problem = problem.sample(BLOCK_ROWS)
     votes = []
     for theta in _anywhere(problem, end):
         here = problem.linearise(theta)
@@ -88,10 +89,7 @@ def _refusal(problem: Problem, end: Linearised, entries: Mask) -> Refusal:
             else _("{names} has no effect on the curve at these rows. Remove it from the formula.")
         )
         return Undetermined(message.format(names=_listed(problem, redundant)))
-    message = _(
-        "The fit does not settle: these rows give no best value for {names}, "
-        "which can run on without end. {advice}"
-    )
+    message = _("With these rows, the fit does not settle on a best value for {names}. {advice}")
     return Refusal(message.format(names=_listed(problem, entries), advice=advice))
 
 

@@ -1,0 +1,201 @@
+import math
+
+import numpy as np
+import pytest
+from scipy import optimize, stats
+
+from model.formula import parse
+from model.refusal import Refusal
+from model.stats.curves.fitting import fit_named
+from model.stats.curves.named import NAMED_CURVES
+
+EVEN = np.linspace(0, 10, 24)
+DOSES = np.append(0, np.geomspace(0.02, 100, 23))
+CURVES = {
+    "exponential": (lambda x, a, k: a * np.exp(k * x), EVEN, [5, -0.3]),
+    "decay": (lambda x, s, p, k: p + (s - p) * np.exp(-k * x), EVEN, [2, 9, 0.5]),
+    "power": (lambda x, a, b: a * x**b, EVEN, [2, 0.6]),
+    "michaelis-menten": (lambda x, v, k: v * x / (k + x), EVEN, [8, 1.5]),
+    "4pl": (lambda x, a, b, c, d: d + (a - d) / (1 + (x / c) ** b), DOSES, [7, 1.4, 2, 1]),
+}
+
+
+def fitted(name, x, y, weights=None):
+    return fit_named(NAMED_CURVES[name], {0: np.asarray(x, float)}, np.asarray(y, float), weights)
+
+
+def noisy(name, random, sd=0.1):
+    function, x, truth = CURVES[name]
+    return x, function(x, *truth) + random.normal(0, sd, len(x))
+
+
+def differences(function, x, parameters):
+    steps = 1e-6 * np.diag(parameters)
+    rises = [function(x, *(parameters + h)) - function(x, *(parameters - h)) for h in steps]
+    return np.array(rises) / (2e-6 * parameters[:, None])
+
+
+@pytest.mark.parametrize("name", CURVES)
+def test_a_weighted_fit_agrees_with_scipy(name):
+    function, _x, truth = CURVES[name]
+    random = np.random.default_rng(1)
+    x, y = noisy(name, random)
+    weights = random.uniform(0.5, 4, len(x))
+    expected, covariance = optimize.curve_fit(
+        function, x, y, truth, sigma=weights**-0.5, xtol=1e-14, ftol=1e-14
+    )
+    fit = fitted(name, x, y, weights)
+    assert fit.parameters == pytest.approx(expected, rel=1e-6)
+    assert fit.standard_errors == pytest.approx(np.sqrt(np.diag(covariance)), rel=1e-4)
+    assert fit.sse == pytest.approx(weights @ (y - function(x, *expected)) ** 2, rel=1e-10)
+
+    new = np.array([0.3, 4.0, 20.0])
+    gradient = differences(function, new, expected)
+    variance = np.einsum("in,ij,jn->n", gradient, covariance, gradient)
+    slope = (function(new + 1e-5, *expected) - function(new - 1e-5, *expected)) / 2e-5
+    assert fit.mean({0: new}) == pytest.approx(function(new, *expected), rel=1e-6)
+    assert fit.leverage({0: new}) * fit.residual_sd**2 == pytest.approx(variance, rel=1e-4)
+    assert fit.slope({0: new}, 0) == pytest.approx(slope, rel=1e-4)
+
+
+@pytest.mark.parametrize("name", CURVES)
+def test_the_formula_shown_is_the_curve_fitted(name):
+    x, y = noisy(name, np.random.default_rng(2))
+    fit = fitted(name, x, y)
+    formula = parse(NAMED_CURVES[name].formula, {"x": 0}, parameters=True)
+    shown = formula.evaluate({0: x, **dict(zip(fit.names, fit.parameters, strict=True))})
+    assert shown == pytest.approx(fit.mean({0: x}), rel=1e-12)
+
+
+@pytest.mark.parametrize("name", CURVES)
+def test_the_optimum_is_found_for_random_parameters_in_any_units(name):
+    function, x, typical = CURVES[name]
+    random = np.random.default_rng(3)
+    for _trial in range(30):
+        truth = typical * 2 ** random.uniform(-1, 1, len(typical))
+        mean = function(x, *truth)
+        y = mean + random.normal(0, 0.02 * np.ptp(mean), len(x))
+        best = optimize.least_squares(lambda p, y=y: function(x, *p) - y, truth)
+        x_unit, y_unit = 10 ** random.uniform(-12, 12, 2)
+        fit = fitted(name, x * x_unit, y * y_unit * random.choice([-1, 1]))
+        assert fit.sse / y_unit**2 == pytest.approx(2 * best.cost, rel=1e-6)
+
+
+@pytest.mark.parametrize("name", CURVES)
+def test_intervals_cover_as_claimed(name):
+    function, x, truth = CURVES[name]
+    random, at = np.random.default_rng(4), {0: np.array([3.0])}
+    t = stats.t.ppf(0.975, len(x) - len(truth))
+    figure = {"exponential": math.log(2) / 0.3, "decay": math.log(2) / 0.5, "4pl": 2}.get(name)
+    covered = []
+    for _trial in range(400):
+        fit = fitted(name, *noisy(name, random))
+        band = t * fit.residual_sd * np.sqrt(fit.leverage(at))
+        covered.append(
+            [
+                *(np.abs(fit.parameters - truth) <= t * fit.standard_errors),
+                *(np.abs(fit.mean(at) - function(3.0, *truth)) <= band),
+                *(derived.low <= figure <= derived.high for derived in fit.derived(0.95)),
+            ]
+        )
+    assert np.mean(covered, axis=0) == pytest.approx(0.95, abs=0.035)
+
+
+@pytest.mark.parametrize("name", CURVES)
+def test_exact_rows_give_exact_parameters_and_no_error(name):
+    function, x, truth = CURVES[name]
+    fit = fitted(name, x, function(x, *truth))
+    assert fit.parameters == pytest.approx(truth, rel=1e-13)
+    assert fit.sse == 0
+    assert not fit.standard_errors.any()
+
+
+@pytest.mark.parametrize("name", ["exponential", "decay"])
+def test_calendar_years_change_neither_the_rate_nor_the_band(name):
+    x, y = noisy(name, np.random.default_rng(5))
+    plain, dated = fitted(name, 2 * x, y), fitted(name, 2 * x + 2000, y)
+    assert dated.parameters[-1] == pytest.approx(plain.parameters[-1], rel=1e-10)
+    assert dated.standard_errors[-1] == pytest.approx(plain.standard_errors[-1], rel=1e-9)
+    assert dated.leverage({0: x + 2000}) == pytest.approx(plain.leverage({0: x}), rel=1e-9)
+
+
+def test_a_parameter_too_large_to_write_asks_for_a_nearer_origin():
+    with pytest.raises(Refusal, match="nearer origin"):
+        fitted("exponential", EVEN + 2000, np.exp(EVEN))
+
+
+def test_a_small_drift_on_a_large_level_is_fitted():
+    x, y = noisy("decay", np.random.default_rng(6))
+    expected = fitted("decay", x, y).parameters[2]
+    assert fitted("decay", x, y + 1e10).parameters[2] == pytest.approx(expected, rel=1e-4)
+
+
+def test_half_life_and_doubling_time_follow_the_rate():
+    x, y = noisy("exponential", np.random.default_rng(7))
+    fit = fitted("exponential", x, y)
+    k, se, t = -fit.parameters[1], fit.standard_errors[1], stats.t.ppf(0.95, 22)
+    (half_life,), (doubling,) = fit.derived(0.9), fitted("exponential", -x, y).derived(0.9)
+    expected = math.log(2) * np.array([1 / k, se / k**2, 1 / (k + t * se), 1 / (k - t * se)])
+    assert (half_life.name, doubling.name) == ("half_life", "doubling_time")
+    assert half_life[2:] == pytest.approx(expected)
+    assert doubling[2:] == pytest.approx(expected)
+
+
+def test_a_rate_that_may_be_zero_sets_no_upper_limit():
+    (half_life,) = fitted("exponential", range(5), [10, 9, 11, 10, 9]).derived(0.95)
+    assert half_life.high == math.inf
+
+
+@pytest.mark.parametrize(
+    ("name", "y", "words"),
+    [
+        ("4pl", 1 + 2 * EVEN, "best value for c, d"),
+        ("4pl", 1.0 * (EVEN > 5), "best value for b, c"),
+        ("decay", 1 + 2 * EVEN, "best value for plateau, k"),
+        ("decay", EVEN**2, "levels off"),
+        ("michaelis-menten", 3 * EVEN, "best value for Vmax, Km"),
+        ("power", 1 / (1 + EVEN), "x = 0"),
+        ("decay", np.full(24, 3.0), "same in every row"),
+        ("4pl", np.zeros(24), "same in every row"),
+    ],
+)
+def test_rows_with_no_best_fit_are_refused(name, y, words):
+    with pytest.raises(Refusal, match=words):
+        fitted(name, EVEN, y)
+
+
+@pytest.mark.parametrize(
+    ("x", "words"),
+    [([1, 2, 3], "only 3 rows"), ([1, 1, 2, 2, 3], "4 different"), ([-1, 1, 2, 3, 4], "below")],
+)
+def test_unsuitable_x_is_refused(x, words):
+    with pytest.raises(Refusal, match=words):
+        fitted("4pl", x, np.arange(len(x)))
+
+
+def test_a_flat_exponential_has_no_doubling_time():
+    fit = fitted("exponential", EVEN, np.full(24, 5.0))
+    assert fit.parameters.tolist() == [pytest.approx(5), 0]
+    assert fit.derived(0.95) == ()
+
+
+def test_as_many_rows_as_parameters_give_no_uncertainty():
+    fit = fitted("exponential", [0, 1], [2, 6])
+    assert fit.parameters == pytest.approx([2, math.log(3)])
+    assert np.isnan(fit.standard_errors).all()
+
+
+def test_a_large_table_reaches_the_optimum_of_all_its_rows():
+    function, _x, truth = CURVES["4pl"]
+    random = np.random.default_rng(8)
+    x = np.tile(DOSES, 12_000)
+    y = function(x, *truth) + random.normal(0, 1, len(x))
+    # With equal replicates, the means have the same optimum.
+    of_means = fitted("4pl", DOSES, y.reshape(-1, 24).mean(axis=0))
+    assert fitted("4pl", x, y).parameters == pytest.approx(of_means.parameters, rel=1e-10)
+
+
+def test_rare_rows_that_a_sample_misses_still_count():
+    function, _x, truth = CURVES["decay"]
+    x = np.append(np.tile([0.0, 10.0], 40_000), 2.0)
+    assert fitted("decay", x, function(x, *truth)).parameters == pytest.approx(truth)
