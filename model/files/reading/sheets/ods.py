@@ -4,6 +4,7 @@ import html
 import io
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 from zipfile import ZipFile
 
@@ -15,24 +16,25 @@ from model.files.reading.sheets.markup import Markup, Merge, Sheet
 from model.support.progress import checkpoint
 
 CONTENT, MANIFEST = "content.xml", "META-INF/manifest.xml"
-_ATTRIBUTES = rb'((?:\s+[\w:.-]+="[^"]*")*)\s*'
-_TABLE = re.compile(rb"<table:table" + _ATTRIBUTES + b">")
-_COLUMN = re.compile(rb"<table:table-column" + _ATTRIBUTES + b"/?>")
-_ROW = re.compile(rb"<table:table-row" + _ATTRIBUTES + b"/?>")
-_CELL = re.compile(rb"<table:(?:covered-)?table-cell" + _ATTRIBUTES + b"(/?)>")
-_NAME = re.compile(rb'table:name="([^"]*)"')
-_HIDDEN = re.compile(rb'table:visibility="(?:collapse|filter)"')
-_COUNT = re.compile(rb'table:number-([a-z-]+)="(\d+)"')
-_LONG_RUN = re.compile(rb'-repeated="\d{3,}"')
-_FILLED = b"office:value-type="
-_MARKS = b'="percentage"', b"-spanned=", b":formula="
+_ATTRIBUTES = rb'(?=[\s/>])([^>"]*+(?:"[^"]*+"[^>"]*+)*+)>'
+_TABLE = re.compile(rb'<table:table\s[^>]*?table:name="([^"]*)"')
+_COLUMN = re.compile(rb"<table:table-column" + _ATTRIBUTES)
+_ROW = re.compile(rb"<table:table-row" + _ATTRIBUTES)
+_CELL = re.compile(rb"<table:(?:covered-)?table-cell" + _ATTRIBUTES)
+_HIDDEN = re.compile(rb'visibility="(?:collapse|filter)"')
+_REPEATED = re.compile(rb'-repeated="([1-9]\d*)"')
+_SPANNED = re.compile(rb'number-(rows|columns)-spanned="(\d+)"')
+# Most long runs of cells only pad their row to the sheet's width.
+_LONG_RUN = re.compile(rb'-repeated="\d{3,}"(?![^>]*/></table:table-row>)')
+_FILLED, _PERCENTAGE = b"office:value-type=", b'office:value-type="percentage"'
+_MERGED, _FORMULA = b"-spanned=", b":formula="
 
 
-class _Run(NamedTuple):
-    """A row, column or cell of the XML, which may stand for many alike."""
-
+class _Row(NamedTuple):
     places: range
-    tag: re.Match[bytes]
+    """One row of the XML may stand for many alike."""
+    attributes: bytes
+    start: int
     end: int
 
 
@@ -40,73 +42,82 @@ class OdsBook:
     def __init__(self, data: bytes, archive: ZipFile) -> None:
         self._xml = xml = archive.read(CONTENT)
         self._tables: dict[str, tuple[int, int, Markup]] = {}
-        strays: list[_Run] = []
-        for table in _runs(_TABLE, xml, 0, len(xml)):
-            name, markup = _NAME.search(table.tag[1]), Markup()
-            span = table.tag.end(), table.end
-            self._tables[html.unescape(name[1].decode()) if name else ""] = *span, markup
-            strays += self._find_strays(*span, markup)
+        strays: list[re.Match[bytes]] = []
+        tables = list(_TABLE.finditer(xml))
+        spans = pairwise([*(table.start() for table in tables), len(xml)])
+        for table, (start, end) in zip(tables, spans, strict=True):
+            markup = Markup()
+            self._tables[html.unescape(table[1].decode())] = start, end, markup
+            strays += self._find_strays(start, end, markup)
         # calamine loads every sheet at once.
         copy = self._without(archive, strays) if strays else io.BytesIO(data)
         self.values = CalamineWorkbook.from_filelike(copy)
 
     def sheet(self, name: str) -> Sheet:
-        values = self.values.get_sheet_by_name(name, load_merged_cells=False)
-        start, end, markup = self._tables[name]
-        columns = _runs(_COLUMN, self._xml, start, end)
-        markup.hidden_columns = [run.places for run in columns if _HIDDEN.search(run.tag[1])]
-        marks = [mark for mark in _MARKS if self._xml.find(mark, start, end) >= 0]
-        for row in self._rows(start, end):
-            if _HIDDEN.search(row.tag[1]):
-                markup.hidden_rows.append(row.places)
-            if any(self._xml.find(mark, row.tag.end(), row.end) >= 0 for mark in marks):
-                for cell in self._cells(row):
-                    self._read_cell(row.places, cell, markup)
-        return Sheet(values, markup)
-
-    def _rows(self, start: int, end: int) -> Iterator[_Run]:
-        for row in _runs(_ROW, self._xml, start, end):
-            checkpoint(row.end / len(self._xml))
-            yield row
-
-    def _cells(self, row: _Run) -> Iterator[_Run]:
-        return _runs(_CELL, self._xml, row.tag.end(), row.end)
-
-    def _read_cell(self, rows: range, cell: _Run, markup: Markup) -> None:
-        attributes, left = cell.tag[1], cell.places.start
-        if b"-spanned" in attributes:
-            counts = dict(_COUNT.findall(attributes))
-            height, width = (int(counts.get(way + b"-spanned", 1)) for way in (b"rows", b"columns"))
-            merge = Merge(range(rows.start, rows.start + height), range(left, left + width))
-            markup.merges.append(merge)
-        if _FILLED + b'"percentage"' in attributes:
-            marks = markup.percentages
-        elif b":formula=" in attributes and not self._has_result(cell):
-            marks = markup.uncalculated
-        else:
-            return
-        check_shape(rows.stop, cell.places.stop)
-        for column in cell.places:
-            marks[column] += rows
-
-    def _has_result(self, cell: _Run) -> bool:
-        """A result of "" has no type, only an empty paragraph."""
-        return _FILLED in cell.tag[1] or b"<text:p" in self._xml[cell.tag.end() : cell.end]
-
-    def _find_strays(self, start: int, end: int, markup: Markup) -> list[_Run]:
-        """Only a long run of empty rows or cells can come before a stray."""
         xml = self._xml
-        last = xml.rfind(_FILLED, start, end)
-        runs = _LONG_RUN.finditer(xml, start, max(start, last))
+        start, end, markup = self._tables.get(name, (0, 0, Markup()))
+        body = self._first_row(start, end)
+        columns = _placed(_COLUMN.finditer(xml, start, body))
+        markup.hidden_columns = [places for places, tag in columns if _HIDDEN.search(tag[1])]
+        marks = [mark for mark in (_PERCENTAGE, _MERGED, _FORMULA) if xml.find(mark, body, end) > 0]
+        for row in self._rows(body, end) if marks or _HIDDEN.search(xml, body, end) else ():
+            if _HIDDEN.search(row.attributes):
+                markup.hidden_rows.append(row.places)
+            if any(xml.find(mark, row.start, row.end) > 0 for mark in marks):
+                self._read_cells(row, markup)
+        return Sheet(self.values.get_sheet_by_name(name, load_merged_cells=False), markup)
+
+    def _first_row(self, start: int, end: int) -> int:
+        return row.start() if (row := _ROW.search(self._xml, start, end)) else end
+
+    def _rows(self, start: int, end: int) -> Iterator[_Row]:
+        rows = list(_placed(_ROW.finditer(self._xml, start, end)))
+        ends = [*(tag.start() for _places, tag in rows[1:]), end]
+        for (places, tag), stop in zip(rows, ends, strict=False):
+            checkpoint(stop / len(self._xml))
+            yield _Row(places, tag[1], tag.end(), stop)
+
+    def _cells(self, row: _Row) -> Iterator[tuple[range, re.Match[bytes]]]:
+        return _placed(_CELL.finditer(self._xml, row.start, row.end))
+
+    def _read_cells(self, row: _Row, markup: Markup) -> None:
+        for columns, tag in self._cells(row):
+            attributes = tag[1]
+            if _MERGED in attributes:
+                spans, top, left = dict(_SPANNED.findall(attributes)), row.places[0], columns[0]
+                height, width = int(spans.get(b"rows", 1)), int(spans.get(b"columns", 1))
+                markup.merges.append(Merge(range(top, top + height), range(left, left + width)))
+            if _PERCENTAGE in attributes:
+                marks = markup.percentages
+            # A result of "" has no type, only an empty paragraph.
+            elif _FORMULA in attributes and not self._holds(tag, _FILLED, b"<text:p"):
+                marks = markup.uncalculated
+            else:
+                continue
+            check_shape(len(row.places), len(columns))
+            for column in columns:
+                marks[column] += row.places
+
+    def _end_of(self, cell: re.Match[bytes]) -> int:
+        closing = b"table-cell>"
+        is_empty = cell[1].endswith(b"/")
+        return cell.end() if is_empty else self._xml.index(closing, cell.end()) + len(closing)
+
+    def _holds(self, cell: re.Match[bytes], *signs: bytes) -> bool:
+        return any(self._xml.find(sign, cell.start(), self._end_of(cell)) > 0 for sign in signs)
+
+    def _find_strays(self, start: int, end: int, markup: Markup) -> list[re.Match[bytes]]:
+        """Only a long run of empty rows or cells can come before a stray."""
+        xml, start = self._xml, self._first_row(start, end)
+        runs = _LONG_RUN.finditer(xml, start, max(start, xml.rfind(_FILLED, start, end)))
         if not any(map(self._comes_before_a_value, runs)):
             return []
-        # The corners of each run of filled cells.
         corners = (
-            (place, column, cell.tag.start())
+            (place, column, tag.start())
             for row in self._rows(start, end)
-            for cell in self._cells(row)
-            if _FILLED in cell.tag[1]
-            for place, column in {(row.places[k], cell.places[k]) for k in (0, -1)}
+            for columns, tag in self._cells(row)
+            if _FILLED in tag[1]
+            for place, column in {(row.places[0], columns[0]), (row.places[-1], columns[-1])}
         )
         rows, columns, offsets = np.fromiter(corners, np.dtype((np.intp, 3))).T
         markup.find_strays(rows, columns)
@@ -114,39 +125,32 @@ class OdsBook:
             return []
         far = (rows > markup.end.row) | (columns > markup.end.column)
         alone = np.setdiff1d(offsets[far], offsets[~far]).tolist()
-        return [next(_runs(_CELL, xml, offset, end)) for offset in alone]
+        return [cell for offset in alone if (cell := _CELL.match(xml, offset))]
 
     def _comes_before_a_value(self, run: re.Match[bytes]) -> bool:
-        """Most long runs of cells only pad their row to the sheet's width."""
         if self._xml.endswith(b"rows", 0, run.start()):
             return True
         return _FILLED in self._xml[run.end() : self._xml.find(b"</table:table-row>", run.end())]
 
-    def _without(self, archive: ZipFile, cells: list[_Run]) -> io.BytesIO:
+    def _without(self, archive: ZipFile, cells: list[re.Match[bytes]]) -> io.BytesIO:
         copy, done, xml = io.BytesIO(), 0, memoryview(self._xml)
         with ZipFile(copy, "w") as trimmed:
             for name in ("mimetype", MANIFEST):
                 trimmed.writestr(name, archive.read(name))
             with trimmed.open(CONTENT, "w") as file:
                 for cell in cells:
-                    file.write(xml[done : cell.tag.start()])
+                    file.write(xml[done : cell.start()])
                     file.write(b"<table:table-cell/>")
-                    done = cell.tag.end()
-                    if not cell.tag[2]:
-                        done = self._xml.index(b"table-cell>", done) + len(b"table-cell>")
+                    done = self._end_of(cell)
                 file.write(xml[done:])
         copy.seek(0)
         return copy
 
 
-def _runs(pattern: re.Pattern[bytes], xml: bytes, start: int, end: int) -> Iterator[_Run]:
-    """Each reaches to the start of the next."""
-    place, tags = 0, pattern.finditer(xml, start, end)
-    tag = next(tags, None)
-    while tag:
-        following, count = next(tags, None), 1
-        if b"-repeated" in tag[1]:
-            counts = (int(n) for way, n in _COUNT.findall(tag[1]) if way.endswith(b"-repeated"))
-            count = max(next(counts, 1), 1)
-        yield _Run(range(place, place + count), tag, following.start() if following else end)
-        place, tag = place + count, following
+def _placed(tags: Iterator[re.Match[bytes]]) -> Iterator[tuple[range, re.Match[bytes]]]:
+    """Each tag with the rows or columns that it stands for."""
+    place = 0
+    for tag in tags:
+        repeated = _REPEATED.search(tag[1])
+        start, place = place, place + (int(repeated[1]) if repeated else 1)
+        yield range(start, place), tag

@@ -19,6 +19,7 @@ import numpy as np
 from python_calamine import CalamineSheet, CalamineWorkbook
 
 from model.files.reading.sheets.markup import Markup, Merge, Place, Sheet, shows_percentage
+from model.support.arrays import Ints
 from model.support.progress import checkpoint
 
 WORKBOOK = "xl/workbook.xml"
@@ -32,6 +33,7 @@ _ROW_OR_CELL = re.compile(rb'<(c|row)(?=[ />])(?:(?=[^>]*? r="([A-Z]*)(\d+)"))?'
 _RANGE = rb' ref="([A-Z]{1,3})(\d{1,8}):([A-Z]{1,3})(\d{1,8})"'
 _DIMENSION, _MERGE = re.compile(b"<dimension" + _RANGE), re.compile(b"<mergeCell" + _RANGE)
 _HIDDEN = rb'(?=[^>]* (?:hidden="(?:1|true)|(?:ht|width)="0(?:\.0*)?)")'
+_MAY_HIDE = re.compile(rb'h(?:idden="[1t]|t?="0)')
 _HIDDEN_ROW = re.compile(rb"<row" + _HIDDEN + rb'[^>]*? r="(\d+)"')
 _HIDDEN_COLUMNS = re.compile(rb"<col" + _HIDDEN + rb'(?=[^>]* min="(\d+)")[^>]* max="(\d+)"')
 _FILLED = re.compile(rb"<c" + _AT + rb"[^>]*(?<!/)>(?!\s*</c>)")
@@ -55,7 +57,7 @@ class XlsxBook:
             sheet.get("name"): posixpath.join("/xl", links[link].get("Target", ""))
             for sheet in book.iterfind("{*}sheets/{*}sheet")
             for attribute, link in sheet.items()
-            if attribute.endswith("}id")
+            if attribute.endswith("}id") and link in links
         }
         self._recalculates = book.find("{*}calcPr[@fullCalcOnLoad]") is not None
         self._percentage = self._percentage_pattern()
@@ -120,7 +122,7 @@ class XlsxBook:
         # Programs that cannot calculate store 0 for each formula, and ask for a recalculation.
         zeros: list[tuple[bytes, bytes]] | None = [] if self._recalculates else None
         for piece in self._pieces(part):
-            if b'hidden="1' in piece or b'hidden="t' in piece or b'="0' in piece:
+            if _MAY_HIDE.search(piece):
                 rows, columns = _HIDDEN_ROW.findall(piece), _HIDDEN_COLUMNS.findall(piece)
                 markup.hidden_rows += [range(int(row) - 1, int(row)) for row in rows]
                 markup.hidden_columns += [range(int(a) - 1, int(b)) for a, b in columns]
@@ -186,7 +188,7 @@ def _merge(left: bytes, top: bytes, right: bytes, bottom: bytes) -> Merge:
     return Merge(range(int(top) - 1, int(bottom)), range(_column(left), _column(right) + 1))
 
 
-def _places(pattern: re.Pattern[bytes], piece: bytes) -> np.ndarray:
+def _places(pattern: re.Pattern[bytes], piece: bytes) -> Ints:
     places = [(int(row) - 1, _column(letters)) for letters, row in pattern.findall(piece)]
     return np.array(places, np.intp).reshape(-1, 2)
 
