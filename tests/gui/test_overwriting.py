@@ -7,6 +7,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from gui.support import preferences
+from gui.views.window import dialogs
 from gui.views.window.import_dialog import ImportDialog
 from model.files.project import load_project
 from model.teaching.game import ROUNDS, Game
@@ -197,3 +198,16 @@ def test_each_dropped_file_gets_a_window(app, application, tmp_path):
     data.setUrls([QUrl.fromLocalFile(path) for path in tables(tmp_path, "a.csv", "b.csv")])
     app.window.view.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
     assert names(application) == ["a.csv", "b.csv"]
+
+
+def test_a_table_that_arrives_while_an_export_is_being_named_stops_it(app, raw, monkeypatch):
+    def choose_slowly(*_arguments):
+        app.settle()
+        return raw
+
+    monkeypatch.setattr(dialogs, "choose_destination", choose_slowly)
+    (other := raw.with_name("other.csv")).write_text("x,y\n1,2\n2,5\n")
+    app.window.files.open(other)
+    app.do("table.csv")
+    assert raw.read_text() == LINE
+    assert "changed in the meantime" in app.notice

@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtGui import QInputMethodEvent
-from PySide6.QtWidgets import QApplication, QTableView
+from PySide6.QtWidgets import QApplication, QTableView, QTableWidget
 
 from gui.views.widgets.basic import Counter, Entry
 from model.files.project import load_project
@@ -100,3 +100,11 @@ def test_a_cell_is_edited_in_place_without_the_platforms_own_key(app, key):
     app.keys("Left")
     app.write(".\n")
     assert app.cell(0, 1) == "9.6"
+
+
+def test_a_cell_of_any_other_grid_is_saved_too(app, saved):
+    grid = focused(app, QTableWidget(1, 1))
+    grid.setCurrentCell(0, 0)
+    telex("Lô mẫu")
+    saved()
+    assert grid.model().index(0, 0).data() == "Lô mẫu"

@@ -41,9 +41,15 @@ class Exports(QObject):
         """`label` keeps the suggested name from being that of the data."""
         if not self._session.settle():
             return None
-        path = self._session.work.suggested_path(suffix)
+        work = self._session.work
+        path = work.suggested_path(suffix)
         path = path.with_stem(f"{path.stem} {label}".strip())
-        return dialogs.choose_destination(self._plot().window(), path, kind)
+        chosen = dialogs.choose_destination(self._plot().window(), path, kind)
+        if chosen and self._session.work is not work:  # A file was still opening.
+            message = _("The table changed in the meantime, so “{name}” was not written.")
+            self._session.refused.emit(message.format(name=chosen.name))
+            return None
+        return chosen
 
     def _has_fit(self) -> bool:
         if problem := not self._session.pending and self._session.analysis.problem:

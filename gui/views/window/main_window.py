@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractSpinBox, QMainWindow
+from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QMainWindow
 
 from gui.support import composition
 
@@ -24,9 +24,13 @@ class MainWindow(QMainWindow):
         self.resize(min(room.width(), 1280), min(room.height() - 30, 760))
 
     def finish_typing(self) -> None:
+        """In whichever field or grid has the focus."""
         composition.finish()
         if isinstance(focused := self.focusWidget(), QAbstractSpinBox):
             focused.interpretText()
+        for grid in self.findChildren(QAbstractItemView):
+            if focused and grid.indexWidget(grid.currentIndex()) is focused:
+                grid.setFocus()  # An editor commits when it loses the focus.
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
