@@ -9,6 +9,7 @@ import html
 import io
 import math
 import re
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from PySide6.QtCore import QLocale, QMimeData
@@ -21,7 +22,8 @@ MOST_HTML_CHARACTERS = 2_000_000
 """Of plain text. A larger copy goes without HTML, which would be five times its size."""
 
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)( %)?")
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:]+)?")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:.]+)?")
+_DAY_ZERO = datetime(1899, 12, 30)
 _QUOTED_OR_DECIMAL = re.compile(
     r'(?<![^\t\n])(?:"(?:[^"]|"")*"|(-?\d+)\.(\d+(?:e[-+]?\d+)?(?: %)?)(?![^\t\n]))'
 )
@@ -33,7 +35,7 @@ _PAGE = (
 _STATED_MARK = re.compile(r'mso-displayed-decimal-separator:\s*"\\?([.,])"')
 _VALUED_CELL = re.compile(
     r"""<td\b[^<>]*?(?:sdval="|x:num="|data-sheets-value=.\{[^<>}]*,(?:"3"|&quot;3&quot;):)"""
-    r"(-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)[^<>]*>(?:<(?!/td)[^<>]*>)*([^<>]*)"
+    r"(-?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)[^<>]*>(?:<(?!/td)[^<>]*>)*([^<>]*)"
 )
 
 
@@ -79,14 +81,19 @@ def _with_comma(match: re.Match[str]) -> str:
 
 
 def _html_cell(cell: str, mark: str) -> str:
+    """In sdnum, 1033 says that the value and the format are written the English way."""
+    if not cell:
+        return "<td></td>"
     if number := _NUMBER.fullmatch(cell):
-        value, shown, kind = number[1], cell.replace(".", mark), "General"
+        value, look = number[1], 'sdnum="1033;"'
         if number[2]:
-            value, kind = f"{float(value) / 100:.15g}", "0.00%"
-        style = ' style="mso-number-format:Percent"' if number[2] else ""
-        return f'<td x:num="{value}" sdval="{value}" sdnum="1033;1033;{kind}"{style}>{shown}</td>'
-    if not cell or _ISO_DATE.fullmatch(cell):
-        return f"<td>{cell}</td>"
+            value = f"{float(value) / 100:.15g}"
+            look = 'sdnum="1033;1033;0.00%" style="mso-number-format:Percent"'
+        return f'<td x:num="{value}" sdval="{value}" {look}>{cell.replace(".", mark)}</td>'
+    moment = read_cell(cell).first if _ISO_DATE.fullmatch(cell) else None
+    if isinstance(moment, datetime):
+        days, look = (moment - _DAY_ZERO) / timedelta(days=1), "YYYY-MM-DD HH:MM:SS"[: len(cell)]
+        return f'<td sdval="{days}" sdnum="1033;1033;{look}">{cell}</td>'
     # Marked as text, so that 1-2 does not become a date. A plain <br> would start a row in Excel.
     text = html.escape(cell).replace("\n", '<br style="mso-data-placement:same-cell">')
     return f"""<td sdnum="1033;1033;@" style='mso-number-format:"\\@"'>{text}</td>"""
@@ -100,7 +107,8 @@ def clipboard_mark() -> str | None:
         return None
     page = clipboard.mimeData().html()
     for cell in _VALUED_CELL.finditer(page):
-        value, reading = float(cell[1]), read_cell(html.unescape(cell[2]))
+        # LibreOffice writes the value with its own mark, but never groups its digits.
+        value, reading = float(cell[1].replace(",", ".")), read_cell(html.unescape(cell[2]))
         if reading.kind is Kind.EITHER_MARK:
             for mark, number in (".", reading.first), (",", reading.second):
                 meant = 100 * value if "%" in reading.text else value

@@ -15,7 +15,7 @@ def test_only_numbers_take_the_comma():
 
 def test_html_states_values_with_points_and_keeps_text_as_text():
     page = flavours_of(CELLS, ",").html
-    assert re.findall('sdval="(.*?)"', page) == ["-1.5e-07", "0.955", "0.5"]
+    assert re.findall('sdval="(.*?)"', page) == ["-1.5e-07", "0.955", "45659.0", "0.5"]
     assert [row.count("<td") for row in page.split("<tr>")[1:]] == [3, 3, 1, 3]
     assert "&lt;b&gt;1.2" in page
 

@@ -245,6 +245,7 @@ def test_a_date_with_two_readings_is_asked_about(app):
     [
         ('<td align="right" sdval="1200" sdnum="1031;0;#.##0"><b>1.200</b></td>', "1200"),
         ('<td align="right" sdval="1.2004" sdnum="1033;0;0.000">1.200</td>', "1.2"),
+        ('<td sdval="1199,6" sdnum="1031;0;#.##0"><font>1.200</font></td>', "1200"),
         ('<td class=xl24 x:num="1200">1.200</td>', "1200"),
         (r'<style>table {mso-displayed-decimal-separator:"\,";}</style><td>1.200</td>', "1200"),
         (r'<style>table {mso-displayed-decimal-separator:"\.";}</style><td>1.200</td>', "1.2"),
