@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gui.controllers.files import exports, files
 from gui.controllers.session import QUICK_ROWS
@@ -71,7 +71,10 @@ def test_own_cells_are_never_taken_for_a_header_and_foreign_ones_not_silently(ap
     assert app.column(1) == ["lost", "84", "70", "58", "52"]
     QApplication.clipboard().setText("gone\n1\n2\n")
     app.keys("Ctrl+V")
-    assert "(gone) was taken as column names" in app.notice
+    assert app.column(1)[:2] == ["lost", "84"]
+    question = app.window.view.findChild(QMessageBox)
+    assert "gone" in question.text()
+    question.close()
 
 
 def test_a_cancelled_cut_clears_nothing_and_paste_waits_for_a_cut(big):
