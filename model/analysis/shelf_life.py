@@ -3,188 +3,268 @@
 from __future__ import annotations
 
 import math
-import re
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from model.analysis.analysis import Analysis
-from model.analysis.profile import Profile
-from model.document.document import Document, ModelSpec, Question
-from model.document.rows import RowReader, RowValues
+from model.analysis.study import Study, study_of
+from model.analysis.study_checks import leave_out
+from model.document import roles, shaping
+from model.document.document import Document, ModelSpec
+from model.document.offers import Fix, Offer, Unsettled
+from model.document.response import Response
+from model.document.rows import RowValues
 from model.document.terms import Term
-from model.kinds.design import MOST_GROUPS
+from model.parsing.times import TimeUnit
 from model.refusal import Refusal
-from model.stats.distributions import f_test, t_p_value
-from model.support.arrays import Floats
+from model.stats import batch_lines
+from model.stats.batch_lines import Line, Pooled
+from model.stats.distributions import t_p_value, t_quantile
+from model.support.arrays import Floats, Ints
 from model.support.i18n import _
-from model.table import Cells, Column
+from model.support.lazy import lazy
+from model.table import Column, name_key
 
 POOLING_LEVEL = 0.25
-_BATCH_NAME = re.compile(r"((số|mã) )?(batch|lot|lô)(\W|_|id|no|$)", re.IGNORECASE)
+CURVATURE_LEVEL = 0.01
+MOST_BATCHES = 200
 Pooling = Literal["common_line", "common_slope", "separate_lines"]
 
 
 class BatchLine(NamedTuple):
     name: str | None
     """None for the one line of all batches."""
-    profile: Profile
-    """Its confidence band is the bound that counts."""
+    line: Line
     shelf_life: float
     """Infinite if the bound never meets a limit."""
     limit: float
     """The limit that it meets."""
     line_crossing: float
     """When the line itself meets that limit; NaN if it never does."""
-    slope: float
     slope_p: float
+
+
+class Support(NamedTuple):
+    """The longest shelf life that can be claimed, and what stops it from being longer."""
+
+    time: float
+    reason: Literal["bound", "twice", "year", "failure"]
+    row: int | None = None
+    """The id of the failing result."""
 
 
 @dataclass(frozen=True, eq=False)
 class ShelfLife:
-    document: Document
-    time: Column
-    model: Pooling
-    p_slopes: float
-    p_intercepts: float
-    lines: tuple[BatchLine, ...]
-    rows: RowValues
-    """Those that were used; with batches, `values` holds their labels."""
+    study: Study
     batches: tuple[str, ...]
-    sparse_batches: tuple[str, ...]
-    """Those with only two time points."""
+    """Empty without a batch column."""
+    numbers: Ints
+    """Each row's place in `batches`."""
+    fits: dict[Pooling, Pooled]
+    """With a single batch, only the common line."""
+
+    @property
+    def document(self) -> Document:
+        return self.study.document
+
+    @property
+    def rows(self) -> RowValues:
+        return self.study.rows
+
+    @property
+    def time(self) -> Column:
+        return self.study.time
+
+    @property
+    def unit(self) -> TimeUnit | None:
+        return roles.time_unit(self.study.table, self.time)
+
+    @lazy
+    def response(self) -> Response:
+        return Response.of(self.study.reader.response)
+
+    @lazy
+    def p_slopes(self) -> float:
+        if len(self.fits) == 1:
+            return math.nan
+        return self.fits["separate_lines"].test_against(self.fits["common_slope"])[1]
+
+    @lazy
+    def p_intercepts(self) -> float:
+        if len(self.fits) == 1 or self.p_slopes < POOLING_LEVEL:
+            return math.nan
+        return self.fits["common_slope"].test_against(self.fits["common_line"])[1]
+
+    @property
+    def model(self) -> Pooling:
+        if self.p_slopes < POOLING_LEVEL:
+            return "separate_lines"
+        return "common_slope" if self.p_intercepts < POOLING_LEVEL else "common_line"
+
+    @lazy
+    def _margin(self) -> float:
+        fit, sides = self.fits[self.model], len(self.document.shelf_life.limits)
+        return t_quantile(self.document.level, fit.dof, sides) * fit.residual_sd
+
+    def band(self, line: Line, times: Floats) -> tuple[Floats, Floats, Floats]:
+        """The line and its lower and upper bounds, in the units of the data."""
+        middle, margin = line.at(times), self._margin * np.sqrt(line.leverage(times))
+        return self.response.measured(middle), *self.response.interval(middle, margin)
+
+    @lazy
+    def lines(self) -> tuple[BatchLine, ...]:
+        names = (None,) if self.model == "common_line" else self.batches
+        return tuple(map(self._follow, names, self.fits[self.model].lines))
+
+    def _follow(self, name: str | None, line: Line) -> BatchLine:
+        setup, fit, meetings = self.document.shelf_life, self.fits[self.model], []
+        for limit, side in (setup.lower, 1), (setup.upper, -1):
+            if limit is not None:
+                level, turn = self._on_fitted_scale(limit)
+                crossing = line.centre + (level - line.height) / (line.slope or math.nan)
+                when = line.reaches(level, side * turn, self._margin)
+                meetings.append((when, limit, crossing if crossing >= 0 else math.nan))
+        error = fit.residual_sd / math.sqrt(line.spread)
+        slope_p = t_p_value(line.slope / error, fit.dof) if error else float(not line.slope)
+        return BatchLine(name, line, *min(meetings), slope_p)
+
+    def _on_fitted_scale(self, limit: float) -> tuple[float, int]:
+        """The limit, and −1 if the transform of y turns above and below round."""
+        level, beside = self.response.fitted(np.array([limit, limit + 1e-6 * (abs(limit) or 1)]))
+        if not math.isfinite(level):
+            message = _("The limit {limit} has no place on the scale on which y is fitted.")
+            raise Refusal(message.format(limit=self.study.response.exact(limit)))
+        return float(level), -1 if beside < level else 1
 
     @property
     def limiting(self) -> BatchLine:
         return min(self.lines, key=lambda line: line.shelf_life)
 
     @property
-    def last_time(self) -> float:
-        return self.limiting.profile.ranges[self.time.key][1]
+    def row_times(self) -> Floats:
+        return self.rows.values[self.time.key]
+
+    @lazy
+    def measured(self) -> Floats:
+        key = self.response.column
+        return self.rows.y if key is None else self.rows.values[key]
+
+    @lazy
+    def last_times(self) -> Floats:
+        """Of each batch."""
+        last = np.full(self.numbers.max() + 1, -np.inf)
+        np.maximum.at(last, self.numbers, self.row_times)
+        return last
+
+    @lazy
+    def support(self) -> Support:
+        """Q1E extrapolates no further than twice the shortest record, or a year beyond it."""
+        estimate, record = self.limiting.shelf_life, float(self.last_times.min())
+        found = [Support(estimate, "bound"), Support(2 * record, "twice")]
+        if self.unit is not None:
+            found.append(Support(record + TimeUnit.YEARS.convert(1, self.unit), "year"))
+        setup, times = self.document.shelf_life, self.row_times
+        failing = self.measured < (-math.inf if setup.lower is None else setup.lower)
+        failing |= self.measured > (math.inf if setup.upper is None else setup.upper)
+        places = np.flatnonzero(failing & (times < estimate))
+        places = places[np.argsort(times[places], kind="stable")]
+        for place in places[np.unique(self.numbers[places], return_index=True)[1]]:
+            before = times[(self.numbers == self.numbers[place]) & (times < times[place])]
+            found.append(
+                Support(float(before.max(initial=0)), "failure", int(self.rows.ids[place]))
+            )
+        return min(found, key=lambda support: support.time)
 
     @property
     def far_beyond_data(self) -> bool:
-        """Q1E allows extrapolation to twice the period that the data cover, at most."""
-        return 2 * self.last_time < self.limiting.shelf_life < math.inf
+        return 2 * float(self.last_times.max()) < self.limiting.shelf_life < math.inf
 
     @property
     def trend_is_significant(self) -> bool:
         return self.limiting.slope_p < 1 - self.document.level
 
+    @lazy
+    def curvature_p(self) -> float:
+        numbers = 0 * self.numbers if self.model == "common_line" else self.numbers
+        fit, parallel = self.fits[self.model], self.model == "common_slope"
+        return batch_lines.curvature_p(self.row_times, fit, numbers, parallel)
+
+    @property
+    def is_curved(self) -> bool:
+        return self.curvature_p < CURVATURE_LEVEL
+
+    @property
+    def sparse_batches(self) -> list[str]:
+        """Those with only two time points."""
+        counts = _time_points(self.row_times, self.numbers)
+        return [name for name, count in zip(self.batches, counts, strict=False) if count == 2]
+
     def as_one_line(self) -> Document:
         """The document with one straight line as its model, which these rows always allow."""
         spec = ModelSpec(self.document.spec.y, (Term.of(self.time.key),))
-        return replace(self.document, spec=spec, shown=None, predict_at=None, pin=None)
+        document = replace(self.document, spec=spec, shown=None, predict_at=None, pin=None)
+        return document.with_table(self.study.table).with_split(None)
 
     def times(self) -> Floats:
         """Where to draw the lines: over the data and past the answer, within reason."""
-        line = self.limiting
-        ends = [end for end in (line.shelf_life, line.line_crossing) if end < 6 * self.last_time]
-        start = min(0, line.profile.ranges[self.time.key][0])
-        return np.linspace(start, 1.12 * max([self.last_time, *ends]), 80)
+        line, last = self.limiting, float(self.last_times.max())
+        ends = [t for t in (line.shelf_life, line.line_crossing, self.support.time) if t < 6 * last]
+        return np.linspace(min(0, self.row_times.min()), 1.12 * max([last, *ends]), 80)
 
 
-def evident_batch(document: Document) -> int | None:
-    """Overlooking the batches would pool them untested, which can overstate the shelf life."""
-    return next((c.key for c in document.table.columns if _BATCH_NAME.match(c.name)), None)
+def _time_points(times: Floats, numbers: Ints) -> Ints:
+    """How many different times each batch has."""
+    return np.bincount(np.unique(numbers + 1j * times).real.astype(np.intp))
+
+
+def _require_trends(study: Study, batches: tuple[str, ...], numbers: Ints) -> None:
+    single = np.flatnonzero(_time_points(study.rows.values[study.time.key], numbers) < 2)
+    if len(single) and len(single) < len(batches):
+        ids = study.rows.ids[np.isin(numbers, single)]
+        message = _("Batch {names} has only one time point, so it has no trend.")
+        rows = " ".join(map(str, study.row_numbers(ids[: shaping.MOST_NAMED])))
+        raise Unsettled(
+            Offer(
+                message.format(names=shaping.quoted([batches[place] for place in single])),
+                [Fix(_("Leave its rows out"), partial(leave_out, ids=ids))],
+                _("Add time points, or leave its rows out with {option}.").format(
+                    option=f"--leave-out {rows}"
+                ),
+            )
+        )
+    if len(single) or len(numbers) <= 2 * max(len(batches), 1):
+        message = _("There are too few rows to estimate the scatter. Measure at a third time.")
+        raise Refusal(f"{shaping.quoted(batches)}: {message}" if batches else message)
 
 
 def shelf_life(document: Document) -> ShelfLife:
     """Each batch is an unweighted straight line in time, whatever else the main fit does."""
-    setup, table = document.shelf_life, document.table
-    limits = [limit for limit in (setup.lower, setup.upper) if limit is not None]
-    if not limits:
+    setup = document.shelf_life
+    if not setup.limits:
         raise Refusal(_("Give a lower limit, an upper limit or both."))
-    if len(limits) == 2 and limits[0] >= limits[1]:
+    if len(setup.limits) == 2 and setup.limits[0] >= setup.limits[1]:
         raise Refusal(_("The lower limit must be below the upper limit."))
-    reader = RowReader(table, replace(document.spec, weights=None))
-    candidates = [key for key in reader.numeric if key != setup.batch]
-    if not candidates or setup.batch in reader.response.columns:
-        raise Refusal(_("Time and response need a column of numbers each, apart from the batch."))
-    time = table.column(document.shown if document.shown in candidates else candidates[0])
-    xs: tuple[Term, ...] = (Term.of(time.key),)
-    if setup.batch is not None:
-        # Batches may be numbered; as labels they are groups all the same.
-        labels = table.column(setup.batch).labels(slice(0, table.id_count))
-        cells = Cells(np.full(len(labels), np.nan), labels)
-        table = table.with_columns(
-            [Column.loaded(setup.batch, table.column(setup.batch).name, cells)]
-        )
-        table = table.leave_out(np.flatnonzero(labels == ""))
-        xs += (Term.of(setup.batch), xs[0].times(Term.of(setup.batch)))
-    level = document.level if len(limits) == 2 else 2 * document.level - 1
-    if level <= 0:
+    if len(setup.limits) == 1 and document.level <= 0.5:
         raise Refusal(_("A one-sided bound needs a confidence level above 0.5, such as 0.95."))
-
-    def analysis_of(terms: int) -> Analysis:
-        return Analysis(Document(ModelSpec(reader.response, xs[:terms]), level, table=table))
-
-    common = analysis_of(1)
-    rows = analysis_of(3).reader.training(slice(0, table.id_count))
-    time_points = _time_points(rows, time.key, setup.batch)
-    if len(rows.y) <= 2 * max(len(time_points), 1):
-        message = _("There are too few rows to estimate the scatter. Measure at a third time.")
-        names = ", ".join(f"“{name}”" for name in time_points)
-        raise Refusal(f"{names}: {message}" if names else message)
-
-    model: Pooling = "common_line"
-    chosen, p_slopes, p_intercepts = common, math.nan, math.nan
-    if len(time_points) > 1:
-        parallel, separate = analysis_of(2), analysis_of(3)
-        p_slopes = _p_value(parallel, separate)
-        if p_slopes < POOLING_LEVEL:
-            model, chosen = "separate_lines", separate
-        elif (p_intercepts := _p_value(common, parallel)) < POOLING_LEVEL:
-            model, chosen = "common_slope", parallel
-    profile = chosen.profile
-    profiles: dict[str | None, Profile] = {None: profile}
-    if setup.batch is not None and chosen is not common:
-        profiles = {name: profile.holding({setup.batch: name}) for name in time_points}
-    lines = tuple(_follow(*item, setup.lower, setup.upper) for item in profiles.items())
-    sparse = tuple(name for name, count in time_points.items() if count == 2)
-    batches = tuple(time_points)
-    return ShelfLife(document, time, model, p_slopes, p_intercepts, lines, rows, batches, sparse)
-
-
-def _time_points(rows: RowValues, time: int, batch: int | None) -> dict[str, int]:
-    """The number of different times in each batch."""
-    if batch is None:
-        return {}
-    labels = rows.values[batch]
-    names = sorted(set(labels.tolist()))
-    if len(names) > MOST_GROUPS:
+    study = study_of(document)
+    labels = study.batch_labels.tolist()
+    names = sorted(set(labels), key=name_key)
+    if len(names) > MOST_BATCHES:
         message = _("There are more than {most} batches. Is this the batch column?")
-        raise Refusal(message.format(most=MOST_GROUPS))
-    counts = {name: len(np.unique(rows.values[time][labels == name])) for name in names}
-    if single := [name for name, count in counts.items() if count < 2]:
-        message = _(
-            "Batch {names} has only one time point, so it has no trend. "
-            "Add time points or leave its rows out."
+        raise Refusal(message.format(most=MOST_BATCHES))
+    places = {name: place for place, name in enumerate(names)}
+    numbers = np.array([places[label] for label in labels], np.intp)
+    batches = tuple(filter(None, names))
+    _require_trends(study, batches, numbers)
+    x, y = study.rows.values[study.time.key], study.rows.y
+    fits: dict[Pooling, Pooled] = {"common_line": batch_lines.pooled(x, y, 0 * numbers, True)}
+    if len(batches) > 1:
+        fits["common_slope"] = batch_lines.pooled(x, y, numbers, common_slope=True)
+        fits["separate_lines"] = batch_lines.pooled(x, y, numbers, common_slope=False)
+    if not all(math.isfinite(fit.sse) for fit in fits.values()):
+        raise Refusal(
+            _("The numbers are too large or too small for this model. Change their units.")
         )
-        raise Refusal(message.format(names=", ".join(f"“{name}”" for name in single[:10])))
-    return counts
-
-
-def _p_value(simpler: Analysis, fuller: Analysis) -> float:
-    small, large = simpler.fit, fuller.fit
-    return f_test(small.sse - large.sse, small.dof - large.dof, large.sse, large.dof)[1]
-
-
-def _follow(
-    name: str | None, profile: Profile, lower: float | None, upper: float | None
-) -> BatchLine:
-    low, high = profile.band(np.zeros(1)).confidence
-    meetings = []
-    for limit, sign, bound in (lower, 1, low.item()), (upper, -1, high.item()):
-        if limit is not None:
-            answer = profile.answer(Question((limit,), mean_response=True))
-            starts = [max(start, 0) for start, end in answer.intervals or () if end >= 0]
-            when = min(starts, default=math.inf) if sign * (bound - limit) > 0 else 0.0
-            crossing = next((found.x for found in answer.solutions if found.x >= 0), math.nan)
-            meetings.append((when, limit, crossing))
-    fit, curve, start = profile.fit, profile.curve, np.zeros(1)
-    slope = curve.slopes(start).item()
-    error = fit.residual_sd * math.sqrt(fit.leverage_at(curve.derivatives(start)).item())
-    slope_p = t_p_value(slope / error, fit.dof) if error else float(not slope)
-    return BatchLine(name, profile, *min(meetings), slope, slope_p)
+    return ShelfLife(study, batches, numbers, fits)

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from model import __version__
+from model.parsing.times import TimeUnit
+from model.table.text_rule import BelowLimit
 from model.refusal import Refusal
 from model.support.i18n import LANGUAGES, N_, _
 
@@ -76,10 +78,48 @@ def _add_fit_options(fit: argparse.ArgumentParser) -> None:
 
 def _add_shelf_life_options(shelf_life: argparse.ArgumentParser) -> None:
     add = shelf_life.add_argument
-    add("--time", metavar="COLUMN", help=_("default: the first numeric column"))
+    add("--time", metavar="COLUMN", help=_("default: the column named like a time"))
+    add(
+        "--time-unit",
+        choices=[unit.value for unit in TimeUnit],
+        help=_("default: as the table says"),
+    )
     add("--batch", metavar="COLUMN", help=_("the column that names each row’s batch"))
     add("--lower", metavar="L", help=_("the lower limit"))
     add("--upper", metavar="U", help=_("the upper limit"))
+    add(
+        "--ignore",
+        nargs="+",
+        action="extend",
+        metavar="COLUMN",
+        help=_("columns whose values make no difference"),
+    )
+
+
+def _add_shaping_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    columns: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "COLUMN"}
+    add(
+        "--where",
+        action="append",
+        metavar="COLUMN=VALUE",
+        help=_("use only these rows; repeatable"),
+    )
+    add("--stack", **columns, help=_("put these columns under one another, as series and value"))
+    add("--fill-down", **columns, help=_("give blank cells the value above them"))
+    add(
+        "--leave-out",
+        nargs="+",
+        action="extend",
+        type=int,
+        metavar="ROW",
+        help=_("rows not to use, counting from 1"),
+    )
+    add(
+        "--below-limit",
+        choices=[treatment.value for treatment in BelowLimit],
+        help=_("what <0.05 counts as; default: omit"),
+    )
 
 
 def _add_shared_options(command: argparse.ArgumentParser) -> None:
@@ -87,6 +127,7 @@ def _add_shared_options(command: argparse.ArgumentParser) -> None:
     add("--level", metavar="0.95", help=_("the confidence level"))
     add("--json", action="store_true", help=_("print JSON at full precision"))
     add("--report", type=Path, metavar="OUT", help=_("write a report, as .html or .pdf"))
+    add("--save", type=Path, metavar="OUT", help=_("also save the set-up as a .slopewise project"))
     add("--language", choices=list(LANGUAGES), help=_("default: the system’s"))
     add("--sheet", metavar="NAME", help=_("the sheet of a workbook"))
     add("--separator", metavar="CHAR", help=_("what separates the cells of a line"))
@@ -126,5 +167,6 @@ def build_parser() -> argparse.ArgumentParser:
         )
         command.add_argument("--y", metavar="TERM", help=_("default: the last numeric column"))
         add_own_options(command)
+        _add_shaping_options(command)
         _add_shared_options(command)
     return parser

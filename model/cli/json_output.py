@@ -14,7 +14,7 @@ from model.analysis.shelf_life import ShelfLife
 from model.document.document import Question
 from model.presentation.calibration import listed_standards
 from model.presentation.equation import equation
-from model.presentation.shelf_life import warnings
+from model.presentation.shelf_life import study_notes, warnings
 from model.stats.inference import adjusted_r2, anova, coefficient_tests, variance_inflation
 from model.teaching.holdout import Loss, errors
 
@@ -98,15 +98,21 @@ def shelf_life_json(result: ShelfLife) -> Json:
         "p_slopes": result.p_slopes,
         "p_intercepts": result.p_intercepts,
         "shelf_life": limiting.shelf_life,
+        "supported": result.support.time,
+        "limited_by": result.support.reason,
+        "time_unit": result.unit,
+        "batches": result.batches,
+        "left_out": result.study.row_numbers(result.study.unused),
+        "curved": result.is_curved,
         "limiting_batch": limiting.name if np.isfinite(limiting.shelf_life) else None,
         "n": len(result.rows.y),
         "far_beyond_data": result.far_beyond_data,
         "trend_is_significant": result.trend_is_significant,
-        "warnings": warnings(result),
+        "warnings": warnings(result) + study_notes(result),
         "lines": [
             {
                 "batch": line.name,
-                "slope": line.slope,
+                "slope": line.line.slope,
                 "line_crossing": line.line_crossing,
                 "shelf_life": line.shelf_life,
             }

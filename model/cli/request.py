@@ -6,12 +6,24 @@ from dataclasses import replace
 
 from model.analysis.analysis import Analysis
 from model.analysis.profile import Point
+from model.cli.shaping import column_keys
+from model.analysis.study_columns import evident_time, prepared
+from model.document import edits, roles, shaping
+from model.table.text_rule import BelowLimit
+from model.parsing.times import TimeUnit
 from model.document.document import Document, ModelSpec, Question, RowWeights, ShelfLifeSetup, Split
 from model.document.numbers import require_number
 from model.document.terms import Term, find_column, parse_term
 from model.refusal import Refusal
 from model.support.i18n import _
 from model.table import Column, Table, name_key
+
+
+def with_conventions(options: Namespace, document: Document) -> Namespace:
+    """Numbers and dates in options are read as those in the file are."""
+    decimal, dates = edits.conventions(document)
+    settled = {"decimal": options.decimal or decimal, "dates": options.dates or dates}
+    return Namespace(**vars(options) | settled)
 
 
 def number(options: Namespace, option: str, text: str, column: Column | None = None) -> float:
@@ -33,17 +45,23 @@ def _with_columns(
     table, spec = document.table, document.spec
     y = None if options.y is None else parse_term(table, options.y)
     taken = {key for term in (*xs, y) if term for key in term.columns} | {apart}
+    taken |= {wanted.key for wanted in table.filters}
     free = [column for column in table.columns if column.holds_numbers and column.key not in taken]
     if y is None:
-        last = next((Term.of(c.key) for c in reversed(free) if c.origin is None), None)
+        undated = sorted((c for c in reversed(free) if c.origin is None), key=roles.is_derived)
+        last = next((Term.of(column.key) for column in undated), None)
         y = spec.y if spec.y and taken.isdisjoint(spec.y.columns) else last
     taken |= set(y.columns if y else ())
     if not xs:
-        first = [Term.of(column.key) for column in free if column.key not in taken][:1]
+        others = sorted((c for c in free if c.key not in taken), key=roles.is_identifier)
+        first = [Term.of(column.key) for column in others[:1]]
         xs = [term for term in spec.xs if taken.isdisjoint(term.columns)] or first
     level = _optional(options, "level")
     document = document if level is None else replace(document, level=level)
-    return document.with_spec(replace(spec, y=y, xs=tuple(xs)))
+    document = document.with_spec(replace(spec, y=y, xs=tuple(xs)))
+    if options.below_limit:
+        document = shaping.counting_below_limit(document, BelowLimit(options.below_limit))
+    return document
 
 
 def _weights(table: Table, text: str) -> RowWeights:
@@ -66,13 +84,15 @@ def fit_document(document: Document, options: Namespace) -> Document:
     document = _with_columns(
         document, options, [parse_term(table, x) for x in options.x or ()], taken
     )
-    y, xs, degree = document.spec.y, document.spec.xs, document.spec.degree
+    xs, degree = document.spec.xs, document.spec.degree
     if options.degree is not None:
         numeric = [x for x in xs if not any(table.column(key).is_text for key in x.columns)]
         if (degree := options.degree) > 1 and not (len(numeric) == 1 and numeric[0].simple):
             raise Refusal(_("--degree needs a single x. Name the powers instead: --x a a^2 b"))
     intercept = document.spec.intercept and not options.no_intercept
-    document = document.with_spec(ModelSpec(y, xs, degree, intercept, weights))
+    document = document.with_spec(
+        replace(document.spec, degree=degree, intercept=intercept, weights=weights)
+    )
 
     if options.inverse:
         weight = sample_weight(document, options)
@@ -90,20 +110,27 @@ def fit_document(document: Document, options: Namespace) -> Document:
 
 
 def shelf_life_document(document: Document, options: Namespace) -> Document:
-    table = document.table
-    batch = (
-        document.shelf_life.batch
-        if options.batch is None
-        else find_column(table, options.batch).key
-    )
+    table, setup = document.table, document.shelf_life
+    is_set_up = bool(setup.limits) and not options.stack
+    batch = setup.batch if options.batch is None else find_column(table, options.batch).key
     time = [] if options.time is None else [Term.of(find_column(table, options.time).key)]
+    if time:
+        document = document.with_table(roles.as_times(table, time[0].columns[0]))
+    settled = [*setup.settled, *column_keys(table, options.ignore)]
     document = _with_columns(document, options, time, batch)
-    limits = document.shelf_life.lower, document.shelf_life.upper
+    if document.spec.y and (options.y is not None or options.stack):
+        settled += document.spec.y.columns
+    lower, upper = document.shelf_life.lower, document.shelf_life.upper
     if options.lower is not None or options.upper is not None:
-        limits = _optional(options, "lower"), _optional(options, "upper")
-    if limits == (None, None):
+        lower, upper = _optional(options, "lower"), _optional(options, "upper")
+    if lower is None and upper is None:
         raise Refusal(_("Give a limit with --lower, --upper or both."))
-    return replace(document, shelf_life=ShelfLifeSetup(batch, *limits))
+    document = replace(document, shelf_life=ShelfLifeSetup(batch, lower, upper).settling(*settled))
+    document = document if is_set_up else prepared(document)
+    if options.time_unit and (key := evident_time(document)) is not None:
+        unit = TimeUnit(options.time_unit)
+        document = document.with_table(roles.as_times(document.table, key, unit))
+    return document
 
 
 def prediction_points(analysis: Analysis, options: Namespace) -> list[Point]:

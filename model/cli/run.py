@@ -13,7 +13,13 @@ import numpy as np
 
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
-from model.analysis.shelf_life import evident_batch, shelf_life
+from model.analysis.shelf_life import shelf_life
+from typing import NamedTuple
+from model.cli.shaping import column_keys, shaped
+from model.document import roles
+from model.document.offers import Unsettled, evident_offer
+from model.files.project import SUFFIX, Project, save_project
+from model.presentation.shape import shape_notes
 from model.cli import json_output, request
 from model.cli.arguments import build_parser
 from model.document.document import Document
@@ -50,21 +56,40 @@ def _tell(notes: Iterable[str]) -> None:
         print(note, file=sys.stderr)
 
 
-def _require_settled(opened: Opened, document: Document) -> None:
+class _Outcome(NamedTuple):
+    document: Document
+    text: str
+    notes: list[str]
+
+
+def _require_settled(opened: Opened, document: Document, options: Namespace) -> None:
     used = {*document.spec.columns, document.shelf_life.batch}
+    used.update(column_keys(opened.document.table, options.stack))
+    used.update(wanted.key for wanted in document.table.filters)
     for doubt in opened.imported.doubts if opened.imported else ():
         if doubt.column_keys & used:
             raise Refusal(doubt.for_command_line)
 
 
-def _fit(opened: Opened, options: Namespace, write_report: ReportWriter) -> tuple[str, list[str]]:
-    document = request.fit_document(opened.document, options)
-    _require_settled(opened, document)
+def _offer_notes(document: Document, may_refuse: bool) -> list[str]:
+    """One replicate must not pass for all, though their mean may."""
+    if (offer := evident_offer(document)) is None or document.spec.y is None:
+        return []
+    y = document.table.column(document.spec.y.columns[0])
+    if may_refuse and not roles.is_mean(y):
+        raise Unsettled(offer)
+    return [f"{offer.message} {offer.options}"]
+
+
+def _fit(opened: Opened, options: Namespace, write_report: ReportWriter) -> _Outcome:
+    document = request.fit_document(shaped(opened.document, options), options)
+    _require_settled(opened, document, options)
+    notes = _offer_notes(document, may_refuse=options.y is None) if opened.imported else []
     analysis = Analysis(document).finished()
     profile, weight = analysis.profile, request.sample_weight(document, options)
     points = request.prediction_points(analysis, options) or asked_points(analysis)
     diagnostics = Diagnostics(analysis) if options.diagnostics or document.pin else None
-    notes = row_notes(analysis)
+    notes += row_notes(analysis)
     if options.inverse or options.calibration:
         profile.curve  # noqa: B018 - refuses a model that has no numeric x
     if options.json:
@@ -86,24 +111,45 @@ def _fit(opened: Opened, options: Namespace, write_report: ReportWriter) -> tupl
         write_report(
             options.report, report.Report.of(analysis, points, weight, options.calibration)
         )
-    return text, notes
+    return _Outcome(document, text, notes)
 
 
-def _shelf_life(
-    opened: Opened, options: Namespace, write_report: ReportWriter
-) -> tuple[str, list[str]]:
-    document = request.shelf_life_document(opened.document, options)
-    _require_settled(opened, document)
+def _shelf_life(opened: Opened, options: Namespace, write_report: ReportWriter) -> _Outcome:
+    document = request.shelf_life_document(shaped(opened.document, options), options)
+    _require_settled(opened, document, options)
     result = shelf_life(document)
-    notes = left_out_notes(len(document.table) - len(result.rows.y))
-    if document.shelf_life.batch is None and (key := evident_batch(document)) is not None:
-        note = _("All rows are taken as one batch. If “{name}” names batches, give it to --batch.")
-        notes.append(note.format(name=document.table.column(key).name))
+    if options.json:
+        text = json_output.encode(json_output.shelf_life_json(result))
+    else:
+        text = "\n\n".join(listing.as_text() for listing in shelf_life_listings(result))
     if options.report:
         write_report(options.report, report.Report.of(Analysis(result.as_one_line())))
-    if options.json:
-        return json_output.encode(json_output.shelf_life_json(result)), notes + warnings(result)
-    return "\n\n".join(listing.as_text() for listing in shelf_life_listings(result)), notes
+    return _Outcome(document, text, warnings(result) if options.json else [])
+
+
+def _check_destinations(options: Namespace) -> None:
+    if options.report and options.report.suffix.lower() not in report.SUFFIXES:
+        raise Refusal(_("The name of a report ends in .html or .pdf."))
+    if options.save and options.save.suffix.lower() != SUFFIX:
+        raise Refusal(_("The name of a project ends in .slopewise."))
+    if options.report and same_file(options.report, options.file):
+        raise Refusal(_("The report would overwrite the data. Give it another name."))
+
+
+def _carry_out(options: Namespace, write_report: ReportWriter) -> _Outcome:
+    _check_destinations(options)
+    reading = {f.name: getattr(options, f.name) for f in dataclasses.fields(ReadOptions)}
+    opened = open_path(options.file, ReadOptions(**reading))
+    options = request.with_conventions(options, opened.document)
+    with np.errstate(all="ignore"):
+        command = _fit if options.command == "fit" else _shelf_life
+        document, text, notes = command(opened, options, write_report)
+    if options.save:
+        tab = "shelf_life" if options.command == "shelf-life" else opened.view.tab
+        save_project(options.save, Project(document, dataclasses.replace(opened.view, tab=tab)))
+    read = opened.imported.notes if opened.imported else ()
+    table = document.table
+    return _Outcome(document, text, [*read, *change_notes(table), *shape_notes(table), *notes])
 
 
 def run(arguments: Sequence[str], write_report: ReportWriter) -> int:
@@ -112,26 +158,14 @@ def run(arguments: Sequence[str], write_report: ReportWriter) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     set_language(_language(arguments))
     try:
-        options = build_parser().parse_args(arguments)
-        if options.report and options.report.suffix.lower() not in report.SUFFIXES:
-            raise Refusal(_("The name of a report ends in .html or .pdf."))
-        if options.report and same_file(options.report, options.file):
-            raise Refusal(_("The report would overwrite the data. Give it another name."))
-        reading = {f.name: getattr(options, f.name) for f in dataclasses.fields(ReadOptions)}
-        opened = open_path(options.file, ReadOptions(**reading))
-        with np.errstate(all="ignore"):
-            text, notes = (_fit if options.command == "fit" else _shelf_life)(
-                opened, options, write_report
-            )
+        outcome = _carry_out(build_parser().parse_args(arguments), write_report)
     except Refusal as refusal:
-        _tell([str(refusal)])
+        way_out = f" {refusal.offer.options}" if isinstance(refusal, Unsettled) else ""
+        _tell([f"{refusal}{way_out}"])
         return 2
-    _tell(
-        [
-            *(opened.imported.notes if opened.imported else ()),
-            *change_notes(opened.document.table),
-            *notes,
-        ]
-    )
-    print(text)
+    try:
+        _tell(outcome.notes)
+        print(outcome.text, flush=True)
+    except BrokenPipeError:  # The reader, such as head, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0

@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from model.document import roles
 from model.document.terms import MOST_DEGREE, Term
 from model.refusal import Refusal
 from model.support.i18n import _
@@ -31,10 +32,13 @@ class ModelSpec:
 
     @classmethod
     def default(cls, table: Table) -> ModelSpec:
-        """The last numeric column against the first."""
+        """The last numeric column against the first, passing over what measures nothing."""
         numeric = [c for c in table.columns if c.holds_numbers]
-        y = next((c for c in reversed(numeric) if c.origin is None), None)
-        x = next((c for c in numeric if c is not y), None)
+        if len(measured := [c for c in numeric if not roles.is_derived(c)]) > 1:
+            numeric = measured
+        y = next((c for c in reversed(numeric) if c.origin is None and not c.rule.times), None)
+        others = [c for c in numeric if c is not y]
+        x = next((c for c in others if not roles.is_identifier(c)), next(iter(others), None))
         return cls(Term.of(y.key) if y else None, (Term.of(x.key),) if x else ())
 
     def with_y(self, y: Term) -> ModelSpec:
@@ -106,6 +110,26 @@ class ShelfLifeSetup:
     batch: int | None = None
     lower: float | None = None
     upper: float | None = None
+    settled: tuple[int, ...] = ()
+    """Columns that need no more asking about: y once it is chosen, and those to be ignored."""
+
+    @property
+    def limits(self) -> list[float]:
+        return [limit for limit in (self.lower, self.upper) if limit is not None]
+
+    def settling(self, *keys: int) -> ShelfLifeSetup:
+        return replace(self, settled=tuple(dict.fromkeys((*self.settled, *keys))))
+
+
+@dataclass(frozen=True)
+class SetAside:
+    """What was asked of another y. It comes back with that y."""
+
+    y: tuple[int, ...]
+    questions: tuple[Question, ...]
+    samples: tuple[Question, ...]
+    lower: float | None
+    upper: float | None
 
 
 @dataclass(frozen=True)
@@ -149,6 +173,7 @@ class Settings:
     shelf_life: ShelfLifeSetup = ShelfLifeSetup()
     pin: Pin | None = None
     source: Source | None = None
+    set_aside: tuple[SetAside, ...] = ()
 
     def __post_init__(self) -> None:
         if not 0 < self.level < 1:
@@ -161,6 +186,7 @@ class Document(Settings):
 
     @classmethod
     def of(cls, table: Table, source: Source | None = None) -> Document:
+        table = roles.with_evident_times(table)
         return cls(ModelSpec.default(table), source=source, table=table)
 
     @classmethod
@@ -172,14 +198,28 @@ class Document(Settings):
         return replace(self, table=table)
 
     def with_spec(self, spec: ModelSpec) -> Document:
-        """Questions about another y would be meaningless, so they go with it."""
         document = replace(self, spec=spec)
-        if (spec.y and spec.y.columns) != (self.spec.y and self.spec.y.columns):
-            limitless = ShelfLifeSetup(self.shelf_life.batch)
-            document = replace(document, questions=(), samples=(), shelf_life=limitless)
+        if spec.y and self.spec.y and spec.y.columns != self.spec.y.columns:
+            document = document._with_questions_of(spec.y.columns, self.spec.y.columns)
         if spec.predictors[:1] != self.spec.predictors[:1]:
             document = replace(document, predict_at=None)
         return document
+
+    def _with_questions_of(self, y: tuple[int, ...], earlier_y: tuple[int, ...]) -> Document:
+        """Readings and limits of one y would be meaningless for another."""
+        setup, nothing = self.shelf_life, SetAside(y, (), (), None, None)
+        back = next((kept for kept in self.set_aside if kept.y == y), nothing)
+        set_aside = tuple(kept for kept in self.set_aside if kept.y not in (y, earlier_y))
+        if self.questions or self.samples or setup.limits:
+            asked = SetAside(earlier_y, self.questions, self.samples, setup.lower, setup.upper)
+            set_aside += (asked,)
+        return replace(
+            self,
+            questions=back.questions,
+            samples=back.samples,
+            shelf_life=replace(setup, lower=back.lower, upper=back.upper).settling(*y),
+            set_aside=set_aside,
+        )
 
     def with_question(self, index: int, question: Question) -> Document:
         questions = *self.questions[:index], question, *self.questions[index + 1 :]
@@ -195,29 +235,36 @@ class Document(Settings):
         held_out = RowSet()
         if split is not None:
             ids = np.sort(self.table.order.ids)
-            ids = ids[~self.table.left_out.holds(ids)]
+            ids = ids[~(self.table.left_out.holds(ids) | self.table.filtered_out(ids))]
             count = min(max(round(split.fraction * len(ids)), 1), len(ids))
             chosen = np.random.default_rng(split.seed).permutation(len(ids))[:count]
             held_out = held_out.changed(ids[np.sort(chosen)], True)
         return replace(self, split=split, table=replace(self.table, held_out=held_out))
 
     def without_columns(self, keys: set[int]) -> Document:
-        spec, shelf_life = self.spec, self.shelf_life
-        kept = ModelSpec(
-            spec.y if spec.y and keys.isdisjoint(spec.y.columns) else None,
-            tuple(term for term in spec.xs if keys.isdisjoint(term.columns)),
-            spec.degree,
-            spec.intercept,
-            None if spec.weights in keys else spec.weights,
+        spec, setup, table = self.spec, self.shelf_life, self.table
+        kept = replace(
+            spec,
+            y=spec.y if spec.y and keys.isdisjoint(spec.y.columns) else None,
+            xs=tuple(term for term in spec.xs if keys.isdisjoint(term.columns)),
+            weights=None if spec.weights in keys else spec.weights,
         )
-        columns = tuple(column for column in self.table.columns if column.key not in keys)
         return replace(
             self,
-            table=replace(self.table, columns=columns),
+            table=replace(
+                table,
+                columns=tuple(column for column in table.columns if column.key not in keys),
+                filters=tuple(wanted for wanted in table.filters if wanted.key not in keys),
+            ),
             shown=None if self.shown in keys else self.shown,
             pin=None if self.pin and keys.intersection(self.pin.axes or ()) else self.pin,
             held=tuple(item for item in self.held if item[0] not in keys),
-            shelf_life=replace(shelf_life, batch=None) if shelf_life.batch in keys else shelf_life,
+            shelf_life=replace(
+                setup,
+                batch=None if setup.batch in keys else setup.batch,
+                settled=tuple(key for key in setup.settled if key not in keys),
+            ),
+            set_aside=tuple(asked for asked in self.set_aside if keys.isdisjoint(asked.y)),
         ).with_spec(kept)
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from model.document import roles
 from model.document.document import Document, ModelSpec
 from model.document.numbers import require_number
 from model.parsing import parse_cell
@@ -42,9 +43,10 @@ def _with_rows(table: Table, position: int, count: int) -> tuple[Table, Ints]:
 
 def _with_entries(document: Document, table: Table) -> Document:
     """A model that lacks x or y takes them as soon as the table has some to offer."""
-    document, spec = document.with_table(table), document.spec
+    spec = document.spec
     if spec.y and spec.xs:
-        return document
+        return document.with_table(table)
+    document = document.with_table(table := roles.with_evident_times(table))
     free = replace(table, columns=tuple(c for c in table.columns if c.key not in spec.columns))
     offered = ModelSpec.default(free)
     spare = offered.xs or ((offered.y,) if spec.y and offered.y else ())
@@ -69,7 +71,8 @@ def type_cell(document: Document, position: int, key: int, text: str) -> Documen
     if value == was or (isinstance(was, float) and text == column.exact(was)):
         return document
     table, ids = _with_rows(table, position, 1)
-    return fill(document.with_table(table), ids, [key], value)
+    typed = fill(document.with_table(table), ids, [key], value)
+    return typed if position < len(document.table) else _with_chosen_labels(typed, ids)
 
 
 def paste(document: Document, position: int, first_column: int, block: Block) -> Document:
@@ -105,9 +108,24 @@ def move_points(document: Document, ids: Ints, numbers: Mapping[int, Sequence[fl
 
 
 def add_point(document: Document, values: Mapping[int, float | str]) -> Document:
-    table, ids = document.table.insert_rows(len(document.table), 1)
-    columns = (table.column(key).moved(ids, cells_of([value])[0]) for key, value in values.items())
-    return document.with_table(table.with_columns(columns))
+    """In a table made in the app, the point is data like any typed row, and Restore keeps it."""
+    own = document.source is None
+    table, ids = document.table.insert_rows(len(document.table), 1, typed=own)
+    columns = []
+    for key, value in values.items():
+        column, cells = table.column(key), cells_of([value])[0]
+        columns.append(
+            column.entered(ids, cells, column.origin) if own else column.moved(ids, cells)
+        )
+    return _with_chosen_labels(document.with_table(table.with_columns(columns)), ids)
+
+
+def _with_chosen_labels(document: Document, ids: Ints) -> Document:
+    """New rows take the values that the filters ask for, or they would vanish at once."""
+    for wanted in document.table.filters:
+        blank = ids[document.table.column(wanted.key).labels(ids) == ""]
+        document = fill(document, blank, [wanted.key], parse_cell(wanted.labels[0]))
+    return document
 
 
 def shift(document: Document, ids: Ints, key: int, by: float) -> Document:

@@ -44,12 +44,14 @@ def audit_listing(analysis: Analysis) -> Listing:
     table, changes = analysis.table, analysis.table.changes()
     unusable = [NO_ROWS]
     for rows in blocks(table.id_count, 8 * BLOCK_ROWS):
-        marked = table.deleted.holds(rows) | table.left_out.holds(rows)
+        marked = table.absent(rows) | table.left_out.holds(rows)
         unusable.append(np.flatnonzero(~analysis.reader.read(rows).usable & ~marked) + rows.start)
     left_out, held_out = (
-        ids[~table.deleted.holds(ids)] for ids in (table.left_out.ids(), table.held_out.ids())
+        ids[~table.absent(ids)] for ids in (table.left_out.ids(), table.held_out.ids())
     )
+    filtered = table.order.ids[table.filtered_out(table.order.ids)]
     notes = [
+        *_spans(_("Set aside by a filter: {rows}"), np.sort(filtered)),
         *_spans(_("Changed: {rows}"), union(*changes.values.values())),
         *_spans(_("Added: {rows}"), changes.added),
         *_spans(_("Deleted: {rows}"), changes.deleted),

@@ -69,14 +69,15 @@ class Example(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         english = table_in("en")
         xs = tuple(parse_term(english, term) for term in self.x)
         batch = None if self.batch is None else find_column(english, self.batch).key
+        y = parse_term(english, self.y)
         document = Document(
-            ModelSpec(parse_term(english, self.y), xs, self.degree),
-            questions=tuple(Question((y,), mean_response=True) for y in self.limits),
+            ModelSpec(y, xs, self.degree),
+            questions=tuple(Question((limit,), mean_response=True) for limit in self.limits),
             samples=tuple(
                 Question(tuple(readings), name=f"S{number}")
                 for number, readings in enumerate(self.samples, 1)
             ),
-            shelf_life=ShelfLifeSetup(batch, self.lower, self.upper),
+            shelf_life=ShelfLifeSetup(batch, self.lower, self.upper).settling(*y.columns),
             source=Source(localised(self.title), summary=localised(self.credit)),
             table=table_in(None),
         )

@@ -20,6 +20,7 @@ from model.presentation.fit import change_notes, row_notes
 from model.presentation.listing import Listing
 from model.presentation.overview import calibration_listings, inference_listings, main_listings
 from model.presentation.plotting.points import Points
+from model.presentation.shape import shape_notes
 from model.presentation.shelf_life import shelf_life_listings
 from model.refusal import Refusal
 from model.support.i18n import _, language
@@ -54,7 +55,7 @@ class Report:
         if calibration or document.samples:
             results += calibration_listings(analysis)
         stability, listings = None, []
-        if document.shelf_life.lower is not None or document.shelf_life.upper is not None:
+        if document.shelf_life.limits:
             try:
                 listings = shelf_life_listings(stability := shelf_life(document))
             except Refusal as refusal:
@@ -119,7 +120,7 @@ class Report:
             language=language(),
             title=self.title,
             equation=equation(analysis),
-            notes=[*conventions(analysis), *row_notes(analysis)],
+            notes=[*conventions(analysis), *shape_notes(analysis.table), *row_notes(analysis)],
             warnings=change_notes(analysis.table),
             pictures={name: base64.b64encode(png).decode() for name, png in pictures.items()},
             parts=[

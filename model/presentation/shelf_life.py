@@ -1,28 +1,69 @@
 """A shelf life, with its reasons."""
 
 import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from model.document.shaping import quoted
+from model.parsing.times import TimeUnit
+from model.presentation.shape import row_list
+from model.table.column import label_key
+from model.table.text_rule import is_below_limit
 
 from model.analysis.shelf_life import ShelfLife
 from model.presentation.answers import level_text
 from model.presentation.inference import format_p
 from model.presentation.listing import Listing
 from model.support.formatting import format_exact, format_number
-from model.support.i18n import _
+from model.support.i18n import N_, _, ngettext
+
+
+UNIT_NAMES = {
+    TimeUnit.DAYS: N_("days"),
+    TimeUnit.WEEKS: N_("weeks"),
+    TimeUnit.MONTHS: N_("months"),
+    TimeUnit.YEARS: N_("years"),
+}
+
+
+def time_text(result: ShelfLife, time: float) -> str:
+    shown = result.time.show(time)
+    if result.time.origin is not None:
+        return shown
+    return (
+        f"{shown} {_(UNIT_NAMES[result.unit])}" if result.unit else f"{shown} ({result.time.name})"
+    )
 
 
 def headline(result: ShelfLife) -> str:
-    when = result.limiting.shelf_life
-    if math.isinf(when):
-        return _("No bound ever meets a limit, so these data set no shelf life.")
-    return _("Shelf life: {time} ({name})").format(
-        time=result.time.show(when), name=result.time.name
-    )
+    return _("Shelf life: {time}").format(time=time_text(result, result.support.time))
+
+
+def _cap(result: ShelfLife) -> list[str]:
+    """Why the data support less than the statistical estimate."""
+    support, show = result.support, result.time.show
+    if support.reason == "bound":
+        return []
+    if support.row is not None:
+        text = _(
+            "The result in row {row} is outside the limits, so the shelf life stops at the "
+            "time point before it."
+        )
+        return [text.format(row=result.study.row_numbers(np.array([support.row]))[0])]
+    if support.reason == "twice":
+        text = _("ICH Q1E allows at most twice the shortest record, which ends at {last}.")
+    else:
+        text = _(
+            "ICH Q1E allows at most 12 months beyond the shortest record, which ends at {last}."
+        )
+    return [text.format(last=show(result.last_times.min()))]
 
 
 def reasons(result: ShelfLife) -> list[str]:
     line, setup, show = result.limiting, result.document.shelf_life, result.time.show
     if math.isinf(line.shelf_life):
-        return []
+        return [*_cap(result), _("No confidence bound ever meets a limit.")]
     both = setup.lower is not None and setup.upper is not None
     bound = (
         _("two-sided {level} confidence bound") if both else _("one-sided {level} confidence bound")
@@ -38,22 +79,71 @@ def reasons(result: ShelfLife) -> list[str]:
     elif line.line_crossing > line.shelf_life:
         text = _(
             "The line crosses {limit} at {crossing}, but the true mean could cross sooner. "
-            "The shelf life is where the {bound} crosses, at {time}."
+            "The statistical estimate is where the {bound} crosses, at {time}."
         )
     else:
         text = _("The {bound} meets the limit of {limit} at {time}.")
     limiting = [_("Batch “{name}” is the first to reach it.").format(name=line.name)]
-    return [text.format(**facts), *(limiting if line.name else ())]
+    return [*_cap(result), text.format(**facts), *(limiting if line.name else ())]
+
+
+def _unused_notes(result: ShelfLife) -> Iterator[str]:
+    """Every row of the chosen condition that is not in the answer, and why."""
+    study, table = result.study, result.study.table
+    ids = study.unused
+    by_choice = table.left_out.holds(ids)
+    texts = study.response.labels(ids)
+    below = np.array([is_below_limit(text) for text in texts], bool) & ~by_choice
+    blank = (texts == "") & ~by_choice
+    # A row with neither time nor result is only a gap in the table.
+    empty = blank & (table.column(study.time.key).labels(ids) == "")
+    for which, text in (
+        (by_choice, _("Left out by choice, or as a total: {rows}")),
+        (below, _("Left out as below a limit: {rows}")),
+        (blank & ~empty, _("Left out for having no result: {rows}")),
+        (~(by_choice | below | blank), _("Left out for a missing or unusable value: {rows}")),
+    ):
+        if which.any():
+            rows = ngettext("row {rows}.", "rows {rows}.", int(which.sum()))
+            yield text.format(rows=rows.format(rows=row_list(study.row_numbers(ids[which]))))
+    if (batch := result.document.shelf_life.batch) is not None:
+        used = set(map(label_key, result.batches)) | {""}
+        labels = dict.fromkeys(table.column(batch).labels(ids).tolist())
+        if gone := [label for label in labels if label_key(label) not in used]:
+            text = _("Batch {names} has no usable result, so this answer does not cover it.")
+            yield text.format(names=quoted(gone))
+
+
+def study_notes(result: ShelfLife) -> list[str]:
+    """How the rows were read, and how far the answer holds."""
+    study, notes = result.study, []
+    if len(study.shared_start):
+        text = _("The starting results name no condition, and are used too: {rows}.")
+        notes.append(text.format(rows=row_list(study.row_numbers(study.shared_start))))
+    if study.own_clocks:
+        notes.append(_("The batches start on different dates, so each counts from its own first."))
+    if result.support.time > result.last_times.min():
+        notes.append(
+            _(
+                "This goes beyond the data. ICH Q1E allows less for refrigerated products, and "
+                "after significant change at the accelerated condition."
+            )
+        )
+        if result.unit is None:
+            notes.append(
+                _("The unit of time is unknown, so Q1E’s cap of 12 months is not applied.")
+            )
+    return notes
 
 
 def warnings(result: ShelfLife) -> list[str]:
-    found = []
-    if result.far_beyond_data:
+    found = list(_unused_notes(result))
+    if result.is_curved:
         text = _(
-            "This is more than twice the period that the data cover ({last}), "
-            "which is further than ICH Q1E lets you extrapolate."
+            "The trend is curved (p = {p}), so straight lines may mislead. "
+            "Try a transform of y, such as its logarithm."
         )
-        found.append(text.format(last=result.time.show(result.last_time)))
+        found.append(text.format(p=format_p(result.curvature_p)))
     if not result.trend_is_significant:
         text = _("The trend is not significant (p = {p}): the answer reflects scatter, not change.")
         found.append(text.format(p=format_p(result.limiting.slope_p)))
@@ -70,8 +160,8 @@ def pooling_listing(result: ShelfLife) -> Listing:
         "common_slope": _(
             "The slopes agree but the intercepts differ (p < 0.25), so the lines are parallel."
         ),
-        "common_line": _("Slopes and intercepts agree (p ≥ 0.25), so one line serves all batches."),
-    }[result.model]
+        "common_line": _("Slopes and intercepts agree (p ≥ 0.25), so one line serves {names}."),
+    }[result.model].format(names=quoted(result.batches))
     rows = [
         (_("Equal slopes"), format_p(result.p_slopes)),
         (_("Equal intercepts"), format_p(result.p_intercepts)),
@@ -88,8 +178,8 @@ def batches_listing(result: ShelfLife) -> Listing:
     rows = [
         (
             line.name or _("All rows"),
-            format_number(line.profile.predict({result.time.key: 0.0}).y),
-            format_number(line.slope),
+            format_number(result.band(line.line, np.zeros(1))[0].item()),
+            format_number(line.line.slope),
             show(line.line_crossing),
             show(line.shelf_life),
         )
@@ -100,7 +190,9 @@ def batches_listing(result: ShelfLife) -> Listing:
 
 
 def shelf_life_listings(result: ShelfLife) -> list[Listing]:
-    verdict = Listing(headline(result), notes=(*reasons(result), *warnings(result)))
+    verdict = Listing(
+        headline(result), notes=(*reasons(result), *warnings(result), *study_notes(result))
+    )
     return [
         listing
         for listing in (verdict, pooling_listing(result), batches_listing(result))

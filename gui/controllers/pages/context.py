@@ -7,6 +7,7 @@ from gui.controllers.files.exports import Exports
 from gui.controllers.plot.gestures import Gestures
 from gui.controllers.plot.plot import PlotController
 from gui.controllers.session import Session
+from gui.controllers.table.table import TableController
 
 
 class Context(NamedTuple):
@@ -15,3 +16,4 @@ class Context(NamedTuple):
     plot: PlotController
     gestures: Gestures
     exports: Exports
+    table: TableController

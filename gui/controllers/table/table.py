@@ -107,6 +107,14 @@ class TableController(QObject):
             N_("Rename column"), lambda d: d.with_table(d.table.rename_column(key, name))
         )
 
+    def edit_cell(self, row: int, key: int) -> None:
+        table = self._session.document.table
+        position = int(table.order.positions(np.array([row]))[0])
+        index = self.view.cells.index(position, table.columns.index(table.column(key)))
+        self.view.setFocus()
+        self.view.setCurrentIndex(index)
+        self.view.edit(index)
+
     def rename_column(self) -> None:
         self.view.begin_renaming(max(self.view.currentIndex().column(), 0))
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 Command = Callable[[], object]
 VIEW_SWITCHES = "residuals", "confidence_band", "prediction_band", "fitted_columns"
-NEED_ROWS = "delete_rows", "leave_out", "use_again", "cut", "copy_with_names"
+NEED_ROWS = "delete_rows", "leave_out", "use_again", "fill_down", "cut", "copy_with_names"
 
 
 class Actions(QObject):
@@ -140,6 +140,10 @@ class Actions(QObject):
             "use_as_y": partial(table.use_column, as_y=True),
             "sort_ascending": partial(table.sort, descending=False),
             "sort_descending": partial(table.sort, descending=True),
+            "stack": panes_controller.shape.stack,
+            "choose_rows": panes_controller.shape.choose_rows,
+            "all_rows": panes_controller.shape.use_all_rows,
+            "fill_down": panes_controller.shape.fill_down,
             "restore": table.restore,
         }
 
@@ -219,6 +223,7 @@ class Actions(QObject):
             actions[name].setChecked(getattr(work.view, name))
         for name in NEED_ROWS:
             actions[name].setEnabled(len(self._session.selection) > 0)
+        actions["all_rows"].setEnabled(bool(work.document.table.filters))
         actions["reread"].setEnabled(work.reread is not None)
         history = work.history
         for name, verb, possible, step in (

@@ -8,6 +8,7 @@ from gui.controllers.session import Session
 from gui.views.window.header import Header, Headline
 from model.analysis.analysis import Analysis
 from model.presentation.equation import conventions, equation
+from model.presentation.shape import filter_notes
 from model.presentation.fit import change_notes, row_notes
 from model.support.i18n import _
 
@@ -36,4 +37,5 @@ class HeaderController(QObject):
             )
         if self._plot.conceals:
             return Headline(_("The best fit is hidden. Can you find it?"), False, [])
-        return Headline(equation(analysis), True, conventions(analysis) + row_notes(analysis))
+        notes = [*conventions(analysis), *filter_notes(analysis.table), *row_notes(analysis)]
+        return Headline(equation(analysis), True, notes)

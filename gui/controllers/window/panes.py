@@ -13,6 +13,7 @@ from gui.controllers.plot.gestures import Gestures
 from gui.controllers.plot.plot import PlotController
 from gui.controllers.session import Session
 from gui.controllers.table.clipboard import Clipboard
+from gui.controllers.table.shape import ShapeController
 from gui.controllers.table.table import TableController
 from gui.controllers.window.header import HeaderController
 from gui.controllers.window.lessons import LessonController
@@ -32,8 +33,11 @@ class PanesController(QObject):
             TableController(session, panes.table),
             PlotController(session, panes.plot),
         )
+        self.shape = ShapeController(session, self.table, panes.offer)
         self.clipboard = Clipboard(session, self.table, files.open_text)
-        context = Context(session, classroom, self.plot, Gestures(session, self.plot), exports)
+        context = Context(
+            session, classroom, self.plot, Gestures(session, self.plot), exports, self.table
+        )
         self.pages = PageSwitcher(context, panes.panel)
         ModelChoice(session, panes.model_bar)
         HeaderController(session, panes.panel.header, self.plot)

@@ -1,5 +1,6 @@
 """Presents a table to Qt. It holds no data of its own, and asks for edits by signal."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -202,7 +203,10 @@ class TableModel(QAbstractTableModel):
         elif held_out:
             cell[Role.ForegroundRole] = QColor(colours.test)
             notes.append(_("This row is in the test set."))
-        if isinstance(value, str) and (not column.is_text or cell_doubt(value)):
+        if isinstance(value, str) and not math.isnan(number := column.rule.number(value)):
+            cell[Role.TextAlignmentRole] = _RIGHT
+            notes.insert(0, _("Counts as {value}.").format(value=format_number(number, 6)))
+        elif isinstance(value, str) and (not column.is_text or cell_doubt(value)):
             cell[Role.BackgroundRole] = QColor(colours.warning_paper)
             cell[Role.ForegroundRole] = QColor(colours.warning)
             notes.insert(0, cell_doubt(value) or _("“{text}” is not a number.").format(text=value))

@@ -84,6 +84,11 @@ MENUS = (
     Menu("data", N_("&Data"), (
         *ROW_AND_COLUMN_ITEMS,
         None,
+        Item("stack", N_("Stack columns…")),
+        Item("choose_rows", N_("Use only some rows…")),
+        Item("all_rows", N_("Use all rows")),
+        Item("fill_down", N_("Fill blanks from above")),
+        None,
         Item("restore", N_("Restore loaded data"), ("Ctrl+R",)),
     )),
     Menu("view", N_("&View"), (

@@ -17,6 +17,7 @@ from gui.support import theme
 from gui.views.plot.fit_plot import FitPlot
 from gui.views.table.view import TableView
 from gui.views.widgets.basic import Entry, Notice, caption, column, label, row, tint, tip
+from gui.views.widgets.offer_bar import OfferBar
 from gui.views.window.lesson_bar import LessonBar
 from gui.views.window.menus import Menus
 from gui.views.window.model_bar import ModelBar
@@ -59,6 +60,7 @@ class Panes(QWidget):
         self.menu_bar = QMenuBar()
         self.menus, self.model_bar = Menus(self.menu_bar), ModelBar()
         self.notice, self.lesson_bar, self.status = Notice(closable=True), LessonBar(), StatusLine()
+        self.offer = OfferBar(wide=True)
         self.table, self.plot, self.panel = TableView(), FitPlot(), SidePanel()
         self.splitter = QSplitter(childrenCollapsible=True, handleWidth=3)
         for pane in self.table, self._plot_pane(), self.panel:
@@ -71,7 +73,13 @@ class Panes(QWidget):
         scale = theme.current().scale
         self.splitter.setSizes([round(205 * scale**0.6), 600, round(440 * scale**0.8)])
         layout = column(
-            self._tool_bar(), self.lesson_bar, self.notice, self.splitter, self.status, on=self
+            self._tool_bar(),
+            self.lesson_bar,
+            self.notice,
+            self.offer,
+            self.splitter,
+            self.status,
+            on=self,
         )
         layout.setSpacing(0)
         layout.setStretchFactor(self.splitter, 1)

@@ -1,0 +1,137 @@
+"""Stacks columns and chooses rows, and offers to where a table evidently needs it."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from gui.controllers.session import Session
+from gui.controllers.table.table import TableController
+from gui.views.widgets.offer_bar import OfferBar
+from gui.views.window.shape_dialogs import FilterDialog, StackDialog
+from model.document import roles, shaping
+from model.document.document import Document, SetAside
+from model.document.offers import Fix, Offer, evident_offer
+from model.support.i18n import N_, _
+from model.table.column import label_key
+
+MOST_VALUES = 500
+
+
+def _use_for_this_y(document: Document, asked: SetAside) -> Document:
+    others = tuple(kept for kept in document.set_aside if kept != asked)
+    emptied = (replace(asked, samples=()),)
+    return replace(document, samples=document.samples + asked.samples, set_aside=others + emptied)
+
+
+def _samples_offer(document: Document) -> Offer | None:
+    asked = next((kept for kept in reversed(document.set_aside) if kept.samples), None)
+    if asked is None or document.spec.y is None or document.samples:
+        return None
+    names = shaping.quoted([document.table.column(key).name for key in asked.y])
+    message = _("The unknown samples are readings of {names}. They come back when that is y again.")
+    fix = Fix(_("Use them for this y"), partial(_use_for_this_y, asked=asked))
+    return Offer(message.format(names=names), [fix], "")
+
+
+class ShapeController(QObject):
+    def __init__(self, session: Session, table: TableController, bar: OfferBar) -> None:
+        super().__init__(bar)
+        self._session, self._table, self._bar = session, table, bar
+        self._offer: Offer | None = None
+        self._dismissed: set[str] = set()
+        self._looked_at: object = None
+        session.replaced.connect(self._start_over)
+        session.committed.connect(self._refresh)
+        session.view_changed.connect(self._show)
+        bar.chosen.connect(self._accept)
+        bar.dismissed.connect(self._dismiss)
+        self._refresh()
+
+    def _start_over(self) -> None:
+        self._dismissed, self._looked_at = set(), None
+
+    def _refresh(self) -> None:
+        """Moving a point changes nothing that an offer rests on, so it costs nothing here."""
+        document, table = self._session.document, self._session.document.table
+        names = [column.name for column in table.columns]
+        shape = document.spec, document.set_aside, bool(document.samples), table.filters, names
+        if (*shape, len(table)) != self._looked_at:
+            self._looked_at = (*shape, len(table))
+            self._offer = _samples_offer(document) or evident_offer(document)
+        self._show()
+
+    def _show(self) -> None:
+        offer, work = self._offer, self._session.work
+        asked_by_page = work.view.tab == "shelf_life" and work.document.shelf_life.limits
+        if offer is None or offer.message in self._dismissed or asked_by_page:
+            self._bar.display("")
+        else:
+            self._bar.display(offer.message, [fix.label for fix in offer.fixes])
+
+    def _dismiss(self) -> None:
+        if self._offer:
+            self._dismissed.add(self._offer.message)
+        self._show()
+
+    def _accept(self, place: int) -> None:
+        if self._offer:
+            rows = len(self._session.document.table)
+            self._session.apply(N_("Shape the table"), self._offer.fixes[place].change, rows)
+
+    def stack(self) -> None:
+        document = self._session.document
+        table, selected = document.table, self._table.selected_keys()
+        if len(selected) < 2:
+            selected = [c.key for c in roles.side_by_side(table, document.spec.predictors)]
+        columns = [c for c in table.columns if not c.is_text and c.origin is None]
+        dialog = StackDialog(self._bar.window())
+        ticked = {place for place, column in enumerate(columns) if column.key in selected}
+        dialog.offer([column.name for column in columns], ticked)
+
+        def apply() -> None:
+            keys = [columns[place].key for place in dialog.ticked()]
+            change = partial(shaping.stacked, keys=keys)
+            self._session.apply(N_("Stack columns"), change, len(table) * len(keys))
+
+        dialog.accepted.connect(apply)
+        dialog.open()
+
+    def choose_rows(self) -> None:
+        table, dialog = self._session.document.table, FilterDialog(self._bar.window())
+        kept = {wanted.key: set(map(label_key, wanted.labels)) for wanted in table.filters}
+        texts = [column.key for column in table.columns if column.is_text]
+        likely = [*self._table.selected_keys()[:1], *kept, *texts, *(c.key for c in table.columns)]
+        labels: list[str] = []
+
+        def show_values(key: int) -> None:
+            labels[:] = roles.distinct_labels(table, table.column(key), len(table))[:MOST_VALUES]
+            ticked = {p for p, label in enumerate(labels) if label_key(label) in kept.get(key, ())}
+            dialog.column.show_value(key)
+            dialog.offer(labels, ticked)
+
+        def apply() -> None:
+            key, chosen = dialog.column.value, [labels[place] for place in dialog.ticked()]
+            assert isinstance(key, int)
+            change = partial(shaping.only_where, key=key, labels=chosen)
+            self._session.apply(N_("Use only some rows"), change)
+
+        if likely:
+            dialog.column.offer((column.key, column.name) for column in table.columns)
+            dialog.column.chosen.connect(show_values)
+            show_values(likely[0])
+            dialog.accepted.connect(apply)
+            dialog.open()
+
+    def use_all_rows(self) -> None:
+        if self._session.document.table.filters:
+            self._session.apply(
+                N_("Use all rows"), lambda d: d.with_table(replace(d.table, filters=()))
+            )
+
+    def fill_down(self) -> None:
+        if keys := self._table.selected_keys():
+            rows = len(self._session.document.table)
+            self._session.apply(
+                N_("Fill blanks from above"), partial(shaping.filled_down, keys=keys), rows
+            )

@@ -1,0 +1,68 @@
+"""A question about the table, with a button for each answer."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QSizePolicy
+
+from gui.support import theme
+from gui.views.widgets.basic import Text, close_button, column, no_mnemonic, row, tint, tip
+from model.support.i18n import _
+
+_LONGEST_LABEL = 26
+
+
+class OfferBar(QFrame):
+    chosen = Signal(int)
+    dismissed = Signal()
+
+    def __init__(self, wide: bool) -> None:
+        """A `wide` one runs across the window, with its buttons beside the text."""
+        super().__init__(autoFillBackground=True)  # type: ignore[call-overload]
+        colours = theme.current()
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.setBackgroundRole(QPalette.ColorRole.Window)
+        tint(self, QPalette.ColorRole.Window, colours.warning_paper)
+        self.text, self._grid = Text(colour=colours.warning), QGridLayout()
+        self.buttons: list[QPushButton] = []
+        self._labels: list[str] = []
+        self._across = 4 if wide else 2
+        if wide:
+            self.setLayout(line := row(self.text))
+            line.addLayout(self._grid)
+            line.addWidget(dismiss := close_button(_("Dismiss")))
+            line.setStretch(0, 1)
+            line.setContentsMargins(10, 5, 6, 5)
+            dismiss.clicked.connect(self.dismissed)
+        else:
+            layout = column(self.text, on=self)
+            layout.addLayout(self._grid)
+            layout.setContentsMargins(10, 8, 10, 8)
+        self.hide()
+
+    def display(self, message: str, labels: Sequence[str] = ()) -> None:
+        self.text.say(message)
+        if list(labels) != self._labels:
+            self._labels = list(labels)
+            self._make_buttons()
+        self.setVisible(bool(message))
+
+    def _make_buttons(self) -> None:
+        for button in self.buttons:
+            self._grid.removeWidget(button)
+            button.hide()
+            button.deleteLater()
+        self.buttons = []
+        metrics = self.fontMetrics()
+        room = metrics.averageCharWidth() * _LONGEST_LABEL
+        for place, label in enumerate(self._labels):
+            shown = metrics.elidedText(label, Qt.TextElideMode.ElideMiddle, room)
+            self.buttons.append(button := QPushButton(no_mnemonic(shown)))
+            button.setToolTip(tip(label if shown != label else ""))
+            button.clicked.connect(partial(self._report, place))
+            self._grid.addWidget(button, *divmod(place, self._across))
+
+    def _report(self, place: int, *_checked: bool) -> None:
+        self.chosen.emit(place)

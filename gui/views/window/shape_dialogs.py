@@ -1,0 +1,63 @@
+"""Ticking the columns to stack, or the values whose rows are used."""
+
+from collections.abc import Collection, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
+
+from gui.views.widgets.basic import Choice, caption, column, label, row
+from model.support.i18n import _
+
+_Button = QDialogButtonBox.StandardButton
+
+
+class TickDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, explanation: str, least: int) -> None:
+        """It can be accepted once `least` entries are ticked."""
+        super().__init__(parent, modal=True)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.entries, self._least = QListWidget(), least
+        self.entries.setAccessibleName(title)
+        self._buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
+        self._buttons.accepted.connect(self.accept)
+        self._buttons.rejected.connect(self.reject)
+        self.entries.itemChanged.connect(self._allow)
+        self.parts = column(caption(explanation), self.entries, self._buttons, on=self)
+        self.parts.setContentsMargins(12, 12, 12, 12)
+        self.resize(400, 380)
+
+    def offer(self, texts: Sequence[str], ticked: Collection[int]) -> None:
+        self.entries.clear()
+        for place, text in enumerate(texts):
+            item = QListWidgetItem(text)
+            item.setCheckState(
+                Qt.CheckState.Checked if place in ticked else Qt.CheckState.Unchecked
+            )
+            self.entries.addItem(item)
+        self._allow()
+
+    def ticked(self) -> list[int]:
+        states = (self.entries.item(place).checkState() for place in range(self.entries.count()))
+        return [place for place, state in enumerate(states) if state == Qt.CheckState.Checked]
+
+    def _allow(self) -> None:
+        self._buttons.button(_Button.Ok).setEnabled(len(self.ticked()) >= self._least)
+
+
+class StackDialog(TickDialog):
+    def __init__(self, parent: QWidget) -> None:
+        explanation = _(
+            "Tick the replicates, batches or time points that stand side by side. Their names "
+            "go into a column “series”, and their numbers into a column “value”."
+        )
+        super().__init__(parent, _("Stack columns"), explanation, least=2)
+
+
+class FilterDialog(TickDialog):
+    def __init__(self, parent: QWidget) -> None:
+        explanation = _("Tick the values to keep. The other rows stay in the table, unused.")
+        super().__init__(parent, _("Use only some rows"), explanation, least=0)
+        self.column = Choice(_("Column"))
+        self.parts.insertLayout(0, chooser := row(label(_("Column")), self.column))
+        chooser.setStretch(1, 1)

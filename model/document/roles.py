@@ -1,0 +1,170 @@
+"""What a column evidently is, by its name and its cells: a time, a batch, a summary, a replicate."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from model.parsing.times import (
+    TimeUnit,
+    is_start,
+    is_time_name,
+    read_time,
+    unit_called,
+    unit_in_name,
+)
+from model.table import Column, Table, name_key
+from model.table.text_rule import is_below_limit
+
+LOOKED_AT = 2_000
+"""Evidence is taken from this many rows at the top."""
+
+_BATCH = re.compile(r"\b(batch(es|no|id)?|lot(s|no|id)?|lô|mẻ|b[/.]n|b\.? ?no|charge)\b")
+_NOT_A_BATCH = re.compile(r"\b(size|date|cỡ|ngày|mean|average|yield|weight|type|age)\b")
+_BATCH_LABEL = re.compile(r"(batch|lot|lô|mẻ|b|l)[-#. ]*\d\w*|(batch|lot|lô|mẻ)[-#. ]+\w+")
+_ROW_NUMBER = re.compile(r"#|no\.?|nr\.?|s\.? ?no\.?|s/n|stt|tt|id|row|index|item")
+_SPREAD = re.compile(
+    r"(^|[^\w])(r?sd|cv|sem?|std\.? ?(dev|err)\w*|stdev\w*|standard (deviation|error)"
+    r"|độ lệch chuẩn|đlc)\b"
+)
+_MEAN = re.compile(r"\b(mean|average|avg|median|trung bình|tb)\b")
+_LIMIT = re.compile(r"\b(spec(ification)?s?|[lu]sl|limits?|giới hạn|tiêu chuẩn)\b")
+_REPLICATE = re.compile(
+    r"\b(rep(licate|eat)?s?|inj(ection)?s?|prep(aration)?s?|run|trial|vial|vessel|aliquot"
+    r"|determination|analyst|operator|instrument|lần|người|kiểm nghiệm viên)\b"
+)
+_REMARK = re.compile(r"\b(notes?|remarks?|comments?|status|conclusion|ghi chú|kết luận)\b")
+
+
+def _words(name: str) -> str:
+    return re.sub(r"(?<=[^\W\d])(?=\d)", " ", name_key(name).replace("_", " "))
+
+
+def distinct_labels(table: Table, column: Column, most_rows: int = LOOKED_AT) -> list[str]:
+    """In the order of the table, without the blank."""
+    return [*filter(None, dict.fromkeys(column.labels(table.order.ids[:most_rows]).tolist()))]
+
+
+def is_batch_name(name: str) -> bool:
+    return bool(_BATCH.search(_words(name))) and not _NOT_A_BATCH.search(_words(name))
+
+
+def are_batch_labels(labels: list[str]) -> bool:
+    return len(labels) > 1 and all(_BATCH_LABEL.fullmatch(name_key(label)) for label in labels)
+
+
+def is_mean(column: Column) -> bool:
+    return bool(_MEAN.search(_words(column.name)))
+
+
+def is_derived(column: Column) -> bool:
+    """Whether it describes the results beside it, and so is no response itself."""
+    return bool(_SPREAD.search(_words(column.name)) or _LIMIT.search(_words(column.name)))
+
+
+def is_identifier(column: Column) -> bool:
+    """Whether its numbers name rows or batches, and measure nothing."""
+    return is_batch_name(column.name) or bool(_ROW_NUMBER.fullmatch(_words(column.name)))
+
+
+def is_bookkeeping(name: str) -> bool:
+    """Whether rows that differ only in this column are repeats of one measurement."""
+    return bool(_REPLICATE.search(_words(name)) or _REMARK.search(_words(name)))
+
+
+def is_time(column: Column) -> bool:
+    """Whether it holds time points, as opposed to dates."""
+    if column.origin is not None or not column.holds_numbers:
+        return False
+    named = is_time_name(column.name) or unit_in_name(column.name) is not None
+    return named or column.rule.times or (len(column.unit) > 1 and bool(unit_called(column.unit)))
+
+
+def _texts(table: Table, column: Column) -> list[str]:
+    if not column.current.may_hold_text:
+        return []
+    return [*filter(None, column.current.read(table.order.ids[:LOOKED_AT]).all_texts().tolist())]
+
+
+def has_results_below_limit(table: Table, column: Column) -> bool:
+    return any(map(is_below_limit, set(_texts(table, column))))
+
+
+def has_time_labels(table: Table, column: Column) -> bool:
+    """T1, T2 may be treatments and 3M a strength, so more than their form must speak for time."""
+    texts = _texts(table, column)
+    times = [time for time in map(read_time, texts) if time]
+    if not times or 4 * len(times) < 3 * len(texts):
+        return False
+    worded = any(re.search(r"[^\W\d]{3}", text) and read_time(text) for text in texts)
+    named = is_time_name(column.name) or unit_in_name(column.name) is not None
+    varied = len(set(times)) + column.current.counts()[0] > 1
+    return varied and (named or worded or any(map(is_start, texts)) or (0, None) in times)
+
+
+def time_unit(table: Table, column: Column) -> TimeUnit | None:
+    """That of its plain numbers: as chosen, as the file gave it, by its name, or the commonest."""
+    if column.origin is not None:
+        return TimeUnit.DAYS
+    known = column.rule.time_unit or unit_called(column.unit) or unit_in_name(column.name)
+    if known:
+        return known
+    written = Counter(t.unit for t in map(read_time, _texts(table, column)) if t and t.unit)
+    return next((unit for unit, _count in written.most_common(1)), None)
+
+
+def as_times(table: Table, key: int, unit: TimeUnit | None = None) -> Table:
+    """With Initial, T3 and 1Y counting as numbers in this column."""
+    column = table.column(key)
+    if column.origin is not None:
+        return table
+    rule = replace(column.rule, times=True, time_unit=unit or time_unit(table, column))
+    return table if rule == column.rule else table.with_columns([replace(column, rule=rule)])
+
+
+def with_evident_times(table: Table) -> Table:
+    for column in table.columns:
+        if not column.rule.times and has_time_labels(table, column):
+            table = as_times(table, column.key)
+    return table
+
+
+def _stem(name: str) -> str:
+    """The name without what numbers it: Area 1, Area_B and Area (2) all give “area”."""
+    return " ".join(re.sub(r"\d+|\b([a-h]|i{2,3}|iv)\b|[^\w\s]", " ", _words(name)).split())
+
+
+def _are_alike(table: Table, columns: list[Column]) -> bool:
+    """Whether they differ from each other less than repeats or batches of one quantity may."""
+    values = np.array([column.numbers(table.order.ids[:LOOKED_AT]) for column in columns])
+    values = values[:, np.isfinite(values).sum(0) > 1]
+    if values.shape[1] < 2:
+        return False
+    with np.errstate(all="ignore"):
+        middle, gaps = np.nanmean(values, 0), np.nanstd(values, 0)
+        return bool(gaps.mean() <= max(0.3 * middle.std(), 0.05 * np.abs(middle).mean()))
+
+
+def side_by_side(table: Table, apart: tuple[int, ...] = ()) -> list[Column]:
+    """Columns that evidently hold one quantity: time points, batches or replicates.
+
+    `apart` has the keys of columns that serve as x; those named like them are predictors too.
+    """
+    numeric = [c for c in table.columns if not c.is_text and c.origin is None]
+    timed = [column for column in numeric if read_time(column.name)]
+    times = [time for time in (read_time(column.name) for column in timed) if time]
+    if len(timed) > 2 and any(time.unit or not time.amount for time in times):
+        return timed
+    families: dict[str, list[Column]] = defaultdict(list)
+    for column in numeric:
+        if not (is_derived(column) or is_mean(column)):
+            families[_stem(column.name)].append(column)
+    found = [
+        family
+        for family in families.values()
+        if len(family) > 1
+        and not any(column.key in apart for column in family)
+        and (are_batch_labels([column.name for column in family]) or _are_alike(table, family))
+    ]
+    return max(found, key=len, default=[])

@@ -1,0 +1,144 @@
+"""Changing the shape of a table: stacking columns, choosing rows, and filling labels down."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from model.document import roles
+from model.document.document import Document
+from model.document.terms import Term
+from model.parsing import parse_cell
+from model.parsing.times import read_time
+from model.refusal import Refusal
+from model.support.arrays import Ints
+from model.support.i18n import _
+from model.table import Cells, Column, Layers, RowSet, Table
+from model.table.column import label_key
+from model.table.order import RowOrder
+from model.table.text_rule import BelowLimit
+from model.table.table import MOST_ROWS, unique_name
+
+SERIES, VALUE = "series", "value"
+MOST_NAMED = 20
+
+
+def _joined(parts: Sequence[Cells]) -> Cells:
+    numbers = np.concatenate([part.numbers for part in parts])
+    if all(part.texts is None for part in parts):
+        return Cells(numbers)
+    return Cells(numbers, np.concatenate([part.all_texts() for part in parts]))
+
+
+def _under_one_another(parts: Sequence[Column], count: int) -> Column:
+    """Like the first part. What was changed since loading stays known as changed."""
+    original = Layers(_joined([part.original.read(slice(0, count)) for part in parts]))
+    changed = [part.changed_ids() for part in parts]
+    ids = np.concatenate([own + place * count for place, own in enumerate(changed)])
+    cells = _joined([part.current.read(own) for part, own in zip(parts, changed, strict=True)])
+    return replace(parts[0], original=original, current=original.write(ids, cells))
+
+
+def _stacked_table(table: Table, parts: Sequence[Column]) -> Table:
+    count, copies = table.id_count, len(parts)
+    if len(table) * copies > MOST_ROWS:
+        raise Refusal(_("A table holds at most {count:,} rows.").format(count=MOST_ROWS))
+
+    def repeated(ids: Ints) -> Ints:
+        return np.add.outer(np.arange(copies) * count, ids).ravel()
+
+    def marked(rows: RowSet) -> RowSet:
+        return RowSet().changed(repeated(rows.ids()), True)
+
+    kept = [_under_one_another([c] * copies, count) for c in table.columns if c not in parts]
+    key, taken = max(c.key for c in table.columns) + 1, [column.name for column in kept]
+    names = np.repeat(np.array([part.name for part in parts], object), count)
+    series = Column.loaded(
+        key, unique_name(SERIES, taken), Cells(np.full(len(names), np.nan), names)
+    )
+    value = replace(
+        _under_one_another(parts, count),
+        key=key + 1,
+        name=unique_name(VALUE, taken),
+        unit=parts[0].unit if len({part.unit for part in parts}) == 1 else "",
+    )
+    return Table(
+        (*kept, replace(series, typed=value.typed), value),
+        RowOrder((repeated(table.order.ids),)),
+        count * copies,
+        left_out=marked(table.left_out),
+        added=marked(table.added),
+        deleted=marked(table.deleted),
+        filters=tuple(f for f in table.filters if table.column(f.key) not in parts),
+        stacked_from=(*table.stacked_from, tuple(part.name for part in parts)),
+    )
+
+
+def stacked(document: Document, keys: Sequence[int]) -> Document:
+    """These columns under one another as y; their names serve as x if they are time points."""
+    parts = [document.table.column(key) for key in dict.fromkeys(keys)]
+    if len(parts) < 2:
+        raise Refusal(_("Choose at least two columns to stack."))
+    if unfit := next((c for c in parts if c.origin is not None or c.is_text), None):
+        message = _("“{name}” holds text or dates, so it cannot be stacked with numbers.")
+        raise Refusal(message.format(name=unfit.name))
+    if len(units := {part.unit for part in parts} - {""}) > 1:
+        message = _("Columns in different units ({units}) cannot be stacked.")
+        raise Refusal(message.format(units=", ".join(sorted(units))))
+    table = _stacked_table(document.table, parts)
+    series, value = table.columns[-2:]
+    same_quantity = document.spec.y is not None and (
+        set(document.spec.y.columns) <= set(keys)
+        or roles.is_mean(document.table.column(document.spec.y.columns[0]))
+    )
+    rest = document.without_columns(set(keys))
+    xs = rest.spec.xs
+    if all(read_time(part.name) for part in parts):
+        table, xs = roles.as_times(table, series.key), (Term.of(series.key),)
+    elif not xs:
+        xs = tuple(Term.of(c.key) for c in table.columns[:-2] if c.holds_numbers)[:1]
+    rest = replace(rest, table=table, split=None, pin=None)
+    if same_quantity:  # The questions and limits hold for the stacked values too.
+        rest = replace(rest, spec=replace(rest.spec, y=None))
+    return rest.with_spec(replace(rest.spec, y=Term.of(value.key), xs=xs))
+
+
+def only_where(document: Document, key: int, labels: Sequence[str]) -> Document:
+    """With no labels, all rows are used again, as far as this column goes."""
+    return document.with_table(document.table.with_filter(key, labels))
+
+
+def label_in(table: Table, column: Column, text: str) -> str:
+    """The column's own spelling of a typed value. Refuses one that no row has."""
+    labels = roles.distinct_labels(table, column, len(table))
+    number = column.number_of(parse_cell(text))
+    spellings = label_key(text), label_key(column.exact(number)) or None
+    if found := next((label for label in labels if label_key(label) in spellings), None):
+        return found
+    message = _("No row has “{value}” in “{name}”. Its values are {values}.")
+    raise Refusal(message.format(value=text, name=column.name, values=quoted(labels)))
+
+
+def quoted(names: Sequence[str]) -> str:
+    listed = ", ".join(f"“{name}”" for name in names[:MOST_NAMED])
+    return f"{listed}, …" if len(names) > MOST_NAMED else listed
+
+
+def filled_down(document: Document, keys: Sequence[int]) -> Document:
+    """Each blank cell of these columns takes the value above it, as under a merged cell."""
+    table, ids = document.table, document.table.order.ids
+    columns = []
+    for column in map(table.column, keys):
+        blank = column.labels(ids) == ""
+        above = np.maximum.accumulate(np.where(blank, -1, np.arange(len(ids))))
+        gaps = np.flatnonzero(blank & (above >= 0))
+        columns.append(column.moved(ids[gaps], column.current.read(ids[above[gaps]])))
+    return document.with_table(table.with_columns(columns))
+
+
+def counting_below_limit(document: Document, treatment: BelowLimit) -> Document:
+    """What results such as <0.05 count as, in the columns of y."""
+    table, y = document.table, document.spec.y
+    columns = (table.column(key) for key in (y.columns if y else ()))
+    changed = (replace(c, rule=replace(c.rule, below_limit=treatment)) for c in columns)
+    return document.with_table(table.with_columns(changed))

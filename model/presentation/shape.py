@@ -1,0 +1,44 @@
+"""How the table was shaped, in words."""
+
+from model.document.shaping import quoted
+from model.support.arrays import Ints
+from model.support.i18n import N_, _
+from model.table import Table
+from model.table.text_rule import BelowLimit
+
+MOST_ROWS_NAMED = 30
+BELOW_LIMIT_CHOICES = {
+    BelowLimit.OMIT: N_("left out"),
+    BelowLimit.LIMIT: N_("the limit"),
+    BelowLimit.HALF: N_("half the limit"),
+    BelowLimit.ZERO: N_("zero"),
+}
+
+
+def row_list(numbers: Ints) -> str:
+    listed = ", ".join(map(str, numbers[:MOST_ROWS_NAMED].tolist()))
+    if len(numbers) <= MOST_ROWS_NAMED:
+        return listed
+    return _("{rows} and {count:,} more").format(rows=listed, count=len(numbers) - MOST_ROWS_NAMED)
+
+
+def filter_notes(table: Table) -> list[str]:
+    return [
+        _("Only rows where {name} is {values}.").format(
+            name=table.column(wanted.key).name, values=quoted(wanted.labels)
+        )
+        for wanted in table.filters
+    ]
+
+
+def shape_notes(table: Table) -> list[str]:
+    notes = [
+        _("Stacked from the columns {names}.").format(names=quoted(names))
+        for names in table.stacked_from
+    ]
+    for column in table.columns:
+        if column.rule.below_limit is not BelowLimit.OMIT:
+            text = _("In “{name}”, a result below a limit counts as {treatment}.")
+            treatment = _(BELOW_LIMIT_CHOICES[column.rule.below_limit])
+            notes.append(text.format(name=column.name, treatment=treatment))
+    return filter_notes(table) + notes

@@ -1,0 +1,96 @@
+"""A straight line for each of several batches, pooled in three ways, from each batch's sums."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from model.stats.distributions import f_test
+from model.stats.rank import EPSILON
+from model.support.arrays import Floats, Ints
+
+
+class Line(NamedTuple):
+    """Through (`centre`, `height`), where it is known best."""
+
+    centre: float
+    height: float
+    slope: float
+    count: int
+    spread: float
+    """The sum of squared distances in x that its slope rests on."""
+
+    def at(self, x: Floats) -> Floats:
+        return self.height + self.slope * (x - self.centre)
+
+    def leverage(self, x: Floats) -> Floats:
+        return 1 / self.count + (x - self.centre) ** 2 / self.spread
+
+    def reaches(self, limit: float, side: int, margin: float) -> float:
+        """The first x ≥ 0 at which the bound, `margin`·√leverage away, is not inside the limit.
+
+        `side` is 1 for a lower limit and −1 for an upper one. Infinite if that never happens.
+        """
+        room, drift = side * (self.height - limit), side * self.slope
+        start = np.zeros(1)
+        if side * (self.at(start) - limit) <= margin * np.sqrt(self.leverage(start)):
+            return 0.0
+        widening = margin / math.sqrt(self.spread)
+        if drift >= widening:
+            return math.inf
+        # The root of (room + drift·u)² = margin²·leverage, in whichever form does not cancel.
+        square, half = drift * drift - widening * widening, room * drift
+        root = margin * math.sqrt(max(room * room / self.spread + square / self.count, 0))
+        if half < 0:
+            return self.centre + (room * room - margin * margin / self.count) / (root - half)
+        return self.centre - (half + root) / square
+
+
+@dataclass(frozen=True, eq=False)
+class Pooled:
+    """One way to pool: a line for each batch, and what is left unexplained."""
+
+    lines: tuple[Line, ...]
+    residuals: Floats
+    sse: float
+    dof: int
+
+    @property
+    def residual_sd(self) -> float:
+        return math.sqrt(self.sse / self.dof)
+
+    def test_against(self, simpler: Pooled) -> tuple[float, float]:
+        """F and p."""
+        return f_test(simpler.sse - self.sse, simpler.dof - self.dof, self.sse, self.dof)
+
+
+def _centred(values: Floats, batches: Ints) -> tuple[Floats, Floats]:
+    """Each batch's mean, and each value less its batch's mean."""
+    counts, offsets = np.bincount(batches), values - values[0]
+    means = np.bincount(batches, offsets) / counts
+    return values[0] + means, offsets - means[batches]
+
+
+def pooled(x: Floats, y: Floats, batches: Ints, common_slope: bool) -> Pooled:
+    """`batches` numbers each row's batch from 0, and x varies within every batch."""
+    (centres, across), (heights, up) = _centred(x, batches), _centred(y, batches)
+    spreads, products = np.bincount(batches, across * across), np.bincount(batches, across * up)
+    if common_slope:
+        spreads[:], products[:] = spreads.sum(), products.sum()
+    slopes, counts = products / spreads, np.bincount(batches)
+    residuals = up - slopes[batches] * across
+    if np.abs(residuals).max() <= 8 * EPSILON * np.abs(y).max():
+        residuals = np.zeros(len(y))
+    parts = (part.tolist() for part in (centres, heights, slopes, counts, spreads))
+    dof = len(y) - len(counts) - (1 if common_slope else len(counts))
+    return Pooled(tuple(map(Line, *parts)), residuals, float(residuals @ residuals), dof)
+
+
+def curvature_p(x: Floats, fit: Pooled, batches: Ints, common_slope: bool) -> float:
+    """The p-value of one x² term, shared by all batches, added to `fit`."""
+    bend = pooled(x, (x - x.mean()) ** 2, batches, common_slope)
+    gain = float(bend.residuals @ fit.residuals) ** 2 / bend.sse if bend.sse else 0.0
+    return f_test(gain, 1, max(fit.sse - gain, 0), fit.dof - 1)[1]
