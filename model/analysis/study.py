@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-import math
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from model.analysis.study_checks import Checks
 from model.analysis.study_columns import evident_time, start_labels
-from model.document import offers, roles, shaping, storage
+from model.document import roles, storage
 from model.document.document import Document, ModelSpec
-from model.document.offers import Fix, Offer, Unsettled
+from model.document.offers import Unsettled
 from model.document.rows import RowReader, RowValues
 from model.document.terms import Term
-from model.parsing.times import read_time, unit_called
+from model.parsing.times import unit_called
 from model.refusal import Refusal
-from model.support.arrays import Ints, Mask, Texts
+from model.support.arrays import Ints, Texts
 from model.support.i18n import _
 from model.table import Column, Table
-from model.table.text_rule import BelowLimit, TextRule, is_below_limit
+from model.table.text_rule import TextRule
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -10,20 +9,16 @@ from functools import partial
 
 import numpy as np
 
+from model.analysis.study_columns import are_repeats, prepared, start_labels
 from model.document import offers, roles, shaping, storage
-from model.document.document import Document, ModelSpec
-from model.document.offers import Fix, Offer, Unsettled
-from model.document.rows import RowReader, RowValues
+from model.document.document import Document
+from model.document.offers import Fix, Offer
 from model.document.terms import Term
-from model.parsing.times import read_time, unit_called
-from model.refusal import Refusal
-from model.support.arrays import Ints, Mask, Texts
+from model.support.arrays import Ints, Texts
 from model.support.i18n import _
 from model.table import Column, Table
-from model.table.text_rule import BelowLimit, TextRule, is_below_limit
-
 from model.table.column import label_key
-from model.analysis.study_columns import are_repeats, prepared, start_labels
+from model.table.text_rule import BelowLimit, TextRule, is_below_limit
 
 _MAY_BE_A_RESULT = re.compile(r"\d|^(oos|fail|không đạt|out of spec)", re.IGNORECASE)
 _SPREADSHEET_ERROR = re.compile(r"#|Err:")
@@ -185,7 +180,7 @@ class Checks:
         )
 
     def _other_series(self) -> Iterator[Offer]:
-        """Packs, strengths, tests or unnamed batches: a column whose values each run through time."""
+        """Packs, strengths, tests or unnamed batches: values that each run through time."""
         setup, ids = self.document.shelf_life, self._with_results(self.ids)
         times = np.unique(self.time.numbers(ids), return_inverse=True)[1]
         batches = np.unique(self.batches(ids), return_inverse=True)[1]

@@ -2,27 +2,15 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 
-import numpy as np
-
-from model.document import offers, roles, shaping, storage
-from model.document.document import Document, ModelSpec
-from model.document.offers import Fix, Offer, Unsettled
-from model.document.rows import RowReader, RowValues
+from model.document import roles, shaping, storage
+from model.document.document import Document
 from model.document.terms import Term
-from model.parsing.times import read_time, unit_called
-from model.refusal import Refusal
-from model.support.arrays import Ints, Mask, Texts
-from model.support.i18n import _
-from model.table import Column, Table
-from model.table.text_rule import BelowLimit, TextRule, is_below_limit
-
-from model.table.column import label_key
+from model.support.arrays import Mask, Texts
+from model.table import Column
 
 
 def evident_time(document: Document) -> int | None:

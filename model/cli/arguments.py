@@ -7,9 +7,9 @@ from typing import Any, NoReturn
 
 from model import __version__
 from model.parsing.times import TimeUnit
-from model.table.text_rule import BelowLimit
 from model.refusal import Refusal
 from model.support.i18n import LANGUAGES, N_, _
+from model.table.text_rule import BelowLimit
 
 # argparse words these itself, through the function that `build_parser` hands it.
 ARGPARSE_MESSAGES = (

@@ -6,17 +6,17 @@ from dataclasses import replace
 
 from model.analysis.analysis import Analysis
 from model.analysis.profile import Point
-from model.cli.shaping import column_keys
 from model.analysis.study_columns import evident_time, prepared
+from model.cli.shaping import column_keys
 from model.document import edits, roles, shaping
-from model.table.text_rule import BelowLimit
-from model.parsing.times import TimeUnit
-from model.document.document import Document, ModelSpec, Question, RowWeights, ShelfLifeSetup, Split
+from model.document.document import Document, Question, RowWeights, ShelfLifeSetup, Split
 from model.document.numbers import require_number
 from model.document.terms import Term, find_column, parse_term
+from model.parsing.times import TimeUnit, read_time
 from model.refusal import Refusal
 from model.support.i18n import _
 from model.table import Column, Table, name_key
+from model.table.text_rule import BelowLimit
 
 
 def with_conventions(options: Namespace, document: Document) -> Namespace:
@@ -115,7 +115,11 @@ def shelf_life_document(document: Document, options: Namespace) -> Document:
     batch = setup.batch if options.batch is None else find_column(table, options.batch).key
     time = [] if options.time is None else [Term.of(find_column(table, options.time).key)]
     if time:
-        document = document.with_table(roles.as_times(table, time[0].columns[0]))
+        column = table.column(time[0].columns[0])
+        if column.is_text and not any(map(read_time, roles.distinct_labels(table, column))):
+            message = _("“{name}” holds text where numbers are needed. Choose another column.")
+            raise Refusal(message.format(name=column.name))
+        document = document.with_table(roles.as_times(table, column.key))
     settled = [*setup.settled, *column_keys(table, options.ignore)]
     document = _with_columns(document, options, time, batch)
     if document.spec.y and (options.y is not None or options.stack):

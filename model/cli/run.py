@@ -8,29 +8,29 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
 from model.analysis.shelf_life import shelf_life
-from typing import NamedTuple
-from model.cli.shaping import column_keys, shaped
-from model.document import roles
-from model.document.offers import Unsettled, evident_offer
-from model.files.project import SUFFIX, Project, save_project
-from model.presentation.shape import shape_notes
 from model.cli import json_output, request
 from model.cli.arguments import build_parser
+from model.cli.shaping import column_keys, shaped
+from model.document import roles
 from model.document.document import Document
+from model.document.offers import Unsettled, evident_offer
 from model.files import report
 from model.files.atomic import same_file
 from model.files.opening import Opened, open_path
+from model.files.project import SUFFIX, Project, save_project
 from model.files.reading import ReadOptions
 from model.presentation.answers import asked_points, held_notes
 from model.presentation.equation import conventions, equation
-from model.presentation.fit import change_notes, left_out_notes, row_notes
+from model.presentation.fit import change_notes, row_notes
 from model.presentation.overview import calibration_listings, inference_listings, main_listings
+from model.presentation.shape import shape_notes
 from model.presentation.shelf_life import shelf_life_listings, warnings
 from model.refusal import Refusal
 from model.support.i18n import _, set_language

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -79,18 +80,20 @@ class Question:
     name: str = ""
     dilution: float = 1.0
     """What x is multiplied by to give the sample's result."""
+    unread: tuple[str, ...] = ()
+    """Readings that are no numbers, such as n.d., as they were written."""
 
     def __post_init__(self) -> None:
         if not self.dilution > 0:
             raise Refusal(_("A dilution factor must be above zero."))
-        if not self.readings:
+        if not (self.readings or self.unread):
             raise Refusal(_("Type a number."))
         if self.weight is not None and not self.weight > 0:
             raise Refusal(_("Every weight must be above zero."))
 
     @property
     def y(self) -> float:
-        return sum(self.readings) / len(self.readings)
+        return sum(self.readings) / len(self.readings) if self.readings else math.nan
 
 
 @dataclass(frozen=True)

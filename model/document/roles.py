@@ -1,4 +1,4 @@
-"""What a column evidently is, by its name and its cells: a time, a batch, a summary, a replicate."""
+"""What a column evidently is, by its name and cells: a time, a batch, a summary, a replicate."""
 
 import re
 from collections import Counter, defaultdict

@@ -16,8 +16,8 @@ from model.support.i18n import _
 from model.table import Cells, Column, Layers, RowSet, Table
 from model.table.column import label_key
 from model.table.order import RowOrder
-from model.table.text_rule import BelowLimit
 from model.table.table import MOST_ROWS, unique_name
+from model.table.text_rule import BelowLimit
 
 SERIES, VALUE = "series", "value"
 MOST_NAMED = 20

@@ -5,19 +5,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from model.analysis.shelf_life import ShelfLife
 from model.document.shaping import quoted
 from model.parsing.times import TimeUnit
-from model.presentation.shape import row_list
-from model.table.column import label_key
-from model.table.text_rule import is_below_limit
-
-from model.analysis.shelf_life import ShelfLife
 from model.presentation.answers import level_text
 from model.presentation.inference import format_p
 from model.presentation.listing import Listing
+from model.presentation.shape import row_list
 from model.support.formatting import format_exact, format_number
 from model.support.i18n import N_, _, ngettext
-
+from model.table.column import label_key
+from model.table.text_rule import is_below_limit
 
 UNIT_NAMES = {
     TimeUnit.DAYS: N_("days"),

@@ -19,7 +19,7 @@ class Line(NamedTuple):
     centre: float
     height: float
     slope: float
-    count: int
+    rows: int
     spread: float
     """The sum of squared distances in x that its slope rests on."""
 
@@ -27,7 +27,7 @@ class Line(NamedTuple):
         return self.height + self.slope * (x - self.centre)
 
     def leverage(self, x: Floats) -> Floats:
-        return 1 / self.count + (x - self.centre) ** 2 / self.spread
+        return 1 / self.rows + (x - self.centre) ** 2 / self.spread
 
     def reaches(self, limit: float, side: int, margin: float) -> float:
         """The first x ≥ 0 at which the bound, `margin`·√leverage away, is not inside the limit.
@@ -43,9 +43,9 @@ class Line(NamedTuple):
             return math.inf
         # The root of (room + drift·u)² = margin²·leverage, in whichever form does not cancel.
         square, half = drift * drift - widening * widening, room * drift
-        root = margin * math.sqrt(max(room * room / self.spread + square / self.count, 0))
+        root = margin * math.sqrt(max(room * room / self.spread + square / self.rows, 0))
         if half < 0:
-            return self.centre + (room * room - margin * margin / self.count) / (root - half)
+            return self.centre + (room * room - margin * margin / self.rows) / (root - half)
         return self.centre - (half + root) / square
 
 

@@ -64,9 +64,9 @@ def test_never_at_once_and_far_away():
     assert study(x, [100, 103, 106.1, 109]).limiting.shelf_life == math.inf
     assert study(x, [89, 93, 96.1, 99]).limiting.shelf_life == 0
     assert study(x, [100, 97, 94, 91]).limiting.shelf_life == pytest.approx(10)
-    far, flat = warnings(study(x, [100, 100.1, 99.9, 100]))
-    assert "twice the period" in far
-    assert "not significant" in flat
+    flat = study(x, [100, 100.1, 99.9, 100])
+    assert flat.support == (18, "twice", None)
+    assert "not significant" in warnings(flat)[0]
 
 
 def test_the_main_model_has_no_bearing():

@@ -8,8 +8,8 @@ from gui.controllers.session import Session
 from gui.views.window.header import Header, Headline
 from model.analysis.analysis import Analysis
 from model.presentation.equation import conventions, equation
-from model.presentation.shape import filter_notes
 from model.presentation.fit import change_notes, row_notes
+from model.presentation.shape import filter_notes
 from model.support.i18n import _
 
 QUICK_EDITS = 10_000

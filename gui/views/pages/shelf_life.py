@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from gui.support.theme import Theme, faded
 from gui.views.plot.chart import Chart
@@ -22,24 +23,22 @@ from gui.views.widgets.basic import (
     label,
     row,
 )
-from PySide6.QtWidgets import QWidget
-from gui.views.widgets.offer_bar import OfferBar
-from model.document.roles import time_unit
-from model.parsing.times import unit_in_name
-from model.presentation.shape import BELOW_LIMIT_CHOICES
-from model.presentation.shelf_life import UNIT_NAMES
-from model.support.arrays import Floats
-from model.table import Column
-from model.table.text_rule import BelowLimit
 from gui.views.widgets.listing_view import ListingView
+from gui.views.widgets.offer_bar import OfferBar
 from model.analysis.shelf_life import ShelfLife
 from model.document.document import Document
-from model.presentation.answers import response_column
+from model.document.roles import time_unit
+from model.parsing.times import unit_in_name
 from model.presentation.listing import Listing
 from model.presentation.plotting.points import Kinds
 from model.presentation.plotting.ranges import extent
+from model.presentation.shape import BELOW_LIMIT_CHOICES
+from model.presentation.shelf_life import UNIT_NAMES
+from model.support.arrays import Floats
 from model.support.formatting import format_exact
 from model.support.i18n import _
+from model.table import Column
+from model.table.text_rule import BelowLimit
 
 MOST_DRAWN = 14
 

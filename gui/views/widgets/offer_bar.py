@@ -20,7 +20,8 @@ class OfferBar(QFrame):
 
     def __init__(self, wide: bool) -> None:
         """A `wide` one runs across the window, with its buttons beside the text."""
-        super().__init__(autoFillBackground=True)  # type: ignore[call-overload]
+        super().__init__()
+        self.setAutoFillBackground(True)
         colours = theme.current()
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.setBackgroundRole(QPalette.ColorRole.Window)

@@ -202,13 +202,21 @@ def test_notes_go_to_standard_error(run):
         ("fit lab.csv --weights w --inverse 8", "--sample-weight"),
         ("shelf-life drug.csv", "--lower"),
         ("shelf-life lab.csv --time lot --lower 5", "numbers"),
-        ("shelf-life lab.csv --time t --batch t --lower 5", "apart from the batch"),
+        ("shelf-life lab.csv --y c --batch c --lower 5", "apart from the batch"),
     ],
 )
 def test_a_refusal_is_one_message(run, line, words):
     code, text, errors = run(line)
     assert (code, text, errors.count("\n")) == (2, "", 1)
     assert words in errors
+
+
+def test_a_reader_that_stops_early_gets_no_traceback():
+    main = Path(cli.__file__).parents[2] / "main.py"
+    line = [sys.executable, main, "fit", DRUG]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
 def test_plain_commands_import_no_qt():

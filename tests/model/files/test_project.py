@@ -32,9 +32,10 @@ def everything(document):
     marks = table.left_out, table.held_out, table.added, table.deleted
     return (
         [getattr(document, field.name) for field in dataclasses.fields(Settings)],
+        (table.filters, table.stacked_from),
         [ids.tolist() for ids in (table.order.ids, *(mark.ids() for mark in marks))],
         [
-            (c.key, c.name, c.origin, c.typed, c.is_text, c.labels(rows).tolist())
+            (c.key, c.name, c.origin, c.typed, c.unit, c.rule, c.is_text, c.labels(rows).tolist())
             for column in table.columns
             for c in (column, column.as_loaded)
         ],
@@ -74,7 +75,7 @@ def test_a_file_name_that_is_not_unicode_does_not_stop_a_save(tmp_path):
 
 
 def test_a_project_of_format_1_still_opens():
-    document, view, _home = load_project(FORMAT_1)
+    document, view = load_project(FORMAT_1)[:2]
     table = document.table
     assert {c.name: c.labels(table.order.ids).tolist() for c in table.columns} == {
         "Day": ["2025-01-21", "2025-01-11", "2025-01-06", "2025-01-03", "2025-01-01", "2025-02-01"],
@@ -87,7 +88,10 @@ def test_a_project_of_format_1_still_opens():
     assert (table.left_out.ids().tolist(), len(table.held_out.ids())) == ([1], 1)
     assert (document.spec.y.label(table), document.level) == ("log(Hoạt lực)", 0.9)
     assert document.questions == (Question((80.0,), mean_response=True),)
-    assert (document.split, document.shelf_life) == (Split(0.2, 3), ShelfLifeSetup(2, 60.0))
+    assert (document.split, document.shelf_life) == (
+        Split(0.2, 3),
+        ShelfLifeSetup(2, 60.0).settling(1),
+    )
     assert view == View(prediction_band=True, tab="shelf_life")
 
 
@@ -109,10 +113,11 @@ def test_damage_is_refused_or_harmless(tmp_path):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"version": 2, "columns": "unknown"}, r"newer Slopewise \(format 2\)"),
+        ({"version": 3, "columns": "unknown"}, r"newer Slopewise \(format 3\)"),
         ({"id_count": 10**12}, "damaged"),
         ({"columns": []}, "damaged"),
         ({"settings": {"level": 7}}, "damaged"),
+        ({"a field of no format": 1}, "damaged"),
     ],
 )
 def test_a_newer_or_inconsistent_project_is_refused(tmp_path, change, words):

@@ -1,9 +1,7 @@
-"""The .slopewise file: a ZIP archive of JSON and raw arrays. Nothing in it is executed."""
+"""A project as a ZIP archive of JSON and raw arrays. Nothing in it is executed."""
 
-import dataclasses
 import zipfile
 import zlib
-from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,18 +9,26 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from model.document.document import Document, Settings, View
+from model.document.document import Document, View
 from model.files.atomic import replacing
+from model.files.project.format_2 import Manifest
+from model.files.project.manifest import (
+    NewerFormat,
+    converted,
+    manifest_of,
+    read_manifest,
+    settings_in,
+)
 from model.refusal import Refusal
 from model.support.arrays import Ints
 from model.support.i18n import _
 from model.support.progress import checkpoint
 from model.table import Cells, Column, Layers, RowSet, Table
 from model.table.order import RowOrder
-from model.table.table import MOST_COLUMNS, MOST_ROWS
+from model.table.table import MOST_COLUMNS, MOST_ROWS, Filter
+from model.table.text_rule import TextRule
 
 SUFFIX = ".slopewise"
-VERSION = 1
 _MARKS = "left_out", "held_out", "added", "deleted"
 _PACKINGS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 _CHUNK = 1 << 16
@@ -35,27 +41,6 @@ class Project(NamedTuple):
     """In a recovery copy, the path of the project that it belongs to."""
     home_saved_at: int | None = None
     """When the file at `home` was last written, as far as the copy knew, in nanoseconds."""
-
-
-class _Stamp(msgspec.Struct):
-    version: int
-
-
-class _ColumnEntry(msgspec.Struct):
-    key: int
-    name: str
-    origin: datetime | None
-    typed: bool
-    loaded_origin: datetime | None
-
-
-class _Manifest(_Stamp):
-    settings: Settings
-    view: View
-    home: str | None
-    id_count: int
-    columns: list[_ColumnEntry]
-    home_saved_at: int | None = None
 
 
 def _write_array(archive: zipfile.ZipFile, name: str, array: NDArray[Any], dtype: str) -> None:
@@ -77,21 +62,7 @@ def _write_cells(archive: zipfile.ZipFile, name: str, cells: Cells) -> None:
 
 
 def save_project(path: Path, project: Project) -> None:
-    document, table = project.document, project.document.table
-    settings = Settings(**{f.name: getattr(document, f.name) for f in dataclasses.fields(Settings)})
-    entries = [
-        _ColumnEntry(c.key, c.name, c.origin, c.typed, c.loaded_origin) for c in table.columns
-    ]
-    manifest = _Manifest(
-        VERSION,
-        settings,
-        project.view,
-        project.home,
-        table.id_count,
-        entries,
-        project.home_saved_at,
-    )
-    text = msgspec.json.encode(manifest, enc_hook=lambda numpy_scalar: numpy_scalar.item())
+    table, text = project.document.table, msgspec.json.encode(manifest_of(*project))
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr("project.json", msgspec.json.format(text))
         _write_array(archive, "order.i32", table.order.ids, "<i4")
@@ -126,7 +97,7 @@ def _read_cells(archive: zipfile.ZipFile, name: str, count: int) -> Cells:
     return Cells(numbers, texts)
 
 
-def _read_table(archive: zipfile.ZipFile, manifest: _Manifest) -> Table:
+def _read_table(archive: zipfile.ZipFile, manifest: Manifest) -> Table:
     count, columns = manifest.id_count, []
     order = _read_ids(archive, "order.i32", count)
     marks = {mark: _read_ids(archive, f"{mark}.i32", count) for mark in _MARKS}
@@ -139,9 +110,33 @@ def _read_table(archive: zipfile.ZipFile, manifest: _Manifest) -> Table:
         original = Layers(_read_cells(archive, f"{folder}/loaded", count))
         changed = _read_ids(archive, f"{folder}/changed.i32", count)
         current = original.write(changed, _read_cells(archive, f"{folder}/changes", len(changed)))
-        columns.append(Column(current=current, original=original, **msgspec.structs.asdict(entry)))
+        described = msgspec.structs.asdict(entry)
+        described["rule"] = converted(entry.rule, TextRule)
+        columns.append(Column(current=current, original=original, **described))
     left_out, held_out, added, deleted = (RowSet().changed(marks[m], True) for m in _MARKS)
-    return Table(tuple(columns), RowOrder((order,)), count, left_out, held_out, added, deleted)
+    return Table(
+        tuple(columns),
+        RowOrder((order,)),
+        count,
+        left_out,
+        held_out,
+        added,
+        deleted,
+        converted(manifest.filters, tuple[Filter, ...]),
+        manifest.stacked_from,
+    )
+
+
+def _read_project(archive: zipfile.ZipFile) -> Project:
+    manifest = read_manifest(archive.read("project.json"))
+    settings, table = settings_in(manifest), _read_table(archive, manifest)
+    used = {*settings.spec.columns, settings.shelf_life.batch, settings.shown}
+    used.update(wanted.key for wanted in table.filters)
+    used.update(key for asked in settings.set_aside for key in asked.y)
+    _require(used - {None} <= {column.key for column in table.columns})
+    _require(all(wanted.labels for wanted in table.filters))
+    document, view = Document(**vars(settings), table=table), converted(manifest.view, View)
+    return Project(document, view, manifest.home, manifest.home_saved_at)
 
 
 def load_project(path: Path) -> Project:
@@ -152,15 +147,12 @@ def load_project(path: Path) -> Project:
                 sum(item.file_size for item in archive.infolist()) <= 200 * path.stat().st_size
             )
             _require({item.compress_type for item in archive.infolist()} <= _PACKINGS)
-            text = archive.read("project.json")
-            version = msgspec.json.decode(text, type=_Stamp).version
-            if version <= VERSION:
-                manifest = msgspec.json.decode(text, type=_Manifest)
-                settings = manifest.settings
-                used = {*settings.spec.columns, settings.shelf_life.batch, settings.shown} - {None}
-                _require(used <= {entry.key for entry in manifest.columns})
-                document = Document(**vars(settings), table=_read_table(archive, manifest))
-                return Project(document, manifest.view, manifest.home, manifest.home_saved_at)
+            return _read_project(archive)
+    except NewerFormat as newer:
+        message = _(
+            "“{name}” was saved by a newer Slopewise (format {version}). Update to open it."
+        )
+        raise Refusal(message.format(name=path.name, version=newer.version)) from None
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         message = _("“{name}” cannot be read: {reason}")
         raise Refusal(message.format(name=path.name, reason=error.strerror)) from error
@@ -175,5 +167,3 @@ def load_project(path: Path) -> Project:
     ) as error:
         message = _("“{name}” is damaged, or is not a Slopewise project. Try a backup copy.")
         raise Refusal(message.format(name=path.name)) from error
-    message = _("“{name}” was saved by a newer Slopewise (format {version}). Update to open it.")
-    raise Refusal(message.format(name=path.name, version=version))

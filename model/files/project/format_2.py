@@ -1,0 +1,123 @@
+"""`project.json` in format 2. Once released, these structs never change."""
+
+from datetime import datetime
+from typing import Literal
+
+import msgspec
+
+VERSION = 2
+Range = tuple[float, float]
+
+
+class Strict(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Every field is required, and no other is allowed."""
+
+
+class Spec(Strict, frozen=True):
+    y: str | None
+    xs: tuple[str, ...]
+    degree: int
+    intercept: bool
+    weights: int | Literal["1/x", "1/x^2"] | None
+
+
+class Question(Strict, frozen=True):
+    readings: tuple[float, ...]
+    mean_response: bool
+    weight: float | None
+    name: str
+    dilution: float
+    unread: tuple[str, ...]
+
+
+class Split(Strict, frozen=True):
+    fraction: float
+    seed: int
+
+
+class ShelfLife(Strict, frozen=True):
+    batch: int | None
+    lower: float | None
+    upper: float | None
+    settled: tuple[int, ...]
+
+
+class SetAside(Strict, frozen=True):
+    y: tuple[int, ...]
+    questions: tuple[Question, ...]
+    samples: tuple[Question, ...]
+    lower: float | None
+    upper: float | None
+
+
+class Pin(Strict, frozen=True):
+    equation: str
+    figures: tuple[float | None, ...]
+    axes: tuple[int, int] | None
+    curve: tuple[Range, ...]
+
+
+class Source(Strict, frozen=True):
+    name: str
+    sha256: str
+    summary: str
+    decimal: str | None
+    dates: str | None
+
+
+class Settings(Strict, frozen=True):
+    level: float
+    questions: tuple[Question, ...]
+    samples: tuple[Question, ...]
+    predict_at: float | None
+    shown: int | None
+    held: tuple[tuple[int, float | str], ...]
+    split: Split | None
+    shelf_life: ShelfLife
+    pin: Pin | None
+    source: Source | None
+    set_aside: tuple[SetAside, ...]
+
+
+class View(Strict, frozen=True):
+    residuals: bool
+    confidence_band: bool
+    prediction_band: bool
+    fitted_columns: bool
+    tab: str
+    x_range: Range | None
+    y_range: Range | None
+
+
+class TextRule(Strict, frozen=True):
+    below_limit: str
+    times: bool
+    time_unit: str | None
+
+
+class Column(Strict, frozen=True):
+    key: int
+    name: str
+    origin: datetime | None
+    typed: bool
+    loaded_origin: datetime | None
+    unit: str
+    rule: TextRule
+
+
+class Filter(Strict, frozen=True):
+    key: int
+    labels: tuple[str, ...]
+
+
+class Manifest(Strict, frozen=True):
+    version: Literal[2]
+    spec: Spec
+    settings: Settings
+    view: View
+    home: str | None
+    home_saved_at: int | None
+    id_count: int
+    columns: tuple[Column, ...]
+    filters: tuple[Filter, ...]
+    stacked_from: tuple[tuple[str, ...], ...]
