@@ -96,9 +96,9 @@ class Checks:
             column
             for column in self._others
             if column.holds_numbers
-            and column.key != setup.batch
+            and column.key not in (setup.batch, *(wanted.key for wanted in self.table.filters))
             and not (roles.is_derived(column) or roles.is_identifier(column))
-            and not (roles.is_time(column) or storage.is_condition_name(column.name))
+            and not (roles.is_time(column) or storage.names_conditions(column))
             and not (roles.is_bookkeeping(column.name) and column not in family)
             and len(roles.distinct_labels(self.table, column)) > 1
         ]

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from model.document import storage
 from model.parsing.times import (
     TimeUnit,
     is_start,
@@ -93,6 +94,8 @@ def has_results_below_limit(table: Table, column: Column) -> bool:
 
 def has_time_labels(table: Table, column: Column) -> bool:
     """T1, T2 may be treatments and 3M a strength, so more than their form must speak for time."""
+    if storage.names_conditions(column):
+        return False
     texts = _texts(table, column)
     times = [time for time in map(read_time, texts) if time]
     if not times or 4 * len(times) < 3 * len(texts):

@@ -111,7 +111,7 @@ def only_where(document: Document, key: int, labels: Sequence[str]) -> Document:
 def label_in(table: Table, column: Column, text: str) -> str:
     """The column's own spelling of a typed value. Refuses one that no row has."""
     labels = roles.distinct_labels(table, column, len(table))
-    number = column.number_of(parse_cell(text))
+    number = column.number_of(parse_cell(label_key(text).removesuffix(label_key(column.unit))))
     spellings = label_key(text), label_key(column.exact(number)) or None
     if found := next((label for label in labels if label_key(label) in spellings), None):
         return found

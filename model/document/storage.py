@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from model.parsing.times import is_time_name, unit_in_name
 from model.table import Column, name_key
 
 _NAME = re.compile(
@@ -27,8 +28,11 @@ _TOLERANCE = 4.5
 """Measured temperatures within ±2 °C of their setting lie closer together than this."""
 
 
-def is_condition_name(name: str) -> bool:
-    return bool(_NAME.search(name_key(name).replace("_", " ")))
+def names_conditions(column: Column) -> bool:
+    """Whether its name or its unit says that it holds storage conditions."""
+    named = _NAME.search(name_key(column.name).replace("_", " ")) and not unit_in_name(column.name)
+    timed = is_time_name(column.name)  # as Storage time is
+    return bool((named and not timed) or re.fullmatch(r"[°º˚o]? ?C|% ?RH", column.unit))
 
 
 def condition_in(label: str) -> str | None:
@@ -45,7 +49,7 @@ def conditions(column: Column, labels: Sequence[str]) -> list[tuple[str, ...]]:
     """These labels of a column, grouped by condition; empty if it holds no conditions."""
     if column.origin is not None:
         return []
-    named = is_condition_name(column.name)
+    named = names_conditions(column)
     if not column.is_text:
         return _settings(labels) if named else []
     found = [condition_in(label) for label in labels]
