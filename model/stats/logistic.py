@@ -14,7 +14,6 @@ from model.refusal import Refusal
 from model.stats.basis import Basis, Monomial, Observations
 from model.stats.estimate import Names, PulledEstimate, coefficients_of, names_or_default
 from model.stats.factor import BLOCK_ROWS, blocks, merge, one_blas_thread
-from model.stats.least_squares import solve
 from model.stats.penalty import Path, Penalty, PenaltyKind, Quadratic, Scaling, with_ones
 from model.stats.rank import Undetermined, require_rows
 from model.stats.row_matrix import basis_for, block_factor, factor_of, matrix_of, solution_of
@@ -25,7 +24,7 @@ from model.support.lazy import lazy
 
 Separation = Literal["complete", "quasi"]
 
-_MOST_STEPS = 500
+_MOST_STEPS = 1000
 _SAMPLE_STEP = 17
 _SETTLED = 1e-20
 """The share of the deviance that a last step may still gain."""
@@ -110,6 +109,12 @@ class LogisticProblem:
             beta[0] = special.logit(self.matrix[-1].mean())
         return beta
 
+    @lazy
+    def _reach(self) -> Floats:
+        """The largest size of each function."""
+        reach: Floats = np.maximum(self.matrix[:-1].max(1), -self.matrix[:-1].min(1))
+        return reach
+
     def deviance(self, beta: Floats) -> float:
         margins = (beta @ self.matrix[:-1]) * (2 * self.matrix[-1] - 1)
         return -2 * float(special.log_expit(margins).sum())
@@ -137,7 +142,7 @@ class LogisticProblem:
         return factor, 2 * loss
 
     def _optimum(self, start: Floats, penalty: Penalty | None, settled: float) -> _Optimum:
-        """Newton's method, halving any step that makes things worse."""
+        """Newton's method, shortening any step that makes things worse."""
         to_basis = self.scaling.to_basis if penalty else np.eye(len(start))
         weights, best, least, last_gain = start, start, math.inf, math.inf
         for _step in range(_MOST_STEPS):
@@ -146,17 +151,21 @@ class LogisticProblem:
             if penalty:
                 cost += 2 * self.n * penalty.cost(self.scaling.penalised(weights))
             if not cost <= least * (1 + 1e-9):
-                weights = (weights + best) / 2
+                weights = best + (weights - best) * (0.5 if cost < 100 * least else 0.05)
                 continue
+            stalled = cost >= least * (1 - 1e-14)
             best, least = weights, cost
             if penalty:
                 weights = Quadratic(self.scaling, factor, self.n).solve(penalty)
             else:
                 weights = solution_of(factor)
-            change = factor[:, :-1] @ (to_basis @ (weights - best))
-            gain = float(change @ change) / cost
-            if gain <= settled or last_gain <= gain < 1e-13:  # Rounding may stop it first.
+            step = to_basis @ (weights - best)
+            gain = float(np.square(factor[:, :-1] @ step).sum()) / cost
+            # The gain is blind to far rows that are safely classed, so they must not move much.
+            if gain <= settled and np.abs(step) @ self._reach < 1:
                 return _Optimum(weights, factor, deviance)
+            if stalled and gain > last_gain / 2:  # What is left of the step is rounding.
+                return _Optimum(best, factor, deviance)
             last_gain = gain
         raise Refusal(_("The fit did not settle. Choose a simpler model."))
 
@@ -167,20 +176,12 @@ class LogisticProblem:
         sample = LogisticProblem(self.basis, self.matrix[:, ::_SAMPLE_STEP].copy())
         try:
             start = sample._start_from_sample(names)
-            if start is None and not sample._overlap(names):
+            if start is None and not classes_overlap(self.basis, sample.matrix, names):
                 return None
             beta = sample._optimum(sample._level if start is None else start, None, 1e-5).weights
         except Refusal:
             return None
         return beta
-
-    def _signed(self) -> Floats:
-        signed: Floats = self.matrix[:-1] * (2 * self.matrix[-1] - 1)
-        return signed
-
-    def _overlap(self, names: Names) -> bool:
-        plain = solve(self.basis, factor_of(self.matrix), self.n, names)
-        return classes_overlap(self._signed(), plain)
 
     def _result(self, beta: Floats, deviance: float, compliance: Floats) -> LogisticFit:
         return LogisticFit(
@@ -196,7 +197,7 @@ class LogisticProblem:
         )
 
     def _apart(self) -> LogisticFit:
-        widest = widest_boundary(self._signed(), self.basis)
+        widest = widest_boundary(self.basis, self.matrix)
         if widest is None:
             # The rows on the boundary still have odds of their own, which a faint ridge keeps.
             faint = self._penalised(Penalty("ridge", _FAINT_RIDGE / self.n), _SETTLED_ON_PATH)
@@ -221,7 +222,7 @@ class LogisticProblem:
         if penalty and penalty.strength:
             return self._penalised(penalty, _SETTLED)
         start = self._start_from_sample(names)
-        if start is None and not self._overlap(names):
+        if start is None and not classes_overlap(self.basis, self.matrix, names):
             return self._apart()
         beta, factor, deviance = self._optimum(
             self._level if start is None else start, None, _SETTLED

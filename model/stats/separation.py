@@ -1,46 +1,70 @@
 """Whether a boundary parts two classes, decided from the rows and not from how steep a fit is.
 
-`signed` holds the basis functions, one column for each row, negated for the rows of class 0.
+Matrices here are the transpose of [Z y], with y 0 or 1.
 """
 
 import numpy as np
 
 from model.stats.basis import Basis
+from model.stats.estimate import Names
 from model.stats.least_distance import shortest
-from model.stats.least_squares import Fit
-from model.stats.rank import EPSILON
+from model.stats.least_squares import solve
+from model.stats.rank import EPSILON, Undetermined
+from model.stats.row_matrix import factor_of
 from model.support.arrays import Floats
 
 _INTERCEPT_FREEDOM = 100.0
+_NEAR_BOUNDARY = 1e-3
 
 
-def _rounding(signed: Floats, basis: Basis) -> float:
-    """Rows that are closer to a boundary than this lie on it."""
-    return 64 * EPSILON * float(max(signed.max(), -signed.min()) + np.abs(basis.offsets).max())
+def _signed(matrix: Floats) -> Floats:
+    signed: Floats = matrix[:-1] * (2 * matrix[-1] - 1)
+    return signed
 
 
-def classes_overlap(signed: Floats, plain: Fit) -> bool:
+def _rounding(basis: Basis, signed: Floats) -> Floats:
+    """Of each function. Rows that are closer to a boundary than this lie on it."""
+    sizes: Floats = np.maximum(signed.max(1), -signed.min(1))
+    if len(basis.offsets) > 2:  # With one variable, rows on a boundary are equal, and round alike.
+        sizes += basis.layout.degrees @ np.abs(basis.offsets[:-1])
+    return 16 * EPSILON * sizes
+
+
+def classes_overlap(basis: Basis, matrix: Floats, names: Names) -> bool:
     """False if some boundary has no row on its wrong side, though rows may lie on it.
 
     With orthonormal functions, the projection of the rows' sum on the cone of such boundaries is
     0 if there are none and at least 1 long otherwise, so there is no fine threshold to choose.
     """
-    normals = plain.inverse_factor.T @ signed
+    whitening = solve(basis, factor_of(matrix), matrix.shape[1], names).inverse_factor
+    signed = _signed(matrix)
+    normals = whitening.T @ signed
     total = normals.sum(1)
     length = float(np.linalg.norm(total))
     if length < 0.5:
         return True
     total /= length
-    rounding = _rounding(signed, plain.basis) * float(np.abs(plain.inverse_factor).sum(0).max())
+    rounding = float(np.linalg.norm(_rounding(basis, signed) @ np.abs(whitening)))
     projection = total + shortest(normals, -(total @ normals) - rounding, rounding)
-    return float(np.linalg.norm(projection)) * length < 0.5
+    if np.linalg.norm(projection) * length < 0.5:
+        return True
+    # Far rows can dwarf an overlap among near ones, as high powers do, so look at those alone.
+    margins = projection @ normals
+    near = margins < _NEAR_BOUNDARY * np.abs(margins).max()
+    if near.all() or not near.any():
+        return False
+    try:
+        return classes_overlap(basis, matrix.compress(near, axis=1), names)
+    except Undetermined:
+        return False
 
 
-def widest_boundary(signed: Floats, basis: Basis) -> Floats | None:
+def widest_boundary(basis: Basis, matrix: Floats) -> Floats | None:
     """The boundary farthest from both classes, ±1 at the nearest rows; None if they touch."""
-    scales = 1 / np.linalg.norm(signed, axis=1) * np.sqrt(signed.shape[1])
+    signed = _signed(matrix)
+    scales = np.sqrt(signed.shape[1]) / np.linalg.norm(signed, axis=1)
     if basis.layout.intercept:
         scales[0] *= _INTERCEPT_FREEDOM
     beta: Floats = scales * shortest(signed * scales[:, None], np.ones(signed.shape[1]), 0.01)
-    doubt = _rounding(signed, basis) * np.abs(beta).sum()
+    doubt = _rounding(basis, signed) @ np.abs(beta)
     return beta if (beta @ signed).min() > 0.5 + doubt else None

@@ -74,6 +74,16 @@ def test_a_steep_fit_is_not_taken_for_classes_apart(gap):
     assert steep.coefficients[1] == pytest.approx(np.log(4 / gap), rel=0.01)
 
 
+def test_a_polynomial_parts_the_classes_only_if_it_has_a_root_for_each_change_of_class():
+    random = np.random.default_rng(0)
+    for degree in random.integers(2, 10, 120).tolist():
+        x = np.sort(random.normal(size=40))
+        y = 1.0 * (x + random.normal(size=40) > 0)
+        terms = ((), *(((0, power),) for power in range(1, degree + 1)))
+        fit = logistic(terms, Observations(3 * x[None] + 2010, y))
+        assert bool(fit.separation) == (np.count_nonzero(np.diff(y)) <= degree)
+
+
 def test_the_boundary_between_classes_apart_is_midway():
     start, slope = fit_of([-40, 2, 3, 7, 8], [1, 1, 1, 0, 0]).coefficients
     assert (-start / slope, slope < 0) == (pytest.approx(5), True)
