@@ -25,7 +25,7 @@ from gui.views.pages.diagnostics import draw_scatter
 from gui.views.pages.shelf_life import draw_shelf_life
 from gui.views.plot.chart import Chart
 from gui.views.plot.cloud import Cloud
-from gui.views.plot.fit_marks import fit_layers, ghost_marks
+from gui.views.plot.fit_marks import fit_layers, ghost_marks, name_fit_axes
 from gui.views.plot.fit_plot import LAYERS
 from model.document.document import View
 from model.files.atomic import write_bytes
@@ -82,7 +82,7 @@ def _report_charts(report: Report) -> Iterator[tuple[str, Chart]]:
     analysis = report.analysis
     if (points := report.points) is not None and analysis.axes:
         chart = _unseen_chart(PICTURE, LAYERS)
-        chart.name_axes(*map(analysis.table.column, analysis.axes))
+        name_fit_axes(chart, analysis)
         chart.include(*with_questions(analysis, *points.bounds), afresh=True)
         layers = fit_layers(analysis, chart.frame(), View())
         layers["points"] = [Cloud(points.x, points.y, points.kinds, size=10)]

@@ -174,15 +174,15 @@ class Analysis:
         column = shown if shown in numeric else next(iter(numeric), None)
         return Profile(self.reader, self.design, fit, self.document.level, ranges, held, column)
 
-    @np.errstate(all="ignore")
     def results(self, rows: Rows) -> RowResults:
+        return self.results_of(self.reader.read(rows))
+
+    @np.errstate(all="ignore")
+    def results_of(self, selected: RowValues) -> RowResults:
         """Fitted values wherever the predictors allow one, also in rows that are left out."""
-        selected, response = self.reader.read(rows), self.profile.response
-        functions = self.fit.basis.evaluate(self.design.observations(selected).variables)
-        fitted, residuals = (
-            self.fit.mean_at(functions),
-            self.fit.residuals_at(functions, selected.y),
-        )
+        fit, response = self.fit, self.profile.response
+        functions = fit.basis.evaluate(self.design.observations(selected).variables)
+        fitted, residuals = fit.mean_at(functions), fit.residuals_at(functions, selected.y)
         known: Mask = np.isfinite(fitted)
         for key, labels in self.design.levels.items():
             named = np.zeros(len(known), bool)

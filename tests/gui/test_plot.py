@@ -145,9 +145,12 @@ def test_held_predictors_move_the_answer_and_points_stay_draggable(app):
     expected = (90 - w[0] - 40 * w[2] - 68.75 * w[3]) / w[1]
     assert float(app.page.questions.rows[0].value.text()[2:]) == pytest.approx(expected, rel=1e-3)
     app.choose(app.page.held.shown, "Temperature")
-    app.drag(app.point(0), app.point(0) + QPoint(40, 0))
-    assert app.cell(0, 0) == "3"
-    assert float(app.cell(0, 1)) > 25
+    start = app.pixel(app.plot.cloud.x[0], app.plot.cloud.y[0])
+    row = app.plot.target_at(QPointF(start)).number
+    months = app.cell(row, 0)
+    app.drag(start, start + QPoint(40, 0))
+    assert app.cell(row, 0) == months
+    assert float(app.cell(row, 1)) > 25
 
 
 def test_a_lone_outlier_among_many_rows_is_visible_and_draggable(app):

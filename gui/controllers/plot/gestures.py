@@ -10,8 +10,10 @@ from PySide6.QtCore import QObject, Signal
 from gui.controllers.plot.plot import PlotController
 from gui.controllers.session import Change, Session
 from gui.views.plot.fit_plot import Part, Target
+from model.analysis.analysis import Drag
 from model.document import edits
 from model.document.document import Document
+from model.presentation.plotting.adjustment import readings_at
 from model.support.i18n import N_
 from model.table import Column
 from model.table.cells import NO_ROWS
@@ -28,6 +30,8 @@ class Gestures(QObject):
         self._session, self._drawing, self._plot = session, drawing, drawing.plot
         self._target = Target(Part.BACKGROUND)
         self._start = 0.0, 0.0
+        self._trials: Drag | None = None
+        """Refits for finding the y of an adjusted point that is in hand."""
         self._plot.clicked.connect(self._select)
         self._plot.stepped.connect(self._step)
         self._plot.drag_started.connect(self._begin)
@@ -70,6 +74,8 @@ class Gestures(QObject):
             self._session.begin_preview()
         elif points is not None and self._columns():
             self._start = float(points.x[target.number]), float(points.y[target.number])
+            adjusted = points.setting.adjusted_for
+            self._trials = self._session.analysis.drag(target.number) if adjusted else None
             self._session.begin_preview(target.number)
             self._drawing.lift(target.number)
 
@@ -86,20 +92,29 @@ class Gestures(QObject):
         elif part is Part.QUESTION:
             self._session.preview(lambda document: _with_question_at(document, number, y))
         else:
-            moved = {
-                c.key: [v]
-                for c, v, was in zip(columns, (x, y), self._start, strict=True)
-                if v != was
-            }
-            self._session.preview(
-                lambda document: edits.move_points(document, np.array([number]), moved)
-            )
+            self._move_point(number, columns, x, y)
+
+    def _move_point(self, row: int, columns: list[Column], x: float, y: float) -> None:
+        (across, up), ids = columns, np.array([row])
+        moved = {across.key: [x]} if x != self._start[0] else {}
+        if y != self._start[1]:
+            if self._trials:
+                document = edits.move_points(self._session.work.document, ids, moved)
+                wanted = np.array([y, y + self._plot.frame().pixel_size()[1]])
+                y, pixel_higher = readings_at(self._trials, document, wanted).tolist()
+                if not math.isfinite(y + pixel_higher):
+                    return
+                y = up.snapped(y, abs(pixel_higher - y))
+            moved[up.key] = [y]
+        self._session.preview(lambda document: edits.move_points(document, ids, moved))
 
     def _finish(self) -> None:
+        self._trials = None
         text = N_("Move point") if self._target.part is Part.POINT else N_("Change question")
         self._with_axes_held(lambda: self._session.commit_preview(text))
 
     def _cancel(self) -> None:
+        self._trials = None
         if self._target.part is Part.HANDLE:
             self.handle_moved.emit(self._target.number, self._start[1])
         self._with_axes_held(self._session.cancel_preview)

@@ -1,6 +1,7 @@
 """Draws the analysis on the main plot."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,15 +9,18 @@ from PySide6.QtCore import QObject, Signal
 
 from gui.controllers.session import Session
 from gui.views.plot.cloud import Cloud
-from gui.views.plot.fit_marks import fit_layers, ghost_marks
+from gui.views.plot.fit_marks import fit_layers, ghost_marks, name_fit_axes
 from gui.views.plot.fit_plot import LAYERS, FitPlot
 from gui.views.plot.marks import Dot, Frame, Label, Mark
 from gui.views.plot.symbols import Symbol
-from model.presentation.plotting.points import Points
+from model.presentation.plotting.adjustment import heights
+from model.presentation.plotting.points import Points, Setting, placed
 from model.presentation.plotting.ranges import with_questions
 from model.refusal import Refusal
 from model.stats.inverse import Interval
 from model.support.i18n import _
+
+SAMPLED_POINTS = 2_000
 
 
 class Overlay(NamedTuple):
@@ -66,6 +70,7 @@ class PlotController(QObject):
         session, plot, analysis = self._session, self.plot, self._session.analysis
         session.tasks.abandon(self)
         if session.previewing and self.points and not session.pending:
+            self._follow_preview(self.points)
             self._draw_fit()
             return
         self._moving = None
@@ -82,16 +87,42 @@ class PlotController(QObject):
             plot.empty_text.say(_("To see a plot, choose columns of numbers for x and y."))
             return
         earlier = self.points
-        if analysis.is_near(earlier.reader if earlier and earlier.axes == analysis.axes else None):
-            self._show(Points.of(analysis, earlier))
+        reusable = earlier.reader if earlier and earlier.setting == Setting.of(analysis) else None
+        if not analysis.is_near(reusable):
+            self._place_afresh(self._show)
+            return
+        self._show(points := Points.of(analysis, earlier))
+        if points.provisional:
+            self._place_afresh(self._replace_points)
+
+    def _place_afresh(self, then: Callable[[Points], None]) -> None:
+        work = partial(Points.of, self._session.analysis)
+        self._session.tasks.start(_("Drawing…"), work, then, stopped=None, owner=self)
+
+    def _replace_points(self, points: Points) -> None:
+        self.points = points
+        self._draw_points()
+        if self._moving is None:
+            self._draw_selection()
+
+    def _follow_preview(self, points: Points) -> None:
+        """Adjusted points move with the fit, and with the values at which predictors are held.
+
+        On a large table one row barely moves the others, and a sample stands in for all the rows
+        while a held value slides.
+        """
+        analysis = self._session.analysis
+        setting = Setting.of(analysis) if analysis.axes == self._axes else points.setting
+        if not (setting.adjusted_for or points.setting.adjusted_for):
+            return
+        if not analysis.is_large:
+            name_fit_axes(self.plot, analysis)
+            self._replace_points(Points.of(analysis))
+        elif self._moving is None and setting.held != points.setting.held:
+            self.plot.draw([Cloud(*placed(analysis, analysis.sample(SAMPLED_POINTS)))], "points")
+            self.plot.draw((), "selection")
         else:
-            session.tasks.start(
-                _("Drawing…"),
-                lambda: Points.of(analysis),
-                self._show,
-                stopped=None,
-                owner=self,
-            )
+            self.plot.draw([self.plot.cloud], "points")
 
     def _show(self, points: Points) -> None:
         session, plot, analysis = self._session, self.plot, self._session.analysis
@@ -104,7 +135,7 @@ class PlotController(QObject):
         plot.show_stale(False)
         invitation = _("Double-click to add a point, or type or paste numbers into the table.")
         plot.empty_text.say("" if len(analysis.table) else invitation)
-        plot.name_axes(*map(analysis.table.column, analysis.axes))
+        name_fit_axes(plot, analysis)
         self._draw_points()
         view, turned = session.work.view, self._framed and analysis.axes != self._axes
         self._axes = analysis.axes
@@ -199,13 +230,12 @@ class PlotController(QObject):
         row, analysis, colours = self._hovered, self._session.analysis, self.plot.colours
         if row is None or self._axes is None:
             return []
-        columns = [analysis.table.column(key) for key in self._axes]
-        x, y = (column.numbers(slice(row, row + 1)).item() for column in columns)
+        own = analysis.reader.read(slice(row, row + 1))
+        x, y = own.values[self._axes[0]].item(), heights(analysis, own).item()
         if not np.isfinite(x + y):
             return []
-        values = ", ".join(
-            f"{c.name} {c.show(v, 10)}" for c, v in zip(columns, (x, y), strict=True)
-        )
+        columns = map(analysis.table.column, self._axes)
+        values = ", ".join(f"{c.name} {c.show(own.values[c.key].item(), 10)}" for c in columns)
         text = _("Row {row}: {values}").format(row=analysis.row_number(row), values=values)
         symbol = self.plot.cloud.symbol(int(points.kinds[row]), colours)
         return [

@@ -5,20 +5,34 @@ from collections.abc import Iterator
 import numpy as np
 
 from gui.support.theme import Theme, faded
+from gui.views.plot.chart import Chart
 from gui.views.plot.marks import Area, Dot, Dots, Frame, Label, Legend, Line, Mark, Rule, Segments
 from gui.views.plot.symbols import Symbol
 from model.analysis.analysis import Analysis
 from model.analysis.profile import Profile
 from model.document.document import View
 from model.presentation.answers import solution_texts
-from model.presentation.plotting.points import coloured_groups, ghosts
+from model.presentation.plotting.adjustment import (
+    MOST_GROUP_CURVES,
+    coloured_groups,
+    heights,
+    on_curve,
+    y_title,
+)
+from model.presentation.plotting.points import ghosts
 from model.support.arrays import Floats
 from model.support.formatting import format_number
 from model.support.i18n import _
 
 MOST_RESIDUALS = 500
 CROWD = 60
-MOST_GROUP_CURVES = 14
+
+
+def name_fit_axes(chart: Chart, analysis: Analysis) -> None:
+    assert analysis.axes is not None
+    x, y = map(analysis.table.column, analysis.axes)
+    chart.axes[0].name(x.name, origin=x.origin)
+    chart.axes[1].name(y_title(analysis), origin=y.origin)
 
 
 def grid_over(frame: Frame, curved: bool = True) -> Floats:
@@ -64,15 +78,15 @@ def band_marks(analysis: Analysis, frame: Frame, view: View) -> Iterator[Mark]:
 def residual_marks(analysis: Analysis, frame: Frame, active: int | None) -> Iterator[Mark]:
     """Among many points, only the one in hand has its residual drawn."""
     if analysis.table.id_count <= MOST_RESIDUALS:
-        results = analysis.all_results
+        rows = analysis.all_results.rows
     elif active is not None:
-        results = analysis.results(slice(active, active + 1))
+        rows = analysis.reader.read(slice(active, active + 1))
     else:
         return
     assert analysis.axes is not None
-    x = np.where(results.rows.usable, results.rows.values[analysis.axes[0]], np.nan)
+    x = np.where(rows.usable, rows.values[analysis.axes[0]], np.nan)
     pen = frame.theme.pen(frame.theme.left_out, 1 if len(x) > 40 else 1.5)
-    yield Segments(x, results.measured_y, x, results.measured_fitted, pen)
+    yield Segments(x, heights(analysis, rows), x, on_curve(analysis, rows).measured_fitted, pen)
 
 
 def curve_marks(analysis: Analysis, frame: Frame) -> Iterator[Mark]:
@@ -116,8 +130,7 @@ def question_marks(analysis: Analysis, frame: Frame) -> Iterator[Mark]:
 
 
 def ghost_marks(analysis: Analysis, theme: Theme, size: float) -> Iterator[Mark]:
-    assert analysis.axes is not None
-    x0, y0, x1, y1 = ghosts(analysis.table, analysis.axes)
+    x0, y0, x1, y1 = ghosts(analysis)
     if len(x0):
         yield Segments(x0, y0, x1, y1, theme.pen(theme.left_out, 1 / theme.scale), crisp=False)
         yield Dots(x0, y0, Symbol("ring", theme.left_out, size))

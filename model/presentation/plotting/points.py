@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from model.analysis.analysis import Analysis
 from model.analysis.shelf_life import ShelfLife
-from model.document.rows import RowReader
+from model.document.rows import RowReader, RowValues
 from model.kinds.linear.factors import stale_blocks
+from model.presentation.plotting.adjustment import adjusted_for, coloured_groups, heights
 from model.presentation.plotting.ranges import extent
 from model.stats.factor import BLOCK_ROWS
 from model.stats.inverse import Interval
 from model.support.arrays import Floats, Texts
 from model.support.lazy import lazy
 from model.support.progress import checkpoint
-from model.table import Table
 from model.table.cells import union
 
 Kinds = NDArray[np.uint8]
@@ -37,10 +38,32 @@ def group_kinds(labels: Texts, groups: tuple[str, ...]) -> Kinds:
     return np.array([kind_of.get(label, 0) for label in labels.tolist()], np.uint8)
 
 
-def coloured_groups(analysis: Analysis) -> tuple[int | None, tuple[str, ...]]:
-    """The text column that gives the points their colours, and its labels."""
-    levels = {} if analysis.problem else analysis.design.levels
-    return next(iter(levels.items()), (None, ()))
+class Setting(NamedTuple):
+    """What places and colours every point, apart from the table and the fit."""
+
+    axes: tuple[int, int]
+    groups: tuple[str, ...]
+    adjusted_for: tuple[int, ...]
+    held: tuple[tuple[int, float | str], ...]
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> Setting:
+        assert analysis.axes is not None
+        others = adjusted_for(analysis)
+        held = analysis.document.held if others else ()
+        return cls(analysis.axes, coloured_groups(analysis)[1], others, held)
+
+
+def placed(analysis: Analysis, rows: RowValues) -> tuple[Floats, Floats, Kinds]:
+    """The x, y and kind of these rows. One with no place on the plot has NaN for x and y."""
+    assert analysis.axes is not None
+    x, y = rows.values[analysis.axes[0]], heights(analysis, rows)
+    unplaced = np.isnan(x) | np.isnan(y)
+    key, groups = coloured_groups(analysis)
+    kinds = np.zeros(len(x), np.uint8) if key is None else group_kinds(rows.values[key], groups)
+    kinds[rows.held_out] = Kind.TEST
+    kinds[~rows.usable] = Kind.LEFT_OUT
+    return np.where(unplaced, np.nan, x), np.where(unplaced, np.nan, y), kinds
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,22 +74,24 @@ class Points:
     y: Floats
     kinds: Kinds
     reader: RowReader
-    axes: tuple[int, int]
-    groups: tuple[str, ...]
+    setting: Setting
     arrays: tuple[Floats, Floats, Kinds]
     """The storage behind `x`, `y` and `kinds`."""
+    provisional: bool
+    """Rows that did not change are still adjusted by an earlier fit, to save reading them all."""
 
     @classmethod
     def of(cls, analysis: Analysis, earlier: Points | None = None) -> Points:
         """Takes over the arrays of `earlier`, which must not be used again."""
-        assert analysis.axes is not None
-        table, reader, axes = analysis.table, analysis.reader, analysis.axes
-        key, groups = coloured_groups(analysis)
-        if earlier and (earlier.axes, earlier.groups) == (axes, groups):
-            stale, arrays = stale_blocks(table, reader.spec, earlier.reader), earlier.arrays
-        else:
-            stale = stale_blocks(table, reader.spec, None)
-            arrays = np.empty(0), np.empty(0), np.empty(0, np.uint8)
+        table, reader, setting = analysis.table, analysis.reader, Setting.of(analysis)
+        stale, provisional = stale_blocks(table, reader.spec, None), False
+        arrays = np.empty(0), np.empty(0), np.empty(0, np.uint8)
+        redo_all = setting.adjusted_for and analysis.is_near(None)
+        if earlier and earlier.setting == setting and not redo_all:
+            changed, arrays = stale_blocks(table, reader.spec, earlier.reader), earlier.arrays
+            if setting.adjusted_for and changed != stale:
+                provisional = earlier.provisional or bool(changed)
+            stale = changed
         if len(arrays[0]) < table.id_count:  # With room to spare, so adding a row copies nothing.
             size = table.id_count + BLOCK_ROWS
             arrays = (
@@ -78,24 +103,22 @@ class Points:
         for number in sorted(stale):
             checkpoint(number * BLOCK_ROWS / table.id_count)
             rows = slice(number * BLOCK_ROWS, min((number + 1) * BLOCK_ROWS, table.id_count))
-            selected, block = reader.read(rows), kinds[rows]
-            x[rows], y[rows] = (selected.values[axis] for axis in axes)
-            unplaced = np.isnan(x[rows]) | np.isnan(y[rows]) | table.absent(rows)
-            x[rows][unplaced] = y[rows][unplaced] = np.nan
-            block[:] = Kind.FITTED if key is None else group_kinds(selected.values[key], groups)
-            block[selected.held_out] = Kind.TEST
-            block[~selected.usable] = Kind.LEFT_OUT
+            x[rows], y[rows], kinds[rows] = placed(analysis, reader.read(rows))
+            absent = table.absent(rows)
+            x[rows][absent] = y[rows][absent] = np.nan
         used = slice(table.id_count)
-        return cls(x[used], y[used], kinds[used], reader, axes, groups, arrays)
+        return cls(x[used], y[used], kinds[used], reader, setting, arrays, provisional)
 
     @lazy
     def bounds(self) -> tuple[Interval, Interval]:
         return extent(self.x), extent(self.y)
 
 
-def ghosts(table: Table, axes: tuple[int, int]) -> tuple[Floats, Floats, Floats, Floats]:
-    """x and y as loaded, then as they are now, of the points that were moved last."""
-    x, y = map(table.column, axes)
+def ghosts(analysis: Analysis) -> tuple[Floats, Floats, Floats, Floats]:
+    """The places of the points that were moved last: with x and y as loaded, then as now."""
+    assert analysis.axes is not None
+    table = analysis.table
+    x, y = map(table.column, analysis.axes)
     patches = (patch.ids[-MOST_GHOSTS:] for column in (x, y) for patch in column.current.patches)
     ids = union(*patches)
     ids = ids[~table.absent(ids)]
@@ -104,7 +127,13 @@ def ghosts(table: Table, axes: tuple[int, int]) -> tuple[Floats, Floats, Floats,
     )
     moved = np.flatnonzero(np.isfinite(x0) & np.isfinite(y0) & ((x0 != x1) | (y0 != y1)))
     moved = moved[-MOST_GHOSTS:]
-    return x0[moved], y0[moved], x1[moved], y1[moved]
+    x0, y0, x1, y1 = x0[moved], y0[moved], x1[moved], y1[moved]
+    if len(moved) and adjusted_for(analysis):
+        now = analysis.reader.read(ids[moved])
+        values = {**now.values, x.key: x0, y.key: y0}
+        loaded = now._replace(values=values, y=analysis.profile.response.fitted(y0))
+        y0, y1 = heights(analysis, loaded), heights(analysis, now)
+    return x0, y0, x1, y1
 
 
 def batch_kinds(result: ShelfLife) -> Kinds | None:

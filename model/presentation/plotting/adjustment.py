@@ -1,0 +1,89 @@
+"""With several predictors, a point is drawn at the curve plus its row's residual.
+
+The curve is a slice through the fit with the other predictors held, so raw values would lie off
+it even where the fit is exact.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from model.analysis.analysis import Analysis, Drag, RowResults
+from model.document import edits
+from model.document.document import Document
+from model.document.rows import RowValues
+from model.support.arrays import Floats
+from model.support.i18n import _
+
+MOST_GROUP_CURVES = 14
+MOST_NAMED = 2
+LEAST_RESPONSE = 0.1
+"""A point that follows its own y less than this lags behind the mouse, lest y fly off."""
+
+
+def coloured_groups(analysis: Analysis) -> tuple[int | None, tuple[str, ...]]:
+    """The text column that gives the points their colours, and its labels."""
+    levels = {} if analysis.problem else analysis.design.levels
+    return next(iter(levels.items()), (None, ()))
+
+
+def adjusted_for(analysis: Analysis) -> tuple[int, ...]:
+    """The predictors that the plot holds still: all but x and groups that have a curve each."""
+    if analysis.problem or analysis.axes is None:
+        return ()
+    key, groups = coloured_groups(analysis)
+    drawn = analysis.axes[0], key if len(groups) <= MOST_GROUP_CURVES else None
+    return tuple(key for key in analysis.document.spec.predictors if key not in drawn)
+
+
+def y_title(analysis: Analysis) -> str:
+    assert analysis.axes is not None
+    y = analysis.table.column(analysis.axes[1]).name
+    others = [analysis.table.column(key).name for key in adjusted_for(analysis)]
+    if len(others) > MOST_NAMED:
+        return _("{y}, adjusted for the other predictors").format(y=y)
+    return _("{y}, adjusted for {others}").format(y=y, others=", ".join(others)) if others else y
+
+
+def on_curve(analysis: Analysis, rows: RowValues) -> RowResults:
+    """The results that these rows would have with the other predictors where they are held."""
+    held = {key: np.array([analysis.profile.held[key]]) for key in adjusted_for(analysis)}
+    return analysis.results_of(rows._replace(values={**rows.values, **held}))
+
+
+def _fitted_heights(analysis: Analysis, rows: RowValues) -> Floats:
+    return on_curve(analysis, rows).fitted + analysis.results_of(rows).residuals
+
+
+def heights(analysis: Analysis, rows: RowValues) -> Floats:
+    """Where rows are drawn along y; NaN for one that needs a residual and has none."""
+    assert analysis.axes is not None
+    if not adjusted_for(analysis):
+        return rows.values[analysis.axes[1]]
+    return analysis.profile.response.measured(_fitted_heights(analysis, rows))
+
+
+def _height_in(drag: Drag, document: Document) -> tuple[float, float]:
+    """The dragged row's y and its height, both on the scale of the fit."""
+    analysis = drag.at(document)
+    row = analysis.reader.read(slice(drag.row, drag.row + 1))
+    return row.y.item(), math.nan if analysis.problem else _fitted_heights(analysis, row).item()
+
+
+@np.errstate(all="ignore")
+def readings_at(drag: Drag, document: Document, wanted: Floats) -> Floats:
+    """The y that would draw the dragged row of `document` at each height; NaN if none would.
+
+    A new y changes the fit, and so the adjustment. Under least squares the height is still a
+    straight line in y, which one trial settles.
+    """
+    assert drag.start.axes is not None
+    response, (y, height) = drag.start.profile.response, _height_in(drag, document)
+    gaps = response.fitted(wanted) - height
+    trial = response.measured(y + gaps[[np.abs(gaps).argmax()]])
+    moved = edits.move_points(document, np.array([drag.row]), {drag.start.axes[1]: trial.tolist()})
+    new_y, new_height = _height_in(drag, moved)
+    follows = np.divide(new_height - height, new_y - y)
+    return response.measured(y + gaps / np.copysign(max(abs(follows), LEAST_RESPONSE), follows))
