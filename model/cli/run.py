@@ -22,8 +22,8 @@ from model.document import roles
 from model.document.document import Document
 from model.document.offers import Unsettled, evident_offer
 from model.files import report
-from model.files.atomic import same_file
 from model.files.opening import Opened, open_path
+from model.files.origins import Origin, refuse_to_replace
 from model.files.project import SUFFIX, Project, save_project
 from model.files.reading import ReadOptions
 from model.presentation.answers import asked_points, held_notes
@@ -132,14 +132,16 @@ def _check_destinations(options: Namespace) -> None:
         raise Refusal(_("The name of a report ends in .html or .pdf."))
     if options.save and options.save.suffix.lower() != SUFFIX:
         raise Refusal(_("The name of a project ends in .slopewise."))
-    if options.report and same_file(options.report, options.file):
-        raise Refusal(_("The report would overwrite the data. Give it another name."))
 
 
 def _carry_out(options: Namespace, write_report: ReportWriter) -> _Outcome:
     _check_destinations(options)
     reading = {f.name: getattr(options, f.name) for f in dataclasses.fields(ReadOptions)}
     opened = open_path(options.file, ReadOptions(**reading))
+    place = {"table" if opened.imported else "project": options.file}
+    for path in filter(None, (options.report, options.save)):
+        origin = Origin(opened.document.source, **place)
+        refuse_to_replace(path, [origin], saving=path is options.save)
     options = request.with_conventions(options, opened.document)
     with np.errstate(all="ignore"):
         command = _fit if options.command == "fit" else _shelf_life

@@ -78,6 +78,7 @@ class ShelfLifeController(QObject):
         if self._session.work.view.tab != "shelf_life":
             return
         document = self._session.document
+        document = document if document.shelf_life.limits else prepared(document)
         table, time, y = document.table, evident_time(document), document.spec.y
         response = table.column(y.columns[0]) if y else None
         self.page.display_setup(

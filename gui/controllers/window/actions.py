@@ -1,18 +1,23 @@
 """What each menu action does, and when it is available."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from gui.controllers.classroom import Classroom
+from gui.controllers.files.exports import Exports
+from gui.controllers.files.files import Files
+from gui.controllers.session import Session
+from gui.controllers.window.host import Host
+from gui.controllers.window.panes import PanesController
 from gui.support import desktop_entry, preferences
 from gui.views.widgets.basic import no_mnemonic
 from gui.views.widgets.listing_view import ListingView
 from gui.views.window import dialogs
+from gui.views.window.main_window import MainWindow
 from gui.views.window.manual import Manual
 from gui.views.window.side_panel import LEARN_PAGES, TABS
 from model.files.examples import example, example_files, localised
@@ -20,16 +25,27 @@ from model.refusal import Refusal
 from model.support.i18n import LANGUAGES, _, language
 from model.teaching.lessons import lessons, read_lesson
 
-if TYPE_CHECKING:
-    from gui.controllers.window.window import WindowController
-
 Command = Callable[[], object]
 VIEW_SWITCHES = "residuals", "confidence_band", "prediction_band", "fitted_columns"
 NEED_ROWS = "delete_rows", "leave_out", "use_again", "fill_down", "cut", "copy_with_names"
 
 
+class Window(Protocol):
+    """The parts of a window that its actions work on."""
+
+    application: Host
+    view: MainWindow
+    session: Session
+    files: Files
+    exports: Exports
+    classroom: Classroom
+    panes_controller: PanesController
+
+    def toggle_presentation(self) -> None: ...
+
+
 class Actions(QObject):
-    def __init__(self, window: WindowController) -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window.panes_controller)
         self._window, self._session, self._panes = (
             window,
