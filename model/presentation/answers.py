@@ -27,16 +27,16 @@ class Answer(NamedTuple):
     remark: str
 
 
-def _write(column: Column, value: float, *spans: float) -> str:
+def write_value(column: Column, value: float, *spans: float) -> str:
     """With the digits to tell `value` from its neighbours across the narrowest span."""
     span = min((span for span in spans if 0 < span < math.inf), default=0)
     return column.show(value, min(digits_to_resolve(value, span / 20), 15))
 
 
-def _write_interval(column: Column, interval: Interval, span: float) -> str:
+def write_interval(column: Column, interval: Interval, span: float) -> str:
     if math.isnan(interval[0]):
         return NO_VALUE
-    return " … ".join(_write(column, end, interval[1] - interval[0], span) for end in interval)
+    return " … ".join(write_value(column, end, interval[1] - interval[0], span) for end in interval)
 
 
 def response_column(profile: Profile) -> Column:
@@ -50,7 +50,7 @@ def readings_text(question: Question) -> str:
     return "  ".join(map(format_exact, question.readings))
 
 
-def _x_scale(profile: Profile) -> tuple[Column, float]:
+def x_scale(profile: Profile) -> tuple[Column, float]:
     """The predictor's column, and a distance along it that its figures must resolve."""
     curve = profile.curve
     assert profile.column is not None
@@ -58,13 +58,13 @@ def _x_scale(profile: Profile) -> tuple[Column, float]:
 
 
 def solution_texts(profile: Profile, question: Question) -> list[str]:
-    (solutions, intervals), (column, span) = profile.answer(question), _x_scale(profile)
+    (solutions, intervals), (column, span) = profile.answer(question), x_scale(profile)
     narrowest = min((high - low for low, high in intervals or ()), default=0)
-    return [_write(column, found.x, narrowest, span) for found in solutions]
+    return [write_value(column, found.x, narrowest, span) for found in solutions]
 
 
 def inverse_answer(profile: Profile, question: Question) -> Answer:
-    (solutions, intervals), (column, span) = profile.answer(question), _x_scale(profile)
+    (solutions, intervals), (column, span) = profile.answer(question), x_scale(profile)
     values = solution_texts(profile, question)
     outside = [value for value, found in zip(values, solutions, strict=True) if found.extrapolated]
     remarks = []
@@ -82,7 +82,7 @@ def inverse_answer(profile: Profile, question: Question) -> Answer:
     elif intervals == ((-math.inf, math.inf),):
         interval = _("any x")
     else:
-        parts = (_write_interval(column, part, span) for part in intervals)
+        parts = (write_interval(column, part, span) for part in intervals)
         interval = _(" or ").join(parts) or _("no x")
     errors = ", ".join(format_number(found.se) for found in solutions)
     return Answer(", ".join(values) or NO_VALUE, errors or NO_VALUE, interval, "; ".join(remarks))
@@ -92,10 +92,11 @@ def level_text(level: float) -> str:
     return format_percent(level, 6)
 
 
-def inverse_listing(
-    title: str, profile: Profile, questions: Sequence[Question], brief: bool = False
-) -> Listing:
-    """A `brief` sheet fits a narrow page: it gives mean readings, and a mark for each remark."""
+def interval_title(profile: Profile) -> str:
+    return _("{level} interval").format(level=level_text(profile.level))
+
+
+def inverse_listing(title: str, profile: Profile, questions: Sequence[Question]) -> Listing:
     if profile.column is None:
         return Listing(title)
     named = any(question.name for question in questions)
@@ -103,18 +104,12 @@ def inverse_listing(
     def row(index: int) -> Row:
         question = questions[index]
         asked, answer = readings_text(question), inverse_answer(profile, question)
-        if brief:
-            repeats = len(question.readings)
-            asked = f"{format_number(question.y)} ×{repeats}" if repeats > 1 else asked
-            found = profile.answer(question).solutions
-            answer = answer._replace(remark="" if found and not found[0].extrapolated else "▲")
         asked = _("{y} (limit)").format(y=asked) if question.mean_response else asked
         return (question.name,) * named + (asked, *answer)
 
     x, y = profile.reader.columns[profile.column].name, response_column(profile).name
-    interval = _("{level} interval").format(level=level_text(profile.level))
-    header = (_("Sample"),) * named + (*(("y", "x") if brief else (y, x)), _("SE"), interval, "")
-    notes = (*held_notes(profile), *(_("▲ marks a sample outside the standards."),) * brief)
+    header = (_("Sample"),) * named + (y, x, _("SE"), interval_title(profile), "")
+    notes = held_notes(profile)
     tips = ("",) * named + (
         y,
         _("Every x at which the fit gives this y"),
@@ -146,9 +141,9 @@ def prediction_row(profile: Profile, point: Point, weight: float | None = None) 
     span = profile.fit.y_scale / 20 * (not profile.response.transformed)
     remark = _("extrapolated") if found.extrapolated else ""
     return (
-        _write(column, found.y, found.confidence[1] - found.confidence[0], span),
-        _write_interval(column, found.confidence, span),
-        _write_interval(column, found.prediction, span),
+        write_value(column, found.y, found.confidence[1] - found.confidence[0], span),
+        write_interval(column, found.confidence, span),
+        write_interval(column, found.prediction, span),
         _("outside the model’s domain") if math.isnan(found.y) else remark,
     )
 

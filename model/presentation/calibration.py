@@ -1,7 +1,7 @@
 """Standards and detection limits as tables."""
 
 from model.analysis.analysis import Analysis
-from model.analysis.calibration import back_calculate, detection_limits
+from model.analysis.calibration import DetectionLimits, back_calculate, detection_limits
 from model.document.rows import RowValues
 from model.presentation.answers import response_column
 from model.presentation.fit import sample_notes
@@ -39,6 +39,15 @@ def standards_listing(analysis: Analysis) -> Listing:
     return Listing(title, header, LazyRows(len(rows.y), row), notes, column_tips=tips)
 
 
+def limits_method(limits: DetectionLimits) -> str:
+    if limits.weighted:
+        return _(
+            "3.3 and 10 × s / slope, where s is the standard deviation that the weighted fit "
+            "gives for the lowest standard."
+        )
+    return _("3.3 and 10 × s / slope, where s is the residual standard deviation (ICH Q2).")
+
+
 def limits_listing(analysis: Analysis) -> Listing:
     title, limits = _("Limits"), detection_limits(analysis)
     if limits is None:
@@ -48,4 +57,6 @@ def limits_listing(analysis: Analysis) -> Listing:
         (_("Limit of detection"), format_number(limits.detection)),
         (_("Limit of quantitation"), format_number(limits.quantitation)),
     ]
-    return Listing(title, rows=rows, notes=(limits.method,), row_tips=("3.3·s/|w₁|", "10·s/|w₁|"))
+    return Listing(
+        title, rows=rows, notes=(limits_method(limits),), row_tips=("3.3·s/|w₁|", "10·s/|w₁|")
+    )

@@ -16,6 +16,7 @@ from model.presentation.inference import (
     tests_listing,
 )
 from model.presentation.listing import Listing
+from model.presentation.samples import samples_listing
 from model.support.i18n import _
 from model.teaching.holdout import Loss, errors_listing
 
@@ -28,7 +29,7 @@ def main_listings(
         coefficients_listing(analysis),
         figures_listing(analysis, analysis.mae),
         inverse_listing(_("Find x from y"), profile, document.questions),
-        inverse_listing(_("Unknown samples"), profile, document.samples),
+        samples_listing(analysis),
         prediction_listing(profile, points or asked_points(analysis), weight),
     ]
     if document.split:

@@ -29,11 +29,11 @@ def test_unknowns_are_typed_pasted_flagged_and_exported(app, tmp_path, answers):
     app.load(x=[0, 1, 2, 3], y=[0.1, 1.9, 4.1, 5.9])
     app.do("page.calibration")
     app.enter(app.page.readings, "2,9 3,1")
-    QApplication.clipboard().setText("Sample\tA\nhigh\t12\nhigh\t12.2\n")
+    QApplication.clipboard().setText("Sample\ty\nhigh\t12\nhigh\t12.2\n")
     app.click(app.page.paste)
     first, second = app.page.samples.listing.rows
-    assert (first[2], first[-1]) == ("1.5", "")
-    assert (second[0], second[2], second[-1]) == ("high", "6.143", "▲")
+    assert (first[3], first[-1]) == ("1.5", "")
+    assert (second[0], second[3], second[-1]) == ("high", "6.143", "above range")
     answers.destination = tmp_path / "samples.csv"
     app.click(app.page.export)
     assert "extrapolated" in answers.destination.read_text("utf-8")

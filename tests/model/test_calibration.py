@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from model.analysis.calibration import back_calculate, detection_limits, samples_from_text
-from model.refusal import Refusal
+from model.analysis.calibration import back_calculate, detection_limits
+from model.analysis.samples import Assay, Flag
+from model.document.document import Question
 from tests.model.support import analyse
 
 X, Y = np.array([1.0, 2, 4, 8, 16]), np.array([0.9, 2.2, 3.9, 8.4, 15.7])
@@ -32,23 +33,43 @@ def test_a_standard_is_read_back_on_its_own_branch():
     assert found == pytest.approx([-2, -1, 1, 2])
 
 
+def result_of(y, data, dilution=1.0, **options):
+    return Assay(analyse(data, **options)).result(Question((y,), dilution=dilution))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
 @pytest.mark.parametrize(
-    ("text", "samples"),
+    ("y", "flag"),
     [
-        ("0.5", [("", (0.5,))]),
-        ("0,5\n0,61\n", [("", (0.5,)), ("", (0.61,))]),
-        ("1.5\t1.6\n2.5\t\n", [("", (1.5, 1.6)), ("", (2.5,))]),
-        ("A\t1.5\t1.6", [("A", (1.5, 1.6))]),
-        ("Sample\tAbs\nA\t1\nB\t2\nA\t3\n", [("A", (1, 3)), ("B", (2,))]),
-        ("ID\tAbs\n7\t0.25\n8\t0.5\n", [("7", (0.25,)), ("8", (0.5,))]),
-        ("name,r1,r2\nS 1,1.5,1.6\nS 2,2.5,2.6\n", [("S 1", (1.5, 1.6)), ("S 2", (2.5, 2.6))]),
+        (0.5, Flag.BELOW_STANDARDS),
+        (2.0, Flag.BELOW_QUANTITATION),
+        (8.0, None),
+        (17.0, Flag.ABOVE_STANDARDS),
     ],
 )
-def test_pasted_samples(text, samples):
-    assert [(sample.name, sample.readings) for sample in samples_from_text(text)] == samples
+def test_flags_go_by_the_undiluted_x_on_rising_and_falling_lines(sign, y, flag):
+    start, slope = sm.OLS(Y, sm.add_constant(X)).fit().params
+    result = result_of(sign * y, {"x": X, "y": sign * Y}, dilution=100)
+    assert (result.value, result.flag) == (pytest.approx(100 * (y - start) / slope), flag)
 
 
-@pytest.mark.parametrize("text", ["", "\n\n", "A\t1\nB\t<0.5\n", "1,200\n", "<0.5\t1\n<0.5\t2\n"])
-def test_a_list_that_is_not_all_readings_is_refused(text):
-    with pytest.raises(Refusal):
-        samples_from_text(text)
+def test_an_x_that_can_be_negative_has_no_limit_of_quantitation():
+    assert result_of(2.0, {"x": X - 9, "y": Y}).flag is None
+
+
+@pytest.mark.parametrize(
+    ("curve", "options", "y", "x", "flag"),
+    [
+        (40 * X - X**2, {"degree": 2}, 500.0, None, Flag.ABOVE_STANDARDS),
+        (40 * X - X**2, {"degree": 2}, 396.0, 18, Flag.ABOVE_STANDARDS),
+        (40 * X + X**2, {"degree": 2}, 1200.0, 20, Flag.ABOVE_STANDARDS),
+        (40 * X + X**2, {"degree": 2}, -900.0, None, Flag.BELOW_STANDARDS),
+        (10 - 8 / X, {"xs": ["1/x"]}, 11.0, None, Flag.ABOVE_STANDARDS),
+        (np.exp(-X), {"y": "log(y)"}, -0.1, None, Flag.ABOVE_STANDARDS),
+        ((X - 8) ** 2, {"degree": 2}, 4.0, None, None),
+        (0 * X + 3, {}, 4.0, None, None),
+    ],
+)
+def test_a_curve_is_read_on_the_branch_of_its_standards(curve, options, y, x, flag):
+    result = Assay(analyse({"x": X, "y": curve}, **options)).result(Question((y,)))
+    assert (result.value, result.flag) == (pytest.approx(x), flag)

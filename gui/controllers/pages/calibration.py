@@ -9,19 +9,19 @@ from gui.controllers.pages.context import Context
 from gui.controllers.refresher import Refresher
 from gui.views.pages.calibration import CalibrationPage
 from model.analysis.analysis import Analysis
-from model.analysis.calibration import samples_from_text
 from model.document import edits
 from model.document.document import Document, Question
 from model.document.numbers import parse_readings
-from model.presentation.answers import inverse_listing
+from model.files.samples import samples_from_text
 from model.presentation.calibration import limits_listing, standards_listing
 from model.presentation.listing import Listing
+from model.presentation.samples import samples_listing
 from model.support.i18n import N_
 
 
 def _compute(analysis: Analysis) -> tuple[Listing, Listing, Listing]:
     analysis.profile.curve  # noqa: B018 - refuses a model that has no numeric x
-    samples = inverse_listing("", analysis.profile, analysis.document.samples, brief=True)
+    samples = samples_listing(analysis)
     return samples, limits_listing(analysis), standards_listing(analysis)
 
 
@@ -76,10 +76,7 @@ class CalibrationController(QObject):
 
     def paste(self) -> None:
         def change(document: Document) -> Document:
-            x_names = [document.table.column(key).name for key in document.spec.predictors]
-            pasted = samples_from_text(
-                QApplication.clipboard().text(), edits.conventions(document)[0], x_names
-            )
+            pasted = samples_from_text(QApplication.clipboard().text(), document).samples
             weighted = (replace(sample, weight=self._weight(document)) for sample in pasted)
             return replace(document, samples=(*document.samples, *weighted))
 

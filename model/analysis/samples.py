@@ -1,0 +1,105 @@
+"""Unknown samples read from the standards: each one's result, and whether it is in range."""
+
+from enum import Enum
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from model.analysis.analysis import Analysis
+from model.analysis.calibration import detection_limits
+from model.document.document import Question
+from model.stats.inverse import Interval, Solution
+from model.support.lazy import lazy
+
+_LANDMARKS = np.array([0.1, 0.35, 0.65, 0.9])
+"""Shares of the way from the standards' least y to their greatest."""
+_STANDARDS_LOOKED_AT = 500
+
+
+class Flag(Enum):
+    BELOW_STANDARDS = "below the lowest standard"
+    BELOW_QUANTITATION = "below the limit of quantitation"
+    ABOVE_STANDARDS = "above the highest standard"
+
+    @property
+    def side(self) -> Literal["below", "above"]:
+        return "above" if self is Flag.ABOVE_STANDARDS else "below"
+
+
+class SampleResult(NamedTuple):
+    found: tuple[Solution, ...]
+    """Undiluted. Every x among the standards, or else the nearest on the sample's side of them."""
+    intervals: tuple[Interval, ...] | None
+    """Undiluted: the parts of the confidence set that hold them."""
+    dilution: float
+    flag: Flag | None
+
+    @property
+    def value(self) -> float | None:
+        """x times the dilution, where there is just one x."""
+        return self.found[0].x * self.dilution if len(self.found) == 1 else None
+
+
+class Assay:
+    """Reads samples from one fit. Refuses a model that has no numeric x."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self.profile = analysis, analysis.profile
+        self._low, self._high = self.profile.curve.low, self.profile.curve.high
+
+    @lazy
+    def quantitation_limit(self) -> float | None:
+        """It is a distance from zero, so it says nothing about an x that can be negative."""
+        limits = detection_limits(self.analysis)
+        assert self.profile.column is not None
+        dated = self.analysis.table.column(self.profile.column).origin is not None
+        return limits.quantitation if limits and self._low >= 0 and not dated else None
+
+    def result(self, sample: Question) -> SampleResult:
+        solutions, intervals = self.profile.answer(sample)
+        found = tuple(solution for solution in solutions if not self._side_of(solution.x))
+        flag = None
+        if not found:
+            found, flag = self._outside(sample.y, solutions)
+        elif (limit := self.quantitation_limit) is not None and found[0].x < limit:
+            flag = Flag.BELOW_QUANTITATION
+        if intervals is not None:
+            intervals = tuple(i for i in intervals if any(i[0] <= s.x <= i[1] for s in found))
+        return SampleResult(found, intervals, sample.dilution, flag)
+
+    def _side_of(self, x: float) -> Flag | None:
+        slack = 1e-12 * (self._high - self._low)
+        if x < self._low - slack:
+            return Flag.BELOW_STANDARDS
+        return Flag.ABOVE_STANDARDS if x > self._high + slack else None
+
+    def _outside(
+        self, y: float, solutions: tuple[Solution, ...]
+    ) -> tuple[tuple[Solution, ...], Flag | None]:
+        """The side goes by y: past its plateau a curve has no root, or one on another branch."""
+        middle = (self._low + self._high) / 2
+        nearest_first = sorted(solutions, key=lambda solution: abs(solution.x - middle))
+        if len(self._landmarks) > 1:
+            # Far from all of them, the distances would round to the same number.
+            y = min(max(y, min(self._landmarks)), max(self._landmarks))
+            closest = min(self._landmarks, key=lambda level: abs(level - y))
+            above = self._landmarks[closest] > fmean(self._landmarks.values())
+            flag: Flag | None = Flag.ABOVE_STANDARDS if above else Flag.BELOW_STANDARDS
+        else:
+            flag = self._side_of(nearest_first[0].x) if solutions else None
+        return tuple(s for s in nearest_first if self._side_of(s.x) is flag)[:1], flag
+
+    @lazy
+    def _landmarks(self) -> dict[float, float]:
+        """x by measured y, at a few points of the curve among the standards."""
+        rows = self.analysis.sample(_STANDARDS_LOOKED_AT)
+        if not len(rows.y):
+            return {}
+        levels = rows.y.min() + np.ptp(rows.y) * _LANDMARKS
+        landmarks = {}
+        for level, measured in zip(levels, self.profile.response.measured(levels), strict=True):
+            roots = self.profile.curve.roots(float(level)).tolist()
+            if inside := [x for x in roots if not self._side_of(x)]:
+                landmarks[float(measured)] = fmean(inside)
+        return landmarks

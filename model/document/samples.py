@@ -1,0 +1,43 @@
+"""Changes to the list of unknown samples."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from model.document.document import Document, Question
+from model.document.numbers import require_number
+from model.parsing import cell_doubt
+from model.parsing.dilution import means_undiluted, written_dilution
+from model.refusal import Refusal
+from model.support.i18n import _
+
+MOST_SAMPLES = 10_000
+
+
+def require_room(count: int) -> None:
+    if count > MOST_SAMPLES:
+        raise Refusal(_("The list holds at most {count:,} samples.").format(count=MOST_SAMPLES))
+
+
+def parse_dilution(text: str, decimal: str | None = None) -> float:
+    if means_undiluted(text):
+        return 1.0
+    try:
+        factor = written_dilution(text) or require_number(text, decimal)
+    except Refusal:
+        factor = 0
+    if factor <= 0 or "%" in text:
+        message = _("“{text}” is not a dilution. Write it as 10, 1:10 or 10x.")
+        raise Refusal(cell_doubt(text) or message.format(text=text))
+    return factor
+
+
+def with_samples(document: Document, start: int, samples: Sequence[Question]) -> Document:
+    """`samples` take the places from `start` down, and lengthen the list if need be."""
+    old = document.samples
+    require_room(start + len(samples))
+    return replace(document, samples=(*old[:start], *samples, *old[start + len(samples) :]))
+
+
+def without_samples(document: Document, places: Collection[int]) -> Document:
+    kept = (sample for place, sample in enumerate(document.samples) if place not in places)
+    return replace(document, samples=tuple(kept))
