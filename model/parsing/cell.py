@@ -9,7 +9,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from model.parsing.dates import read_date
-from model.parsing.numbers import read_number
+from model.parsing.numbers import in_brackets, read_number, without_footnote
 from model.support.formatting import format_date, format_exact
 from model.support.i18n import _
 
@@ -64,6 +64,8 @@ def read_cell(text: str) -> Reading:
     first: float | datetime | None
     second: float | datetime | None
     first, second = read_number(plain)
+    if first is None and second is None and (bare := without_footnote(plain)):
+        first, second = read_number(bare)
     same, only_first, only_second, either = _NUMBER_KINDS
     if first is None and second is None:
         first, second = read_date(plain)
@@ -97,6 +99,8 @@ def parse_cell(text: str, decimal: str | None = None, dates: str | None = None) 
 def both_readings(text: str) -> dict[str, str]:
     """The fields `text`, `first` and `second` for a message on a cell with two readings."""
     reading = read_cell(text)
+    if digits := in_brackets(reading.text):
+        return {"text": reading.text, "first": f"-{digits}", "second": digits}
     first, second = (
         format_date(value, 0) if isinstance(value, datetime) else format_exact(value or 0.0)
         for value in (reading.first, reading.second)
@@ -106,7 +110,17 @@ def both_readings(text: str) -> dict[str, str]:
 
 def cell_doubt(text: str) -> str | None:
     """Why `text` stayed text, if it is because it can be read in two ways."""
-    if read_cell(text).second is None or not isinstance(parse_cell(text), str):
+    two_ways = read_cell(text).second is not None or in_brackets(clean(text))
+    if not two_ways or not isinstance(parse_cell(text), str):
         return None
     message = _("“{text}” can mean {first} or {second}. Type the one you mean in that form.")
     return message.format(**both_readings(text))
+
+
+def cell_note(text: str) -> str | None:
+    """What to tell someone who typed a number with a footnote mark."""
+    bare = without_footnote(clean(text))
+    if bare is None or not isinstance(parse_cell(text), float):
+        return None
+    message = _("“{text}” is read as {number}, without its footnote mark.")
+    return message.format(text=clean(text), number=bare)

@@ -30,12 +30,18 @@ def _pattern(date: str) -> re.Pattern[str]:
 # Turns away most codes and labels at the cost of one match.
 _START = re.compile(rf"\d|{_WEEKDAY}(?:\d|{'|'.join(_MONTHS)}|ngày)", re.IGNORECASE)
 _EITHER_ORDER = _pattern(rf"(?P<day>\d\d?)(?P<gap>[-/])(?P<month>\d\d?)(?P=gap){_YEAR}")
-_ONE_ORDER = (
+MONTH_AND_YEAR = _pattern(rf"{_NAME}(?:-| ?['’])(?P<year>\d\d)")
+"""Jan-25, as spreadsheets show a month."""
+_WHOLE_DATES = (
     _pattern(r"(?P<year>\d{4})(?P<gap>[-/.])(?P<month>\d\d?)(?P=gap)(?P<day>\d\d?)"),
     # Nobody writes the month first with dots. The look-ahead keeps out versions like 1.2.10.
     _pattern(rf"(?=\d\d\.\d\d|.*\d{{4}})(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?{_YEAR}"),
     _pattern(rf"{_WEEKDAY}{_DAY}[-/ ]?{_NAME},?[-/ ]?{_YEAR}"),
     _pattern(rf"{_WEEKDAY}{_NAME} {_DAY},? {_YEAR}"),
+)
+_ONE_ORDER = (
+    *_WHOLE_DATES,
+    MONTH_AND_YEAR,
     _pattern(rf"{_NAME}[- ](?P<year>\d{{4}})"),
     _pattern(r"(?P<year>(?:1[89]|2[01])\d\d)[-/](?P<month>\d\d)"),
     _pattern(r"(?P<month>\d\d?)/(?P<year>(?:19|20)\d\d)"),
@@ -58,13 +64,29 @@ def read_date(text: str) -> tuple[datetime | None, datetime | None]:
     return None, None
 
 
+def date_fields(text: str) -> tuple[re.Match[str], bool] | None:
+    """Where a whole date has its fields, and whether day and month may be the other way round.
+
+    The same holds for every text that differs from it in digits alone.
+    """
+    if not _START.match(text):
+        return None
+    found = (pattern.fullmatch(text) for pattern in (_EITHER_ORDER, *_WHOLE_DATES))
+    match = next(filter(None, found), None)
+    return match and (match, match.re is _EITHER_ORDER)
+
+
+def month_number(text: str) -> int:
+    """0 if it is none."""
+    return int(text) if text.isdigit() else _MONTHS.get(text.lower(), 0)
+
+
 def _moment(parts: dict[str, str]) -> datetime | None:
     year = int(parts["year"])
     if len(parts["year"]) == 2:
         year += 1900 if year >= 69 else 2000
-    month = int(parts["month"]) if parts["month"].isdigit() else _MONTHS.get(parts["month"].lower())
     try:
-        moment = datetime(year, month or 0, int(parts.get("day", 1)))
+        moment = datetime(year, month_number(parts["month"]), int(parts.get("day", 1)))
         return _at_time(moment, parts) if parts["hour"] else moment
     except (ValueError, OverflowError):
         return None

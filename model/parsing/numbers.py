@@ -11,6 +11,16 @@ _DRESSED = re.compile(
     r"(?:(?:[eED]|(?: ?[×x*·] ?10\^))(?P<exponent>[-+]?[0-9]+))?"
     rf"(?P<behind>-)?(?: ?(?:%|{_CURRENCY}))? ?(?P<close>\))?"
 )
+_BRACKETED = re.compile(r"\( ?([0-9.,][0-9.,' ]*(?:[eE][-+]?[0-9]+)?) ?%? ?\)(?: ?%)?")
+_FOOTNOTE = r"[*†‡§¶ᵃᵇᶜᵈᵉᶠ]{1,3}|\(\*+\)|⁽?[¹²³⁴⁵ᵃᵇᶜᵈᵉᶠ]⁾"
+_REFERENCE = r"\([a-f]\)|\[(?:[a-f]|[1-9][0-9]?)\]"
+# After a whole number, (2) is as likely a share or a part of a name.
+_MARKED = re.compile(
+    rf"(?P<number>[^A-Za-z].*?(?<=[0-9%)]))(?: ?(?:{_FOOTNOTE}|{_REFERENCE}),?){{1,3}}"
+    r"|(?P<decimal>[-−]?[0-9]*[.,][0-9]+) ?(?:\([1-9]\)|#)|[*†‡]{1,3} ?(?P<late>[-−]?[0-9].*)"
+)
+_POWER = re.compile(r"(?<=[×x*· ]10)[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+$")
+_LOWERED = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "-+0123456789")
 
 
 def _grouped(mark: str, other: str) -> re.Pattern[str]:
@@ -25,8 +35,11 @@ _UNGROUPED = {mark: re.compile(rf"[0-9]+[{mark}]?[0-9]*|[{mark}][0-9]+") for mar
 
 def read_number(text: str) -> tuple[float | None, float | None]:
     """The value if the decimal mark is a point, and if it is a comma; None where it has none."""
-    match = _DRESSED.fullmatch(text if text.isascii() else text.translate(_PLAIN_SIGNS))
-    if not match:
+    if not text.isascii():
+        text = _POWER.sub(lambda power: "^" + power[0].translate(_LOWERED), text)
+        text = text.translate(_PLAIN_SIGNS)
+    match = _DRESSED.fullmatch(text)
+    if not match or in_brackets(text):
         return None, None
     early, before, late, after, digits, exponent, behind, close = match.groups("")
     signs = early + before + late + after + behind
@@ -34,6 +47,22 @@ def read_number(text: str) -> tuple[float | None, float | None]:
         return None, None
     sign = "" if signs in ("", "+") else "-"
     return _value(sign, digits, exponent, "."), _value(sign, digits, exponent, ",")
+
+
+def in_brackets(text: str) -> str | None:
+    """The digits of (0.03): a loss to an accountant, a trace below the limit to an analyst."""
+    match = _BRACKETED.fullmatch(text)
+    return match[1] if match and read_number(match[1].strip()) != (None, None) else None
+
+
+def has_currency(text: str) -> bool:
+    return bool(re.search(rf"(?<![^\W\d_]){_CURRENCY}(?![^\W\d_])", text))
+
+
+def without_footnote(text: str) -> str | None:
+    """94.8 for 94.8*, 94.8ᵃ, 94.8 (a) or 94.8[1]; None if there is no such mark."""
+    match = _MARKED.fullmatch(text)
+    return match and (match["number"] or match["decimal"] or match["late"])
 
 
 def _value(sign: str, digits: str, exponent: str, mark: str) -> float | None:

@@ -3,19 +3,37 @@
 import re
 from collections import Counter
 
+import numpy as np
+
 from model.parsing.cell import cell_doubt
-from model.support.arrays import Texts
+from model.support.arrays import Floats, Texts
 
 ERROR = r"#[A-Z/0_]+[!?]|#N/A|#NV|#{3,}|Err:\d+"
-_MISSING = rf"n\.?/?[ad]\.?|[-+]?(?:nan|inf|infinity|∞)|null|missing|[-–—.?*]+|{ERROR}"
-_CENSORED = r"[<>≤≥~≈]=? ?(?:[-−]?[\d.,]+.*|LO[DQ])|[\d.,]+ ?[+*?]+|BLO?Q|BDL"
-_PLACEHOLDER = re.compile(f"{_MISSING}|{_CENSORED}", re.IGNORECASE)
-_MAY_BE_IN_DOUBT = re.compile(r"\d[,，/-]\d")
+_MISSING = (
+    rf"n\.?/?[adt]\.?|n[./][cfrq]\.?|[-+]?(?:nan|inf|infinity|∞)|null|missing|[-–—.?*/]+|{ERROR}"
+)
+_CENSORED = (
+    r"[<>≤≥~≈]=? ?(?:[-−]?[\d.,]+.*|[UL]?LO[DQ].*|[DQR]L|RT|min|max)|[\d.,]+ ?[+?]+"
+    r"|[AB]LO?[QD]|B[DQR]L"
+)
+# What instruments and analysts write where there is no result.
+_STATUS = (
+    r"(?:over|under|ovr|undr)(?:[ _-]?(?:fl\w*|range|rng|load))?|sat(?:urated|uration)?"
+    r"|undet(?:ermined|ected)?|invalid|masked|pending|err|tntc|tftc|tbd|o\.?o\.?r|kph|klpt"
+    r"|no[ _]?(?:peak|data|result|value|signal|sample|reading|c[tq])s?"
+    r"|(?:not|non)[ -]?(?:detect|test|determin|found|avail|applic|analy[sz]|measur|report|done"
+    r"|quanti|calc|perform|sampl)\w*|(?:out of|above|below) (?:range|limit|[ul]?lo[dq]|detection)"
+    r"|range\?|không (?:phát hiện|thử|đo|có số liệu)|chưa (?:thử|đo)"
+)
+# An exported "-" has an apostrophe before it, to keep spreadsheets from running it.
+_PLACEHOLDER = re.compile(rf"'?(?:{_MISSING})|{_CENSORED}|[#*]*(?:{_STATUS})[.*!]*", re.IGNORECASE)
+_FEW_WORDS = 3
+_MAY_BE_IN_DOUBT = re.compile(r"\d[,，/-]\d|^\(")
 _CHUNK = 4096
 
 
 def is_placeholder(text: str) -> bool:
-    """Whether `text` belongs among numbers although it is none: NA, <0.5, #DIV/0!."""
+    """Whether `text` belongs among numbers although it is none: NA, <0.5, #DIV/0!, OVRFLW."""
     return bool(_PLACEHOLDER.fullmatch(text))
 
 
@@ -37,3 +55,16 @@ def count_names(texts: Texts, enough: int | None = None) -> int:
         if enough is not None and count > enough:
             break
     return count
+
+
+def are_status_words(texts: Texts, numbers: Floats) -> bool:
+    """Whether a column's names stand in for results: a word or two among many different numbers.
+
+    Groups that are called by numbers repeat those numbers too.
+    """
+    names = {text for text in set(texts[:_CHUNK].tolist()) if _is_name(text)}
+    if len(names) > _FEW_WORDS or any(character.isdigit() for character in "".join(names)):
+        return False
+    known = numbers[~np.isnan(numbers)][:_CHUNK]
+    distinct = len(np.unique(known))
+    return distinct > max(2 * len(names), len(known) / 2)

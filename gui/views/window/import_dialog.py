@@ -1,13 +1,14 @@
 """A preview of a file, with the choices that decide how it is read."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QPushButton, QWidget
 
 from gui.views.table.view import TableView
-from gui.views.widgets.basic import Choice, Counter, Notice, caption, column, label
-from model.files.reading import Imported, ReadOptions
+from gui.views.widgets.basic import Choice, Counter, Notice, caption, column, label, no_mnemonic
+from model.files.reading import Doubt, Imported, ReadOptions
 from model.support.i18n import _
 from model.table import Table
 
@@ -17,6 +18,7 @@ ENCODINGS = {
     "cp1252": "Windows-1252",
     "cp1258": "Windows-1258",
 }
+_ONLY_WHEN_ASKED = ("brackets",)
 
 
 class ImportDialog(QDialog):
@@ -44,22 +46,26 @@ class ImportDialog(QDialog):
             "dates": Choice(
                 _("Date order"), [automatic, ("dmy", _("Day first")), ("mdy", _("Month first"))]
             ),
+            "brackets": Choice(
+                _("Numbers in brackets"),
+                [automatic, ("negative", _("Negative")), ("plain", _("As they stand"))],
+            ),
         }
         self.header_row = Counter(-1, 100_000)
         self.header_row.setSpecialValueText(automatic[1])
         self.header_row.setAccessibleName(_("Header row (0: none)"))
-        self.header_row.show_value(-1 if options.header_row is None else options.header_row)
         self.header_row.valueChanged.connect(
             lambda line: self._change("header_row", None if line < 0 else line)
         )
         for field, choice in self.choices.items():
-            choice.show_value(getattr(options, field))
             choice.chosen.connect(lambda value, field=field: self._change(field, value))
-        grid = QGridLayout()
-        for place, control in enumerate((self.header_row, *self.choices.values())):
-            grid.addWidget(label(control.accessibleName()), place // 3 * 2, place % 3)
-            grid.addWidget(control, place // 3 * 2 + 1, place % 3)
+        self._grid, self._placed = QGridLayout(), list[QWidget]()
         self.notice, self.summary, self.preview = Notice(), caption(), TableView(editable=False)
+        self._doubt: Doubt | None = None
+        self.readings = [QPushButton(autoDefault=False) for _way in range(2)]
+        for way, button in enumerate(self.readings):
+            button.clicked.connect(partial(self._settle, way))
+            self.notice.layout().addWidget(button)  # type: ignore[union-attr]
         buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Open | QDialogButtonBox.StandardButton.Cancel
         )
@@ -67,9 +73,49 @@ class ImportDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.open_button = buttons.button(QDialogButtonBox.StandardButton.Open)
         layout = column(self.notice, self.preview, self.summary, buttons, on=self)
-        layout.insertLayout(1, grid)
+        layout.insertLayout(1, self._grid)
         layout.setContentsMargins(12, 12, 12, 12)
+        self._place(self.header_row)
+        for field, choice in self.choices.items():
+            if field not in _ONLY_WHEN_ASKED or getattr(options, field):
+                self._place(choice)
+        self._show_options()
         self.resize(720, 520)
+
+    def _place(self, control: QWidget) -> None:
+        if control not in self._placed:
+            line, place = divmod(len(self._placed), 3)
+            self._grid.addWidget(label(control.accessibleName()), 2 * line, place)
+            self._grid.addWidget(control, 2 * line + 1, place)
+            if self._placed:
+                self.setTabOrder(self._placed[-1], control)
+            self._placed.append(control)
+            control.show()
+
+    def _show_options(self) -> None:
+        line = self.options.header_row
+        self.header_row.show_value(-1 if line is None else line)
+        for field, choice in self.choices.items():
+            choice.show_value(getattr(self.options, field))
+
+    def _settle(self, way: int) -> None:
+        if self._doubt:
+            self._change(self._doubt.field, self._doubt.readings[way][0])
+            self._show_options()
+
+    def _ask(self, doubt: Doubt | None) -> None:
+        """One at a time: an answer often settles the others too."""
+        self._doubt = doubt
+        self.notice.setEnabled(True)
+        self.notice.say(doubt.message if doubt else "")
+        for button in self.readings:
+            button.setVisible(doubt is not None)
+        if doubt:
+            for button, (_value, meaning) in zip(self.readings, doubt.readings, strict=True):
+                button.setText(no_mnemonic(meaning))
+            control = self.choices.get(doubt.field, self.header_row)
+            self._place(control)
+            control.setFocus()
 
     def _change(self, field: str, value: object) -> None:
         self.options = replace(self.options, **{field: value})  # type: ignore[arg-type]
@@ -77,10 +123,12 @@ class ImportDialog(QDialog):
 
     def display_busy(self) -> None:
         self.open_button.setEnabled(False)
+        self.notice.setEnabled(False)
         self.preview.setEnabled(False)
         self.summary.say(_("Reading…"))
 
     def display_refusal(self, reason: str) -> None:
+        self._ask(None)
         self.notice.say(reason)
         self.summary.say("")
         self.preview.cells.display(Table())
@@ -93,18 +141,10 @@ class ImportDialog(QDialog):
         sheet.setEnabled(bool(imported.sheets))
         for field in "separator", "encoding":
             self.choices[field].setEnabled(not imported.sheets)
-        ways_out = {
-            "--decimal": _("Choose the decimal mark."),
-            "--dates": _("Choose the date order."),
-        }
-        self.notice.say(
-            "\n".join(f"{doubt.message} {ways_out[doubt.option]}" for doubt in imported.doubts[:3])
-        )
+        self._ask(next(iter(imported.doubts), None))
         self.summary.say(imported.description)
         self.preview.cells.display(imported.table)
         self.preview.fit_columns()
         self.preview.setEnabled(True)
         self.open_button.setEnabled(not imported.doubts)
         self.open_button.setDefault(True)  # Qt hands that to Cancel while this is disabled.
-        if imported.doubts:
-            self.choices[imported.doubts[0].option.removeprefix("--")].setFocus()

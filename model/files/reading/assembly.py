@@ -1,23 +1,27 @@
 """Makes a table of scanned columns, and says what was done and what is in doubt."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from model.files.reading import columns
-from model.files.reading.clutter import Clutter, find_clutter
+from model.files.reading.clutter import Clutter, find_clutter, header_below
 from model.files.reading.conventions import Marks, choose_orders
+from model.files.reading.dress import Undressing
+from model.files.reading.fields import aligned
 from model.files.reading.layout import Layout
 from model.files.reading.limits import check_shape
 from model.files.reading.results import Doubt, ReadOptions
 from model.files.reading.scan import Scan
 from model.files.reading.totals import find_totals
+from model.files.reading.words import BATCH, is_entry
 from model.parsing.cell import Kind, both_readings
 from model.refusal import Refusal
-from model.support.arrays import Ints
+from model.support.arrays import Ints, Texts
 from model.support.i18n import _, ngettext
 from model.support.progress import checkpoint
-from model.table import Column, Table
+from model.table import Cells, Column, Table
 from model.table.cells import NO_ROWS, union
 from model.table.table import unique_name
 
@@ -36,15 +40,46 @@ class Assembly:
     hidden: Ints = field(default_factory=lambda: NO_ROWS)
     """The places, among the scanned rows, of those that the sheet hides."""
 
+    misfits: Ints = field(default_factory=lambda: NO_ROWS)
+    """The places of those whose fields cannot be matched to the columns."""
+
+    def line_up(self, width: int, align: str | None) -> None:
+        """Fits a header of another length to rows of `width` fields, or asks how to."""
+        named = len(self.layout.names)
+        self.layout = aligned(self.layout, width, align or "first")
+        message = _(
+            "The header on line {line} has {names} names, but the rows have {count} fields."
+        )
+        message = message.format(line=self.layout.header_line, names=named, count=width)
+        if align:
+            taken = (
+                _("Its first name is taken for the first column.")
+                if align == "first"
+                else _("Its last name is taken for the last column.")
+            )
+            self.notes.append(f"{message} {taken}")
+        else:
+            ways = (self.layout.header_line, _("Line up at the left")), (0, _("Use no header"))
+            self.doubts.append(Doubt(frozenset(range(width)), "--header-row", message, ways))
+
     def table(self, scans: list[Scan]) -> Table:
-        self._drop_clutter(scans)
+        self._check_header(scans)
+        sections, rivals = self._drop_clutter(scans)
         names = list(self.layout.names)
         scans += [Scan.blank(len(scans[0])) for _name in names[len(scans) :]]
         names += [""] * (len(scans) - len(names))
         places = [p for p, scan in enumerate(scans) if names[p] or not scan.is_empty]
         check_shape(len(scans[0]), len(places))
         names = _unique([names[place] for place in places])
-        scans = [self._without_unit(scans[p], name) for p, name in zip(places, names, strict=True)]
+        parts = [
+            Undressing(key, names[key], scans[place], self.options, self._unit_of(place))
+            for key, place in enumerate(places)
+        ]
+        for part in parts:
+            part.run()
+            self.notes += part.notes
+            self.doubts += part.doubts
+        scans = [part.scan for part in parts]
         made = self._columns(scans, names)
         unnamed = [k for k, p in enumerate(places) if 0 < len(self.layout.names) <= p]
         split = self._split_rows(scans, unnamed)
@@ -54,52 +89,97 @@ class Assembly:
                 made[key] = Column.loaded(key, names[key], columns.as_text(cells))
         numeric = [c.current.base.numbers for c in made if not c.is_text and c.origin is None]
         totals = find_totals(scans, numeric)
-        if len(totals):
-            message = ngettext(
-                "Row {rows} is a total or an average and is left out.",
-                "Rows {rows} are totals or averages and are left out.",
-                len(totals),
-            )
-            self.notes.append(message.format(rows=_listed(totals)))
-        if len(self.hidden):
-            message = ngettext(
-                "Row {rows} is hidden in the sheet and is left out.",
-                "Rows {rows} are hidden in the sheet and are left out.",
-                len(self.hidden),
-            )
-            self.notes.append(message.format(rows=_listed(self.hidden)))
-        return Table.loaded(made, union(totals, split, self.hidden))
+        made = [replace(c, unit=part.unit) for c, part in zip(made, parts, strict=True)]
+        if sections is not None:
+            cells = Cells(Cells.blank(len(sections)).numbers, sections)
+            # Batches are there to be compared, whereas conditions or runs must not be mixed.
+            batches = all(map(BATCH.match, set(sections.tolist())))
+            name, rivals = (_("Batch"), NO_ROWS) if batches else (_("Section"), rivals)
+            made.append(Column.loaded(len(made), unique_name(name, names), cells))
+            self._note_sections(made[-1].name, sections[0], bool(len(rivals)))
+        self.misfits = np.setdiff1d(union(self.misfits, _shifted(scans, unnamed)), totals)
+        self._note_left_out(totals)
+        return Table.loaded(made, union(totals, split, self.hidden, self.misfits, rivals))
 
-    def _drop_clutter(self, scans: list[Scan]) -> None:
-        dropped, worded, second = find_clutter(scans, self.layout) if scans else Clutter()
-        if not scans or len(dropped) == len(scans[0]):
-            raise Refusal(_("The table has no rows of data below its header."))
+    def _note_sections(self, name: str, first: str, only_first: bool) -> None:
+        message = _("The headings between the rows have become the column “{column}”.")
+        self.notes.append(message.format(column=name))
+        if only_first:
+            message = _("Only the rows under “{heading}” are used; the others are left out.")
+            self.notes.append(message.format(heading=first))
+
+    def _note_left_out(self, totals: Ints) -> None:
+        summing = ngettext(
+            "Row {rows} is a total or an average and is left out.",
+            "Rows {rows} are totals or averages and are left out.",
+            len(totals),
+        )
+        hidden = ngettext(
+            "Row {rows} is hidden in the sheet and is left out.",
+            "Rows {rows} are hidden in the sheet and are left out.",
+            len(self.hidden),
+        )
+        misfit = ngettext(
+            "Row {rows} has more or fewer fields than there are columns, and is left out.",
+            "Rows {rows} have more or fewer fields than there are columns, and are left out.",
+            len(self.misfits),
+        )
+        for message, rows in (summing, totals), (hidden, self.hidden), (misfit, self.misfits):
+            if len(rows):
+                self.notes.append(message.format(rows=_listed(rows)))
+
+    def _check_header(self, scans: list[Scan]) -> None:
+        if self.layout.tentative and (row := header_below(scans)) is not None:
+            line, names = self.layout.data_line + row, tuple(s.cell_at(row) for s in scans)
+            self.layout = Layout(line, names, line + 1, header_rows=(names,))
+            self.options, self.misfits = replace(self.options, header_row=line), NO_ROWS
+            self._drop(scans, np.arange(row + 1))
+        elif self.layout.may_be_data:
+            line = self.layout.header_line
+            message = _("Line {line} ({cells}) may be the header, or the first row of data.")
+            message = message.format(line=line, cells=", ".join(self.layout.names[:5]))
+            ways = (line, _("It is the header")), (0, _("It is data"))
+            self.doubts.append(Doubt(frozenset(range(len(scans))), "--header-row", message, ways))
+
+    def _drop(self, scans: list[Scan], dropped: Ints) -> None:
         if len(dropped):
-            kept = np.setdiff1d(self.hidden, dropped)
-            self.hidden = kept - np.sort(dropped).searchsorted(kept)
+            self.hidden, self.misfits = _after(self.hidden, dropped), _after(self.misfits, dropped)
             for place, scan in enumerate(scans):
                 scans[place] = scan.without(dropped)
+
+    def _drop_clutter(self, scans: list[Scan]) -> tuple[Texts | None, Ints]:
+        """Returns each row's heading, if there are any, and the rows of rival sections."""
+        clutter = find_clutter(scans, self.layout) if scans else Clutter()
+        if not scans or len(clutter.rows) == len(scans[0]):
+            raise Refusal(_("The table has no rows of data below its header."))
+        self._drop(scans, clutter.rows)
         if units := self.layout.units:
             message = _("Line {line} holds units ({units}) and is skipped.")
             listed = ", ".join(filter(None, units.cells))
             self.notes.append(message.format(line=units.line, units=listed))
-        if second is not None:
+        if clutter.second_table is not None:
             message = _("Another table starts on line {line}. Make that the header row to open it.")
-            self.notes.append(message.format(line=self.layout.data_line + second))
-        if worded:
+            self.notes.append(message.format(line=self.layout.data_line + clutter.second_table))
+        if clutter.remarks:
             message = ngettext(
                 "{count} line with a comment or a repeated header is skipped.",
                 "{count} lines with comments or repeated headers are skipped.",
-                worded,
+                clutter.remarks,
             )
-            self.notes.append(message.format(count=worded))
+            self.notes.append(message.format(count=clutter.remarks))
+        if not clutter.sections:
+            return None, NO_ROWS
+        count = len(scans[0])
+        rows = np.array([max(row, 0) for row, _title in clutter.sections])
+        starts = rows - clutter.rows.searchsorted(rows)
+        titles = np.array([title for _row, title in clutter.sections], object)
+        headings = titles[np.maximum(starts.searchsorted(np.arange(count), "right") - 1, 0)]
+        return headings, np.arange(starts[1], count) if clutter.rivals else NO_ROWS
 
-    def _without_unit(self, scan: Scan, name: str) -> Scan:
-        scan, unit = columns.without_shared_unit(scan)
-        if unit:
-            message = _("The cells of “{column}” are read without their unit, {unit}.")
-            self.notes.append(message.format(column=name, unit=unit))
-        return scan
+    def _unit_of(self, place: int) -> str:
+        cells = self.layout.units.cells[place : place + 1] if self.layout.units else []
+        unit = re.sub(r"^[(\[](.*)[)\]]$", r"\1", "".join(cells)).strip()
+        return unit if unit.strip("-–:0123456789") else ""
 
     def _columns(self, scans: list[Scan], names: list[str]) -> list[Column]:
         marks, orders = self.marks.choose(scans), choose_orders(scans, self.options.dates)
@@ -122,8 +202,11 @@ class Assembly:
 
     def _doubt(self, column: Column, option: str, text: str) -> None:
         message = _("In the column “{column}”, “{text}” can mean {first} or {second}.")
-        message = message.format(column=column.name, **both_readings(text))
-        self.doubts.append(Doubt(frozenset({column.key}), option, message))
+        readings = both_readings(text)
+        message = message.format(column=column.name, **readings)
+        values = ("dmy", "mdy") if option == "--dates" else (".", ",")
+        ways = tuple(zip(values, (readings["first"], readings["second"]), strict=True))
+        self.doubts.append(Doubt(frozenset({column.key}), option, message, ways))
 
     def _note_exception(self, name: str, used: str | None, given: str | None) -> None:
         if given and used != given:
@@ -135,6 +218,7 @@ class Assembly:
         if self.options.separator != "," or not unnamed or self.marks.given == ".":
             return NO_ROWS
         rows = np.flatnonzero(scans[unnamed[0]].holding(Kind.NUMBER))
+        rows = np.setdiff1d(rows, _shifted(scans, unnamed))
         if not len(rows):
             return NO_ROWS
         message = _(
@@ -146,8 +230,25 @@ class Assembly:
             self.notes.append(message)
             return rows
         self.options = replace(self.options, decimal=None)
-        self.doubts.append(Doubt(frozenset(range(len(scans))), "--decimal", message))
+        ways = (".", _("Read the cells as they stand")), (",", _("Leave such rows out"))
+        self.doubts.append(Doubt(frozenset(range(len(scans))), "--decimal", message, ways))
         return NO_ROWS
+
+
+def _after(rows: Ints, dropped: Ints) -> Ints:
+    """The places that these rows have once others are dropped."""
+    kept = np.setdiff1d(rows, dropped)
+    return kept - dropped.searchsorted(kept)
+
+
+def _shifted(scans: list[Scan], unnamed: list[int]) -> Ints:
+    """Rows whose numbers have been pushed past the header, as by the comma in Smith, J."""
+    named = scans[: unnamed[0]] if unnamed else []
+    numeric = [scan for scan in named if not scan.is_text and scan.counts[Kind.TEXT]]
+    if not numeric or 2 * scans[unnamed[0]].number_count > len(scans[0]):
+        return NO_ROWS
+    worded = union(*(s.parsed.rows[s.parsed.matching(lambda t: not is_entry(t))] for s in numeric))
+    return np.intersect1d(worded, np.flatnonzero(scans[unnamed[0]].holding(Kind.NUMBER)))
 
 
 def _unique(wanted: list[str]) -> list[str]:

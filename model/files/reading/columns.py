@@ -1,18 +1,23 @@
 """Turns a scanned column into cells, once its decimal mark and date order are chosen."""
 
+import re
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 import numpy as np
 
 from model.files.reading import words
-from model.files.reading.scan import EPOCH, MILLISECOND, Parsed, Scan, parse
+from model.files.reading.scan import EPOCH, MILLISECOND, Parsed, Scan
 from model.parsing.cell import Kind, has_comma
+from model.parsing.dates import MONTH_AND_YEAR, month_number
+from model.parsing.numbers import without_footnote
 from model.support.arrays import Floats, Mask
 from model.support.formatting import format_exact
 from model.table import Cells
 from model.table.cells import NO_ROWS
 
 _DAY = timedelta(days=1) / MILLISECOND
+_PART = re.compile(r"\d+ ?[(\[].*")
 
 
 def to_cells(
@@ -22,6 +27,7 @@ def to_cells(
 
     The scan's array of numbers is filled in and handed on, not copied.
     """
+    scan = with_lookalikes_as_text(scan)
     parsed, numbers = scan.parsed, scan.numbers
     dated = scan.date_count > scan.number_count
     values, usable = _dates(parsed, order, guess) if dated else _numbers(parsed, mark, guess)
@@ -30,6 +36,8 @@ def to_cells(
     if len(strays) or not usable.all():
         texts = np.full(len(scan), "", object)
         texts[parsed.rows[~usable]] = parsed.texts[~usable]
+        guarded = parsed.where(parsed.matching(words.GUARDED.match))
+        texts[guarded.rows] = [text[1:] for text in guarded.texts]
         texts[strays] = [format_exact(number) for number in numbers[strays]]
         numbers[strays] = np.nan
     if dated and usable.any():
@@ -57,19 +65,39 @@ def _dates(parsed: Parsed, order: str | None, guess: bool) -> tuple[Floats, Mask
     return np.where(either & (order == "mdy"), parsed.second, parsed.first), usable
 
 
-def without_shared_unit(scan: Scan) -> tuple[Scan, str | None]:
-    """Read "96 mg" as 96 where most of the column has that unit, and no cell has another."""
-    parsed = scan.parsed
-    if not scan.is_text or not any(map(words.without_unit, parsed.texts[:50])):
-        return scan, None
-    measured = parsed.matching(words.without_unit)
-    pairs = [words.without_unit(text) or ("", "") for text in parsed.texts[measured]]
-    units = {unit for _number, unit in pairs}
-    if len(units) != 1 or 2 * len(pairs) <= scan.counts[Kind.TEXT]:
-        return scan, None
-    texts = parsed.texts.copy()
-    texts[measured] = [number for number, _unit in pairs]
-    return Scan(scan.numbers, parse(parsed.rows, texts.tolist()), scan.assumed), units.pop()
+def footnoted(scan: Scan) -> Mask:
+    """Which of the parsed cells are numbers with a footnote mark."""
+    found: Mask = (scan.parsed.kinds >= Kind.NUMBER) & (scan.parsed.kinds < Kind.DATE)
+    texts = scan.parsed.texts[found].tolist()
+    marked = {
+        text for text in set(texts) if text.strip("0123456789.,-%") and without_footnote(text)
+    }
+    found[found] = [text in marked for text in texts]
+    return found
+
+
+def with_lookalikes_as_text(scan: Scan) -> Scan:
+    """Alone, 1 (a) is a number and Jan-08 a month. Their column may show them to be labels."""
+    labels = _days_of_months(scan) if scan.date_count else footnoted(scan)
+    if not labels.any():
+        return scan
+    if not scan.date_count and not scan.is_text:
+        numbered = sum(bool(_PART.fullmatch(text)) for text in scan.parsed.texts[labels])
+        if 2 * numbered <= scan.number_count:
+            return scan
+    cells = scan.parsed.where(labels)
+    return scan.changed(labels, cells._replace(kinds=np.full(len(cells.rows), Kind.TEXT, np.int8)))
+
+
+def _days_of_months(scan: Scan) -> Mask:
+    """Jan-01, Jan-08, Feb-05 run through the days of a year that is not given."""
+    dated: Mask = scan.parsed.kinds == Kind.DATE
+    matches = map(MONTH_AND_YEAR.fullmatch, scan.parsed.texts[dated][:1000])
+    pairs = list(dict.fromkeys((month_number(m["month"]), int(m["year"])) for m in matches if m))
+    months, days = {month for month, _day in pairs}, {day for _month, day in pairs}
+    steps = [(later[0] - month) % 12 for (month, _day), later in pairwise(pairs)]
+    daily = len(days) > len(months) and max(days) <= 31 and 2 * steps.count(0) >= len(steps)
+    return dated & daily
 
 
 def as_text(cells: Cells) -> Cells:

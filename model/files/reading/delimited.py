@@ -3,23 +3,33 @@
 import codecs
 import re
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from model.files.reading import fields
 from model.files.reading.assembly import Assembly
 from model.files.reading.body import Body
 from model.files.reading.content import Content
 from model.files.reading.conventions import Marks
+from model.files.reading.head import Head, sample
 from model.files.reading.layout import Layout, Survey
 from model.files.reading.results import ReadOptions
 from model.files.reading.scan import Scan
-from model.files.reading.separator import declared_separator, find_separator, rows_of, sample
+from model.files.reading.separator import declared_separator, find_separator
 from model.files.reading.splitting import SPACES, UNSEPARATED, Row, head_of
 from model.refusal import Refusal
 from model.support.i18n import _
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1258"]
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatches
+
+_CODE_PAGES = ["cp1252", "cp1258"]
+_ENCODINGS = ["utf_8", "utf_16", *_CODE_PAGES]
 _ANY_MESS = 100.0
+_LONGEST_PREAMBLE_BYTES = 2**19
+_NUMBER_ROWS = re.compile(rb'(?m)(?:^[^#%\n]{0,200}?\d"?[,;\t |]{1,40}"?[-+]?\.?\d.*\n){3}')
+_BEYOND_ASCII = re.compile(rb"[A-Za-z ]{0,20}[\x80-\xff][A-Za-z \x80-\xff]{0,200}")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _DOCUMENT = re.compile(
     rb'\s*(?:<[?!]?[a-zA-Z]+[\s>]\s*[<a-z]|(?:\[\s*)?\{\s*"|\[\s*\[|%PDF|\{\\rtf)'
@@ -33,18 +43,17 @@ def no_table() -> Refusal:
 def to_utf8(data: Content, encoding: str | None) -> tuple[Content, str]:
     """The text in UTF-8, and the name of the encoding that it had."""
     if encoding is None:
-        from charset_normalizer import from_bytes
-
         # ASCII reads the same in each of them, so a little says as much as all of it.
         is_ascii = np.frombuffer(data, np.uint8).max() < 128 and b"\0" not in data[:4096]
         telling = data[:4096] if is_ascii else bytes(data)
-        matches = from_bytes(
-            telling, cp_isolation=_ENCODINGS, threshold=_ANY_MESS, preemptive_behaviour=False
-        )
+        matches = _matches(telling, _ENCODINGS)
         # Bytes are not valid UTF-8 by chance, however odd a lone − looks among digits.
         match = min(matches, key=lambda found: found.encoding != "utf_8", default=None)
         if match is None:
             raise no_table()
+        if match.encoding.startswith("cp"):  # Many digits would drown the few words that tell.
+            telling = b" ".join(dict.fromkeys(_BEYOND_ASCII.findall(data[: 2**18])))
+            match = (telling and _matches(telling, _CODE_PAGES).best()) or match
         name = codecs.lookup(match.encoding).name
         return data if name == "utf-8" else str(data, name, "replace").encode(), name
     try:
@@ -54,6 +63,12 @@ def to_utf8(data: Content, encoding: str | None) -> tuple[Content, str]:
     except ValueError:
         message = _("The file is not written in {name}. Choose another encoding.")
     raise Refusal(message.format(name=encoding))
+
+
+def _matches(data: bytes, encodings: list[str]) -> "CharsetMatches":
+    from charset_normalizer import from_bytes
+
+    return from_bytes(data, cp_isolation=encodings, threshold=_ANY_MESS, preemptive_behaviour=False)
 
 
 def with_line_feeds(data: Content) -> Content:
@@ -72,16 +87,40 @@ def scan_delimited(data: Content, options: ReadOptions) -> tuple[Assembly, list[
         raise no_table()
     declared = declared_separator(head)
     separator = options.separator or declared or find_separator(head)
-    rows = rows_of(head, separator)[1 if declared else 0 :]
+    top = Head(head, separator)
+    rows = top.rows[1 if declared else 0 :]
     survey = Survey(sample(rows, 100 + (options.header_row or 0)))
+    if options.header_row is None and (line := _header_far_down(data, head)):
+        return scan_delimited(data, replace(options, header_row=line))
     layout = _past_quoted_breaks(survey.layout(options.header_row), rows)
-    layout = _with_row_names(layout, survey, head)
-    marks = Marks(options.decimal, point_is_safe=separator not in (";", "\t"))
-    offset = sum(map(len, head[: layout.data_line - 1]))
-    scans = Body(data, offset, layout.data_line, separator).scan(marks)
     shown = None if separator == UNSEPARATED else separator
     settled = replace(options, sheet=None, header_row=layout.header_line, separator=shown)
-    return Assembly(layout, marks, settled), scans
+    marks = Marks(options.decimal, point_is_safe=separator not in (";", "\t"))
+    assembly = Assembly(layout, marks, settled)
+    width = fields.count_fields(layout, survey, separator)
+    if 0 < len(layout.names) != width and not fields.may_be_split(layout, survey, head, settled):
+        assembly.line_up(width, fields.alignment(layout, survey, width, options))
+    offset = sum(map(len, head[: layout.data_line - 1]))
+    scans = Body(data, offset, layout.data_line, separator).scan(marks)
+    grid = top.grid if top.width == width else None
+    if separator == SPACES and (fields.is_ragged(scans, width) or (grid and grid.spaced_cells)):
+        numeric = {place for place in survey.numeric if place < width}
+        text, misfits = fields.mended(str(data[offset:], "utf-8", "replace"), grid, width, numeric)
+        scans = Body(text.encode(), 0, 1, separator).scan(marks)
+        assembly.misfits = np.array([row for row in misfits if row < len(scans[0])], np.intp)
+    return assembly, scans
+
+
+def _header_far_down(data: Content, head: list[bytes]) -> int | None:
+    """The line of names above the first rows of numbers, if the head has no such rows."""
+    size = sum(map(len, head))
+    if size == len(data) or _NUMBER_ROWS.search(b"".join(head)):
+        return None
+    found = _NUMBER_ROWS.search(data[:_LONGEST_PREAMBLE_BYTES])
+    if found is None:
+        return None
+    above = data[: found.start()].rstrip().splitlines()
+    return None if re.search(rb"(?:^|[,;\t |])[-+.]?\d", above[-1]) else len(above)
 
 
 def _past_quoted_breaks(layout: Layout, rows: list[Row]) -> Layout:
@@ -91,22 +130,3 @@ def _past_quoted_breaks(layout: Layout, rows: list[Row]) -> Layout:
         return layout
     breaks = sum(len(re.findall(r"\r\n?|\n", cell)) for cell in last.cells)
     return replace(layout, data_line=max(layout.data_line, last.line + breaks + 1))
-
-
-def _with_row_names(layout: Layout, survey: Survey, head: list[bytes]) -> Layout:
-    """R and pandas print a first column of row names, and leave it out of the header."""
-    width = len(layout.names) + 1
-    lines = [line for line in survey.lines if line.number >= layout.data_line]
-    if width == 1 or not lines or any(len(line.cells) != width for line in lines):
-        return layout
-    if not all(width - 1 in line.values for line in lines):
-        return layout
-    labels = [line.cells[0] for line in lines]
-    quoted = all(head[line.number - 1].startswith(b'"') for line in lines)
-    indented = head[layout.header_line - 1].startswith(SPACES.encode())
-    counted = labels in ([str(n + start) for n in range(len(lines))] for start in (0, 1))
-    header = head[layout.header_line - 1]
-    named = 0 not in survey.numeric and len(set(labels)) == len(labels) and b"," not in header
-    if named or (counted and (quoted or indented)) or (quoted and 0 not in survey.numeric):
-        return replace(layout, names=("", *layout.names))
-    return layout

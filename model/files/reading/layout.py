@@ -1,20 +1,27 @@
 """Finds the header and the first row of data among titles, comments and units."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 from statistics import median_high, median_low
 
 from model.files.reading import words
-from model.files.reading.splitting import Row
+from model.files.reading.splitting import Comment, Row
 from model.parsing.cell import Kind, clean, read_cell
+from model.parsing.numbers import in_brackets
 from model.parsing.placeholders import is_placeholder
+from model.parsing.times import read_time
 from model.refusal import Refusal
 from model.support.i18n import _
 from model.table.table import MOST_COLUMNS
+
+_ELAPSED = re.compile(r"\d+:\d\d(?::\d\d)?(?:[.,]\d+)?(?: [AP]M)?")
+_FIRST_SAMPLE = re.compile(r"(?i)blank|control|zero|(?:mẫu )?trắng|(?:đối )?chứng")
+_YEAR = re.compile(r"(?:1[89]|20)\d\d")
 
 
 @dataclass(frozen=True)
@@ -26,11 +33,19 @@ class Layout:
     units: Row | None = None
     header_rows: tuple[tuple[str, ...], ...] = ()
     """The cells of the header and its units, by which a repeat of them is known."""
+    titles: tuple[tuple[str, ...], ...] = ()
+    """The cells of the lines above the header."""
+    may_be_data: bool = False
+    """Whether the header, made of numbers, could as well be the first row."""
+    tentative: bool = False
+    """Whether the first rows show so little of a table that the real one may lie below them."""
 
 
 @lru_cache(maxsize=4096)
 def is_value(text: str) -> bool:
-    return read_cell(text).kind >= Kind.NUMBER or words.without_unit(text) is not None
+    if read_cell(text).kind >= Kind.NUMBER:
+        return True
+    return bool(words.without_unit(text) or in_brackets(text) or _ELAPSED.fullmatch(text))
 
 
 class Line:
@@ -40,13 +55,21 @@ class Line:
         self.number = row.line
         # A row that is wider still is refused later, so there is no need to look at all of it.
         self.cells = [" ".join(clean(cell).split()) for cell in row.cells[: 2 * MOST_COLUMNS]]
+        self.cells = [cell[1:] if words.GUARDED.match(cell) else cell for cell in self.cells]
         self.filled = {place for place, cell in enumerate(self.cells) if cell}
         self.values = {place for place in self.filled if is_value(self.cells[place])}
+        if len(self.cells) > 1 and self.cells == [f"({n + 1})" for n in range(len(self.cells))]:
+            self.values = set()  # The columns' numbers.
         others = self.filled - self.values
         self.words = {place for place in others if not is_placeholder(self.cells[place])}
-        self.is_comment = bool(
+        self.is_comment = isinstance(row, Comment) or bool(
             self.cells and words.COMMENT.match(self.cells[0]) and len(self.values) < 2
         )
+
+    @property
+    def is_repetitive(self) -> bool:
+        """As a merged title is."""
+        return len(self.filled) > 1 and len({self.cells[place] for place in self.filled}) == 1
 
     @cached_property
     def is_units(self) -> bool:
@@ -72,6 +95,9 @@ class Survey:
         self.body = data[len(data) // 3 :] or self.lines
         values = Counter(place for line in self.body for place in line.values)
         worded = Counter(place for line in self.body for place in line.words)
+        # Rows that all say OVER, or whatever an instrument calls it, count as a few.
+        said = Counter(p for p, _word in {(p, ln.cells[p]) for ln in self.body for p in ln.words})
+        worded = Counter({place: min(count, 3 * said[place]) for place, count in worded.items()})
         filled = Counter(place for line in self.body for place in line.filled)
         self.numeric = {place for place, count in values.items() if count >= worded[place]}
         usual = max(filled.values(), default=0)
@@ -107,8 +133,10 @@ class Survey:
         if len(line.filled) > 2 and any(map(self.is_header, above)):
             return False
         below = self.lines[index + 1 : index + 1 + min(20, (len(self.lines) - index) // 2)]
-        seen = [other.cells for other in above]
-        return any(self.used <= other.words and other.cells not in seen for other in below)
+        # A header that starts like one above belongs to a second table.
+        seen = {other.cells[min(other.filled)] for other in above if self.used <= other.words}
+        headers = (other for other in below if self.used <= other.words)
+        return any(other.cells[min(other.filled)] not in seen for other in headers)
 
     @cached_property
     def header(self) -> int | None:
@@ -116,50 +144,125 @@ class Survey:
         if not self.numeric:
             widest = (i for i, line in enumerate(self.lines) if self.spans(line))
             return next(widest, 0) if self.lines else None
-        above = list(enumerate(self.lines[: self.anchor]))[::-1]
-        headers = [index for index, line in above if self.is_header(line)]
-        plain = [index for index in headers if not self.lines[index].is_comment]
-        for index in plain:
-            line = self.lines[index]
-            repetitive = len(line.filled) > 1 and len({line.cells[p] for p in line.filled}) == 1
-            if not ((line.is_units or repetitive) and index - 1 in headers):
-                return index
-        # Names may be numbers ("dose, 10, 20"), and numpy writes its header as a comment.
-        for index, line in above:
-            whole = line.filled == self.used if line.is_comment else self.spans(line)
-            if whole and line.words & self.numeric:
-                return index
-        return self._year_header() if self.anchor == 0 else self._partial_header()
+        named = self._named_header()
+        numbered = self._numbered_header
+        if numbered is None or (named is not None and not self._only_spans(named, numbered)):
+            return self._partial_header() if named is None else named
+        return numbered
 
-    def _year_header(self) -> int | None:
-        """A first line like "Country, 2020, 2021" above numbers that are no years."""
-        years = [self.lines[0].cells[place] for place in sorted(self.lines[0].values)]
-        if len(years) < 2 or not all(re.fullmatch(r"(19|20)\d\d", year) for year in years):
-            return None
-        below = (line.cells[place] for line in self.lines[1:] for place in line.values)
-        return None if any(re.fullmatch(r"(19|20)\d\d", cell) for cell in below) else 0
+    def _named_header(self) -> int | None:
+        above = list(enumerate(self.lines[: self.anchor]))[::-1]
+        headers = {index for index, line in above if self.is_header(line)}
+        # Names may be numbers ("dose, 10, 20"), and numpy writes its header as a comment.
+        others = {index for index, line in above if self._may_be_header(line)}
+        plain = {index for index in headers if not self.lines[index].is_comment}
+        for found in plain, others:
+            for index in sorted(found, reverse=True):
+                if not (index - 1 in found and self._follows_header(self.lines[index])):
+                    return index
+        return None
+
+    def _may_be_header(self, line: Line) -> bool:
+        if line.is_comment and max(line.filled) != max(self.used):
+            return False
+        return self.spans(line) and bool(line.words & self.numeric)
+
+    def _follows_header(self, line: Line) -> bool:
+        """Units, or a first row such as “B01, Initial, <0.05”."""
+        if line.is_units or line.is_repetitive:
+            return True
+        labels = (line.words & self.used) - self.numeric
+        if any(ln.cells[p] == line.cells[p] for p in labels for ln in self.body if p in ln.words):
+            return True
+        cells = [line.cells[place] for place in line.words & self.numeric]
+        entries = all(map(words.is_entry, cells)) and sum(bool(read_time(c)) for c in cells) < 2
+        return entries and min(self.used) in line.filled
+
+    def _only_spans(self, named: int, numbered: int) -> bool:
+        """Whether the line of names is a title or a heading, such as “Months” over 0, 3, 6."""
+        upper, line = self.lines[named], self.lines[numbered]
+        if named >= numbered or self._may_be_data:
+            return False
+        names = {upper.cells[place] for place in upper.words & line.values}
+        if len(names) > 1 or upper.values:
+            return 2 * len(upper.filled & self.used) <= len(self.used) + 1 and named + 1 < numbered
+        corner = min(self.used)
+        if corner not in upper.filled or corner not in line.filled:
+            return True
+        return upper.cells[corner] in (line.cells[corner], *names) or not names
+
+    @cached_property
+    def _numbered_header(self) -> int | None:
+        """A line such as “Country, 2020, 2021” or “Batch, 0, 3, 6” that the rows are unlike."""
+        for index in range(max(self.anchor - 1, 0), self.anchor + 1):
+            line = self.lines[index]
+            if not line.is_comment and self.spans(line) and self._names_by_number(index) > 0:
+                return index
+        return None
+
+    @property
+    def _may_be_data(self) -> bool:
+        index = self._numbered_header
+        return index is not None and self._names_by_number(index) < 1
+
+    def _names_by_number(self, index: int) -> float:
+        """1 if the line's numbers name their columns, 0 if they are data, and between in doubt."""
+        line, below = self.lines[index], self.lines[index + 1 : index + 30]
+        places = sorted(line.values)
+        columns = [[ln.cells[p] for ln in below if p in ln.values] for p in places]
+        own = [line.cells[place] for place in places]
+        if len(own) < 2 or not any(columns):
+            return 0
+        for test in _YEAR.fullmatch, words.without_unit, _is_date:
+            if all(map(test, own)) and not any(all(map(test, c)) for c in columns if c):
+                return 1
+        numbers, labels = list(map(_amount, own)), sorted(self.used - self.numeric)
+        if not all(one < other for one, other in pairwise(numbers)) or len(own) < 3 - bool(labels):
+            return 0
+        shapes = {_shape(ln.cells[p]) for ln in below for p in labels[:1] if p in ln.filled}
+        corner = line.cells[min(self.used)] if min(self.used) in line.filled else ""
+        if _shape(corner) in shapes - {"word"} or _FIRST_SAMPLE.fullmatch(corner):
+            return 0
+        signs = [_is_unlike(cell, cells) for cell, cells in zip(own, columns, strict=True) if cells]
+        if min(self.used) in line.values:
+            return 0.5 if all(signs) else 0
+        if 2 * sum(signs) > len(signs) + 1 or (all(signs) and "word" not in shapes):
+            return 1
+        return 0.5 if len(own) > 2 and (numbers[0] == 0 or "word" not in shapes) else 0
 
     def _partial_header(self) -> int | None:
         """A line with few names right above the data. A title has only one cell."""
+        if not self.anchor:
+            return None
         line = self.lines[self.anchor - 1]
         named = len(line.words) > 1 or (line.words and len(line.cells) > max(self.used))
-        return self.anchor - 1 if named and not (line.is_comment or line.values) else None
+        prose = line.is_comment and len(line.words) < 2
+        return self.anchor - 1 if named and not (prose or line.values) else None
 
     def layout(self, header_line: int | None = None) -> Layout:
         """`header_line` as in `ReadOptions.header_row`."""
         if not self.lines:
             raise Refusal(_("The table is empty."))
         header = self.header if header_line is None else self._index_of(header_line)
+        tentative = header_line is None and len(self.numeric & self.used) < 2
         if header is None:
-            return Layout(0, (), self._first_data_line(keep_words=header_line == 0))
-        line = self.lines[header]
-        below = self.lines[header + 1 : header + 2]
-        if below and below[0].is_units and below[0].filled & self.numeric:
-            units = below[0]
-            rows = (tuple(line.cells), tuple(units.cells))
-            unit_row = Row(units.number, units.cells) if units.words else None
-            return Layout(line.number, self._names(header), units.number + 1, unit_row, rows)
-        return Layout(line.number, self._names(header), line.number + 1, None, (tuple(line.cells),))
+            return Layout(0, (), self._first_data_line(header_line == 0), tentative=tentative)
+        line = last = self.lines[header]
+        rows, unit_row = [tuple(line.cells)], None
+        for below in self.lines[header + 1 :]:
+            if last is line and below.is_units and below.filled & self.numeric:
+                rows.append(tuple(below.cells))
+                unit_row = Row(below.number, below.cells) if below.words else None
+            elif not (line.is_comment and below.is_comment):
+                break
+            last = below
+        titles = tuple(tuple(above.cells) for above in self.lines[:header])
+        unsure = header_line is None and bool(self.numeric) and self._may_be_data
+        unsure = unsure and header == self._numbered_header != self._named_header()
+        names = self._names(header)
+        return Layout(
+            line.number, names, last.number + 1, unit_row, tuple(rows), titles, unsure, tentative
+        )
 
     def _index_of(self, header_line: int) -> int | None:
         numbers = [line.number for line in self.lines]
@@ -187,6 +290,8 @@ class Survey:
         upper = self.lines[header - 1]
         if not header or upper.number != line.number - 1 or len(upper.words) < 2:
             return tuple(names)
+        if upper.cells[-1].endswith("."):  # A sentence.
+            return tuple(names)
         group, repeats = "", Counter(names)
         for place, (name, above) in enumerate(zip(line.cells, upper.cells, strict=False)):
             group = above or group
@@ -195,3 +300,31 @@ class Survey:
             elif repeats[name] > 1:
                 names[place] = f"{group} {name}".strip()
         return tuple(names)
+
+
+def _is_date(text: str) -> bool:
+    return read_cell(text).kind >= Kind.DATE
+
+
+def _amount(text: str) -> float:
+    """NaN unless it is a number, with or without a unit."""
+    number = read_cell((words.without_unit(text) or (text,))[0]).first
+    return number if isinstance(number, float) else math.nan
+
+
+def _shape(label: str) -> str:
+    """What B01 has in common with B02, and A with B."""
+    if re.search(r"\d", label):
+        return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", label))
+    return "word" if len(label) > 1 else "a" * len(label)
+
+
+def _is_unlike(cell: str, column: list[str]) -> bool:
+    """Whether the cell is whole above decimals, has a unit they lack, or lies far from them."""
+    if cell.isdigit() and not any(other.isdigit() for other in column):
+        return True
+    if words.without_unit(cell) and not any(map(words.without_unit, column)):
+        return True
+    numbers = list(map(_amount, column))
+    reach = 3 * (max(numbers) - min(numbers))
+    return len(numbers) > 1 and not min(numbers) - reach <= _amount(cell) <= max(numbers) + reach

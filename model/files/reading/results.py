@@ -20,6 +20,8 @@ class ReadOptions:
     dates: str | None = None
     """Either "dmy" or "mdy"."""
     encoding: str | None = None
+    brackets: str | None = None
+    """Whether (0.03) is "negative" or "plain"."""
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,17 @@ class Doubt:
     column_keys: frozenset[int]
     option: str
     message: str
+    readings: tuple[tuple[str | int, str], ...]
+    """The values that the option can take, each with what it means here."""
+
+    @property
+    def field(self) -> str:
+        """The option's name in `ReadOptions`."""
+        return self.option.removeprefix("--").replace("-", "_")
 
     @property
     def for_command_line(self) -> str:
-        choices = "dmy|mdy" if self.option == "--dates" else ".|,"
+        choices = "|".join(str(value) for value, _meaning in self.readings)
         way_out = _("Say which with {option}.").format(option=f"{self.option} {choices}")
         return f"{self.message} {way_out}"
 

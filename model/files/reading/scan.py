@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -15,9 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.files.reading.limits import check_shape
+from model.files.reading.timestamps import read_timestamps
 from model.parsing.cell import Kind, read_cell
-from model.parsing.placeholders import count_names
+from model.parsing.placeholders import are_status_words, count_names
 from model.support.arrays import Floats, Ints, Mask, Texts
+from model.support.formatting import format_exact
 
 EPOCH = datetime(2000, 1, 1)
 MILLISECOND = timedelta(milliseconds=1)
@@ -29,8 +30,6 @@ _PLAIN = {
     ".": re.compile(r"-?[0-9]{1,99}(?:\.[0-9]{1,99})?(?:[eE][-+]?[0-9]{1,2})?"),
     ",": re.compile(r"-?[0-9]{1,99}(?:,[0-9]{1,99})?(?:[eE][-+]?[0-9]{1,2})?"),
 }
-# Dates that numpy reads as the cell parser would, many times faster.
-_ISO_DATE = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?)?", re.ASCII)
 
 
 class Parsed(NamedTuple):
@@ -109,7 +108,15 @@ class Scan:
         if not self.has_few_values:
             return False
         values = self.number_count + self.date_count
-        return count_names(self.parsed.texts[self.parsed.kinds == Kind.TEXT], values) > values
+        if count_names(self.texts, values) <= values:
+            return False
+        return not are_status_words(self.texts, np.concatenate((self.numbers, self.parsed.first)))
+
+    @property
+    def texts(self) -> Texts:
+        """The cells that are neither numbers nor dates."""
+        texts: Texts = self.parsed.texts[self.parsed.kinds == Kind.TEXT]
+        return texts
 
     def holding(self, least: Kind) -> Mask:
         """The rows whose cell is of kind `least` or a later one."""
@@ -121,6 +128,21 @@ class Scan:
         place = int(self.parsed.rows.searchsorted(row))
         found = place < len(self.parsed.rows) and self.parsed.rows[place] == row
         return str(self.parsed.texts[place]) if found else ""
+
+    def cell_at(self, row: int) -> str:
+        """Plain numbers too."""
+        number = self.numbers[row]
+        return self.text_at(row) if np.isnan(number) else format_exact(number)
+
+    def rewritten(self, chosen: Mask, texts: Sequence[str]) -> Scan:
+        """With the chosen ones of the parsed cells read from these texts, none of them blank."""
+        return self.changed(chosen, parse(self.parsed.rows[chosen], texts))
+
+    def changed(self, chosen: Mask, cells: Parsed) -> Scan:
+        arrays = [np.array(array) for array in self.parsed]
+        for array, part in zip(arrays, cells, strict=True):
+            array[chosen] = part
+        return Scan(self.numbers, Parsed._make(arrays), self.assumed)
 
     def without(self, dropped: Ints) -> Scan:
         """Without these rows, which are in ascending order."""
@@ -135,16 +157,6 @@ def _as_float(value: float | datetime | None) -> float:
     return np.nan if value is None else value
 
 
-def _iso_dates(texts: Texts) -> Floats:
-    """NaN for the texts that are left to the cell parser."""
-    times = np.full(len(texts), np.nan)
-    iso = np.array(list(map(bool, map(_ISO_DATE.fullmatch, texts))), bool)
-    with suppress(ValueError):  # Some date does not exist.
-        moments = np.array(texts[iso].tolist(), "datetime64[ms]")
-        times[iso] = (moments - np.datetime64(EPOCH, "ms")).astype(np.float64)
-    return times
-
-
 def parse(rows: Ints, texts: Sequence[str]) -> Parsed:
     """Each distinct text is parsed once; blank cells are dropped."""
     if not texts:
@@ -152,8 +164,7 @@ def parse(rows: Ints, texts: Sequence[str]) -> Parsed:
     places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
     codes = np.fromiter(map(places.__getitem__, texts), np.intp, len(texts))
     cleaned = np.array(list(places), object)
-    kinds = np.full(len(places), Kind.DATE, np.int8)
-    first, second = _iso_dates(cleaned), np.full(len(places), np.nan)
+    kinds, first, second = read_timestamps(cleaned, EPOCH)
     others = np.flatnonzero(np.isnan(first))
     if len(others):
         readings = zip(*map(read_cell, cleaned[others].tolist()), strict=True)

@@ -1,15 +1,17 @@
 """Works out what separates the cells."""
 
 import re
-from collections import Counter
 from typing import NamedTuple
 
-from model.files.reading import words
+from model.files.reading.alignment import usual
+from model.files.reading.head import Head, sample
 from model.files.reading.layout import Survey
-from model.files.reading.splitting import SPACES, UNSEPARATED, Row, split_head
+from model.files.reading.splitting import SPACES, UNSEPARATED
+
+__all__ = ["declared_separator", "find_separator", "sample"]
 
 _CANDIDATES = ("\t", ";", ",", "|", SPACES)
-_SAMPLE_CELLS = 600
+_LONG_PREAMBLE = 20
 _LABEL = re.compile(r"[^\W\d][^;\t|]*")
 _DECLARATION = re.compile(rb'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 
@@ -36,45 +38,20 @@ def declared_separator(head: list[bytes]) -> str | None:
     return match[1].decode() if match else None
 
 
-def rows_of(head: list[bytes], separator: str) -> list[Row]:
-    rows = split_head(head, separator)
-    if separator == SPACES:
-        rows = _with_whole_names(rows, head)
-    return rows
-
-
-def _with_whole_names(rows: list[Row], head: list[bytes]) -> list[Row]:
-    """Above columns aligned with spaces, "Time (h)" is one name and "#" is none."""
-    width = _usual_width(rows[len(rows) // 2 :])
-    repaired = []
-    for row in rows:
-        if len(row.cells) > width:
-            line = head[row.line - 1].decode(errors="replace").strip()
-            line = re.sub(r"^#\s+", "#", line)
-            for gap in (r"\s{2,}|\t", r"\s+(?![\s(\[%])"):
-                cells = re.split(gap, line)
-                if len(cells) == width and re.search(r"^\D", cells[0]):
-                    row = Row(row.line, cells)
-        repaired.append(row)
-    return repaired
-
-
-def _usual_width(rows: list[Row]) -> int:
-    widths = Counter(len(row.cells) for row in rows if row.cells)
-    return max(widths, key=lambda width: (widths[width], width), default=0)
-
-
 def _digits(text: str) -> int:
     return sum(map(str.isdigit, text))
 
 
 def _try(head: list[bytes], separator: str) -> _Trial:
-    survey = Survey(sample(rows_of(head, separator)))
+    survey = Survey(sample(Head(head, separator).rows))
     if not survey.lines:
         return _Trial(separator, 0, 0, 0, False)
-    lines = [line for line in survey.lines[len(survey.lines) // 3 :] if not line.is_comment]
+    start = len(survey.lines) // 3
+    if survey.header and survey.header > _LONG_PREAMBLE:
+        start = max(start, survey.header)
+    lines = [line for line in survey.lines[start:] if not line.is_comment]
     lines = [line for line in lines if _digits("".join(line.cells))] or lines or survey.lines
-    width = _usual_width([Row(line.number, line.cells) for line in lines])
+    width = usual(len(line.cells) for line in lines)
     digits = sum(
         _digits(cell) for line in lines for cell in line.cells if not _LABEL.fullmatch(cell)
     )
@@ -88,18 +65,8 @@ def _try(head: list[bytes], separator: str) -> _Trial:
         separator != SPACES or len(header.cells) in (width, width - (b"\t" not in head[-1]))
     )
     if header is not None and separator == UNSEPARATED:
-        headed = not words.COMMENT.match(header.cells[0]) and header is survey.lines[0]
+        headed = not header.is_comment and header is survey.lines[0]
     return _Trial(separator, width, regular, read / max(digits, 1), headed)
-
-
-def sample(rows: list[Row], least: int = 40) -> list[Row]:
-    """Enough rows to judge by: in a wide table a few say as much as many in a narrow one."""
-    cells = 0
-    for index, row in enumerate(rows):
-        cells += len(row.cells)
-        if index >= least and cells > _SAMPLE_CELLS:
-            return rows[:index]
-    return rows
 
 
 def find_separator(head: list[bytes]) -> str:
@@ -109,7 +76,12 @@ def find_separator(head: list[bytes]) -> str:
     splitting = [trial for trial in trials if trial.width > 1]
     if splitting and splitting[0].separator == "\t":
         # Taking tabs for spaces would close up the blank cells.
-        splitting = [t for t in splitting if t.separator != SPACES or (t.regular == 1 and t.headed)]
+        unread = splitting[0].readable < 0.5
+        splitting = [
+            t
+            for t in splitting
+            if t.separator != SPACES or (t.regular == 1 and (t.headed or unread))
+        ]
     if not splitting:
         return UNSEPARATED
     best = max(splitting, key=lambda trial: trial.score)

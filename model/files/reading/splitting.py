@@ -30,6 +30,10 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class Comment(Row):
+    """A line that began with a mark such as #, which its cells leave out."""
+
+
 def lines_of(data: Content) -> Iterator[str]:
     return io.TextIOWrapper(io.BytesIO(data), "utf-8", "replace", newline="")
 

@@ -2,14 +2,23 @@
 
 import re
 
-from model.parsing.placeholders import ERROR
+from model.parsing.placeholders import ERROR, is_placeholder
+from model.parsing.times import read_time
 
 
 def _any_of(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
-COMMENT = _any_of(rf"(?!(?:{ERROR})$)(?:#|//|```)")
+COMMENT = _any_of(rf"(?!(?:{ERROR})$)(?:#(?! of )|//|```)")
+REMARK = _any_of(rf"{COMMENT.pattern}|[%!](?:\s|$)")
+"""Among the rows, where no column name such as “% yield” is to be expected."""
+FIGURES = re.compile(r"[-−(]?\d[^a-zA-Z]*|.*\d\.\d+ ?(?:\(.*\)|[^\W\d]{1,3})")
+"""A result that holds digits but is no number: 94.8 / 95.3, 94.8 (retest), 0:10:00."""
+GUARDED = re.compile(r"'\s*[-=+@]")
+"""The apostrophe that keeps a spreadsheet from running an exported -5 °C as a formula."""
+
+BATCH = _any_of(r"(?:batch|lot|(?:số )?lô)\b[^,;°]*$")
 
 TOTAL = _any_of(
     r"(?:(?:grand|sub|overall)[- ]?)?"
@@ -23,8 +32,12 @@ STATISTIC = _any_of(
 )
 """Labels a summary only beside a total: Max may be a name."""
 
+PREFIXED_UNIT = (
+    r"(?P<prefix>mc|[kMGcdmµμunpf]?)(?P<base>g|m|s|[lL]|mol|M|V|A|W|Wh|Hz|Pa|N|J|bar|Ω|I?U|Eq)"
+    r"(?P<power>[²³23]?)"
+)
 _SIMPLE_UNIT = (
-    r"(?:[kMGcdmµμunp]?(?:g|m|s|[lL]|mol|M|V|A|W|Wh|Hz|Pa|N|J|bar|Ω)[²³23]?|K|h|d|°[CF]?|%|‰"
+    rf"(?:{re.sub(r'P<[a-z]+>', ':', PREFIXED_UNIT)}|K|h|d|°[CF]?|%|‰"
     r"|(?i:(?:sec(?:ond)?|min(?:ute)?|hour|hr|day|week|wk|month|mo|year|yr|unit|count|lb|gram"
     r"|met(?:er|re)|lit(?:er|re)|degree|dollar|mile)s?|percent|pct|pp[mbt]|a\.?u\.?|mau|iu|rpm"
     r"|psi|mph|mpg|mmhg|kcal|ft|oz|deg ?[cf]|usd|eur|vnd|năm|tháng|tuần|ngày|giờ|phút|giây"
@@ -33,7 +46,9 @@ _SIMPLE_UNIT = (
 _UNIT = re.compile(rf"{_SIMPLE_UNIT}(?:[/·]{_SIMPLE_UNIT})*")
 
 NAME_OR_UNIT = re.compile(r"[A-Z][a-z]{2,}|[a-zA-Z]|hour|day|week|month|year|count|unit|năm|ngày")
-_MEASURE = re.compile(rf"(?P<number>[-−+]?\d[\d.,]*?)\s?(?P<unit>{_UNIT.pattern})")
+_MEASURE = re.compile(
+    rf"(?P<number>[-−+]?\d[\d.,]*?(?:[eE][-+]?\d+)?)\s?(?P<unit>{_UNIT.pattern})[*†‡]*"
+)
 _MARKED_AS_UNIT = re.compile(r"\(.*\)|\[.*\]|[%°].*")
 
 
@@ -45,3 +60,10 @@ def without_unit(text: str) -> tuple[str, str] | None:
     """The number and the unit of a cell such as "96 mg"."""
     match = _MEASURE.fullmatch(text)
     return (match["number"], match["unit"]) if match else None
+
+
+def is_entry(text: str) -> bool:
+    """Whether a text is at home in a row of results, as opposed to a name or a remark."""
+    return bool(
+        is_placeholder(text) or FIGURES.fullmatch(text) or without_unit(text) or read_time(text)
+    )

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from model.parsing import cell_doubt, parse_cell
+from model.parsing import cell_doubt, cell_note, parse_cell
 from model.support.formatting import format_date, format_exact
 
 seeded = settings(derandomize=True, deadline=None, database=None)
@@ -16,7 +16,7 @@ NUMBERS = {
     "1.200": 1.2, "0,435": 0.435, "1234,567": 1234.567, "1,200.5": 1200.5, "1.200,5": 1200.5,
     "1,200,300": 1200300, "1.200.300": 1200300, "1 200,5": 1200.5, "1\u202f200": 1200,
     "1'200.5": 1200.5, "12,34,567": 1234567, "96%": 96, "9,6 %": 9.6, "$1,200.50": 1200.5,
-    "-$4": -4, "$-4": -4, "4,5 €": 4.5, "50 đ": 50, "(4.5)": -4.5, "($4)": -4, "4.5-": -4.5,
+    "-$4": -4, "$-4": -4, "4,5 €": 4.5, "50 đ": 50, "(4,5 €)": -4.5, "($4)": -4, "4.5-": -4.5,
     "1e-3": 0.001, "1,5E+3": 1500, "1,200e3": 1200, "1.5D2": 150, "2×10^3": 2000, "１２．５": 12.5,
 }  # fmt: skip
 
@@ -105,3 +105,30 @@ def test_grouped_numbers_are_correctly_rounded(whole, decimals):
 @given(st.text() | st.text("0123456789.,-+/: eT()%"))
 def test_any_text_has_a_value(text):
     assert isinstance(parse_cell(text), float | datetime | str | None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["94.8*", "94.8 **", "94.8 †", "94.8ᵃ", "94.8 (a)", "94.8[1]", "94,8‡", "*94.8", "94.8%*"],
+)
+def test_a_footnote_mark_is_read_past_and_mentioned(text):
+    assert parse_cell(text) == 94.8
+    assert text in cell_note(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["10²", "3M", "12a", "1.2a", "12 (48)", "2*3", "A1*", "94.8 / 95.3"]
+)
+def test_what_only_resembles_a_footnote(text):
+    assert (parse_cell(text), cell_note(text)) == (text, None)
+
+
+def test_brackets_have_two_readings():
+    assert parse_cell("(0.03)") == "(0.03)"
+    assert "-0.03 or 0.03" in cell_doubt("(0.03)")
+    assert (parse_cell("$(0.03)"), cell_doubt("($0.03)")) == (-0.03, None)
+
+
+def test_months_and_powers_as_spreadsheets_and_reports_show_them():
+    assert parse_cell("Jan-25") == parse_cell("Jan '25") == datetime(2025, 1, 1)
+    assert parse_cell("1.5×10⁻³") == 0.0015
