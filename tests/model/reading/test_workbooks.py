@@ -180,6 +180,12 @@ def rewrite(path, change, member="xl/worksheets/sheet1.xml"):
             archive.writestr(name, content)
 
 
+def column_of(imported, name):
+    """With the rows that are left out."""
+    column = next(column for column in imported.table.columns if column.name == name)
+    return [column.value(row) for row in range(len(imported.table))]
+
+
 XY = [["x", "y"], [1, 96], [2, 84], [3, 70]]
 XY_READ = {"x": [1, 2, 3], "y": [96, 84, 70]}
 
@@ -233,18 +239,15 @@ def test_headings_between_rows_keep_their_rows_apart(first_is_above_the_header, 
     top = [["25 °C"], XY[0]] if first_is_above_the_header else [XY[0], ["25 °C"]]
     merges = "A1:B1 A6:B6" if first_is_above_the_header else "A2:B2 A6:B6"
     imported = read_table(sheet([*top, *XY[1:], ["40 °C"], [1, 90], [2, 71]], merges))
-    assert contents(imported) == {
-        "x": [1, 2, 3, 1, 2],
-        "y": [96, 84, 70, 90, 71],
-        "Section": ["Section 25 °C"] * 3 + ["Section 40 °C"] * 2,
-    }
-    assert "Section" in imported.description
+    assert contents(imported) == {**XY_READ, "Section": ["25 °C"] * 3}
+    assert column_of(imported, "Section") == ["25 °C"] * 3 + ["40 °C"] * 2
 
 
-def test_headings_nest(sheet, contents):
-    rows = [XY[0], ["25 °C"], ["B1"], [1, 9], ["B2"], [1, 8], ["40 °C"], ["B1"], [1, 7]]
-    read = contents(read_table(sheet(rows, "A2:B2 A3:B3 A5:B5 A7:B7 A8:B8")))
-    assert read["Section"] == ["25 °C · B1", "25 °C · B2", "40 °C · B1"]
+def test_headings_nest(sheet):
+    data = XY[1:3]
+    rows = [XY[0], ["25 °C"], ["B1"], *data, ["B2"], *data, ["40 °C"], ["B1"], *data]
+    imported = read_table(sheet(rows, "A2:B2 A3:B3 A6:B6 A9:B9 A10:B10"))
+    assert column_of(imported, "Section")[::2] == ["25 °C · B1", "25 °C · B2", "40 °C · B1"]
 
 
 def test_markup_holds_across_batches_and_pieces(sheet, contents, monkeypatch):
@@ -369,3 +372,40 @@ def test_a_password_is_refused_by_name(tmp_path):
     for book in path, locked:
         with pytest.raises(Refusal, match="password"):
             read_table(book)
+
+
+@pytest.mark.parametrize(
+    ("cells", "number_format", "written"),
+    [
+        ([time(0, 0), time(0, 10), time(0, 20, 30)], "h:mm:ss", "0:00:00 0:10:00 0:20:30"),
+        ([timedelta(hours=h) for h in (12, 24, 60)], "[h]:mm", "12:00:00 24:00:00 60:00:00"),
+        ([0.5, 1, 2.5], "h:mm", "12:00:00 24:00:00 60:00:00"),
+    ],
+)
+def test_times_are_numbers_as_in_a_text_file(cells, number_format, written, tmp_path, contents):
+    rows = [["t", "y"], *([cell, y] for y, cell in enumerate(cells))]
+    book = openpyxl.load_workbook(save_xlsx(tmp_path / "b.xlsx", Data=rows))
+    for cell in book.active["A"][1:]:
+        cell.number_format = number_format
+    book.save(tmp_path / "b.xlsx")
+    lines = (f"{cell},{y}\n" for y, cell in enumerate(written.split()))
+    (tmp_path / "b.csv").write_text("t,y\n" + "".join(lines))
+    imported, expected = read_table(tmp_path / "b.xlsx"), read_table(tmp_path / "b.csv")
+    assert (contents(imported), imported.notes) == (contents(expected), expected.notes)
+    assert all(isinstance(value, float) for value in contents(imported)["t"])
+
+
+def test_an_ods_duration_may_pass_a_day(tmp_path, contents):
+    path = tmp_path / "b.ods"
+    write_ods(path, {(r, c): v for r, row in enumerate(XY) for c, v in enumerate(row)}, [], [], [])
+    number = r'office:value-type="float" office:value="(\d)"'
+    duration = r'office:value-type="time" office:time-value="PT\g<1>0H00M00S"'
+    rewrite(path, lambda xml: re.sub(number, duration, xml), "content.xml")
+    assert contents(read_table(path))["x"] == [10, 20, 30]
+
+
+@pytest.mark.parametrize("settings", [250, 1500])
+def test_a_header_far_down(settings, sheet, contents):
+    top = [["Read", f"Channel {n}"] if n % 4 else [None, "Endpoint"] for n in range(settings)]
+    imported = read_table(sheet([*top, [], *([None, *row] for row in XY)]))
+    assert (contents(imported), imported.options.header_row) == (XY_READ, settings + 2)

@@ -49,14 +49,6 @@ def scan_sheet(grid: Grid, options: ReadOptions) -> tuple[Assembly, list[Scan]]:
         *_hide_columns(grid, scans, head, layout.header_line),
         *_stray_notes(grid),
     ]
-    if sections := across.sections(scans, _("Section")):
-        scans.append(sections)
-        names = (*names, *[""] * (grid.width - len(names)), _("Section"))
-        message = _("The headings between the rows ({headings}) fill the column “{column}”.")
-        notes.append(message.format(headings=_listed(across.headings), column=names[-1]))
-    elif across.headings:
-        message = _("Merged headings and remarks are skipped: {texts}.")
-        notes.append(message.format(texts=_listed(across.headings)))
     settled = replace(
         options, sheet=grid.name, header_row=layout.header_line, separator=None, encoding=None
     )
