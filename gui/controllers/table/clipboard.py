@@ -131,7 +131,7 @@ class Clipboard(QObject):
         if is_blank and not is_own and "\t" in text and text.count("\n") > 1:
             self._open_text(text)  # A whole table, with the care that a file gets.
             return
-        source = PastedText(text, tabbed=is_own, mark=None if is_own else clipboard_mark())
+        source = PastedText(text, tabbed=is_own)
         position, place = self._table.view.corner()
         selected = self._session.selection, self._table.selected_keys()
         dates = edits.conventions(document)[1]
@@ -165,15 +165,18 @@ class Clipboard(QObject):
 
     def _ask_or_enter(self, paste: _Paste, pasted: Pasted | None) -> None:
         view, source = self._table.view, paste.source
+
+        def with_mark(mark: str) -> None:
+            self._read(paste._replace(source=replace(source, mark=mark)))
+
         if pasted is None:
             (word,) = source.words_above_numbers
             paste_questions.ask_header(view, word, lambda a: self._read(paste._replace(header=a)))
         elif pasted.open_number and not paste.is_own:
-            paste_questions.ask_decimal_mark(
-                view,
-                pasted.open_number,
-                lambda mark: self._read(paste._replace(source=replace(source, mark=mark))),
-            )
+            if mark := clipboard_mark():
+                with_mark(mark)
+            else:
+                paste_questions.ask_decimal_mark(view, pasted.open_number, with_mark)
         elif pasted.open_date and not paste.is_own:
             paste_questions.ask_date_order(
                 view, pasted.open_date, lambda order: self._read(paste._replace(dates=order))

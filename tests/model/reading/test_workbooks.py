@@ -1,6 +1,6 @@
 import re
 import zipfile
-from datetime import datetime
+from datetime import datetime, time, timedelta
 
 import openpyxl
 import pandas as pd
@@ -401,7 +401,7 @@ def test_an_ods_duration_may_pass_a_day(tmp_path, contents):
     number = r'office:value-type="float" office:value="(\d)"'
     duration = r'office:value-type="time" office:time-value="PT\g<1>0H00M00S"'
     rewrite(path, lambda xml: re.sub(number, duration, xml), "content.xml")
-    assert contents(read_table(path))["x"] == [10, 20, 30]
+    assert contents(read_table(path))["x"] == [600, 1200, 1800]
 
 
 @pytest.mark.parametrize("settings", [250, 1500])
