@@ -71,7 +71,8 @@ class _Fields:
         months = (12 * (year - 1970) + month - 1).astype("datetime64[M]")
         days = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
         microseconds, valid = self._time_of_day()
-        valid &= (year > 1) & (year < 9999) & (month >= 1) & (month <= 12)
+        # Further from the epoch, a float no longer holds every microsecond.
+        valid &= (year >= 1750) & (year <= 2250) & (month >= 1) & (month <= 12)
         valid &= days.astype("datetime64[M]") == months
         microseconds += (days - self._epoch).astype(np.intp)
         return np.where(valid, microseconds / 1000, np.nan)
