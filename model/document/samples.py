@@ -2,15 +2,26 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from enum import IntEnum
 
 from model.document.document import Document, Question
-from model.document.numbers import require_number
+from model.document.edits import conventions, parse_number
+from model.document.numbers import parse_readings, require_number
 from model.parsing import cell_doubt
 from model.parsing.dilution import means_undiluted, written_dilution
 from model.refusal import Refusal
 from model.support.i18n import _
 
 MOST_SAMPLES = 10_000
+
+
+class Field(IntEnum):
+    """What can be typed about a sample, in the order of its table's columns."""
+
+    NAME = 0
+    DILUTION = 1
+    READINGS = 2
+    WEIGHT = 3
 
 
 def require_room(count: int) -> None:
@@ -29,6 +40,19 @@ def parse_dilution(text: str, decimal: str | None = None) -> float:
         message = _("“{text}” is not a dilution. Write it as 10, 1:10 or 10x.")
         raise Refusal(cell_doubt(text) or message.format(text=text))
     return factor
+
+
+def edited(document: Document, sample: Question, field: Field, text: str) -> Question:
+    decimal = conventions(document)[0]
+    match field:
+        case Field.NAME:
+            return replace(sample, name=text)
+        case Field.DILUTION:
+            return replace(sample, dilution=parse_dilution(text, decimal))
+        case Field.READINGS:
+            return replace(sample, readings=parse_readings(text, decimal))
+        case Field.WEIGHT:
+            return replace(sample, weight=parse_number(document, text))
 
 
 def with_samples(document: Document, start: int, samples: Sequence[Question]) -> Document:

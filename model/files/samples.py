@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from typing import NamedTuple
 from model.analysis.analysis import Analysis
 from model.document.document import Document, Question
 from model.document.edits import conventions
-from model.document.samples import parse_dilution, require_room
+from model.document.samples import Field, edited, parse_dilution, require_room
 from model.files.atomic import write_bytes
 from model.files.reading.splitting import Row
 from model.files.sample_columns import Headings, Role, is_name, is_serial
@@ -22,6 +23,7 @@ from model.parsing.dilution import written_dilution
 from model.parsing.placeholders import is_placeholder
 from model.presentation.samples import exported_listing
 from model.refusal import Refusal
+from model.support.formatting import format_exact
 from model.support.i18n import _
 from model.table import name_key
 
@@ -97,6 +99,30 @@ def _listed(items: Sequence[str]) -> str:
     return more if len(items) > _MOST_NAMED else shown
 
 
+def _decimal_mark(cells: Iterable[str], document: Document, choices: Choices) -> str | None:
+    """The list's own cells decide first: 70,5 settles 1,200."""
+    readings = [read_cell(piece) for cell in cells for piece in _pieces(cell)]
+    kinds = {reading.kind for reading in readings}
+    shown = [mark for mark, kind in ((".", Kind.POINT), (",", Kind.COMMA)) if kind in kinds]
+    doubted = [reading.text for reading in readings if reading.kind is Kind.EITHER_MARK]
+    if len(shown) == 1:
+        return shown[0]
+    if choices.decimal or not doubted:
+        return choices.decimal
+    usual = conventions(document)[0]
+    if {"," if has_comma(text) else "." for text in doubted} == {usual}:
+        return usual
+    both = both_readings(doubted[0])
+    raise Unsettled(
+        _("Does “{text}” mean {first} or {second}?").format(**both),
+        _("Say which with {option}.").format(option="--decimal .|,"),
+        {
+            both["first"]: replace(choices, decimal="."),
+            both["second"]: replace(choices, decimal=","),
+        },
+    )
+
+
 @dataclass
 class _Sample:
     title: str
@@ -107,7 +133,7 @@ class _Sample:
 class _ListReader:
     def __init__(self, rows: list[Row], document: Document, choices: Choices) -> None:
         self._choices, self._headings = choices, Headings(document)
-        self._usual_mark = conventions(document)[0]
+        self._document = document
         self._notes: list[str] = []
         self._header, rows = self._split_header(rows)
         self._lines = [row.line for row in rows]
@@ -134,10 +160,10 @@ class _ListReader:
         if start or not self._is_known(header):
             note = _("Line {line} was taken as the header: {cells}.")
             self._notes.append(note.format(line=rows[start].line, cells=_listed(header)))
-        if any(map(_holds_number, rows[start - 1].cells[1:] if start else ())):
+        above = list(filter(None, rows[start - 1].cells)) if start else []
+        if len(above) == len(header) and _holds_number(above[-1]):
             message = _("Line {line} is a header, but has readings above it. Put it first.")
-            if len(rows[start - 1].cells) == len(header) and all(rows[start - 1].cells):
-                raise Refusal(message.format(line=rows[start].line))
+            raise Refusal(message.format(line=rows[start].line))
         body = [row for row in rows[start + 1 :] if row.cells != header]
         for row in body:
             if any(row.cells[len(header) :]):
@@ -238,29 +264,6 @@ class _ListReader:
             },
         )
 
-    def _decimal_mark(self, places: list[int]) -> str | None:
-        """The list's own cells decide first: 70,5 settles 1,200."""
-        cells = {cell for place in places for cell in self._columns[place]}
-        readings = [read_cell(piece) for cell in sorted(cells) for piece in _pieces(cell)]
-        kinds = {reading.kind for reading in readings}
-        shown = [mark for mark, kind in ((".", Kind.POINT), (",", Kind.COMMA)) if kind in kinds]
-        doubted = [reading.text for reading in readings if reading.kind is Kind.EITHER_MARK]
-        if len(shown) == 1:
-            return shown[0]
-        if self._choices.decimal or not doubted:
-            return self._choices.decimal
-        if {"," if has_comma(text) else "." for text in doubted} == {self._usual_mark}:
-            return self._usual_mark
-        both = both_readings(doubted[0])
-        raise Unsettled(
-            _("Does “{text}” mean {first} or {second}?").format(**both),
-            _("Say which with {option}.").format(option="--decimal .|,"),
-            {
-                both["first"]: replace(self._choices, decimal="."),
-                both["second"]: replace(self._choices, decimal=","),
-            },
-        )
-
     def _repeats_above(self, row: int, above: str) -> bool:
         """Merged cells give a name only once for all of a sample's rows."""
         if self._choices.nameless_repeat is None:
@@ -310,9 +313,9 @@ class _ListReader:
         if not having[Role.READINGS]:
             message = _("The list has no readings. Give one sample a row: its name, then {y}.")
             raise Refusal(message.format(y=self._headings.y_name))
-        mark = self._decimal_mark(
-            having[Role.READINGS] + having[Role.DILUTION] + having[Role.WEIGHT]
-        )
+        numeric = having[Role.READINGS] + having[Role.DILUTION] + having[Role.WEIGHT]
+        written = (cell for place in numeric for cell in self._columns[place])
+        mark = _decimal_mark(written, self._document, self._choices)
         # Rows are repeats of one sample if they agree in name, dilution and weight.
         samples: dict[tuple[str | int, float, float | None], _Sample] = {}
         above, undiluted = ("", 1.0), []
@@ -376,6 +379,32 @@ def samples_from_text(
 ) -> SampleList:
     """One sample a row. Raises `Unsettled` for a question, and `Refusal` for what is no list."""
     return _ListReader(rows_of_text(text), document, choices).read()
+
+
+def pasted_over(
+    text: str, rows: Sequence[int], target: Field, document: Document, choices: Choices
+) -> SampleList:
+    """The samples from the first of `rows` down, with a column of cells pasted over one field.
+
+    A single cell fills all the `rows`.
+    """
+    cells, old = [line.strip() for line in text.splitlines()] or [""], document.samples[rows[0] :]
+    if len(cells) > len(old):
+        message = _("That is more cells than there are samples below. To add some, use Paste list.")
+        raise Refusal(message)
+    mark = None if target is Field.NAME else _decimal_mark(cells, document, choices)
+    places = [row - rows[0] for row in rows] if len(cells) == 1 else range(len(cells))
+    samples = list(old)
+    for place, cell in zip(places, itertools.cycle(cells)):
+        if target is not Field.NAME:
+            cell = "  ".join(_with_decimal_point(piece, mark) for piece in _pieces(cell))
+        samples[place] = edited(document, old[place], target, cell)
+    return SampleList(tuple(samples), ())
+
+
+def _with_decimal_point(text: str, mark: str | None) -> str:
+    number = _number(text, mark)
+    return text if number is None or "%" in text else format_exact(number)
 
 
 def samples_from_file(

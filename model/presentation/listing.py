@@ -69,6 +69,11 @@ class Listing:
         parts = (slice(part * size, (part + 1) * size) for part in range(count))
         return [replace(self, rows=rows[part], row_tips=self.row_tips[part]) for part in parts]
 
+    def cut(self, rows: Iterable[int], columns: Sequence[int]) -> Listing:
+        """Just these cells."""
+        cells = [tuple(self.rows[row][column] for column in columns) for row in rows]
+        return Listing(self.title, rows=cells)
+
     def as_text(self) -> str:
         widths = [max(map(len, column)) for column in zip(*self.grid, strict=True)]
         lines = [

@@ -1,11 +1,14 @@
 """Unknown samples and their results, in words."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from model.analysis.analysis import Analysis
 from model.analysis.samples import Assay, Flag, SampleResult
 from model.document.document import Question
+from model.document.samples import Field
 from model.presentation.answers import (
     held_notes,
     interval_title,
@@ -20,6 +23,7 @@ from model.presentation.answers import (
 from model.presentation.listing import LazyRows, Listing, Row
 from model.support.formatting import NO_VALUE, format_exact, format_number
 from model.support.i18n import N_, _
+from model.support.progress import checkpoint
 from model.table import Column
 
 _FLAGS = {
@@ -116,6 +120,97 @@ def samples_listing(analysis: Analysis) -> Listing:
     )
     notes = *held_notes(profile), range_note(assay)
     return Listing(title, header, LazyRows(len(samples), row), notes)
+
+
+def field_text(sample: Question, field: Field) -> str:
+    """As it is edited."""
+    match field:
+        case Field.NAME:
+            return sample.name
+        case Field.DILUTION:
+            return format_exact(sample.dilution)
+        case Field.READINGS:
+            return readings_text(sample)
+        case Field.WEIGHT:
+            return "" if sample.weight is None else format_exact(sample.weight)
+
+
+def _field_titles(analysis: Analysis) -> Row:
+    titles = _("Sample"), _("Dilution"), _("Readings")
+    return (*titles, _("Weight")) if isinstance(analysis.document.spec.weights, int) else titles
+
+
+def _field_texts(sample: Question, count: int) -> Row:
+    return tuple(field_text(sample, Field(place)) for place in range(count))
+
+
+def editable_listing(analysis: Analysis) -> Listing:
+    """For a narrow page: the flag goes under x, and the interval under the result."""
+    assay, samples, titles = Assay(analysis), analysis.document.samples, _field_titles(analysis)
+    x_name, notes = x_scale(assay.profile)[0].name, held_notes(assay.profile)
+
+    def row(place: int) -> Row:
+        texts = sample_texts(assay, samples[place])
+        extrapolated = any(found.extrapolated for found in assay.result(samples[place]).found)
+        flag = texts.flag or (_("extrapolated") if extrapolated else "")
+        return (
+            *_field_texts(samples[place], len(titles)),
+            f"{texts.x}\n{flag}".strip(),
+            texts.result if texts.interval == NO_VALUE else f"{texts.result}\n{texts.interval}",
+        )
+
+    if isinstance(analysis.document.spec.weights, int) and not all(s.weight for s in samples):
+        notes += (_("An interval needs the sample’s weight."),)
+    tips = (
+        "",
+        _("A factor, such as 10, 1:10 or 10x"),
+        _("Repeat readings, with spaces between them"),
+        *[_("The sample’s weight")][: len(titles) - Field.WEIGHT],
+        _("{x} in the sample as it was measured").format(x=x_name),
+        f"{_('x × dilution')}; {interval_title(assay.profile)}",
+    )
+    return Listing(
+        _("Unknown samples"),
+        (*titles, "x", _("Result")),
+        LazyRows(len(samples), row),
+        (*notes, range_note(assay)) if samples else (),
+        column_tips=tips,
+    )
+
+
+def with_draft(listing: Listing, draft: Question | None) -> Listing:
+    """An editable listing with a last row for a new sample, which has no readings yet."""
+    cells = [""] * len(listing.header)
+    if draft:
+        cells[:-2] = _field_texts(draft, len(cells) - 2)
+        cells[Field.READINGS] = ""
+    count = len(listing.rows)
+    rows = LazyRows(count + 1, lambda place: listing.rows[place] if place < count else tuple(cells))
+    return replace(listing, rows=rows)
+
+
+def copied_text(analysis: Analysis, rows: Sequence[int], columns: Sequence[int]) -> str:
+    """Cells of the editable listing, or all with a header. No figure goes without its flag."""
+    assay, samples, titles = Assay(analysis), analysis.document.samples, _field_titles(analysis)
+    rows = [row for row in rows if row < len(samples)]
+    x_name, count = x_scale(assay.profile)[0].name, len(titles)
+    header = *titles, x_name, _("Result"), interval_title(assay.profile), _("Flag")
+    whole = not rows or (len(rows), len(columns)) == (len(samples), count + 2)
+    if whole:
+        rows, columns = range(len(samples)), range(len(header))
+    elif columns[-1] >= count:
+        columns = [*columns, len(header) - 1]
+    lines: list[Row] = []
+    for done, row in enumerate(rows):
+        checkpoint(done / len(rows))
+        cells = _field_texts(samples[row], count)
+        if columns[-1] >= count:
+            texts = sample_texts(assay, samples[row])
+            cells += texts.x, texts.result, texts.interval, texts.flag
+        lines.append(tuple(cells[column] for column in columns))
+    if not whole and columns[-1] >= count and not any(line[-1] for line in lines):
+        lines = [line[:-1] for line in lines]
+    return Listing("", header if whole else (), lines).for_spreadsheet()
 
 
 def _exact(column: Column, value: float) -> str:

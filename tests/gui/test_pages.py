@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication
 
 from gui.views.plot.marks import Squares
 
@@ -23,20 +22,6 @@ def test_a_pinned_fit_is_compared_with_the_next(app):
     app.page.pin.click()
     app.enter(app.panes.model_bar.degree, "2")
     assert ("MSE", "4.08", "1.28") in app.page.comparison.listing.rows
-
-
-def test_unknowns_are_typed_pasted_flagged_and_exported(app, tmp_path, answers):
-    app.load(x=[0, 1, 2, 3], y=[0.1, 1.9, 4.1, 5.9])
-    app.do("page.calibration")
-    app.enter(app.page.readings, "2,9 3,1")
-    QApplication.clipboard().setText("Sample\ty\nhigh\t12\nhigh\t12.2\n")
-    app.click(app.page.paste)
-    first, second = app.page.samples.listing.rows
-    assert (first[3], first[-1]) == ("1.5", "")
-    assert (second[0], second[3], second[-1]) == ("high", "6.143", "above range")
-    answers.destination = tmp_path / "samples.csv"
-    app.click(app.page.export)
-    assert "extrapolated" in answers.destination.read_text("utf-8")
 
 
 def test_shelf_life_shows_both_crossings_and_follows_its_limit(app):

@@ -1,6 +1,7 @@
 """Feeds the calibration page, and edits its list of unknowns."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
@@ -9,20 +10,22 @@ from gui.controllers.pages.context import Context
 from gui.controllers.refresher import Refresher
 from gui.views.pages.calibration import CalibrationPage
 from model.analysis.analysis import Analysis
-from model.document import edits
 from model.document.document import Document, Question
-from model.document.numbers import parse_readings
-from model.files.samples import samples_from_text
+from model.document.samples import Field, edited, with_samples, without_samples
+from model.files.samples import Choices, SampleList, Unsettled, pasted_over, samples_from_text
 from model.presentation.calibration import limits_listing, standards_listing
 from model.presentation.listing import Listing
-from model.presentation.samples import samples_listing
-from model.support.i18n import N_
+from model.presentation.samples import copied_text, editable_listing, field_text, with_draft
+from model.refusal import Refusal
+from model.support.i18n import N_, _
+
+Reader = Callable[[Document, Choices], SampleList]
+_NO_DRAFT = Question((0.0,))
+"""Stands for the new sample until it has readings."""
 
 
 def _compute(analysis: Analysis) -> tuple[Listing, Listing, Listing]:
-    analysis.profile.curve  # noqa: B018 - refuses a model that has no numeric x
-    samples = samples_listing(analysis)
-    return samples, limits_listing(analysis), standards_listing(analysis)
+    return editable_listing(analysis), limits_listing(analysis), standards_listing(analysis)
 
 
 def _is_slow(analysis: Analysis) -> bool:
@@ -33,61 +36,148 @@ class CalibrationController(QObject):
     def __init__(self, context: Context) -> None:
         self.page = page = CalibrationPage()
         super().__init__(page)
-        self._session = context.session
+        self._session, self._table = context.session, page.samples.grid
+        self._draft, self._listing, self._known = _NO_DRAFT, Listing(""), self._samples
+        self._answers: list[Callable[[], None]] = []
         Refresher(self._session, page.box, _compute, self._display, _is_slow)
-        page.add.clicked.connect(self._add)
-        page.readings.returnPressed.connect(self._add)
-        page.paste.clicked.connect(self.paste)
-        page.remove.clicked.connect(self.remove)
+        self._session.replaced.connect(self._start_afresh)
+        self._session.committed.connect(self._drop_old_notice)
+        self._table.cells.text_to_edit = self._text_to_edit
+        self._table.cells.edited.connect(self._edit)
+        self._table.selectionModel().selectionChanged.connect(self._offer_removal)
+        page.samples.copy_wanted.connect(self._copy)
+        page.notice.answered.connect(self._answer)
+        page.paste.clicked.connect(self._paste_list)
+        page.remove.clicked.connect(self._remove_rows)
         page.clear.clicked.connect(self._clear)
         page.export.clicked.connect(context.exports.samples)
-        page.samples.grid.row_clicked.connect(page.choose_sample)
+
+    @property
+    def _samples(self) -> tuple[Question, ...]:
+        return self._session.document.samples
 
     def _display(self, listings: tuple[Listing, Listing, Listing]) -> None:
-        page, document = self.page, self._session.document
-        for view, listing in zip(
-            (page.samples, page.limits, page.standards), listings, strict=True
-        ):
-            view.display(listing)
-        page.weight.setVisible(isinstance(document.spec.weights, int))
-        page.invitation.setVisible(not document.samples)
-        page.choose_sample(page.samples.grid.current_row)
+        page = self.page
+        self._listing, limits, standards = listings
+        self._show_samples()
+        page.limits.display(limits)
+        page.standards.display(standards)
+        page.invitation.setVisible(not self._samples)
+        self._offer_removal()
         for button in page.clear, page.export:
-            button.setEnabled(bool(document.samples))
+            button.setEnabled(bool(self._samples))
 
-    def _weight(self, document: Document) -> float | None:
-        weighted = isinstance(document.spec.weights, int)
-        return edits.parse_number(document, self.page.weight.text()) if weighted else None
+    def _show_samples(self) -> None:
+        draft = None if self._draft == _NO_DRAFT else self._draft
+        self.page.samples.display(with_draft(self._listing, draft))
 
-    def _add(self) -> None:
-        page, before = self.page, self._session.document
+    def _start_afresh(self) -> None:
+        self._draft = _NO_DRAFT
+        self._table.reset()
+        self.page.notice.say("")
 
-        def change(document: Document) -> Document:
-            readings = parse_readings(page.readings.text(), edits.conventions(document)[0])
-            sample = Question(
-                readings, weight=self._weight(document), name=page.name.text().strip()
-            )
-            return replace(document, samples=(*document.samples, sample))
+    def _drop_old_notice(self) -> None:
+        if self._samples is not self._known:
+            self._known = self._samples
+            self.page.notice.say("")
 
-        self._session.apply(N_("Add samples"), change)
-        if self._session.document is not before:
-            page.readings.clear()
-            page.name.clear()
+    def _selected_rows(self) -> list[int]:
+        return [row for row in self._table.selected()[0] if row < len(self._samples)]
+
+    def _offer_removal(self) -> None:
+        self.page.remove.setEnabled(bool(self._selected_rows()))
+
+    def _text_to_edit(self, row: int, field: Field) -> str:
+        if row < len(self._samples):
+            return field_text(self._samples[row], field)
+        blank = field is Field.READINGS or self._draft == _NO_DRAFT
+        return "" if blank else field_text(self._draft, field)
+
+    def _edit(self, row: int, field: Field, text: str) -> None:
+        document, new = self._session.document, row >= len(self._samples)
+        try:
+            sample = edited(document, self._draft if new else self._samples[row], field, text)
+            after = with_samples(document, min(row, len(self._samples)), [sample])
+        except Refusal as refusal:
+            self.page.notice.say(str(refusal))
+            return
+        self.page.notice.say("")
+        if new and field is not Field.READINGS:
+            self._draft = sample
+            self._show_samples()
+            return
+        if new:
+            self._draft = _NO_DRAFT
+        self._session.update(
+            N_("Add samples") if new else N_("Edit samples"), samples=after.samples
+        )
+
+    def _paste_list(self) -> None:
+        self._read(partial(samples_from_text, QApplication.clipboard().text()), None, Choices())
 
     def paste(self) -> None:
-        def change(document: Document) -> Document:
-            pasted = samples_from_text(QApplication.clipboard().text(), document).samples
-            weighted = (replace(sample, weight=self._weight(document)) for sample in pasted)
-            return replace(document, samples=(*document.samples, *weighted))
+        """Cells go over the selected ones; a whole list is added at the end."""
+        text, rows, columns = QApplication.clipboard().text(), *self._table.selected()
+        field = self._table.cells.field(columns[0]) if self._selected_rows() else None
+        if field is not None and self._table.hasFocus() and "\t" not in text:
+            self._read(partial(pasted_over, text, self._selected_rows(), field), rows[0], Choices())
+        else:
+            self._paste_list()
 
-        self._session.apply(N_("Add samples"), change)
+    def _read(self, reader: Reader, start: int | None, choices: Choices) -> None:
+        document, notice = self._session.document, self.page.notice
+        try:
+            samples, notes = reader(document, choices)
+            after = with_samples(document, len(self._samples) if start is None else start, samples)
+        except Unsettled as unsettled:
+            answers = unsettled.answers
+            self._answers = [partial(self._read, reader, start, each) for each in answers.values()]
+            notice.say(unsettled.question, list(answers))
+        except Refusal as refusal:
+            notice.say(str(refusal))
+        else:
+            self._table.setFocus()
+            step = N_("Add samples") if start is None else N_("Edit samples")
+            self._session.update(step, samples=after.samples)
+            notice.say("\n".join(notes))
+            if start is None:
+                first = self._table.cells.index(len(document.samples), Field.NAME)
+                self._table.clearSelection()
+                self._table.scrollTo(first, self._table.ScrollHint.PositionAtTop)
+
+    def _answer(self, place: int) -> None:
+        self._answers[place]()
+
+    def _copy(self, rows: list[int], columns: list[int]) -> None:
+        analysis = self._session.analysis
+        self._session.tasks.start(
+            _("Copy"),
+            lambda: copied_text(analysis, rows, columns),
+            QApplication.clipboard().setText,
+        )
 
     def remove(self) -> None:
-        index, samples = self.page.samples.grid.current_row, self._session.document.samples
-        if index >= 0:
-            self._session.update(
-                N_("Remove samples"), samples=samples[:index] + samples[index + 1 :]
-            )
+        """The Delete key empties dilutions or weights; anywhere else it removes the rows."""
+        columns, rows = self._table.selected()[1], self._selected_rows()
+        field = self._table.cells.field(columns[0]) if len(columns) == 1 and rows else None
+        if not self.page.samples.isAncestorOf(self.page.focusWidget()):
+            return
+        if field in (Field.DILUTION, Field.WEIGHT):
+            self._read(partial(pasted_over, "", rows, field), rows[0], Choices())
+        else:
+            self._remove_rows()
+
+    def _remove_rows(self) -> None:
+        rows = set(self._table.selected()[0])
+        if len(self._samples) in rows:
+            self._draft = _NO_DRAFT
+            self._show_samples()
+        if rows:
+            self._table.setFocus()
+            self._table.go_to(min(rows), Field.NAME)
+            self._session.apply(N_("Remove samples"), partial(without_samples, places=rows))
+            self._table.clearSelection()
 
     def _clear(self) -> None:
+        self._draft = _NO_DRAFT
         self._session.update(N_("Remove samples"), samples=())
