@@ -57,6 +57,8 @@ class Assay:
         return limits.quantitation if limits and self._low >= 0 and not dated else None
 
     def result(self, sample: Question) -> SampleResult:
+        if not sample.readings:
+            return SampleResult((), None, sample.dilution, None)
         solutions, intervals = self.profile.answer(sample)
         found = tuple(solution for solution in solutions if not self._side_of(solution.x))
         flag = None

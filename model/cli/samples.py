@@ -49,13 +49,15 @@ def results_json(analysis: Analysis) -> list[dict[str, Any]]:
     asked = analysis.document.questions + analysis.document.samples
     if not asked:
         return []
+    results = zip(asked, map(Assay(analysis).result, asked), strict=True)
     return [
         {
-            "dilution": result.dilution,
+            "dilution": sample.dilution,
+            "unread": list(filter(None, sample.unread)),
             "result": result.value,
             "flag": result.flag.side if result.flag else None,
         }
-        for result in map(Assay(analysis).result, asked)
+        for sample, result in results
     ]
 
 

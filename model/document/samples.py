@@ -1,5 +1,6 @@
 """Changes to the list of unknown samples."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from enum import IntEnum
@@ -9,10 +10,15 @@ from model.document.edits import conventions, parse_number
 from model.document.numbers import parse_readings, require_number
 from model.parsing import cell_doubt
 from model.parsing.dilution import means_undiluted, written_dilution
+from model.parsing.placeholders import is_placeholder
 from model.refusal import Refusal
 from model.support.i18n import _
 
 MOST_SAMPLES = 10_000
+NOT_YET_READ = ("",)
+"""The `unread` of a sample whose readings are still blank."""
+BLANK_SAMPLE = Question((), unread=NOT_YET_READ)
+_INSTRUMENT_WORD = re.compile(r"OVE?R(?:FLO?W)?|SAT(?:URATED)?|ERR(?:OR)?|KPH", re.IGNORECASE)
 
 
 class Field(IntEnum):
@@ -42,6 +48,26 @@ def parse_dilution(text: str, decimal: str | None = None) -> float:
     return factor
 
 
+def stands_in(text: str) -> bool:
+    """Whether an instrument or an analyst wrote this in place of a reading: n.d., OVRFLW."""
+    return is_placeholder(text) or bool(_INSTRUMENT_WORD.fullmatch(text))
+
+
+def _with_readings(sample: Question, text: str, decimal: str | None) -> Question:
+    """Any other new word is refused, since it is more likely a slip of the finger."""
+    readings: list[float] = []
+    unread = []
+    for piece in filter(None, map(str.strip, re.split(r";|  ", text))):
+        whole = piece in sample.unread or (piece[0] in "<>≤≥" and len(piece.split()) == 2)
+        for word in [piece] if whole else piece.replace(" %", "%").split():
+            if whole or word in sample.unread or stands_in(word):
+                unread.append(word)
+            else:
+                readings += parse_readings(word, decimal)
+    blank = () if readings else NOT_YET_READ
+    return replace(sample, readings=tuple(readings), unread=tuple(unread) or blank)
+
+
 def edited(document: Document, sample: Question, field: Field, text: str) -> Question:
     decimal = conventions(document)[0]
     match field:
@@ -50,7 +76,7 @@ def edited(document: Document, sample: Question, field: Field, text: str) -> Que
         case Field.DILUTION:
             return replace(sample, dilution=parse_dilution(text, decimal))
         case Field.READINGS:
-            return replace(sample, readings=parse_readings(text, decimal))
+            return _with_readings(sample, text, decimal)
         case Field.WEIGHT:
             return replace(sample, weight=parse_number(document, text))
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from enum import Enum
 
 from model.document.document import Document
+from model.document.shaping import SERIES, VALUE
 from model.table import name_key
 
 
@@ -55,6 +56,16 @@ def is_name(heading: str) -> bool:
     return bool(_NAME.fullmatch(_plain(heading)))
 
 
+def _stacked_names(document: Document) -> list[str]:
+    """The columns that y was stacked from, if they were replicates such as Area 1 and Area 2."""
+    table, y = document.table, document.spec.y
+    series = [column for column in table.columns if column.name == SERIES]
+    if not (series and y and table.column(y.columns[0]).name == VALUE):
+        return []
+    names = set(series[0].labels(table.order.ids[:: len(table) // 100 + 1]).tolist())
+    return list(names) if len({_stem(_UNIT.sub("", _plain(name))) for name in names}) == 1 else []
+
+
 class Headings:
     """Knows the headings that need no asking, given the columns of the standards."""
 
@@ -62,8 +73,8 @@ class Headings:
         spec, table = document.spec, document.table
         ys = [table.column(key).name for key in (spec.y.columns if spec.y else ())]
         self.y_name = "·".join(ys)
-        self._y = _plain(self.y_name)
-        self._y_units = _UNIT.findall(self._y)
+        self._ys = set(map(_plain, [self.y_name, *_stacked_names(document)]))
+        self._y_units = {unit for y in self._ys for unit in _UNIT.findall(y)}
         self._xs = {_plain(table.column(key).name) for key in spec.predictors}
         self._weight = (
             _plain(table.column(spec.weights).name) if isinstance(spec.weights, int) else None
@@ -76,10 +87,11 @@ class Headings:
         return heading
 
     def _is_like_y(self, heading: str) -> bool:
-        y, heading = self._bare(self._y), self._bare(heading)
+        ys, heading = list(map(self._bare, self._ys)), self._bare(heading)
         stem = _stem(heading)
-        shortened = len(stem) >= 3 and y.isalpha() and y.startswith(stem.removesuffix("."))
-        return bool(stem) and (heading == y or stem in (y, _stem(y)) or shortened)
+        start = stem.removesuffix(".")
+        shortened = len(start) >= 3 and any(y.isalpha() and y.startswith(start) for y in ys)
+        return bool(stem) and (heading in ys or stem in (*ys, *map(_stem, ys)) or shortened)
 
     def role(self, heading: str) -> Role | None:
         """None unless the heading settles it."""

@@ -3,10 +3,12 @@
 The cells stay as they were written, since 007 is a name here and 1:10 is no time of day.
 """
 
+from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
+from typing import NamedTuple
 
 from model.document.samples import MOST_SAMPLES
-from model.files.reading import ReadOptions, read_table
 from model.files.reading.delimited import to_utf8, with_line_feeds
 from model.files.reading.separator import declared_separator, find_separator
 from model.files.reading.splitting import SPACES, UNSEPARATED, Row, head_of, lines_of, split
@@ -50,8 +52,35 @@ def rows_of_text(text: str) -> list[Row]:
     return [row for row in cleaned if any(row.cells)]
 
 
-def rows_of_file(path: Path) -> tuple[list[Row], str | None]:
-    """Also the decimal mark, where the kind of file settles it."""
+class Sheet(NamedTuple):
+    rows: list[Row]
+    point_is_safe: bool
+    """Whether the kind of file settles that 1.200 means 1.2."""
+    hidden: Sequence[int] = ()
+    """The lines that a workbook hides, which are not among the rows."""
+
+
+def _sheet_of_workbook(data: bytes) -> Sheet:
+    # Their libraries would slow down every launch.
+    from model.files.reading.sheets.books import open_book, refusing_damage
+    from model.files.reading.sheets.choice import chosen_grid
+    from model.files.reading.sheets.grid import cell_text
+
+    with refusing_damage(data):
+        grid = chosen_grid(open_book(data), None)
+        _require_small(grid.height, grid.width)
+        shown = (~grid.hidden_columns).tolist()
+        rows = [
+            Row(line, [clean(cell_text(cell)) for cell in compress(cells, shown)])
+            for batch in grid.batches()
+            for line, cells in enumerate(batch.rows, batch.start + 1)
+        ]
+    rows = [row for row in rows if any(row.cells)]
+    hidden = [row.line for row in rows if grid.hidden_rows[row.line - 1]]
+    return Sheet([row for row in rows if not grid.hidden_rows[row.line - 1]], True, hidden)
+
+
+def sheet_of_file(path: Path) -> Sheet:
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
@@ -61,11 +90,7 @@ def rows_of_file(path: Path) -> tuple[list[Row], str | None]:
     _require_small(size=len(data))
     if not data:
         raise Refusal(_("“{name}” is empty.").format(name=path.name))
-    if not is_workbook(data):
-        text = bytes(to_utf8(data, None)[0]).decode(errors="replace")
-        return rows_of_text(text), "." if _separator(head_of(text.encode())) == "," else None
-    table = read_table(path, ReadOptions(header_row=0)).table
-    _require_small(len(table), len(table.columns))
-    columns = [column.labels(table.order.ids).tolist() for column in table.columns]
-    rows = (Row(line, list(cells)) for line, cells in enumerate(zip(*columns, strict=True), 1))
-    return [row for row in rows if any(row.cells)], "."
+    if is_workbook(data):
+        return _sheet_of_workbook(data)
+    text = bytes(to_utf8(data, None)[0]).decode(errors="replace")
+    return Sheet(rows_of_text(text), _separator(head_of(text.encode())) not in ("\t", ";"))

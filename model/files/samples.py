@@ -13,14 +13,20 @@ from typing import NamedTuple
 from model.analysis.analysis import Analysis
 from model.document.document import Document, Question
 from model.document.edits import conventions
-from model.document.samples import Field, edited, parse_dilution, require_room
+from model.document.samples import (
+    NOT_YET_READ,
+    Field,
+    edited,
+    parse_dilution,
+    require_room,
+    stands_in,
+)
 from model.files.atomic import write_bytes
 from model.files.reading.splitting import Row
 from model.files.sample_columns import Headings, Role, is_name, is_serial
-from model.files.sample_rows import rows_of_file, rows_of_text
+from model.files.sample_rows import rows_of_text, sheet_of_file
 from model.parsing.cell import Kind, both_readings, has_comma, read_cell
 from model.parsing.dilution import written_dilution
-from model.parsing.placeholders import is_placeholder
 from model.presentation.samples import exported_listing
 from model.refusal import Refusal
 from model.support.formatting import format_exact
@@ -28,7 +34,6 @@ from model.support.i18n import _
 from model.table import name_key
 
 _BETWEEN_READINGS = re.compile(r" *; *| {2,}|, ")
-_INSTRUMENT_WORD = re.compile(r"OVE?R(?:FLO?W)?|SAT(?:URATED)?|ERR(?:OR)?|KPH", re.IGNORECASE)
 _MOST_NAMED = 8
 
 
@@ -75,12 +80,8 @@ def _pieces(cell: str) -> list[str]:
     return pieces
 
 
-def _stands_in(text: str) -> bool:
-    return is_placeholder(text) or bool(_INSTRUMENT_WORD.fullmatch(text))
-
-
 def _is_reading(text: str) -> bool:
-    return _number(text) is not None or _stands_in(text)
+    return _number(text) is not None or stands_in(text)
 
 
 def _holds_number(cell: str) -> bool:
@@ -88,7 +89,7 @@ def _holds_number(cell: str) -> bool:
 
 
 def _is_numeric(cells: Sequence[str]) -> bool:
-    telling = [cell for cell in cells if cell and not _stands_in(cell)]
+    telling = [cell for cell in cells if cell and not stands_in(cell)]
     count = sum(_holds_number(cell) or bool(written_dilution(cell)) for cell in telling)
     return count > 0 and 2 * count >= len(telling)
 
@@ -145,7 +146,7 @@ class _ListReader:
         filled = [cell for cell in cells if cell]
         if is_name(filled[0]) and filled[1:] == [str(n) for n in range(1, len(filled))]:
             return len(filled) > 2
-        return not any(_holds_number(cell) or _stands_in(cell) for cell in filled)
+        return not any(_holds_number(cell) or stands_in(cell) for cell in filled)
 
     def _is_known(self, cells: list[str]) -> bool:
         known = any(self._headings.roles(cells)) or any(map(is_name, cells))
@@ -222,12 +223,12 @@ class _ListReader:
             cells = list(filter(None, self._columns[place]))
             if any(map(written_dilution, cells)):
                 roles[place] = Role.DILUTION
-            elif len(cells) > 1 and not any(_holds_number(c) or _stands_in(c) for c in cells):
+            elif len(cells) > 1 and not any(_holds_number(c) or stands_in(c) for c in cells):
                 roles[place] = Role.IGNORED
         readings = [p for p in others if (self._chosen(p) or roles[p]) is Role.READINGS]
         if readings:
             cells = list(filter(None, self._columns[first]))
-            worded = any(not (_holds_number(cell) or _stands_in(cell)) for cell in cells)
+            worded = any(not (_holds_number(cell) or stands_in(cell)) for cell in cells)
             # Vial numbers are names, but what looks like one more replicate must not be lost.
             roles[first] = Role.NAME if worded or self._stands_apart(first, readings) else None
         for place in readings:
@@ -289,7 +290,7 @@ class _ListReader:
         for place in worded:
             words: dict[str, set[str]] = {}
             for name, cell in zip(names, self._columns[place], strict=True):
-                if cell and not _stands_in(cell):
+                if cell and not stands_in(cell):
                     words.setdefault(name, set()).add(cell)
             names = [
                 f"{name} {cell}".strip() if name and len(words.get(name, ())) > 1 else name
@@ -346,9 +347,9 @@ class _ListReader:
                 weight=weight,
                 name=name if isinstance(name, str) else "",
                 dilution=float(dilution),
+                unread=tuple(sample.unread) or (() if sample.readings else NOT_YET_READ),
             )
             for (name, dilution, weight), sample in samples.items()
-            if sample.readings
         )
         return SampleList(tuple(questions), tuple(self._notes))
 
@@ -410,8 +411,15 @@ def _with_decimal_point(text: str, mark: str | None) -> str:
 def samples_from_file(
     path: Path, document: Document, choices: Choices = _NOTHING_CHOSEN
 ) -> SampleList:
-    rows, decimal = rows_of_file(path)
-    return _ListReader(rows, document, replace(choices, decimal=choices.decimal or decimal)).read()
+    rows, point_is_safe, hidden = sheet_of_file(path)
+    texts = (cell for row in rows for cell in row.cells if has_comma(cell))
+    if point_is_safe and not choices.decimal and all(_number(text) is None for text in texts):
+        choices = replace(choices, decimal=".")
+    samples, notes = _ListReader(rows, document, choices).read()
+    if hidden:
+        note = _("Left out of the list, being hidden: rows {items}.")
+        notes += (note.format(items=_listed(list(map(str, hidden)))),)
+    return SampleList(samples, notes)
 
 
 def export_samples(path: Path, analysis: Analysis) -> None:

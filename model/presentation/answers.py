@@ -47,7 +47,7 @@ def response_column(profile: Profile) -> Column:
 
 
 def readings_text(question: Question) -> str:
-    return "  ".join(map(format_exact, question.readings))
+    return "  ".join([*map(format_exact, question.readings), *question.unread])
 
 
 def x_scale(profile: Profile) -> tuple[Column, float]:

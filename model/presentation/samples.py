@@ -53,10 +53,12 @@ def flag_text(flag: Flag | None) -> str:
 def _remark(assay: Assay, sample: Question, result: SampleResult) -> str:
     """Only what the flag does not say."""
     profile = assay.profile
+    if not sample.readings:
+        return _("no reading")
     if not result.found:
         flat = not profile.answer(sample).solutions and not result.flag
         return inverse_answer(profile, sample).remark if flat else _("the fit never reaches this y")
-    remarks = []
+    remarks = [_("a reading is left out")] if sample.unread else []
     if len(result.found) > 1:
         remarks.append(_("several x give this y"))
     if result.found[0].extrapolated and not result.flag:
@@ -145,7 +147,7 @@ def _field_texts(sample: Question, count: int) -> Row:
 
 
 def editable_listing(analysis: Analysis) -> Listing:
-    """For a narrow page: the flag goes under x, and the interval under the result."""
+    """For a narrow page: x has the flag as a second line, and the result its interval."""
     assay, samples, titles = Assay(analysis), analysis.document.samples, _field_titles(analysis)
     x_name, notes = x_scale(assay.profile)[0].name, held_notes(assay.profile)
 
@@ -153,6 +155,9 @@ def editable_listing(analysis: Analysis) -> Listing:
         texts = sample_texts(assay, samples[place])
         extrapolated = any(found.extrapolated for found in assay.result(samples[place]).found)
         flag = texts.flag or (_("extrapolated") if extrapolated else "")
+        if not flag and any(samples[place].unread):
+            read, unread = len(samples[place].readings), len(samples[place].unread)
+            flag = _("{read} of {all} read").format(read=read, all=read + unread)
         return (
             *_field_texts(samples[place], len(titles)),
             f"{texts.x}\n{flag}".strip(),
@@ -169,23 +174,20 @@ def editable_listing(analysis: Analysis) -> Listing:
         _("{x} in the sample as it was measured").format(x=x_name),
         f"{_('x × dilution')}; {interval_title(assay.profile)}",
     )
-    return Listing(
+    listing = Listing(
         _("Unknown samples"),
         (*titles, "x", _("Result")),
         LazyRows(len(samples), row),
         (*notes, range_note(assay)) if samples else (),
         column_tips=tips,
     )
+    return _with_blank_row(listing)
 
 
-def with_draft(listing: Listing, draft: Question | None) -> Listing:
-    """An editable listing with a last row for a new sample, which has no readings yet."""
-    cells = [""] * len(listing.header)
-    if draft:
-        cells[:-2] = _field_texts(draft, len(cells) - 2)
-        cells[Field.READINGS] = ""
-    count = len(listing.rows)
-    rows = LazyRows(count + 1, lambda place: listing.rows[place] if place < count else tuple(cells))
+def _with_blank_row(listing: Listing) -> Listing:
+    """An editable listing with a last row for a new sample."""
+    count, blank = len(listing.rows), ("",) * len(listing.header)
+    rows = LazyRows(count + 1, lambda place: listing.rows[place] if place < count else blank)
     return replace(listing, rows=rows)
 
 
@@ -220,7 +222,7 @@ def _exact(column: Column, value: float) -> str:
 def _exported_rows(assay: Assay, sample: Question) -> list[Row]:
     """A root that is not the sample's, such as a parabola's far one, has no result."""
     column, result = x_scale(assay.profile)[0], assay.result(sample)
-    solutions, intervals = assay.profile.answer(sample)
+    solutions, intervals = assay.profile.answer(sample) if sample.readings else ((), None)
     asked, dilution = (sample.name, readings_text(sample)), format_exact(sample.dilution)
     remark, flag = _remark(assay, sample, result), flag_text(result.flag)
     rows: list[Row] = []
@@ -231,7 +233,9 @@ def _exported_rows(assay: Assay, sample: Question) -> list[Row]:
         x, low, high = (_exact(column, value) for value in (found.x, *ends))
         diluted = [_exact(column, value * result.dilution) for value in (found.x, *ends)]
         outcome = (*diluted, flag) if found in result.found else ("", "", "", "")
-        said = _("extrapolated") if found.extrapolated else remark
+        said = remark
+        if found.extrapolated and _("extrapolated") not in remark:
+            said = "; ".join(filter(None, (_("extrapolated"), remark)))
         rows.append((*asked, x, format_exact(found.se), low, high, said, dilution, *outcome))
     return rows
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -42,7 +44,8 @@ def samples(app):
 
 
 def notice(app):
-    return app.page.notice.message.text.text() if app.page.notice.isVisible() else ""
+    bars = app.page.notice, app.page.question
+    return "".join(bar.text.text() for bar in bars if bar.isVisible())
 
 
 def test_a_pasted_list_shows_results_and_flags_and_is_exported(lab, tmp_path, answers):
@@ -83,7 +86,7 @@ def test_another_column_of_numbers_is_settled_with_one_click(lab):
     paste_list(lab, "Sample|Retention|Area 1|Area 2\nA|4.5|30|31\n")
     assert (samples(lab), notice(lab)) == ([], "What are the numbers in “Retention”?")
     copy("something else")
-    lab.click(lab.page.notice.buttons[0])
+    lab.click(lab.page.question.buttons[0])
     assert samples(lab) == [("A", 1, 30, 31)]
 
 
@@ -92,7 +95,7 @@ def test_cells_are_pasted_over_and_rows_deleted(lab):
     click(lab, 1, 2)
     copy("950\n1.200\n")
     lab.keys("Ctrl+V")
-    lab.click(lab.page.notice.buttons[1])
+    lab.click(lab.page.question.buttons[1])
     click(lab, 0, 1)
     click(lab, 2, 1, Qt.KeyboardModifier.ControlModifier)
     copy("1/4")
@@ -130,3 +133,27 @@ def test_a_long_list_works_out_only_the_rows_on_show(lab, monkeypatch):
     lab.drag(lab.point(1), lab.point(1) + QPoint(0, 20))
     assert many[-1] in asked
     assert len(asked) < 40
+
+
+def test_a_reading_that_is_no_number_stays_with_its_sample(lab):
+    paste_list(lab, "A|30|no peak\nB|OVRFLW|OVRFLW\n")
+    assert "A “no peak”" in notice(lab)
+    assert (cell(lab, 0, 2), cell(lab, 0, 3).split("\n")[1]) == ("30  no peak", "1 of 2 read")
+    assert (cell(lab, 1, 0), cell(lab, 1, 4)) == ("B", "—")
+    click(lab, 0, 2)
+    lab.keys("F2")
+    lab.keys("End")
+    lab.write("  32 n.d.\n")
+    first = lab.session.document.samples[0]
+    assert (first.readings, first.unread) == ((30, 32), ("no peak", "n.d."))
+
+
+def test_a_column_of_weights_adds_one_for_the_samples(lab):
+    lab.load(Conc=X, w=[4, 3, 2, 1], Area=Y)
+    lab.session.apply("", lambda d: d.with_spec(replace(d.spec, weights=1)))
+    lab.do("page.calibration")
+    paste_list(lab, "Sample|w|Area\nA|2|30\nB||40\n")
+    assert ["…" in cell(lab, row, 5) for row in (0, 1)] == [True, False]
+    click(lab, 1, 3)
+    lab.write("3\n")
+    assert "…" in cell(lab, 1, 5)

@@ -11,17 +11,15 @@ from gui.controllers.refresher import Refresher
 from gui.views.pages.calibration import CalibrationPage
 from model.analysis.analysis import Analysis
 from model.document.document import Document, Question
-from model.document.samples import Field, edited, with_samples, without_samples
+from model.document.samples import BLANK_SAMPLE, Field, edited, with_samples, without_samples
 from model.files.samples import Choices, SampleList, Unsettled, pasted_over, samples_from_text
 from model.presentation.calibration import limits_listing, standards_listing
 from model.presentation.listing import Listing
-from model.presentation.samples import copied_text, editable_listing, field_text, with_draft
+from model.presentation.samples import copied_text, editable_listing, field_text
 from model.refusal import Refusal
 from model.support.i18n import N_, _
 
 Reader = Callable[[Document, Choices], SampleList]
-_NO_DRAFT = Question((0.0,))
-"""Stands for the new sample until it has readings."""
 
 
 def _compute(analysis: Analysis) -> tuple[Listing, Listing, Listing]:
@@ -37,7 +35,7 @@ class CalibrationController(QObject):
         self.page = page = CalibrationPage()
         super().__init__(page)
         self._session, self._table = context.session, page.samples.grid
-        self._draft, self._listing, self._known = _NO_DRAFT, Listing(""), self._samples
+        self._known = self._samples
         self._answers: list[Callable[[], None]] = []
         Refresher(self._session, page.box, _compute, self._display, _is_slow)
         self._session.replaced.connect(self._start_afresh)
@@ -46,7 +44,7 @@ class CalibrationController(QObject):
         self._table.cells.edited.connect(self._edit)
         self._table.selectionModel().selectionChanged.connect(self._offer_removal)
         page.samples.copy_wanted.connect(self._copy)
-        page.notice.answered.connect(self._answer)
+        page.question.chosen.connect(self._answer)
         page.paste.clicked.connect(self._paste_list)
         page.remove.clicked.connect(self._remove_rows)
         page.clear.clicked.connect(self._clear)
@@ -58,28 +56,22 @@ class CalibrationController(QObject):
 
     def _display(self, listings: tuple[Listing, Listing, Listing]) -> None:
         page = self.page
-        self._listing, limits, standards = listings
-        self._show_samples()
-        page.limits.display(limits)
-        page.standards.display(standards)
+        views = page.samples, page.limits, page.standards
+        for view, listing in zip(views, listings, strict=True):
+            view.display(listing)
         page.invitation.setVisible(not self._samples)
         self._offer_removal()
         for button in page.clear, page.export:
             button.setEnabled(bool(self._samples))
 
-    def _show_samples(self) -> None:
-        draft = None if self._draft == _NO_DRAFT else self._draft
-        self.page.samples.display(with_draft(self._listing, draft))
-
     def _start_afresh(self) -> None:
-        self._draft = _NO_DRAFT
         self._table.reset()
-        self.page.notice.say("")
+        self.page.say("")
 
     def _drop_old_notice(self) -> None:
         if self._samples is not self._known:
             self._known = self._samples
-            self.page.notice.say("")
+            self.page.say("")
 
     def _selected_rows(self) -> list[int]:
         return [row for row in self._table.selected()[0] if row < len(self._samples)]
@@ -90,27 +82,18 @@ class CalibrationController(QObject):
     def _text_to_edit(self, row: int, field: Field) -> str:
         if row < len(self._samples):
             return field_text(self._samples[row], field)
-        blank = field is Field.READINGS or self._draft == _NO_DRAFT
-        return "" if blank else field_text(self._draft, field)
+        return ""
 
     def _edit(self, row: int, field: Field, text: str) -> None:
         document, new = self._session.document, row >= len(self._samples)
         try:
-            sample = edited(document, self._draft if new else self._samples[row], field, text)
+            sample = edited(document, BLANK_SAMPLE if new else self._samples[row], field, text)
             after = with_samples(document, min(row, len(self._samples)), [sample])
         except Refusal as refusal:
-            self.page.notice.say(str(refusal))
-            return
-        self.page.notice.say("")
-        if new and field is not Field.READINGS:
-            self._draft = sample
-            self._show_samples()
-            return
-        if new:
-            self._draft = _NO_DRAFT
-        self._session.update(
-            N_("Add samples") if new else N_("Edit samples"), samples=after.samples
-        )
+            self.page.say(str(refusal))
+        else:
+            step = N_("Add samples") if new else N_("Edit samples")
+            self._session.update(step, samples=after.samples)
 
     def _paste_list(self) -> None:
         self._read(partial(samples_from_text, QApplication.clipboard().text()), None, Choices())
@@ -125,21 +108,22 @@ class CalibrationController(QObject):
             self._paste_list()
 
     def _read(self, reader: Reader, start: int | None, choices: Choices) -> None:
-        document, notice = self._session.document, self.page.notice
+        document, page = self._session.document, self.page
         try:
             samples, notes = reader(document, choices)
             after = with_samples(document, len(self._samples) if start is None else start, samples)
         except Unsettled as unsettled:
             answers = unsettled.answers
             self._answers = [partial(self._read, reader, start, each) for each in answers.values()]
-            notice.say(unsettled.question, list(answers))
+            self._answers.append(partial(page.say, ""))
+            page.ask(unsettled.question, [*answers, _("Cancel")])
         except Refusal as refusal:
-            notice.say(str(refusal))
+            page.say(str(refusal))
         else:
             self._table.setFocus()
             step = N_("Add samples") if start is None else N_("Edit samples")
             self._session.update(step, samples=after.samples)
-            notice.say("\n".join(notes))
+            page.say("\n".join(notes))
             if start is None:
                 first = self._table.cells.index(len(document.samples), Field.NAME)
                 self._table.clearSelection()
@@ -168,16 +152,11 @@ class CalibrationController(QObject):
             self._remove_rows()
 
     def _remove_rows(self) -> None:
-        rows = set(self._table.selected()[0])
-        if len(self._samples) in rows:
-            self._draft = _NO_DRAFT
-            self._show_samples()
-        if rows:
+        if rows := set(self._selected_rows()):
             self._table.setFocus()
             self._table.go_to(min(rows), Field.NAME)
             self._session.apply(N_("Remove samples"), partial(without_samples, places=rows))
             self._table.clearSelection()
 
     def _clear(self) -> None:
-        self._draft = _NO_DRAFT
         self._session.update(N_("Remove samples"), samples=())

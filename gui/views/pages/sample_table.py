@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QModelIndex, QObject, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from gui.support import theme
@@ -24,7 +24,7 @@ from model.support.i18n import _
 
 _ROWS_ON_SHOW = 7
 _FIGURES = 2
-"""The last columns, x and the result, which have their flag and interval on a second line."""
+"""The last columns: x and the result, with the flag and the interval as their second lines."""
 
 
 class _SampleModel(ListingModel):
@@ -106,34 +106,40 @@ class SampleTable(ResultTable):
     def go_to(self, row: int, field: Field) -> None:
         self.setCurrentIndex(self.cells.index(row, field))
 
+    def _rows_on_show(self) -> range:
+        count = len(self.listing.rows)
+        first = max(min(self.verticalScrollBar().value(), count - _ROWS_ON_SHOW), 0)
+        return range(first, min(first + _ROWS_ON_SHOW, count))
+
     def wanted_widths(self) -> list[int]:
-        """Of the rows on show. Readings may take both lines."""
-        listing, first = self.listing, self.verticalScrollBar().value()
-        first = max(min(first, len(listing.rows) - _ROWS_ON_SHOW), 0)
-        shown = range(first, min(first + _ROWS_ON_SHOW, len(listing.rows)))
-        columns = zip(listing.header, *(listing.rows[row] for row in shown), strict=True)
-        lines = ("\n".join(texts).split("\n") for texts in columns)
-        return [max(map(self.letters.width, texts)) + GAP for texts in lines]
+        """The flag runs under the name and the dilution, and the interval under both figures."""
+        rows = [self.listing.rows[row] for row in self._rows_on_show()]
+
+        def widest(column: int, line: int, *others: str) -> int:
+            texts = [_lines(cells[column])[line] for cells in rows]
+            return max(map(self.letters.width, (*texts, *others)), default=0) + GAP
+
+        widths = [widest(column, 0, title) for column, title in enumerate(self.listing.header)]
+        widths[Field.NAME] = max(widths[Field.NAME], widest(-2, 1) + GAP - widths[Field.DILUTION])
+        widths[-1] = max(widths[-1], widest(-1, 1) + GAP - widths[-2])
+        return widths
 
     def has_room_for(self, widths: list[int]) -> bool:
         return self.least_width(widths) <= self.viewport().width()
 
-    def _least_text_width(self) -> int:
-        return 3 * self.line_height
-
     def least_width(self, widths: list[int]) -> int:
         texts = Field.NAME, Field.READINGS
         figures = (width - SQUEEZE for column, width in enumerate(widths) if column not in texts)
-        return sum(figures) + 2 * self._least_text_width()
+        return sum(figures) + 6 * self.line_height
 
     def shared_out(self, widths: list[int], room: int) -> list[int]:
-        """With too little room, names and readings share what the figures leave, on two lines."""
+        """With too little room, names and readings share what the figures leave."""
         if sum(widths) - SQUEEZE * len(widths) <= room:
             return super().shared_out(widths, room)
         widths = [width - SQUEEZE for width in widths]
         name, readings = widths[Field.NAME], widths[Field.READINGS]
         left = max(room - sum(widths) + name + readings, 2)
-        widths[Field.NAME] = min(name, max(left // 2, left - readings))
+        widths[Field.NAME] = min(name, max(2 * left // 5, left - readings // 2 - GAP))
         widths[Field.READINGS] = left - widths[Field.NAME]
         return widths
 
@@ -141,32 +147,51 @@ class SampleTable(ResultTable):
         return min(len(self.listing.rows), _ROWS_ON_SHOW) * self._row_height
 
     def _wrapped(self, text: str, room: int) -> list[str]:
-        """Never cut inside a number, where it would read as another."""
-        lines, words = [], text.split()
+        """On two lines, broken between readings."""
+        lines, words = [], text.split("  ")
         for last in False, True:
             count = len(words)
-            while count > 1 and self.letters.width(_line(words, count, last)) > room:
+            while count > 1 and self.letters.width(_joined(words, count, last)) > room:
                 count -= 1
-            lines.append(self.letters.fitted(_line(words, count, last), room))
+            lines.append(self.letters.fitted(_joined(words, count, last), room))
             words = words[count:]
         return lines
 
+    def _use_pen(self, painter: QPainter, colour: str) -> None:
+        painter.setPen(QColor(colour if self.isEnabled() else theme.current().left_out))
+
     def paint_cell(self, painter: QPainter, rect: QRect, row: int, column: int) -> None:
-        colours, text = theme.current(), self.listing.rows[row][column]
-        ink = below = colours.ink
-        lines = text.split("\n")
-        if self.cells.field(column) is None:
-            below = colours.muted if column == len(self.listing.header) - 1 else colours.warning
-        elif self.letters.width(text) > (room := rect.width() - 2 * MARGIN):
-            lines = self._wrapped(text, room)
-        elif not text and row == len(self.listing.rows) - 1:
+        colours, cells, letters = theme.current(), self.listing.rows[row], self.letters
+        field, text = self.cells.field(column), _lines(cells[column])[0]
+        lines, colour = [text], colours.ink
+        if field is None:
+            colour = colours.warning if _lines(cells[-2])[1] else colour
+        elif not text and (field is Field.READINGS or not any(cells)):
             prompts = {Field.NAME: _("name"), Field.READINGS: _("readings")}
-            lines, ink = [prompts.get(Field(column), "")], colours.left_out
-        if below == colours.warning and len(lines) > 1:
-            painter.fillRect(rect.adjusted(2, 1, 0, -2), QColor(colours.warning_paper))
-        for place, (line, colour) in enumerate(zip(lines, (ink, below), strict=False)):
-            painter.setPen(QColor(colour if self.isEnabled() else colours.left_out))
-            self.write(painter, rect.translated(0, place * self.letters.height), column, line)
+            lines, colour = [prompts.get(field, "")], colours.left_out
+        elif field is Field.READINGS and letters.width(text) > rect.width() - SQUEEZE:
+            lines = self._wrapped(text, rect.width() - SQUEEZE)
+        elif field is Field.NAME:  # The names in one list often differ only at their ends.
+            lines = [letters.metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, rect.width())]
+        self._use_pen(painter, colour)
+        for place, line in enumerate(lines):
+            self.write(painter, rect.translated(0, place * letters.height), column, line)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Flags and intervals are wider than a cell, so they go on top."""
+        super().paintEvent(event)
+        colours, letters, right = theme.current(), self.letters, self.viewport().width() - 1
+        with QPainter(self.viewport()) as painter:
+            for row in self._rows_on_show():
+                flag, interval = (_lines(text)[1] for text in self.listing.rows[row][-_FIGURES:])
+                top = self.rowViewportPosition(row) + MARGIN + letters.height
+                self._use_pen(painter, colours.muted)
+                letters.draw(painter, right - MARGIN - letters.width(interval), top, interval)
+                if flag:
+                    width = letters.width(flag) + 4 * MARGIN
+                    painter.fillRect(1, top, width, letters.height, QColor(colours.warning_paper))
+                    self._use_pen(painter, colours.warning)
+                    letters.draw(painter, 1 + 2 * MARGIN, top, flag)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -188,10 +213,11 @@ class SampleTable(ResultTable):
         super().closeEditor(editor, hint)
         if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache:
             row, last = self.currentIndex().row(), self.cells.rowCount() - 1
-            if row == last:
+            if row == last or not self.cells.text_to_edit(row, Field.READINGS):
                 self.go_to(row, Field.READINGS)
-            elif row + 1 == last and self.cells.text_to_edit(row, Field.NAME):
-                self.go_to(last, Field.NAME)
+            elif row + 1 == last:
+                named = self.cells.text_to_edit(row, Field.NAME)
+                self.go_to(last, Field.NAME if named else Field.READINGS)
             else:
                 self.go_to(row + 1, Field(self.currentIndex().column()))
 
@@ -199,9 +225,14 @@ class SampleTable(ResultTable):
         """The selection stays, for Remove."""
 
 
-def _line(words: list[str], count: int, last: bool) -> str:
-    line = " ".join(words[:count])
-    return f"{line} …" if last and count < len(words) else line
+def _lines(text: str) -> tuple[str, str]:
+    first, _break, second = text.partition("\n")
+    return first, second
+
+
+def _joined(words: list[str], count: int, last: bool) -> str:
+    line = "  ".join(words[:count])
+    return f"{line} (+{len(words) - count})" if last and count < len(words) else line
 
 
 class SamplesView(ListingView):
