@@ -299,7 +299,7 @@ class _ListReader:
         return names
 
     def _dilution(self, cells: list[str], mark: str | None, title: str) -> float:
-        numbers = (None if "%" in cell else _number(cell, mark) for cell in cells)
+        numbers = (written_dilution(c) or (None if "%" in c else _number(c, mark)) for c in cells)
         try:
             return math.prod(
                 number if number and number > 0 else parse_dilution(cell, mark)

@@ -54,6 +54,7 @@ def brief(found):
         ("Mẫu;Area\nA;1.200\nB;950,5", [("A", 1, 1200), ("B", 1, 950.5)]),
         ("Sample|Readings\nA|182  183\nB|0.4 0.5", [("A", 1, 182, 183), ("B", 1, 0.4, 0.5)]),
         ("0.5", [("", 1, 0.5)]),
+        ("ID|Area 1|Area 2\nA|12*|7", [("A", 1, 12, 7)]),
         ("0,5\n0,61\n", [("", 1, 0.5), ("", 1, 0.61)]),
         ("A|1.5|1.6", [("A", 1, 1.5, 1.6)]),
         ("A,1.5,1.6", [("A", 1, 1.5, 1.6)]),
@@ -119,7 +120,7 @@ def test_the_standards_decimal_mark_never_turns_a_reading_into_thousands():
     assert brief(read("A|1.234", "1.234", document=commas)) == [("A", 1, 1.234)]
 
 
-@pytest.mark.parametrize("word", ["n.d.", "OVRFLW", "<0.5", "(3)", "12*", "no peak"])
+@pytest.mark.parametrize("word", ["n.d.", "OVRFLW", "<0.5", "(3)", "no peak"])
 @pytest.mark.parametrize("header", ["", "Sample|Area 1|Area 2\n"])
 def test_a_cell_that_is_no_number_is_named_and_the_rest_is_kept(word, header):
     found = read(f"{header}A|{word}|7\nB|8|9")
