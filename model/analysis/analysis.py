@@ -142,12 +142,9 @@ class Analysis:
     @lazy
     def axes(self) -> tuple[int, int] | None:
         """The keys of the columns along the plot's x and y; there may be some without a fit."""
-        spec, shown = self.document.spec, self.document.shown
-        numeric = [key for key in spec.predictors if not self.table.column(key).is_text]
+        spec, x = self.document.spec, self.document.plotted
         y = Response.of(spec.y).column if spec.y else None
-        if not numeric or y is None or y in spec.predictors:
-            return None
-        return shown if shown is not None and shown in numeric else numeric[0], y
+        return None if x is None or y is None or y in spec.predictors else (x, y)
 
     @property
     def is_straight_line(self) -> bool:
@@ -161,7 +158,7 @@ class Analysis:
     @lazy
     def profile(self) -> Profile:
         fit, totals, numeric = self.fit, self.totals, self.reader.numeric
-        levels, shown = self.design.levels, self.document.shown
+        levels, column = self.design.levels, self.document.plotted
         ranges = dict(
             zip(numeric, zip(totals.low.tolist(), totals.high.tolist(), strict=True), strict=True)
         )
@@ -171,7 +168,6 @@ class Analysis:
         for key, value in self.document.held:
             if value in levels.get(key, ()) or (key in ranges and not isinstance(value, str)):
                 held[key] = value
-        column = shown if shown in numeric else next(iter(numeric), None)
         return Profile(self.reader, self.design, fit, self.document.level, ranges, held, column)
 
     def results(self, rows: Rows) -> RowResults:

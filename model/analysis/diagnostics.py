@@ -31,12 +31,6 @@ class Finding(NamedTuple):
     inflation: float = 1.0
     """The VIF of `term`."""
 
-    @property
-    def text(self) -> str:
-        from model.presentation.findings import finding_text
-
-        return finding_text(self)
-
 
 class Scatter(NamedTuple):
     kind: Literal["residuals", "quantiles", "leverage", "predicted"]

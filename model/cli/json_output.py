@@ -14,6 +14,7 @@ from model.analysis.shelf_life import ShelfLife
 from model.document.document import Question
 from model.presentation.calibration import listed_standards
 from model.presentation.equation import equation
+from model.presentation.findings import finding_text
 from model.presentation.shelf_life import study_notes, warnings
 from model.stats.inference import adjusted_r2, anova, coefficient_tests, variance_inflation
 from model.teaching.holdout import Loss, errors
@@ -77,7 +78,8 @@ def diagnostics_json(diagnostics: Diagnostics) -> Json:
         "leave_one_out_mse": diagnostics.influence.leave_one_out_mse,
         "lack_of_fit": lack and lack._asdict() | dict(zip("fp", lack.f_and_p, strict=True)),
         "findings": [
-            {"kind": finding.kind, "text": finding.text} for finding in diagnostics.findings
+            {"kind": finding.kind, "text": finding_text(finding)}
+            for finding in diagnostics.findings
         ],
     }
 

@@ -208,6 +208,20 @@ class Document(Settings):
             document = replace(document, predict_at=None)
         return document
 
+    @property
+    def plotted(self) -> int | None:
+        """The key of the column along the plot's x."""
+        numeric = [key for key in self.spec.predictors if not self.table.column(key).is_text]
+        return self.shown if self.shown in numeric else next(iter(numeric), None)
+
+    def remodelled(self, spec: ModelSpec) -> Document:
+        """`with_spec`, but the x axis stays on its column for as long as the model uses it."""
+        document = replace(self.with_spec(spec), shown=None)
+        if self.plotted not in spec.predictors:
+            return replace(document, predict_at=None)
+        shown = None if document.plotted == self.plotted else self.plotted
+        return replace(document, shown=shown, predict_at=self.predict_at)
+
     def _with_questions_of(self, y: tuple[int, ...], earlier_y: tuple[int, ...]) -> Document:
         """Readings and limits of one y would be meaningless for another."""
         setup, nothing = self.shelf_life, SetAside(y, (), (), None, None)

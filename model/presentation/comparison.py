@@ -8,6 +8,7 @@ from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
 from model.document.document import Pin
 from model.presentation.equation import equation
+from model.presentation.fit import r2_names
 from model.presentation.listing import Listing
 from model.stats.inference import adjusted_r2
 from model.support.formatting import format_number
@@ -34,7 +35,13 @@ def comparison_listing(diagnostics: Diagnostics) -> Listing:
     title, pinned = _("Compared with the pinned fit"), diagnostics.analysis.document.pin
     if pinned is None:
         return Listing(title)
-    names = _("Rows"), _("Weights"), _("MSE"), _("Leave-one-out MSE"), "R²", _("Adjusted R²")
+    names = (
+        _("Rows"),
+        _("Weights"),
+        _("MSE"),
+        _("Leave-one-out MSE"),
+        *r2_names(diagnostics.fit.intercept),
+    )
     figures = zip(names, pinned.figures, _figures(diagnostics), strict=False)
     return Listing(
         title,

@@ -12,6 +12,7 @@ from gui.controllers.files.files import example_work
 from gui.controllers.session import OpenDocument
 from model.document.document import Document
 from model.files.examples import example
+from model.presentation.plotting.points import placed
 from tests.tables import table_of_numbers
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -124,8 +125,8 @@ class Driver:
 
     def point(self, row):
         analysis = self.session.analysis
-        x, y = (analysis.table.column(key).numbers(np.array([row]))[0] for key in analysis.axes)
-        return self.pixel(x, y)
+        x, y, _kinds = placed(analysis, analysis.reader.read(np.array([row])))
+        return self.pixel(x.item(), y.item())
 
     def press(self, at):
         self.plot.setFocus()

@@ -213,3 +213,15 @@ def test_the_report_shows_the_same_picture(app):
     Picture(chart).assert_points(LIGHT.data, X, adjusted(X, Z, Y, Z.mean()))
     assert chart.axes[1].label.toPlainText() == "y, adjusted for z"
     chart.deleteLater()
+
+
+def test_the_x_axis_stays_on_its_column_while_the_model_uses_it(app):
+    show(app, {"x": X, "z": Z, "y": Y}, xs=["x", "z"])
+    bar = app.panes.model_bar
+    bar.term_typed.emit("x^2")
+    app.tick(bar.x_button, "x")
+    assert app.plot.axes[0].label.toPlainText() == "x"
+    app.choose(app.page.held.shown, "z")
+    for _untick_then_tick in range(2):
+        app.tick(bar.x_button, "z")
+        assert app.plot.axes[0].label.toPlainText() == "x"

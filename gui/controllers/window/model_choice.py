@@ -24,19 +24,19 @@ class ModelChoice(QObject):
         self._bar.display(self._session.document)
 
     def _choose(self, spec: ModelSpec) -> None:
-        self._session.apply(N_("Change model"), lambda document: document.with_spec(spec))
+        self._session.apply(N_("Change model"), lambda document: document.remodelled(spec))
 
     def _add_term(self, text: str) -> None:
         def change(document: Document) -> Document:
             xs = (*document.spec.xs, parse_term(document.table, text))
-            return document.with_spec(document.spec.with_xs(xs))
+            return document.remodelled(document.spec.with_xs(xs))
 
         if text.strip():
             self._session.apply(N_("Change model"), change)
 
     def _set_y(self, text: str) -> None:
         def change(document: Document) -> Document:
-            return document.with_spec(document.spec.with_y(parse_term(document.table, text)))
+            return document.remodelled(document.spec.with_y(parse_term(document.table, text)))
 
         if text.strip():
             self._session.apply(N_("Change model"), change)
