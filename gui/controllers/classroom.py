@@ -62,7 +62,7 @@ class Classroom(QObject):
     def descent(self, analysis: Analysis) -> Descent:
         """The first guess stays put when the data move, as a line that was placed would."""
         descent = self.board.descent
-        if descent is None or len(descent.weights) != len(analysis.fit.beta):
+        if descent is None or len(descent.weights) != len(analysis.least_squares.beta):
             descent = Descent.starting_at(first_guess(analysis))
             self.board = replace(self.board, descent=descent)
         return descent

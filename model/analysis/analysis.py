@@ -5,6 +5,7 @@ The table, the plot, the command line and the report all read this, so they cann
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,16 +16,18 @@ from model.document.document import Document, ModelSpec
 from model.document.response import Response
 from model.document.rows import RowReader, RowValues
 from model.document.terms import Term
-from model.kinds.design import Design
-from model.kinds.linear.factors import BlockFactors, Totals, factorise, stale_blocks
+from model.kinds.fitted import Fitted, Mover
+from model.kinds.kind import Kind
+from model.kinds.linear.factors import is_near
+from model.kinds.linear.kind import Linear, LinearFit
+from model.kinds.registry import kind_called
 from model.refusal import Refusal
 from model.stats.factor import BLOCK_ROWS, blocks
-from model.stats.least_squares import Fit, refine, solve
+from model.stats.inference import CoefficientTests, coefficient_tests
+from model.stats.least_squares import Fit
 from model.support.arrays import Floats, Mask, Rows
+from model.support.i18n import _
 from model.support.lazy import lazy
-
-QUICK_CELLS = 1_500_000
-"""A refit that reads no more cells than this takes about a frame."""
 
 
 class RowResults(NamedTuple):
@@ -40,15 +43,34 @@ class RowResults(NamedTuple):
     measured_residuals: Floats
 
 
+class NeedsLinearFit(Refusal):
+    """What was asked for exists only for least squares on terms."""
+
+
 class Analysis:
     """Members that need a fit raise the `Refusal` in `problem` if there is none."""
 
-    def __init__(self, document: Document, earlier: BlockFactors | None = None) -> None:
-        """`earlier` is the summary of another version of the document, to save work."""
+    def __init__(self, document: Document, earlier: Fitted | None = None) -> None:
+        """`earlier` is the fit of another version of the document, to save work."""
         self.document, self.table, self._earlier = document, document.table, earlier
+        self._outcome: Fitted | Refusal | None = None
+        self._mover: Callable[[], Fitted] | None = None
 
     def following(self, document: Document) -> Analysis:
-        return Analysis(document, self.__dict__.get("factors", self._earlier))
+        outcome = self._outcome
+        analysis = Analysis(document, outcome if isinstance(outcome, Fitted) else self._earlier)
+        fit = analysis._earlier
+        if (
+            fit
+            and not fit.provisional
+            and (fit.reader.table, fit.reader.spec) == (document.table, document.spec)
+        ):
+            analysis._outcome = fit
+        return analysis
+
+    @property
+    def kind(self) -> Kind:
+        return kind_called(self.document.spec.kind)
 
     @property
     def is_large(self) -> bool:
@@ -58,86 +80,93 @@ class Analysis:
     @property
     def is_quick(self) -> bool:
         """Whether the fit can be had at once, without a worker thread."""
-        known = "totals" in self.__dict__ or "_outcome" in self.__dict__
-        return known or self.is_near(self._earlier.reader if self._earlier else None)
+        if self._outcome is not None or self._mover:
+            return True
+        return self.kind.is_quick(self.table, self.document.spec, self._earlier)
 
     def is_near(self, earlier: RowReader | None) -> bool:
         """Whether it takes about a frame to read the rows that have changed since `earlier`."""
-        spec = self.document.spec
-        rows = BLOCK_ROWS * len(stale_blocks(self.table, spec, earlier))
-        groups = sum(self.table.column(key).current.may_hold_text for key in spec.predictors)
-        width = 4 + len(spec.xs) * spec.degree + 16 * groups
-        return min(rows, self.table.id_count) * width <= QUICK_CELLS
+        return is_near(self.table, self.document.spec, earlier)
 
     @lazy
     def reader(self) -> RowReader:
-        return RowReader(self.table, self.document.spec)
+        return self.kind.reader(self.table, self.document.spec)
 
-    @lazy
-    def factors(self) -> BlockFactors:
-        factors = factorise(self.reader, self._earlier)
-        self._earlier = None
-        return factors
-
-    @lazy
-    def totals(self) -> Totals:
-        return Totals.merged(self.factors.block_totals)
-
-    @property
-    def design(self) -> Design:
-        return self.factors.design
-
-    @lazy
-    def _outcome(self) -> Fit | Refusal:
-        try:
-            fit = solve(self.factors.basis, self.totals.factor, self.totals.n, self.term_names)
-        except Refusal as refusal:
-            return refusal.with_traceback(None)
-        return fit if self.is_large else self._refined(fit)
-
-    @np.errstate(all="ignore")
-    def _refined(self, fit: Fit) -> Fit:
-        if not fit.needs_refining:
-            return fit
-        return refine(fit, lambda: self.factors.observations(self.reader))
+    def solved(self) -> Analysis:
+        """Itself, once the fit has been worked out; for a worker thread to call."""
+        if self._outcome is None:
+            try:
+                with np.errstate(all="ignore"):
+                    fit = (
+                        self._mover() if self._mover else self.kind.fit(self.reader, self._earlier)
+                    )
+            except Refusal as refusal:
+                self._outcome = refusal.with_traceback(None)
+            else:
+                self._outcome, self._earlier = fit, None
+        return self
 
     @property
     def problem(self) -> str | None:
         """Why there is no fit, in plain words."""
-        return str(self._outcome) if isinstance(self._outcome, Refusal) else None
+        outcome = self.solved()._outcome
+        return str(outcome) if isinstance(outcome, Refusal) else None
 
     @property
-    def fit(self) -> Fit:
+    def fit(self) -> Fitted:
         """On a large table, the last digits may wait for `finished`."""
-        if isinstance(self._outcome, Refusal):
-            raise type(self._outcome)(*self._outcome.args)
-        return self._outcome
-
-    def solved(self) -> Analysis:
-        """Itself, once the fit has been worked out; for a worker thread to call."""
-        self._outcome  # noqa: B018
-        return self
+        outcome = self.solved()._outcome
+        if isinstance(outcome, Refusal):
+            raise type(outcome)(*outcome.args)
+        assert outcome is not None
+        return outcome
 
     @property
-    @np.errstate(all="ignore")
-    def is_finished(self) -> bool:
-        return self.problem is not None or not self.fit.needs_refining
+    def is_linear(self) -> bool:
+        return isinstance(self.kind, Linear)
 
+    def require_linear(self) -> None:
+        if not self.is_linear:
+            message = _("This needs a least-squares line or polynomial, but the model is “{kind}”.")
+            raise NeedsLinearFit(message.format(kind=_(self.kind.title)))
+
+    @property
+    def linear(self) -> LinearFit:
+        """The fit, for what only least squares on terms has."""
+        self.require_linear()
+        assert isinstance(self.fit, LinearFit)
+        return self.fit
+
+    @property
+    def least_squares(self) -> Fit:
+        return self.linear.solution
+
+    @property
+    def is_finished(self) -> bool:
+        return self.problem is not None or self.fit.is_finished
+
+    @np.errstate(all="ignore")
     def finished(self) -> Analysis:
         """With the weights refined to full precision, which may take a pass over every row."""
         if self.is_finished:
             return self
         finished = Analysis(self.document)
-        finished.factors, finished.totals = self.factors, self.totals
-        finished._outcome = self._refined(self.fit)
+        finished._outcome = self.fit.finished()
         return finished
 
-    def term_names(self, typeset: bool = False) -> list[str]:
-        return self.design.names(self.table, typeset)
+    @lazy
+    def tests(self) -> CoefficientTests | None:
+        """None for a kind that has no standard errors."""
+        fit = self.fit
+        if fit.standard_errors is None:
+            return None
+        return coefficient_tests(
+            fit.coefficients, fit.standard_errors, fit.dof, self.document.level
+        )
 
     @property
     def rows_left_out(self) -> int:
-        return len(self.table) - self.totals.n - self.totals.test_rows
+        return len(self.table) - self.fit.n - self.fit.extent.test_rows
 
     @lazy
     def axes(self) -> tuple[int, int] | None:
@@ -157,18 +186,18 @@ class Analysis:
 
     @lazy
     def profile(self) -> Profile:
-        fit, totals, numeric = self.fit, self.totals, self.reader.numeric
-        levels, column = self.design.levels, self.document.plotted
+        fit, extent, numeric = self.fit, self.fit.extent, self.reader.numeric
+        levels, column = self.fit.levels, self.document.plotted
         ranges = dict(
-            zip(numeric, zip(totals.low.tolist(), totals.high.tolist(), strict=True), strict=True)
+            zip(numeric, zip(extent.low.tolist(), extent.high.tolist(), strict=True), strict=True)
         )
-        means = np.clip(totals.sums / totals.n, totals.low, totals.high).tolist()
+        means = np.clip(extent.sums / extent.n, extent.low, extent.high).tolist()
         held: dict[int, float | str] = dict(zip(numeric, means, strict=True))
         held |= {key: labels[0] for key, labels in levels.items()}
         for key, value in self.document.held:
             if value in levels.get(key, ()) or (key in ranges and not isinstance(value, str)):
                 held[key] = value
-        return Profile(self.reader, self.design, fit, self.document.level, ranges, held, column)
+        return Profile(fit, self.document.level, ranges, held, column)
 
     def results(self, rows: Rows) -> RowResults:
         return self.results_of(self.reader.read(rows))
@@ -177,10 +206,9 @@ class Analysis:
     def results_of(self, selected: RowValues) -> RowResults:
         """Fitted values wherever the predictors allow one, also in rows that are left out."""
         fit, response = self.fit, self.profile.response
-        functions = fit.basis.evaluate(self.design.observations(selected).variables)
-        fitted, residuals = fit.mean_at(functions), fit.residuals_at(functions, selected.y)
+        fitted, residuals = fit.fitted_and_residuals(selected)
         known: Mask = np.isfinite(fitted)
-        for key, labels in self.design.levels.items():
+        for key, labels in self.fit.levels.items():
             named = np.zeros(len(known), bool)
             for label in labels:
                 named |= selected.values[key] == label
@@ -202,20 +230,13 @@ class Analysis:
         for rows in blocks(self.table.id_count, 8 * BLOCK_ROWS):
             results = self.results(rows) if self.is_large else self.all_results
             total += float(np.abs(results.residuals[results.rows.training]).sum())
-        return total / self.fit.n if self.fit.sse else 0.0
-
-    def sample(self, most: int) -> RowValues:
-        """The usable rows: all of them, or at most `most` from all over the table."""
-        order = self.table.order.ids
-        picks = np.linspace(0, len(order) - 1, min(most, len(order))).astype(np.intp)
-        rows = self.reader.read(order[picks])
-        return rows.where(rows.usable)
+        return 0.0 if self.fit.is_exact else total / self.fit.n
 
     def typical_row(self) -> dict[int, float | str]:
         """What a new point starts from: predictors where they are held, and a middling weight."""
         values = {} if self.problem else dict(self.profile.held)
         if isinstance(key := self.document.spec.weights, int):
-            sample = self.sample(1000).values[key]
+            sample = self.reader.sample(1000).values[key]
             values[key] = float(np.median(sample)) if len(sample) else 1.0
         return values
 
@@ -223,13 +244,9 @@ class Analysis:
         """What the table calls the row with this id."""
         return int(self.table.order.positions(np.array([row]))[0]) + 1
 
+    @np.errstate(all="ignore")
     def drag(self, row: int) -> Drag:
-        try:
-            if self.factors.table is not self.table:  # It was borrowed during another drag.
-                return self.following(self.document).drag(row)
-            return Drag(self, row, self.factors.without_row(row))
-        except Refusal:
-            return Drag(self, row, None)
+        return Drag(self, row, None if self.problem else self.fit.dragging(row))
 
 
 @dataclass(frozen=True)
@@ -238,13 +255,12 @@ class Drag:
 
     start: Analysis
     row: int
-    others: Totals | None
+    mover: Mover | None
 
     def at(self, document: Document) -> Analysis:
         """`document` may differ from that at the start in this row's numbers only."""
         analysis = self.start.following(document)
-        if self.others is not None and self.start.is_large:
-            own = analysis.reader.read(slice(self.row, self.row + 1))
-            analysis.factors = self.start.factors
-            analysis.totals = Totals.merged([self.others, self.start.factors.totals_of(own)])
+        if (mover := self.mover) is not None:
+            reader = analysis.reader = self.start.reader.on(document.table)
+            analysis._mover = lambda: mover(reader)
         return analysis

@@ -40,7 +40,9 @@ def back_calculate(analysis: Analysis, rows: RowValues, place: int) -> Standard:
 
 def detection_limits(analysis: Analysis) -> DetectionLimits | None:
     """None unless the fit is a sloping straight line with an estimate of its scatter."""
-    fit, profile = analysis.fit, analysis.profile
+    if not analysis.is_linear:
+        return None
+    fit, profile = analysis.least_squares, analysis.profile
     plain = len(fit.beta) - fit.intercept == 1 and not profile.response.transformed
     x = analysis.document.spec.xs[0].simple
     if not (plain and x and x.transform == "none" and profile.column is not None):

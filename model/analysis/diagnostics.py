@@ -41,9 +41,9 @@ class Scatter(NamedTuple):
 class Diagnostics:
     @np.errstate(all="ignore")
     def __init__(self, analysis: Analysis) -> None:
-        self.analysis, self.fit = analysis, analysis.fit
+        self.analysis, self.fit = analysis, analysis.least_squares
         rows = analysis.reader.training(slice(0, analysis.table.id_count))
-        self.ids, self._data = rows.ids, analysis.design.observations(rows)
+        self.ids, self._data = rows.ids, analysis.linear.design.observations(rows)
         functions = self.fit.basis.evaluate(self._data.variables)
         self._fitted = self.fit.mean_at(functions)
         residuals = self.fit.residuals_at(functions, rows.y) if self.fit.sse else 0 * rows.y
@@ -91,7 +91,7 @@ class Diagnostics:
 
     def _next_powers(self) -> list[Floats]:
         basis, powers = self.fit.basis, []
-        for place, variable in enumerate(self.analysis.design.variables):
+        for place, variable in enumerate(self.analysis.linear.design.variables):
             if variable.level is None:
                 x = (self._data.variables[place] - basis.centres[place]) / basis.scales[place]
                 powers.append(x ** (int(basis.layout.degrees[:, place].max()) + 1))
@@ -106,12 +106,12 @@ class Diagnostics:
 
     def _collinear(self) -> Iterator[Finding]:
         """Powers, products and groups overlap by design, so only plain columns are named."""
-        fit, design = self.fit, self.analysis.design
+        fit, design = self.fit, self.analysis.linear.design
         degrees = fit.basis.layout.degrees
         alone = np.count_nonzero(degrees, axis=0) == 1
         alone &= [variable.level is None for variable in design.variables]
         plain = fit.basis.layout.linear & (degrees @ alone > 0) & fit.intercept
         inflation = np.where(plain, variance_inflation(fit), 0)
         if inflation.max() > 10:
-            name = self.analysis.term_names(typeset=True)[int(inflation.argmax())]
+            name = self.analysis.fit.names(typeset=True)[int(inflation.argmax())]
             yield Finding("collinear", term=name, inflation=float(inflation.max()))

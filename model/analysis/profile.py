@@ -10,19 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from model.analysis.broken_curve import BrokenCurve
 from model.document.document import Question
 from model.document.response import Response
 from model.document.rows import RowReader
-from model.document.terms import MOST_DEGREE
-from model.formula import Expression
-from model.formula.shape import polynomial_degree
-from model.kinds.design import Design
+from model.kinds.fitted import Fitted
 from model.refusal import Refusal
 from model.stats.distributions import t_quantile
-from model.stats.inverse import Curve, Function, Interval, Inverse
-from model.stats.least_squares import Fit
-from model.stats.transforms import Transform
+from model.stats.inverse import Curve, Function, Interval, Inverse, Trace
 from model.support.arrays import Floats
 from model.support.i18n import _
 from model.support.lazy import lazy
@@ -48,9 +42,7 @@ class Prediction(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    reader: RowReader
-    design: Design
-    fit: Fit
+    fit: Fitted
     level: float
     ranges: Mapping[int, Interval]
     """Of each numeric predictor, over the fitted rows."""
@@ -58,6 +50,10 @@ class Profile:
     column: int | None
     """The predictor that varies; None if all are text."""
     _answers: dict[Question, Inverse] = field(default_factory=dict, init=False)
+
+    @property
+    def reader(self) -> RowReader:
+        return self.fit.reader
 
     @lazy
     def response(self) -> Response:
@@ -70,42 +66,39 @@ class Profile:
     def _held_values(self) -> dict[int, NDArray[Any]]:
         return {key: np.array([value]) for key, value in self.held.items()}
 
-    def _values(self, x: NDArray[Any]) -> dict[int, NDArray[Any]]:
+    def values(self, x: NDArray[Any]) -> dict[int, NDArray[Any]]:
+        """Of every predictor, along the profile."""
         return self._held_values | ({} if self.column is None else {self.column: x})
 
-    def variables(self, x: NDArray[Any]) -> NDArray[Any]:
-        return self.design.evaluate(self._values(x), len(x), x.dtype.type)
-
-    def functions(self, x: NDArray[Any]) -> NDArray[Any]:
-        return self.fit.basis.evaluate(self.variables(x))
-
     def _noise(self, readings: int, weight: float | None) -> Function | None:
-        """The variance of the mean of new readings, in units of s²; None if their weight is."""
-        if isinstance(self.design.spec.weights, int):
-            return None if weight is None else lambda x: np.full(len(x), 1 / (readings * weight))
+        """The standard deviation of the mean of new readings; None if their weight is unknown."""
+        sd = (math.nan if self.fit.noise_sd is None else self.fit.noise_sd) / math.sqrt(readings)
+        if isinstance(self.reader.spec.weights, int):
+            return None if weight is None else lambda x: np.full(len(x), sd / math.sqrt(weight))
 
         def noise(x: Floats) -> Floats:
-            weights = self.reader.weights(self._values(x))
-            variances = np.full(len(x), 1 / readings)
-            variances /= 1 if weights is None else np.abs(weights)
-            return variances
+            weights = self.reader.weights(self.values(x))
+            return np.full(len(x), sd if weights is None else sd / np.sqrt(np.abs(weights)))
 
         return noise
 
+    def _mean(self, x: Floats) -> Floats:
+        return self.fit.mean(self.values(x), len(x))
+
+    def _mean_and_error(self, x: Floats) -> tuple[Floats, Floats]:
+        return self.fit.mean_and_error(self.values(x), len(x))
+
     @np.errstate(all="ignore")
     def measured(self, x: Floats) -> Floats:
-        return self.response.measured(self.fit.mean_at(self.functions(x)))
+        return self.fit.scale.measured(self._mean(x))
 
     @np.errstate(all="ignore")
     def band(self, x: Floats, weight: float | None = None) -> Band:
-        fit, functions, noise = self.fit, self.functions(x), self._noise(1, weight)
-        mean, leverage = fit.mean_at(functions), fit.leverage_at(functions)
-        width = t_quantile(self.level, fit.dof) * fit.residual_sd
-        new = leverage + (noise(x) if noise else np.nan)
+        (mean, error), noise = self._mean_and_error(x), self._noise(1, weight)
+        t, scale = t_quantile(self.level, self.fit.dof), self.fit.scale
+        new = np.hypot(error, noise(x) if noise else np.nan)
         return Band(
-            self.response.measured(mean),
-            self.response.interval(mean, width * np.sqrt(leverage)),
-            self.response.interval(mean, width * np.sqrt(new)),
+            scale.measured(mean), scale.interval(mean, t * error), scale.interval(mean, t * new)
         )
 
     def _beyond(self, point: Point) -> bool:
@@ -123,36 +116,18 @@ class Profile:
             self._beyond(at.held),
         )
 
-    @lazy
-    def curve(self) -> Curve:
+    def require_column(self) -> int:
         if self.column is None:
             raise Refusal(_("Finding x from y needs an x that holds numbers."))
-        variables = self.design.variables
-        own = [place for place, v in enumerate(variables) if self.column in v.factor().columns]
-        transform = variables[own[0]].transform
-        if any(isinstance(variables[place].transform, Expression) for place in own):
-            return self._formula_curve(self.column, own)
-        assert isinstance(transform, Transform)
-        degree = int(self.fit.basis.layout.degrees[:, own[0]].max()) if len(own) == 1 else None
-        return Curve(self.fit, self.functions, *self.ranges[self.column], degree, transform)
+        return self.column
 
-    def _formula_curve(self, column: int, own: list[int]) -> Curve:
-        """`own` are the places of the variables that read the column."""
-        powers = self.fit.basis.layout.degrees[:, own]
-        factors = [self.design.variables[place].factor() for place in own]
-        degrees = [polynomial_degree(factor.base, column) for factor in factors]
-        if all(degree is not None and degree <= MOST_DEGREE for degree in degrees):
-            degree = int((powers @ np.array(degrees)).max())
-            if 1 <= degree <= MOST_DEGREE:
-                return Curve(self.fit, self.functions, *self.ranges[column], degree)
-        return BrokenCurve(
-            self.fit,
-            self.functions,
-            *self.ranges[column],
-            formulas=tuple(factor.base for factor in factors),
-            column=column,
-            held=self._held_values,
+    @lazy
+    def curve(self) -> Curve:
+        fit, key = self.fit, self.require_column()
+        trace = Trace(
+            self._mean, self._mean_and_error, lambda x: fit.slopes(self.values(x), key), fit.y_scale
         )
+        return fit.curve(trace, key, self.ranges[key], self._held_values)
 
     def answer(self, question: Question) -> Inverse:
         if question not in self._answers:
@@ -160,13 +135,17 @@ class Profile:
         return self._answers[question]
 
     def _invert(self, question: Question) -> Inverse:
-        curve, readings = self.curve, self.response.fitted(np.array(question.readings))
-        y = float(readings.sum()) / len(readings)
+        curve, fit = self.curve, self.fit
+        readings = fit.scale.fitted(np.array(question.readings))
+        y = float(readings.sum()) / len(readings) if len(readings) else math.nan
         if not math.isfinite(y):
             return Inverse((), ())
-        noise = self._noise(len(readings), question.weight)
-        t = t_quantile(self.level, self.fit.dof)
-        found = curve.invert(y, t, np.zeros_like if question.mean_response else noise)
+        noise: Function | None = self._noise(len(readings), question.weight)
+        if question.mean_response or fit.noise_sd is None:
+            noise = np.zeros_like
+        if fit.standard_errors is None or not fit.dof > 0:
+            noise = None
+        found = curve.invert(y, t_quantile(self.level, fit.dof), noise)
         if self._beyond({key: value for key, value in self.held.items() if key != self.column}):
             solutions = sorted(s._replace(extrapolated=True) for s in found.solutions)
             return found._replace(solutions=tuple(solutions))

@@ -95,7 +95,7 @@ class Assay:
     @lazy
     def _landmarks(self) -> dict[float, float]:
         """x by measured y, at a few points of the curve among the standards."""
-        rows = self.analysis.sample(_STANDARDS_LOOKED_AT)
+        rows = self.analysis.reader.sample(_STANDARDS_LOOKED_AT)
         if not len(rows.y):
             return {}
         levels = rows.y.min() + np.ptp(rows.y) * _LANDMARKS

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from model import __version__
+from model.kinds.registry import KINDS, OPTIONS
 from model.parsing.times import TimeUnit
 from model.refusal import Refusal
 from model.support.i18n import LANGUAGES, N_, _
@@ -47,6 +48,21 @@ def _add_fit_options(fit: argparse.ArgumentParser) -> None:
         metavar="TERM",
         help=_("default: the first numeric column"),
     )
+    add(
+        "--model",
+        choices=list(KINDS),
+        metavar="NAME",
+        help=_("one of {names}; default: linear").format(names=", ".join(KINDS)),
+    )
+    for option in OPTIONS.values():
+        words = "+" if option.several else 1
+        add(
+            f"--{option.name}",
+            nargs=words,
+            dest=option.name,
+            metavar=option.metavar,
+            help=_(option.help),
+        )
     add("--degree", type=int, metavar="N", help=_("a polynomial in a single x"))
     add("--no-intercept", action="store_true", help=_("fit through the origin"))
     add("--weights", metavar="W", help=_("a column, 1/x or 1/x^2"))

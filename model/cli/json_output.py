@@ -16,7 +16,7 @@ from model.presentation.calibration import listed_standards
 from model.presentation.equation import equation
 from model.presentation.findings import finding_text
 from model.presentation.shelf_life import study_notes, warnings
-from model.stats.inference import adjusted_r2, anova, coefficient_tests, variance_inflation
+from model.stats.inference import anova, variance_inflation
 from model.teaching.holdout import Loss, errors
 
 Json = dict[str, Any]
@@ -37,29 +37,42 @@ def _inverse(analysis: Analysis, question: Question) -> Json:
     return named | asked | {"solutions": solutions, "intervals": intervals}
 
 
+def _figures(analysis: Analysis) -> Json:
+    fit = analysis.fit
+    figures: Json = dict.fromkeys(
+        ("mse", "loss", "rmse", "mae", "residual_sd", "r2", "adjusted_r2")
+    )
+    figures |= {figure.key: figure.value for figure in (*fit.figures(), *fit.further_figures())}
+    if fit.noise_sd is not None:
+        figures["mae"] = analysis.mae
+    for figure in fit.derived(analysis.document.level):
+        figures[figure.key] = {"value": figure.value, "se": figure.se, "interval": figure.interval}
+    return figures
+
+
+def _tests(analysis: Analysis) -> Json:
+    results: Json = dict.fromkeys(("t", "p", "ci", "vif", "anova"))
+    if tests := analysis.tests:
+        results |= {"t": tests.t, "p": tests.p, "ci": np.column_stack((tests.low, tests.high))}
+    if analysis.is_linear:
+        fit = analysis.least_squares
+        results |= {"vif": variance_inflation(fit), "anova": anova(fit)._asdict()}
+    return results
+
+
 def fit_json(analysis: Analysis, points: Sequence[Point], weight: float | None) -> Json:
     fit, document, table = analysis.fit, analysis.document, analysis.table
-    tests = coefficient_tests(fit, document.level)
     results = {
+        "model": analysis.kind.name,
         "n": fit.n,
         "rows_left_out": analysis.rows_left_out,
         "equation": equation(analysis),
-        "terms": analysis.term_names(),
+        "terms": fit.names(),
         "W": fit.coefficients,
         "se": fit.standard_errors,
-        "mse": fit.mse,
-        "loss": fit.loss,
-        "rmse": fit.rmse,
-        "mae": analysis.mae,
-        "residual_sd": fit.residual_sd,
-        "r2": fit.r2,
-        "adjusted_r2": adjusted_r2(fit),
+        **_figures(analysis),
         "level": document.level,
-        "t": tests.t,
-        "p": tests.p,
-        "ci": np.column_stack((tests.low, tests.high)),
-        "vif": variance_inflation(fit),
-        "anova": anova(fit)._asdict(),
+        **_tests(analysis),
         "inverse": [_inverse(analysis, asked) for asked in document.questions + document.samples],
         "predictions": [analysis.profile.predict(point, weight)._asdict() for point in points],
         "test": None,

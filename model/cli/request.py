@@ -12,6 +12,8 @@ from model.document import edits, roles, shaping
 from model.document.document import Document, Question, RowWeights, ShelfLifeSetup, Split
 from model.document.numbers import require_number
 from model.document.terms import Term, find_column, parse_term
+from model.kinds.logistic import evident_classes
+from model.kinds.registry import OPTIONS, kind_called, with_model
 from model.parsing.times import TimeUnit, read_time
 from model.refusal import Refusal
 from model.support.i18n import _
@@ -81,9 +83,13 @@ def fit_document(document: Document, options: Namespace) -> Document:
     table = document.table
     weights = document.spec.weights if options.weights is None else _weights(table, options.weights)
     taken = weights if isinstance(weights, int) and options.weights is not None else None
-    document = _with_columns(
-        document, options, [parse_term(table, x) for x in options.x or ()], taken
-    )
+    texts = {name: " ".join(words) for name in OPTIONS if (words := getattr(options, name))}
+    spec = with_model(document.spec, table, options.model, texts)
+    kind, xs = kind_called(spec.kind), tuple(parse_term(table, x) for x in options.x or ())
+    xs = kind.completed(replace(spec, xs=xs)).xs
+    if kind.takes_labels and options.y is None:
+        spec = replace(spec, y=evident_classes(table, spec, xs) or spec.y)
+    document = _with_columns(document.with_spec(spec), options, xs, taken)
     xs, degree = document.spec.xs, document.spec.degree
     if options.degree is not None:
         numeric = [x for x in xs if not any(table.column(key).is_text for key in x.columns)]
@@ -141,7 +147,7 @@ def prediction_points(analysis: Analysis, options: Namespace) -> list[Point]:
     columns = [analysis.table.column(key) for key in analysis.document.spec.predictors]
 
     def value(column: Column, text: str) -> float | str:
-        labels = analysis.design.levels.get(column.key)
+        labels = analysis.fit.levels.get(column.key)
         if labels is None:
             return number(options, "--predict", text, column)
         for label in text, *labels:

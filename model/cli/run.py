@@ -86,12 +86,15 @@ def _fit(opened: Opened, options: Namespace, write_report: ReportWriter) -> _Out
     _require_settled(opened, document, options)
     notes = _offer_notes(document, may_refuse=options.y is None) if opened.imported else []
     analysis = Analysis(document).finished()
+    if objection := analysis.fit.objection:
+        way_out = _("Add one with --ridge 0.01 or --ridge cv.")
+        raise Refusal(f"{objection} {way_out}")
     profile, weight = analysis.profile, request.sample_weight(document, options)
     points = request.prediction_points(analysis, options) or asked_points(analysis)
     diagnostics = Diagnostics(analysis) if options.diagnostics or document.pin else None
     notes += row_notes(analysis)
     if options.inverse or options.calibration:
-        profile.curve  # noqa: B018 - refuses a model that has no numeric x
+        profile.require_column()
     if options.json:
         results = json_output.fit_json(analysis, points, weight)
         results |= json_output.diagnostics_json(diagnostics) if diagnostics else {}

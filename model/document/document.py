@@ -16,6 +16,7 @@ from model.table import RowSet, Table
 
 RowWeights = int | Literal["1/x", "1/x^2"] | None
 """A column's key, or a function of the first numeric predictor."""
+OptionValue = float | str
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class ModelSpec:
     """Applies to each x that is one numeric column, transformed or not."""
     intercept: bool = True
     weights: RowWeights = None
+    kind: str = "linear"
+    """The name of a kind of model."""
+    options: tuple[tuple[str, OptionValue], ...] = ()
+    """Of that kind, by name."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.degree <= MOST_DEGREE:
@@ -41,6 +46,9 @@ class ModelSpec:
         others = [c for c in numeric if c is not y]
         x = next((c for c in others if not roles.is_identifier(c)), next(iter(others), None))
         return cls(Term.of(y.key) if y else None, (Term.of(x.key),) if x else ())
+
+    def option(self, name: str, default: OptionValue) -> OptionValue:
+        return dict(self.options).get(name, default)
 
     def with_y(self, y: Term) -> ModelSpec:
         """Choosing the only x as y swaps the two."""

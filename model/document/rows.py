@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from model.refusal import Refusal
 from model.stats.transforms import Transform
 from model.support.arrays import Floats, Ints, Mask, Rows
 from model.support.i18n import _
-from model.table import Table
+from model.table import Column, Table
 
 Values = Mapping[int, NDArray[Any]]
 """By column key: numbers, or labels for a text column."""
@@ -62,13 +63,38 @@ def term_values(term: Term, values: Values) -> Floats:
     return first
 
 
+class Classes(NamedTuple):
+    """The two values of a y that is read as 0 and 1."""
+
+    key: int
+    negative: float | str
+    positive: float | str
+
+    def labels(self, table: Table) -> tuple[str, str]:
+        column = table.column(self.key)
+        first, second = (v if isinstance(v, str) else column.exact(v) for v in self[1:])
+        return first, second
+
+    def numbers(self, column: Column, rows: Rows) -> Floats:
+        cells = column.labels(rows) if isinstance(self.positive, str) else column.numbers(rows)
+        return np.where(cells == self.positive, 1.0, np.where(cells == self.negative, 0.0, np.nan))
+
+
 class RowReader:
     """Reads rows for a model. Refuses a model that this table cannot serve."""
 
-    def __init__(self, table: Table, spec: ModelSpec) -> None:
+    def __init__(
+        self,
+        table: Table,
+        spec: ModelSpec,
+        classes: Classes | None = None,
+        lowest_x: float = -math.inf,
+    ) -> None:
+        """Rows whose first numeric x is below `lowest_x` are unusable."""
         if spec.y is None or not spec.xs:
             raise Refusal(_("Choose a column of numbers for y, and another column for x."))
         self.table, self.spec, self.response = table, spec, spec.y
+        self.classes, self.lowest_x = classes, lowest_x
         self.columns = {key: table.column(key) for key in spec.columns}
         self.groups = [key for key in spec.predictors if self.columns[key].is_text]
         self.numeric = [key for key in spec.predictors if key not in self.groups]
@@ -76,7 +102,8 @@ class RowReader:
         self._domains = {replace(f, power=1) for f in factors if f.transform is not Transform.NONE}
         computed = {key for f in factors if f != Factor(f.column) for key in f.columns}
         for key, column in self.columns.items():
-            if column.is_text and (key in computed or key not in self.groups):
+            labelled = key in self.groups or (classes is not None and key == classes.key)
+            if column.is_text and (key in computed or not labelled):
                 message = _("“{name}” holds text where numbers are needed. Choose another column.")
                 raise Refusal(message.format(name=column.name))
             if key in spec.y.columns and key in spec.predictors:
@@ -84,6 +111,10 @@ class RowReader:
                 raise Refusal(message.format(name=column.name))
         if isinstance(spec.weights, str) and not self.numeric:
             raise Refusal(_("Weights of 1/x or 1/x² need an x that holds numbers."))
+
+    def on(self, table: Table) -> RowReader:
+        """For the same table with some numbers changed."""
+        return RowReader(table, self.spec, self.classes, self.lowest_x)
 
     @np.errstate(all="ignore")
     def weights(self, values: Values) -> Floats | None:
@@ -96,14 +127,18 @@ class RowReader:
     def read(self, rows: Rows) -> RowValues:
         table = self.table
         ids = np.arange(rows.start, rows.stop) if isinstance(rows, slice) else rows
-        values: Values = {
+        values: dict[int, NDArray[Any]] = {
             key: column.labels(rows) if key in self.groups else column.numbers(rows)
             for key, column in self.columns.items()
         }
+        if self.classes:
+            values[self.classes.key] = self.classes.numbers(self.columns[self.classes.key], rows)
         y, weights = term_values(self.response, values), self.weights(values)
         usable = np.isfinite(y)
         for key in self.numeric:
             usable &= np.isfinite(values[key])
+        if self.lowest_x > -math.inf:
+            usable &= values[self.numeric[0]] >= self.lowest_x
         for key in self.groups:
             usable &= values[key] != ""
         for factor in self._domains:
@@ -120,3 +155,10 @@ class RowReader:
     def training(self, rows: Rows) -> RowValues:
         selected = self.read(rows)
         return selected.where(selected.training)
+
+    def sample(self, most: int) -> RowValues:
+        """The usable rows: all of them, or at most `most` from all over the table."""
+        order = self.table.order.ids
+        picks = np.linspace(0, len(order) - 1, min(most, len(order))).astype(np.intp)
+        rows = self.read(order[picks])
+        return rows.where(rows.usable)

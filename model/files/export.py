@@ -31,7 +31,7 @@ def result_columns(analysis: Analysis, ids: Ints) -> list[Column]:
     if not analysis.problem:
         results = analysis.results(ids)
         fitted, residuals = results.measured_fitted, results.measured_residuals
-        residuals = np.where(results.rows.training & (not analysis.fit.sse), 0.0, residuals)
+        residuals = np.where(results.rows.training & analysis.fit.is_exact, 0.0, residuals)
     cells = (Cells(np.where(np.isfinite(part), part, np.nan)) for part in (fitted, residuals))
     return list(map(Column.loaded, (-1, -2), (_("Fitted"), _("Residual")), cells))
 

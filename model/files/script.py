@@ -35,7 +35,7 @@ def _array_code(values: list[object]) -> str:
 
 def export_script(path: Path, analysis: Analysis) -> None:
     """A long table goes into a new file beside the script."""
-    reader, design, profile = analysis.reader, analysis.design, analysis.profile
+    reader, design, profile = analysis.reader, analysis.linear.design, analysis.profile
     rows, spec = reader.training(slice(0, analysis.table.id_count)), design.spec
     names = {key: f"column{number}" for number, key in enumerate(reader.columns, 1)}
     names |= {key: f"x{number}" for number, key in enumerate(spec.predictors, 1)}

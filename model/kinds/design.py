@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -18,12 +18,16 @@ from model.refusal import Refusal
 from model.stats.basis import Monomial, Observations
 from model.stats.transforms import Transform
 from model.support.i18n import _
-from model.table import Table
+from model.table import Table, name_key
 
 MOST_GROUPS = 200
 MOST_COEFFICIENTS = 1_000
 Levels = Mapping[int, tuple[str, ...]]
 """The sorted labels of each text column; the first is the reference."""
+
+
+def sorted_labels(labels: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(labels, key=lambda label: (name_key(label), label)))
 
 
 class Variable(NamedTuple):

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from model.analysis.analysis import Analysis
 from model.analysis.profile import Point, Profile
 from model.document.document import Question
@@ -69,7 +71,7 @@ def inverse_answer(profile: Profile, question: Question) -> Answer:
     outside = [value for value, found in zip(values, solutions, strict=True) if found.extrapolated]
     remarks = []
     if not solutions:
-        flat = not profile.fit.total_norm
+        flat = np.ptp(profile.measured(np.linspace(profile.curve.low, profile.curve.high, 7))) == 0
         remarks.append(_("the fit is flat") if flat else _("the fit never reaches this y"))
     elif len(outside) == len(values):
         remarks.append(_("extrapolated"))
@@ -77,7 +79,7 @@ def inverse_answer(profile: Profile, question: Question) -> Answer:
         remarks.append(_("{x} is extrapolated").format(x=", ".join(outside)))
     if intervals is None:
         interval = NO_VALUE
-        if profile.fit.dof:
+        if profile.fit.dof and profile.fit.standard_errors is not None:
             remarks.append(_("an interval needs the sample’s weight"))
     elif intervals == ((-math.inf, math.inf),):
         interval = _("any x")

@@ -13,7 +13,7 @@ MOST_STANDARDS = 500
 
 
 def listed_standards(analysis: Analysis) -> RowValues:
-    rows = analysis.sample(MOST_STANDARDS)
+    rows = analysis.reader.sample(MOST_STANDARDS)
     return rows.where(rows.training)
 
 

@@ -1,36 +1,41 @@
 """The weights and the figures of a fit."""
 
+import math
+
 from model.analysis.analysis import Analysis
-from model.presentation.equation import coefficient_digits
-from model.presentation.listing import Listing
-from model.support.formatting import format_number, subscript
+from model.kinds.fitted import Figure
+from model.presentation.listing import Listing, Row
+from model.support.formatting import format_number
 from model.support.i18n import _, ngettext
 from model.table import Table
 
 PENDING = "…"
 
 
-def coefficient_labels(analysis: Analysis) -> list[str]:
-    names = analysis.term_names(typeset=True)
-    first = 0 if analysis.document.spec.intercept else 1
-    return [f"w{subscript(index)}  {name}" for index, name in enumerate(names, first)]
-
-
 def coefficients_listing(analysis: Analysis) -> Listing:
     fit = analysis.fit
-    values = map(format_number, fit.coefficients, coefficient_digits(analysis))
-    errors = map(format_number, fit.standard_errors)
+    if fit.objection:
+        return Listing(_("Weights"))
+    columns = [fit.labels(), list(map(format_number, fit.coefficients, fit.digits()))]
+    header: Row = "W", _("Value")
+    if fit.standard_errors is not None:
+        header += (_("± SE"),)
+        columns.append(list(map(format_number, fit.standard_errors)))
+    rows = list(zip(*columns, strict=True))
+    for figure in fit.derived(analysis.document.level):
+        rows.append((figure.label, format_number(figure.value), format_number(figure.se)))
     exact = _("The curve passes through every row, so there is no estimate of its uncertainty.")
+    tips = (
+        _("The intercept, and the weight of each term"),
+        "W = (X̄ᵀX̄)⁻¹X̄ᵀY",
+        _("Standard error: s·√((X̄ᵀX̄)⁻¹)ⱼⱼ, with s² = SSE/(n − p)"),
+    )
     return Listing(
         _("Weights"),
-        ("W", _("Value"), _("± SE")),
-        list(zip(coefficient_labels(analysis), values, errors, strict=True)),
-        notes=() if fit.dof else (exact,),
-        column_tips=(
-            _("The intercept, and the weight of each term"),
-            "W = (X̄ᵀX̄)⁻¹X̄ᵀY",
-            _("Standard error: s·√((X̄ᵀX̄)⁻¹)ⱼⱼ, with s² = SSE/(n − p)"),
-        ),
+        header,
+        rows,
+        notes=(exact,) if fit.standard_errors is not None and not fit.dof else (),
+        column_tips=tips if analysis.is_linear else (),
     )
 
 
@@ -41,28 +46,22 @@ def r2_names(intercept: bool) -> tuple[str, str]:
     return _("R² (uncentred)"), _("Adjusted R² (uncentred)")
 
 
+def _figure_text(figure: Figure, provisional: bool) -> str:
+    if provisional and math.isnan(figure.value):
+        return PENDING
+    return format_number(
+        figure.value, 8 if figure.key == "r2" and 0.9999 <= figure.value < 1 else 4
+    )
+
+
 def figures_listing(analysis: Analysis, mae: float | None) -> Listing:
     """`mae` is None while it is being worked out."""
     fit = analysis.fit
-    r2_digits = 4 if not 0.9999 <= fit.r2 < 1 else 8
-    figures = (
-        (_("MSE"), format_number(fit.mse), _("Mean squared error: SSE/n")),
-        (_("Loss L(W)"), format_number(fit.loss), _("Loss: L(W) = SSE/2n")),
-        (_("RMSE"), format_number(fit.rmse), _("Root mean squared error: √(SSE/n)")),
-        (
-            _("MAE"),
-            PENDING if mae is None else format_number(mae),
-            _("Mean absolute error: Σ|y − ŷ|/n"),
-        ),
-        (
-            r2_names(fit.intercept)[0],
-            format_number(fit.r2, r2_digits),
-            _("The share of the variation explained: 1 − SSE/Σ(y − ȳ)²")
-            if fit.intercept
-            else _("Without an intercept, R² is uncentred: 1 − SSE/Σy²"),
-        ),
-        ("n", str(fit.n), _("The number of rows fitted")),
-    )
+    figures = [(f.label, _figure_text(f, fit.provisional), f.tip) for f in fit.figures()]
+    if fit.noise_sd is not None:
+        text = PENDING if mae is None else format_number(mae)
+        figures.insert(3, (_("MAE"), text, _("Mean absolute error: Σ|y − ŷ|/n")))
+    figures.append(("n", str(fit.n), _("The number of rows fitted")))
     rows, tips = [figure[:2] for figure in figures], tuple(figure[2] for figure in figures)
     return Listing(_("Fit"), rows=rows, row_tips=tips)
 
@@ -75,7 +74,7 @@ def left_out_notes(count: int) -> list[str]:
 def row_notes(analysis: Analysis) -> list[str]:
     """Which rows are not in the fit."""
     notes = left_out_notes(analysis.rows_left_out)
-    if count := analysis.totals.test_rows:
+    if count := analysis.fit.extent.test_rows:
         text = ngettext(
             "{count:,} row is held out for testing.",
             "{count:,} rows are held out for testing.",

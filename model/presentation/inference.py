@@ -3,11 +3,10 @@
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
 from model.presentation.answers import level_text
-from model.presentation.equation import coefficient_digits
 from model.presentation.findings import finding_text
-from model.presentation.fit import coefficient_labels, r2_names
+from model.presentation.fit import r2_names
 from model.presentation.listing import Listing, Row
-from model.stats.inference import adjusted_r2, anova, coefficient_tests, variance_inflation
+from model.stats.inference import adjusted_r2, anova, variance_inflation
 from model.support.formatting import format_number
 from model.support.i18n import _
 
@@ -18,18 +17,22 @@ def format_p(p: float) -> str:
 
 def tests_listing(analysis: Analysis) -> Listing:
     fit, level = analysis.fit, analysis.document.level
-    tests, digits = coefficient_tests(fit, level), coefficient_digits(analysis)
+    tests, digits = analysis.tests, fit.digits()
+    if tests is None:
+        return Listing("")
     bounds = zip(tests.low, tests.high, digits, strict=True)
     columns = [
-        coefficient_labels(analysis),
+        analysis.fit.labels(),
         [format_number(t) for t in tests.t],
         [format_p(p) for p in tests.p],
         [f"{format_number(low, d)} … {format_number(high, d)}" for low, high, d in bounds],
     ]
     header: Row = ("W", "t", "p", _("{level} interval").format(level=level_text(level)))
-    if len(fit.beta) - fit.intercept > 1:
+    if analysis.is_linear and len(fit.coefficients) - analysis.least_squares.intercept > 1:
         header += ("VIF",)
-        columns.append([format_number(value, 3) for value in variance_inflation(fit)])
+        columns.append(
+            [format_number(value, 3) for value in variance_inflation(analysis.least_squares)]
+        )
     tips = (
         "",
         _("t = weight / its standard error"),
@@ -48,7 +51,9 @@ def _source(name: str, squares: float, dof: int, test: tuple[float, float] | Non
 
 
 def anova_listing(analysis: Analysis, diagnostics: Diagnostics | None = None) -> Listing:
-    table = anova(analysis.fit)
+    if not analysis.is_linear:
+        return Listing("")
+    table = anova(analysis.least_squares)
     rows = [
         _source(_("Model"), table.model_ss, table.model_dof, (table.f, table.p)),
         _source(_("Residual"), table.error_ss, table.error_dof),
@@ -72,7 +77,9 @@ def anova_listing(analysis: Analysis, diagnostics: Diagnostics | None = None) ->
 
 
 def quality_listing(analysis: Analysis, diagnostics: Diagnostics | None = None) -> Listing:
-    fit = analysis.fit
+    if not analysis.is_linear:
+        return Listing("")
+    fit = analysis.least_squares
     rows = [
         (_("Residual standard deviation"), format_number(fit.residual_sd)),
         (r2_names(fit.intercept)[1], format_number(adjusted_r2(fit))),

@@ -7,11 +7,11 @@ from scipy import special
 
 
 @functools.lru_cache(maxsize=64)
-def t_quantile(level: float, dof: int, sides: int = 2) -> float:
+def t_quantile(level: float, dof: float, sides: int = 2) -> float:
     return -float(special.stdtrit(dof, (1 - level) / sides)) if dof > 0 else math.nan
 
 
-def t_p_value(t: float, dof: int) -> float:
+def t_p_value(t: float, dof: float) -> float:
     return 2 * float(special.stdtr(dof, -abs(t))) if dof > 0 else math.nan
 
 

@@ -27,11 +27,12 @@ class Anova(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def coefficient_tests(fit: Fit, level: float) -> CoefficientTests:
-    t = fit.coefficients / fit.standard_errors
-    p = np.array([t_p_value(value, fit.dof) for value in t])
-    margin = t_quantile(level, fit.dof) * fit.standard_errors
-    return CoefficientTests(t, p, fit.coefficients - margin, fit.coefficients + margin)
+def coefficient_tests(
+    coefficients: Floats, errors: Floats, dof: float, level: float
+) -> CoefficientTests:
+    t, margin = coefficients / errors, t_quantile(level, dof) * errors
+    p = np.array([t_p_value(value, dof) for value in t])
+    return CoefficientTests(t, p, coefficients - margin, coefficients + margin)
 
 
 def anova(fit: Fit) -> Anova:

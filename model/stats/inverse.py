@@ -10,13 +10,11 @@ import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import chebyshev
-from numpy.typing import NDArray
 
-from model.stats.least_squares import Fit
 from model.stats.rank import EPSILON
 from model.stats.transforms import Transform
 from model.support.arrays import Floats, Ints, Mask
@@ -30,6 +28,9 @@ _GRID = np.concatenate((-_FAR[::-1], np.linspace(-1, 1, 33), _FAR))
 _NEAR_ZERO = np.append(np.geomspace(1e-300, 1e-13, 24), np.geomspace(1e-12, 1e3, 600))
 _VAST = np.geomspace(1e13, 1e300, 24)
 """Where a logarithm has still hardly grown."""
+_NEAR_THE_FIT = 2
+"""Where a curve is further from y than this many scales of y, its band only holds y because the
+linearised errors have outgrown the curve itself."""
 _SUBDIVISION = np.linspace(0, 1, 65)
 
 
@@ -53,13 +54,24 @@ def _interpolation(degree: int) -> tuple[Floats, Floats]:
     return nodes, np.linalg.inv(chebyshev.chebvander(nodes, degree)).astype(np.float64)
 
 
+class Trace(NamedTuple):
+    """A fit as functions of one predictor."""
+
+    mean: Function
+    mean_and_error: Callable[[Floats], tuple[Floats, Floats]]
+    slopes: Function
+    y_scale: float
+    false_roots: Callable[[Floats], Mask] | None = None
+    """Which roots only rounding has made."""
+    linearised: bool = False
+    """Whether the errors hold only near the fit, as those of a nonlinear curve do."""
+
+
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """A fit, as a function of one predictor."""
+    """A trace, with what is known of its shape."""
 
-    fit: Fit
-    functions: Callable[[NDArray[Any]], NDArray[Any]]
-    """The basis functions at real or complex x."""
+    trace: Trace
     low: float
     high: float
     degree: int | None = 1
@@ -137,12 +149,12 @@ class Curve:
     @np.errstate(all="ignore")
     def roots(self, y: float) -> Floats:
         def gap(x: Floats) -> Floats:
-            return self.fit.mean_at(self.functions(x)) - y
+            return self.trace.mean(x) - y
 
         x = self._probes(gap, 1, np.empty(0))
         values = gap(x)
         values[np.isinf(values)] = np.nan
-        values[np.abs(values) <= 2 * EPSILON * (abs(y) + self.fit.y_scale)] = 0
+        values[np.abs(values) <= 2 * EPSILON * (abs(y) + self.trace.y_scale)] = 0
         signs = np.sign(values)
         found = self._pin_down(gap, x, values, np.flatnonzero(signs[:-1] * signs[1:] < 0)).tolist()
         # A run of zeros is one root, unless it runs off to infinity along an asymptote.
@@ -150,28 +162,17 @@ class Curve:
             if start > 0 and stop < len(x):
                 found.append(0.0 if x[start] == 0 else x[(start + stop - 1) // 2])
         roots = np.sort(found)
-        if not (self.fit.residual_norm or self.is_line):
-            roots = roots[~self._made_by_rounding(roots)]
+        if self.trace.false_roots and not self.is_line:
+            roots = roots[~self.trace.false_roots(roots)]
         return np.where(np.abs(roots) < 1e-14 * self._reach * self._plain, 0.0, roots)
-
-    def _made_by_rounding(self, roots: Floats) -> Mask:
-        """An exact fit leaves a needless power a trace of a weight, which has roots far away."""
-        fit, functions = self.fit, self.functions(roots)
-        rounding = EPSILON * (abs(fit.basis.offsets[-1]) + 4) * abs(fit.factor[0, 0])
-        doubt = rounding * np.sqrt(fit.leverage_at(functions) / fit.n)
-        sizes = 1 + np.abs(fit.beta) @ np.abs(functions)
-        made: Mask = np.isfinite(doubt) & (4 * doubt > sizes)
-        return made
 
     @np.errstate(all="ignore")
     def region(self, y: float, t: float, noise: Function, roots: Floats) -> tuple[Interval, ...]:
-        """Every x with |y − ŷ(x)| ≤ t·s·√(Var ŷ(x)/s² + noise(x))."""
-        fit, width = self.fit, t * self.fit.residual_sd
+        """Every x with |y − ŷ(x)| ≤ t·√(Var ŷ(x) + noise(x)²)."""
 
         def sides(x: Floats) -> tuple[Floats, Floats]:
-            functions = self.functions(x)
-            allowed = width * np.sqrt(fit.leverage_at(functions) + noise(x))
-            return np.abs(fit.mean_at(functions) - y), allowed
+            mean, error = self.trace.mean_and_error(x)
+            return np.abs(mean - y), t * np.hypot(error, noise(x))
 
         def excess(x: Floats) -> Floats:
             gap, allowed = sides(x)
@@ -182,7 +183,8 @@ class Curve:
             return gap * gap - allowed * allowed
 
         x = self._probes(squared_excess, 2, roots)
-        values = excess(x)
+        gaps, allowed = sides(x)
+        values = gaps - allowed
         known = np.isfinite(values)
         inside = known & (values <= 0)
         left = np.flatnonzero((inside[:-1] != inside[1:]) & known[:-1] & known[1:])
@@ -194,29 +196,23 @@ class Curve:
             return float(edges.get(gap_after, 0.0 if at_zero else open_end))
 
         intervals = [(end(a - 1, -math.inf), end(b - 1, math.inf)) for a, b in _runs(inside)]
-        if not width:
+        if self.trace.linearised:
+            runs = zip(intervals, _runs(inside), strict=True)
+            near = _NEAR_THE_FIT * self.trace.y_scale
+            intervals = [interval for interval, (a, b) in runs if gaps[a:b].min() <= near]
+        if not allowed[known].any():
             intervals = [interval for interval in intervals if math.isinf(interval[0])]
         missed = [r for r in roots.tolist() if not any(a <= r <= b for a, b in intervals)]
         return tuple(sorted(intervals + [(root, root) for root in missed]))
 
-    def derivatives(self, x: Floats) -> Floats:
-        """Of the basis functions, by a complex step, which has no cancellation."""
-        step = 1e-20 * self._reach
-        derivatives: Floats = self.functions(x + 1j * step).imag / step
-        return derivatives
-
-    def slopes(self, x: Floats) -> Floats:
-        slopes: Floats = self.fit.beta @ self.derivatives(x) * self.fit.y_scale
-        return slopes
-
     @np.errstate(all="ignore")
     def invert(self, y: float, t: float, noise: Function | None) -> Inverse:
-        """`noise` gives the variance of y in units of s², or is None if that is unknown."""
-        fit, roots = self.fit, self.roots(y)
+        """`noise` gives the standard deviation of y, or is None if any uncertainty is unknown."""
+        roots = self.roots(y)
         errors, intervals = np.full(len(roots), np.nan), None
-        if noise is not None and fit.dof:
-            variances = fit.leverage_at(self.functions(roots)) + noise(roots)
-            errors = fit.residual_sd * np.sqrt(variances) / np.abs(self.slopes(roots))
+        if noise is not None:
+            spreads = np.hypot(self.trace.mean_and_error(roots)[1], noise(roots))
+            errors = spreads / np.abs(self.trace.slopes(roots))
             intervals = self.region(y, t, noise, roots)
         solutions = map(Solution, roots.tolist(), errors.tolist(), map(self.beyond, roots))
         return Inverse(tuple(sorted(solutions, key=lambda s: s.extrapolated)), intervals)

@@ -1,6 +1,7 @@
 """Numbers and dates as text. The interface language never changes how they are written."""
 
 import math
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 NO_VALUE = "—"
@@ -61,3 +62,13 @@ def digits_to_resolve(number: float, resolution: float, least: int = 4) -> int:
 def round_to_resolution(number: float, resolution: float) -> float:
     """The shortest decimal that lies within `resolution` of `number`."""
     return round(number, -math.floor(math.log10(resolution))) + 0.0 if resolution > 0 else number
+
+
+def weighted_sum(weights: Sequence[str], names: Sequence[str]) -> str:
+    """Such as “3 − 2·x”, from formatted weights; the intercept's name is ""."""
+    text = ""
+    for weight, name in zip(weights, names, strict=True):
+        size, negative = weight.removeprefix("−"), weight.startswith("−")
+        text += (" − " if negative else " + ") if text else "−" * negative
+        text += size + (name[1:] if name.startswith("1/") else f"·{name}" if name else "")
+    return text

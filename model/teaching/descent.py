@@ -43,7 +43,7 @@ class Method:
 
 def _batches(analysis: Analysis, batch: Batch, first_step: int) -> Iterator[tuple[Floats, Floats]]:
     """√w·X̄ and √w·y of each batch. The rows are shuffled anew for each pass over them."""
-    table, design, n = analysis.table, analysis.design, analysis.fit.n
+    table, design, n = analysis.table, analysis.linear.design, analysis.fit.n
     size = 1 if batch is Batch.STOCHASTIC else min(max(n // 4, 2), 32)
     drawn = min(BLOCK_ROWS, table.id_count)
     per_pass = max(math.ceil(n * drawn / table.id_count / size), 1)
@@ -99,7 +99,7 @@ class Descent:
     @np.errstate(all="ignore")
     def advanced(self, analysis: Analysis, method: Method, steps: int = 1) -> Descent:
         """Up to `steps` further on; it stops where it arrives or diverges."""
-        surface, weights, path = LossSurface(analysis.fit), self.weights, [self.path]
+        surface, weights, path = LossSurface(analysis.least_squares), self.weights, [self.path]
         batches = _batches(analysis, method.batch, self.steps)
         for step in range(self.steps, self.steps + steps):
             if self._status_at(surface, weights, step) is not Status.GOING:

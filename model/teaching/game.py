@@ -124,7 +124,7 @@ class Game:
         x, y = self._observe(FRESH_ROWS, stream=0)
         if response.column != len(x) or not set(analysis.document.spec.predictors) <= set(x):
             raise Refusal(_("To be scored, the model must predict y from Nature’s own x."))
-        predicted = response.measured(fit.predict(analysis.design.evaluate(x, FRESH_ROWS)))
+        predicted = fit.scale.measured(fit.mean(x, FRESH_ROWS))
         errors = (float(np.mean((y - guess) ** 2)) for guess in (predicted, self.truth(x)))
         return Score(*(0.0 if error < 1e-14 * fit.y_scale**2 else error for error in errors))
 

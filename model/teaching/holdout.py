@@ -99,7 +99,7 @@ def estimate(losses: Floats, loss: Loss, level: float) -> Estimate:
 @np.errstate(all="ignore")
 def errors(analysis: Analysis, loss: Loss) -> tuple[Estimate, Estimate]:
     """On the training rows and on the test rows. A test row of an unseen group has no loss."""
-    inexact, score, train, test = bool(analysis.fit.sse), Scorer.of(analysis, loss), [], []
+    inexact, score, train, test = not analysis.fit.is_exact, Scorer.of(analysis, loss), [], []
     for rows in blocks(analysis.table.id_count, 8 * BLOCK_ROWS):
         selected, fitted = analysis.results(rows)[:2]
         losses = score(selected.y, fitted, selected.weights)
@@ -135,8 +135,12 @@ def errors_listing(analysis: Analysis, loss: Loss) -> Listing:
 @np.errstate(all="ignore")
 def degree_curve(analysis: Analysis, loss: Loss, folds: int) -> DegreeCurve:
     """Test rows are only scored: the folds are drawn from the training rows."""
-    score, design, split = Scorer.of(analysis, loss), analysis.design, analysis.document.split
-    rows = analysis.sample(MOST_CURVE_ROWS)
+    score, design, split = (
+        Scorer.of(analysis, loss),
+        analysis.linear.design,
+        analysis.document.split,
+    )
+    rows = analysis.reader.sample(MOST_CURVE_ROWS)
     train, test = (design.observations(rows.where(kept)) for kept in (rows.training, rows.test))
     count = len(train.y)
     fold_of = np.random.default_rng(split.seed if split else 0).permutation(count) % folds

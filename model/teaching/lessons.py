@@ -37,15 +37,15 @@ class Situation(NamedTuple):
 
 
 def _your_loss(now: Situation) -> float:
-    if now.descent is None or len(now.descent.weights) != len(now.analysis.fit.beta):
+    if now.descent is None or len(now.descent.weights) != len(now.analysis.least_squares.beta):
         return math.nan
-    return LossSurface(now.analysis.fit).loss(now.descent.weights).item()
+    return LossSurface(now.analysis.least_squares).loss(now.descent.weights).item()
 
 
 def _descent_is(status: Status, now: Situation) -> float:
     if now.descent is None or math.isnan(_your_loss(now)):
         return 0
-    return now.descent.status(LossSurface(now.analysis.fit)) is status
+    return now.descent.status(LossSurface(now.analysis.least_squares)) is status
 
 
 def _found_x(now: Situation) -> float:
@@ -54,7 +54,7 @@ def _found_x(now: Situation) -> float:
 
 
 def _slope(now: Situation) -> float:
-    return float(now.analysis.fit.coefficients[int(now.analysis.fit.intercept)])
+    return float(now.analysis.fit.coefficients[int(now.analysis.least_squares.intercept)])
 
 
 def _slope_gap(now: Situation) -> float:
@@ -64,23 +64,27 @@ def _slope_gap(now: Situation) -> float:
 
 QUANTITIES: dict[str, Callable[[Situation], float]] = {
     "rows": lambda now: len(now.analysis.table),
-    "rows_fitted": lambda now: now.analysis.totals.n,
-    "test_rows": lambda now: now.analysis.totals.test_rows,
+    "rows_fitted": lambda now: now.analysis.fit.n,
+    "test_rows": lambda now: now.analysis.fit.extent.test_rows,
     "changed_values": lambda now: now.analysis.table.changes().value_count,
     "predictors": lambda now: len(now.analysis.document.spec.predictors),
     "degree": lambda now: now.analysis.document.spec.degree,
-    "intercept": lambda now: now.analysis.fit.coefficients[0] * now.analysis.fit.intercept,
+    "intercept": lambda now: (
+        now.analysis.fit.coefficients[0] * now.analysis.least_squares.intercept
+    ),
     "slope": _slope,
     "last_weight": lambda now: now.analysis.fit.coefficients[-1],
-    "mse": lambda now: now.analysis.fit.mse,
-    "loss": lambda now: now.analysis.fit.loss,
-    "r2": lambda now: now.analysis.fit.r2,
+    "mse": lambda now: now.analysis.least_squares.mse,
+    "loss": lambda now: now.analysis.least_squares.loss,
+    "r2": lambda now: now.analysis.least_squares.r2,
     "found_x": _found_x,
     "your_loss": _your_loss,
     "slope_gap": _slope_gap,
     "arrived": functools.partial(_descent_is, Status.ARRIVED),
     "diverged": functools.partial(_descent_is, Status.DIVERGED),
-    "stable_rate": lambda now: LossSurface(now.analysis.fit).largest_stable_rate(now.method.scaled),
+    "stable_rate": lambda now: LossSurface(now.analysis.least_squares).largest_stable_rate(
+        now.method.scaled
+    ),
     "test_mse": lambda now: errors(now.analysis, Loss.SQUARED)[1].mean,
     "best_degree": lambda now: degree_curve(now.analysis, Loss.SQUARED, now.folds).best_degree or 0,
     "game_won": lambda now: now.game is not None and now.game.score(now.analysis).is_excellent,

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from model.analysis.analysis import Analysis
-from model.presentation.fit import coefficient_labels
 from model.presentation.listing import Listing
 from model.refusal import Refusal
 from model.support.formatting import format_number
@@ -24,7 +23,7 @@ def scikit_learn_listing(analysis: Analysis) -> Listing:
     import sklearn
     from sklearn.linear_model import LinearRegression
 
-    fit, design = analysis.finished().fit, analysis.design
+    fit, design = analysis.finished().least_squares, analysis.linear.design
     if fit.n * len(fit.beta) > MOST_CELLS:
         raise Refusal(_("This table is too large to hand to scikit-learn."))
     data = design.observations(analysis.reader.training(slice(0, analysis.table.id_count)))
@@ -35,7 +34,7 @@ def scikit_learn_listing(analysis: Analysis) -> Listing:
     rows = [
         (label, format_number(own, 12), format_number(other, 12), str(count))
         for label, own, other, count in zip(
-            coefficient_labels(analysis), fit.coefficients, theirs, digits, strict=True
+            analysis.fit.labels(), fit.coefficients, theirs, digits, strict=True
         )
     ]
     note = _("Both agree to at least {digits} digits.")

@@ -35,13 +35,13 @@ def scene(analysis: Analysis) -> Scene:
     if profile.column is None or not others:
         raise Refusal(_("This view needs two numeric predictors. Tick a second one under x."))
     keys = profile.column, others[0]
-    sample = analysis.sample(MOST_POINTS)
+    sample = analysis.reader.sample(MOST_POINTS)
     rows = sample.where(sample.training)
 
     def on_surface(first: Floats, second: Floats) -> Floats:
         values = {key: np.array([value]) for key, value in profile.held.items()}
-        variables = analysis.design.evaluate(values | {keys[0]: first, keys[1]: second}, len(first))
-        y = profile.response.measured(analysis.fit.predict(variables))
+        values |= {keys[0]: first, keys[1]: second}
+        y = analysis.fit.scale.measured(analysis.fit.mean(values, len(first)))
         return np.column_stack((first, second, y))
 
     feet = on_surface(rows.values[keys[0]], rows.values[keys[1]])

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from model.analysis.analysis import Analysis
+from model.kinds.linear.factors import Totals, factorise
 from model.presentation.answers import held_notes, inverse_answer
-from model.presentation.equation import coefficient_digits, weighted_sum
 from model.refusal import Refusal
 from model.support.arrays import Floats, Ints
-from model.support.formatting import format_exact, format_number
+from model.support.formatting import format_exact, format_number, weighted_sum
 from model.support.i18n import _
 
 MOST_SHOWN = 6
@@ -63,7 +63,15 @@ def worked_steps(analysis: Analysis) -> list[Step]:
 
 
 def _steps(analysis: Analysis) -> Iterator[Step]:
-    design, n = analysis.design, analysis.totals.n
+    analysis.require_linear()
+    # A singular model has no fit, and its matrices are worth seeing all the same.
+    factors = factorise(analysis.reader) if analysis.problem else analysis.linear.factors
+    factor = (
+        Totals.merged(factors.block_totals).factor
+        if analysis.problem
+        else analysis.least_squares.factor
+    )
+    design, n = factors.design, sum(totals.extent.n for totals in factors.block_totals)
     data = design.observations(analysis.reader.read(_end_rows(analysis)))
     roots = np.ones(len(data.y)) if data.weights is None else np.sqrt(data.weights)
     x_bar, y = design.matrix(data.variables) * roots[:, None], data.y * roots
@@ -74,7 +82,7 @@ def _steps(analysis: Analysis) -> Iterator[Step]:
         words += " " + _("Each row is multiplied by the square root of its weight.")
     yield Step(words, ("X̄ =", _matrix(x_bar, n), "  Y =", _matrix(y, n)))
 
-    raw = analysis.factors.basis.raw_factor(analysis.totals.factor)
+    raw = factors.basis.raw_factor(factor)
     lengths = np.sqrt((raw * raw).sum(0))
     products = _without_rounding(raw.T @ raw, np.outer(lengths, lengths))
     gram, moments = products[:-1, :-1], products[:-1, -1]
@@ -88,10 +96,10 @@ def _steps(analysis: Analysis) -> Iterator[Step]:
         yield Step(f"{words} {analysis.problem}", ("det(X̄ᵀX̄) = 0",))
         return
 
-    fit = analysis.fit
+    fit = analysis.least_squares
     spread = fit.sensitivity * (fit.basis.units / fit.y_scale)[:, None]
     inverse = _matrix(_without_rounding(spread @ spread.T, np.abs(spread) @ np.abs(spread).T))
-    weights = _matrix(fit.coefficients, digits=max(6, *coefficient_digits(analysis)))
+    weights = _matrix(fit.coefficients, digits=max(6, *analysis.fit.digits()))
     yield Step(_("Invert X̄ᵀX̄."), ("(X̄ᵀX̄)⁻¹ =", inverse))
     yield Step(
         _("Multiply to get the weights."),
@@ -125,7 +133,7 @@ def _inverse_steps(analysis: Analysis) -> Iterator[Step]:
         return
     assert profile.column is not None
     name = analysis.table.column(profile.column).name
-    digits = max(6, *coefficient_digits(analysis))
+    digits = max(6, *analysis.fit.digits())
     for question in analysis.document.questions[:4]:
         y = float(np.mean(profile.response.fitted(np.array(question.readings))))
         answer, target = inverse_answer(profile, question), format_number(y, digits)
@@ -133,8 +141,8 @@ def _inverse_steps(analysis: Analysis) -> Iterator[Step]:
         words = words.format(y=format_exact(question.y), name=name)
         words = " ".join((words, *held_notes(profile)))
         if curve.is_line and profile.answer(question).solutions:
-            start = analysis.fit.mean_at(profile.functions(np.zeros(1))).item()
-            slope = curve.slopes(np.zeros(1)).item()
+            start = curve.trace.mean(np.zeros(1)).item()
+            slope = curve.trace.slopes(np.zeros(1)).item()
             a, b = format_number(start, digits), format_number(slope, digits)
             yield Step(words, (f"{target} = {weighted_sum([a, b], ['', name])}",))
             moved = weighted_sum([target, format_number(-start, digits)], ["", ""])

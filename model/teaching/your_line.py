@@ -5,13 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from model.analysis.analysis import Analysis
-from model.presentation.equation import weighted_sum
 from model.presentation.listing import Listing
 from model.refusal import Refusal
 from model.stats.absolute import least_absolute
 from model.stats.least_squares import linear_terms
 from model.support.arrays import Floats
-from model.support.formatting import digits_to_resolve, format_number
+from model.support.formatting import digits_to_resolve, format_number, weighted_sum
 from model.support.i18n import _
 from model.teaching.surface import LossSurface
 
@@ -48,7 +47,7 @@ def through(x: Floats, y: Floats) -> Floats:
 
 def first_guess(analysis: Analysis) -> Floats:
     """A level line below the middle of the data: plainly wrong, and easy to improve."""
-    fit, weights = analysis.fit, np.zeros(len(analysis.fit.beta))
+    fit, weights = analysis.least_squares, np.zeros(len(analysis.least_squares.beta))
     weights[0] = fit.intercept * (fit.basis.centres[-1] - fit.y_scale / 4)
     return weights
 
@@ -57,7 +56,10 @@ def curve_of(analysis: Analysis, weights: Floats, x: Floats) -> Floats:
     """The curve that these weights give along the plot's x, in the units of the data."""
     profile = analysis.profile
     with np.errstate(all="ignore"):
-        return profile.response.measured(analysis.design.matrix(profile.variables(x)) @ weights)
+        design = analysis.linear.design
+        return profile.response.measured(
+            design.matrix(design.evaluate(profile.values(x), len(x))) @ weights
+        )
 
 
 def coefficient_texts(analysis: Analysis, weights: Floats) -> list[str]:
@@ -75,8 +77,8 @@ def line_equation(analysis: Analysis, weights: Floats) -> str:
 
 def judge(analysis: Analysis, weights: Floats, show_best: bool, show_absolute: bool) -> Judgement:
     require_plain_line(analysis)
-    surface, sample = LossSurface(analysis.fit), analysis.sample(MOST_ROWS)
-    data = analysis.design.observations(sample.where(sample.training))
+    surface, sample = LossSurface(analysis.least_squares), analysis.reader.sample(MOST_ROWS)
+    data = analysis.linear.design.observations(sample.where(sample.training))
     (x,), y = data.variables, data.y
     if len(np.unique(x)) < 2:
         raise Refusal(_("The sample of rows that this view draws has too few different x values."))
@@ -105,6 +107,6 @@ def judge(analysis: Analysis, weights: Floats, show_best: bool, show_absolute: b
         ),
     )
     loss, mean_error = surface.loss(weights).item(), surface.mean_residual(weights)
-    fit = analysis.fit
+    fit = analysis.least_squares
     level_loss = float(np.square(fit.total_norm * fit.y_scale)) / (2 * fit.n)
     return Judgement(x, y, loss, fit.loss, level_loss, mean_error, absolute, listing)

@@ -29,7 +29,7 @@ def assert_matches_lstsq(analysis):
     weights = np.linalg.lstsq(X, y)[0]
     assert analysis.fit.n == len(y)
     assert_allclose(analysis.fit.coefficients, weights, rtol=1e-6, atol=1e-7)
-    assert analysis.fit.mse == pytest.approx(np.mean((y - X @ weights) ** 2), abs=1e-9)
+    assert analysis.least_squares.mse == pytest.approx(np.mean((y - X @ weights) ** 2), abs=1e-9)
     assert analysis.profile.ranges[0] == (x.min(), x.max())
 
 

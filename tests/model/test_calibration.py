@@ -15,7 +15,7 @@ def test_recoveries_and_limits(weights, power):
     x = 3 * X
     analysis = analyse({"x": x, "y": Y}, weights=weights)
     peer = sm.WLS(Y, sm.add_constant(x), x**-power).fit()
-    (start, slope), rows = peer.params, analysis.sample(9)
+    (start, slope), rows = peer.params, analysis.reader.sample(9)
     recoveries = [back_calculate(analysis, rows, place).recovery for place in range(5)]
     assert recoveries == pytest.approx((Y - start) / slope / x)
     unit = np.sqrt(peer.scale * 3**power) / slope
@@ -29,7 +29,7 @@ def test_only_a_straight_line_has_limits(options):
 
 def test_a_standard_is_read_back_on_its_own_branch():
     analysis = analyse({"x": [-2, -1, 1, 2], "y": [4, 1, 1, 4]}, degree=2)
-    found = [back_calculate(analysis, analysis.sample(9), place).found for place in range(4)]
+    found = [back_calculate(analysis, analysis.reader.sample(9), place).found for place in range(4)]
     assert found == pytest.approx([-2, -1, 1, 2])
 
 

@@ -17,7 +17,6 @@ from gui.views.plot.marks import Dot, Frame, Line, Mark
 from gui.views.plot.symbols import Symbol
 from model.analysis.analysis import Analysis
 from model.document.numbers import require_number
-from model.presentation.fit import coefficient_labels
 from model.refusal import Refusal
 from model.support.formatting import format_number
 from model.support.i18n import _
@@ -38,7 +37,11 @@ class DescentController(QObject):
         self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self._tick)
         self._refresher = Refresher(
-            self._session, page.box, lambda a: LossSurface(a.fit), self._display, clear=self._clear
+            self._session,
+            page.box,
+            lambda a: LossSurface(a.least_squares),
+            self._display,
+            clear=self._clear,
         )
         self._classroom.changed.connect(self._refresher.refresh)
         page.surface.pressed.connect(self._start_at)
@@ -66,10 +69,8 @@ class DescentController(QObject):
         contours = (
             surface.contours(RINGS * analysis.fit.y_scale) if len(surface.best) == 2 else None
         )
-        self.page.display_surface(
-            contours, surface.best, descent.path, coefficient_labels(analysis)
-        )
-        self.page.display_losses(losses, analysis.fit.loss)
+        self.page.display_surface(contours, surface.best, descent.path, analysis.fit.labels())
+        self.page.display_losses(losses, analysis.least_squares.loss)
         handles = (
             handles_of(analysis, descent.weights).T.tolist() if is_plain_line(analysis) else []
         )
@@ -121,7 +122,8 @@ class DescentController(QObject):
         classroom.set(method=replace(classroom.board.method, **changes))
         if (
             analysis.problem is None
-            and classroom.descent(analysis).status(LossSurface(analysis.fit)) is not Status.GOING
+            and classroom.descent(analysis).status(LossSurface(analysis.least_squares))
+            is not Status.GOING
         ):
             self._reset()
 

@@ -58,7 +58,7 @@ class TrainTestController(QObject):
         if curve.best_degree:
             text = _("Cross-validation on the training rows is lowest at degree {degree}.")
             notes.append(text.format(degree=curve.best_degree))
-        notes += sample_notes(curve.rows, analysis.totals.n + analysis.totals.test_rows)
+        notes += sample_notes(curve.rows, analysis.fit.n + analysis.fit.extent.test_rows)
         self.page.display_curve(
             curve, self._classroom.board.loss, analysis.document.spec.degree, notes
         )

@@ -54,7 +54,7 @@ class YourLineController(QObject):
     def _judge(self, analysis: Analysis) -> your_line.Judgement:
         your_line.require_plain_line(analysis)
         board, descent = self._classroom.board, self._classroom.descent(analysis)
-        if descent.steps and descent.status(LossSurface(analysis.fit)) is Status.DIVERGED:
+        if descent.steps and descent.status(LossSurface(analysis.least_squares)) is Status.DIVERGED:
             self._classroom.place_line(descent.path[0])  # Its handles would be out of reach.
         weights = self._classroom.descent(analysis).weights
         return your_line.judge(analysis, weights, board.reveal_best, board.show_absolute)

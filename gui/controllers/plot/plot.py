@@ -119,7 +119,9 @@ class PlotController(QObject):
             name_fit_axes(self.plot, analysis)
             self._replace_points(Points.of(analysis))
         elif self._moving is None and setting.held != points.setting.held:
-            self.plot.draw([Cloud(*placed(analysis, analysis.sample(SAMPLED_POINTS)))], "points")
+            self.plot.draw(
+                [Cloud(*placed(analysis, analysis.reader.sample(SAMPLED_POINTS)))], "points"
+            )
             self.plot.draw((), "selection")
         else:
             self.plot.draw([self.plot.cloud], "points")

@@ -79,7 +79,7 @@ class HeldValues(QWidget):
         self.shown.offer((key, columns[key].name) for key in profile.ranges)
         self.shown.show_value(profile.column)
         for key, choice in self.groups.items():
-            choice.offer((name, name) for name in profile.design.levels[key])
+            choice.offer((name, name) for name in profile.fit.levels[key])
             choice.show_value(profile.held[key])
         for key, (slider, entry) in self.sliders.items():
             value, (low, high) = float(profile.held[key]), profile.ranges[key]

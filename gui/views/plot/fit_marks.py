@@ -102,7 +102,7 @@ def curve_marks(analysis: Analysis, frame: Frame) -> Iterator[Mark]:
     else:
         for place, label in enumerate(groups):
             yield from _curve(profile.holding({key: label}), frame, theme.group(place))
-    if analysis.totals.test_rows:
+    if analysis.fit.extent.test_rows:
         legend.append((_("Test set"), theme.test))
     if legend:
         yield Legend(legend)

@@ -19,6 +19,7 @@ from model.files.project.manifest import (
     read_manifest,
     settings_in,
 )
+from model.kinds.registry import KINDS
 from model.refusal import Refusal
 from model.support.arrays import Ints
 from model.support.i18n import _
@@ -134,6 +135,7 @@ def _read_project(archive: zipfile.ZipFile) -> Project:
     used.update(wanted.key for wanted in table.filters)
     used.update(key for asked in settings.set_aside for key in asked.y)
     _require(used - {None} <= {column.key for column in table.columns})
+    _require(settings.spec.kind in KINDS)
     _require(all(wanted.labels for wanted in table.filters))
     document, view = Document(**vars(settings), table=table), converted(manifest.view, View)
     return Project(document, view, manifest.home, manifest.home_saved_at)

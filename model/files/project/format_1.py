@@ -147,6 +147,8 @@ def migrated(old: Manifest) -> format_2.Manifest:
             degree=spec.degree,
             intercept=spec.intercept,
             weights=spec.weights,
+            kind="linear",
+            options=(),
         ),
         settings=_settings(old.settings),
         view=format_2.View(**asdict(old.view)),

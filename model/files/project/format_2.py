@@ -19,6 +19,8 @@ class Spec(Strict, frozen=True):
     degree: int
     intercept: bool
     weights: int | Literal["1/x", "1/x^2"] | None
+    kind: str
+    options: tuple[tuple[str, float | str], ...]
 
 
 class Question(Strict, frozen=True):

@@ -10,35 +10,32 @@ import numpy as np
 
 from model.document.document import ModelSpec
 from model.document.rows import RowReader, RowValues
-from model.kinds.design import MOST_GROUPS, Design
+from model.kinds.design import MOST_GROUPS, Design, sorted_labels
+from model.kinds.fitted import Extent
+from model.kinds.training import no_rows
 from model.stats.basis import Basis, Observations
 from model.stats.factor import BLOCK_ROWS, blocks, merge, sample_step, triangulate
-from model.stats.rank import Undetermined
 from model.support.arrays import Floats
-from model.support.i18n import _
-from model.table import Table, name_key
+from model.table import Table
 
+_QUICK_CELLS = 1_500_000
+"""A refit that reads no more cells than this takes about a frame."""
 _MOST_COMPARED = 100_000
 """Comparing more cells than this would itself take longer than a frame."""
 
 
 class Totals(NamedTuple):
-    """Of some training rows. `low`, `high` and `sums` follow `Selector.numeric`."""
+    """Of some training rows."""
 
     factor: Floats
-    n: int
-    test_rows: int
-    low: Floats
-    high: Floats
-    sums: Floats
+    extent: Extent
 
     @classmethod
     def merged(cls, parts: Sequence[Totals]) -> Totals:
         if len(parts) == 1:
             return parts[0]
-        factors, counts, tests, lows, highs, sums = zip(*parts, strict=True)
-        extent = np.array(lows).min(0), np.array(highs).max(0), np.array(sums).sum(0)
-        return cls(merge(factors), sum(counts), sum(tests), *extent)
+        factors, extents = zip(*parts, strict=True)
+        return cls(merge(factors), Extent.merged(extents))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,15 +49,9 @@ class BlockFactors:
     @np.errstate(all="ignore")
     def totals_of(self, rows: RowValues) -> Totals:
         training = rows.where(rows.training)
-        numeric, n = self.reader.numeric, len(training.y)
-        x = np.array([training.values[key] for key in numeric]).reshape(len(numeric), n)
         return Totals(
             triangulate(self.basis.matrix(self.design.observations(training))),
-            n,
-            int(np.count_nonzero(rows.test)),
-            x.min(1, initial=np.inf),
-            x.max(1, initial=-np.inf),
-            x.sum(1),
+            Extent.of(self.reader, training, int(np.count_nonzero(rows.test))),
         )
 
     def without_row(self, row: int) -> Totals:
@@ -104,8 +95,12 @@ def stale_blocks(table: Table, spec: ModelSpec, earlier: RowReader | None) -> se
     return stale & everything
 
 
-def _label_order(label: str) -> tuple[str, str]:
-    return name_key(label), label
+def is_near(table: Table, spec: ModelSpec, earlier: RowReader | None) -> bool:
+    """Whether it takes about a frame to read the rows that have changed since `earlier`."""
+    rows = BLOCK_ROWS * len(stale_blocks(table, spec, earlier))
+    groups = sum(table.column(key).current.may_hold_text for key in spec.predictors)
+    width = 4 + len(spec.xs) * spec.degree + 16 * groups
+    return min(rows, table.id_count) * width <= _QUICK_CELLS
 
 
 def _sample(reader: RowReader) -> RowValues:
@@ -122,11 +117,7 @@ def factorise(reader: RowReader, earlier: BlockFactors | None = None) -> BlockFa
     table, spec = reader.table, reader.spec
     sample = _sample(reader)
     if not len(sample.y):
-        if reader.read(table.held_out.ids()).usable.any():
-            raise Undetermined(_("Every usable row is held out for testing. Hold out fewer."))
-        message = _("No row has usable values for {names}. Add some, or choose other columns.")
-        names = ", ".join(f"“{column.name}”" for column in reader.columns.values())
-        raise Undetermined(message.format(names=names))
+        raise no_rows(reader)
     if earlier is not None and earlier.reader.groups != reader.groups:
         earlier = None
     stale = stale_blocks(table, spec, earlier.reader if earlier else None)
@@ -141,7 +132,7 @@ def factorise(reader: RowReader, earlier: BlockFactors | None = None) -> BlockFa
             if max(map(len, block_labels[-1])) > MOST_GROUPS:
                 break  # The design refuses this many.
     levels = {
-        key: tuple(sorted(frozenset().union(*labels), key=_label_order))
+        key: sorted_labels(frozenset().union(*labels))
         for key, labels in zip(reader.groups, zip(*block_labels, strict=True), strict=True)
     }
 

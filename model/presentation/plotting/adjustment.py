@@ -25,7 +25,7 @@ LEAST_RESPONSE = 0.1
 
 def coloured_groups(analysis: Analysis) -> tuple[int | None, tuple[str, ...]]:
     """The text column that gives the points their colours, and its labels."""
-    levels = {} if analysis.problem else analysis.design.levels
+    levels = {} if analysis.problem else analysis.fit.levels
     return next(iter(levels.items()), (None, ()))
 
 

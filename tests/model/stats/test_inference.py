@@ -70,8 +70,8 @@ def test_figures_and_anova(case):
 
 
 def test_variance_inflation(case):
-    terms = range(case.fit.intercept, case.X.shape[1])
-    if case.X.shape[1] == 2 and case.fit.intercept:
+    terms = range(case.least_squares.intercept, case.X.shape[1])
+    if case.X.shape[1] == 2 and case.least_squares.intercept:
         expected = [1]
     else:
         others = (sm.WLS(case.X[:, j], np.delete(case.X, j, 1), case.w).fit() for j in terms)

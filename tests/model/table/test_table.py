@@ -66,7 +66,7 @@ def test_the_table_behaves_as_a_list_of_rows(actions):
 @pytest.mark.parametrize("filler", ["NA", "<0.5", "#DIV/0!", "n.d.", "1,200", "01/02/2025", "-"])
 def test_placeholders_do_not_turn_numbers_into_groups(filler):
     analysis = analyse({"x": [filler] * 40 + ["lost", 1, 2, 3], "y": np.arange(44.0)})
-    assert analysis.term_names() == ["intercept", "x"]
+    assert analysis.fit.names() == ["intercept", "x"]
     assert (analysis.fit.n, analysis.rows_left_out) == (3, 41)
 
 

@@ -13,14 +13,16 @@ DATA = {"x": X, "z": Z, "w": W, "y": Y}
 
 
 def run(analysis, method, steps=MOST_STEPS):
-    return Descent.starting_at(np.zeros(len(analysis.fit.beta))).advanced(analysis, method, steps)
+    return Descent.starting_at(np.zeros(len(analysis.least_squares.beta))).advanced(
+        analysis, method, steps
+    )
 
 
 @pytest.mark.parametrize("scaled", [True, False])
 @pytest.mark.parametrize(("intercept", "weights"), [(True, None), (False, None), (True, "w")])
 def test_full_batches_arrive_below_the_stable_rate_and_diverge_above(scaled, intercept, weights):
     analysis = analyse(DATA, xs=["x", "z"], intercept=intercept, weights=weights)
-    surface, roots = LossSurface(analysis.fit), np.sqrt(W if weights else W**0)
+    surface, roots = LossSurface(analysis.least_squares), np.sqrt(W if weights else W**0)
     matrix = np.column_stack([X**0] * intercept + [X, Z]) * roots[:, None]
     limit = surface.largest_stable_rate(scaled)
     below = run(analysis, Method(0.98 * limit, scaled=scaled))
@@ -34,7 +36,10 @@ def test_full_batches_arrive_below_the_stable_rate_and_diverge_above(scaled, int
 
 def test_a_step_is_the_textbook_one_and_can_be_taken_back():
     analysis, matrix = analyse(DATA), np.column_stack((X**0, X))
-    descent, surface = run(analysis, Method(0.01, scaled=False), 1), LossSurface(analysis.fit)
+    descent, surface = (
+        run(analysis, Method(0.01, scaled=False), 1),
+        LossSurface(analysis.least_squares),
+    )
     assert_allclose(descent.weights, 0.01 * matrix.T @ Y / 24)
     assert_allclose(surface.loss(descent.weights), np.mean((Y - matrix @ descent.weights) ** 2) / 2)
     assert descent.back().back().path.tolist() == [[0, 0]]
@@ -46,6 +51,9 @@ def test_small_batches_get_close_whether_run_or_stepped(batch):
     method = Method(batch=batch)
     for analysis in Analysis(drug()), analyse(DATA, xs=["x", "z"], weights="w"):
         descent = run(analysis, method, 600)
-        assert LossSurface(analysis.fit).loss(descent.weights) < 1.02 * analysis.fit.loss
+        assert (
+            LossSurface(analysis.least_squares).loss(descent.weights)
+            < 1.02 * analysis.least_squares.loss
+        )
         resumed = run(analysis, method, 7).advanced(analysis, method, 9)
         assert np.array_equal(resumed.path, descent.path[:17])

@@ -62,17 +62,15 @@ class BrokenCurve(Curve):
             for place in shape.breaks(formula, self.column, self.held, probes).tolist()
         }
         return [
-            _Stretch(
-                self.fit, self.functions, self.low, self.high, None, start=a, stop=b, probes=probes
-            )
+            _Stretch(self.trace, self.low, self.high, None, start=a, stop=b, probes=probes)
             for a, b in itertools.pairwise(sorted({start, stop, *breaks}))
         ]
 
     @np.errstate(all="ignore")
     def roots(self, y: float) -> Floats:
         breaks = np.array([stretch.start for stretch in self._stretches[1:]])
-        gaps = np.abs(self.fit.mean_at(self.functions(breaks)) - y)
-        at_breaks = breaks[gaps <= 2 * EPSILON * (abs(y) + self.fit.y_scale)]
+        gaps = np.abs(self.trace.mean(breaks) - y)
+        at_breaks = breaks[gaps <= 2 * EPSILON * (abs(y) + self.trace.y_scale)]
         return np.unique(np.concatenate([at_breaks, *(s.roots(y) for s in self._stretches)]))
 
     def region(self, y: float, t: float, noise: Function, roots: Floats) -> tuple[Interval, ...]:

@@ -1,0 +1,61 @@
+"""A straight line where x has errors too, as when two methods measure the same samples."""
+
+import math
+from dataclasses import dataclass
+
+from model.document.numbers import require_number
+from model.document.rows import RowReader
+from model.kinds import robust
+from model.kinds.estimate_fit import EstimateFit, residual_norm
+from model.kinds.fitted import Fitted
+from model.kinds.kind import Kind, Option
+from model.kinds.training import Training
+from model.stats import deming
+from model.support.formatting import format_exact
+from model.support.i18n import N_, _
+
+VARIANCE_RATIO = Option(
+    "variance-ratio",
+    N_("Variance ratio"),
+    N_("y’s error variance over x’s; default: 1"),
+    "R",
+    lambda text, _table: require_number(text),
+)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DemingFit(EstimateFit[deming.DemingFit]):
+    spread: float
+    """Of measured pairs about the line, along y."""
+
+    @property
+    def shows_least_squares(self) -> bool:
+        return True
+
+    @property
+    def noise_sd(self) -> float:
+        return self.spread
+
+    def notes(self) -> list[str]:
+        text = _("The error variance of y is taken as {ratio} times that of x.")
+        return [text.format(ratio=format_exact(self.solution.variance_ratio))]
+
+
+class Deming(Kind):
+    name, form, example = "deming", "y + ε = w₀ + w₁·(x + δ)", "methods"
+    title, group = N_("Deming: errors in x too"), robust.GROUP
+    method = N_(
+        "Deming regression, with errors in both x and y. Standard errors are by the jackknife, "
+        "and intervals at the {level} level."
+    )
+    options = (VARIANCE_RATIO,)
+    takes_terms = takes_weights = False
+
+    def fit(self, reader: RowReader, earlier: Fitted | None) -> Fitted:
+        rows, ratio = Training.of(reader), float(reader.spec.option(VARIANCE_RATIO.name, 1.0))
+        solution = deming.deming(
+            rows.design.terms, rows.observations, rows.names, variance_ratio=ratio
+        )
+        norm = residual_norm(rows, solution)
+        spread = norm / math.sqrt(solution.dof) if solution.dof > 0 else math.nan
+        return DemingFit.of(rows, solution, norm=norm, spread=spread)

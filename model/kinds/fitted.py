@@ -1,0 +1,225 @@
+"""What every fit can do, whatever its kind."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.linalg import blas
+
+from model.document.response import Response
+from model.document.rows import RowReader, RowValues, Values
+from model.kinds.design import Levels
+from model.stats.inverse import Curve, Interval, Trace
+from model.support.arrays import Floats
+from model.support.i18n import _
+from model.support.lazy import lazy
+
+
+class Extent(NamedTuple):
+    """Of some training rows. `low`, `high` and `sums` follow `RowReader.numeric`."""
+
+    n: int
+    test_rows: int
+    low: Floats
+    high: Floats
+    sums: Floats
+
+    @classmethod
+    def of(cls, reader: RowReader, training: RowValues, test_rows: int) -> Extent:
+        numeric, n = reader.numeric, len(training.y)
+        x = [training.values[key] for key in numeric]
+        return cls(
+            n,
+            test_rows,
+            np.array([column.min(initial=np.inf) for column in x]),
+            np.array([column.max(initial=-np.inf) for column in x]),
+            np.array([column.sum() for column in x]),
+        )
+
+    @classmethod
+    def merged(cls, parts: Sequence[Extent]) -> Extent:
+        counts, tests, lows, highs, sums = zip(*parts, strict=True)
+        ends = np.array(lows).min(0), np.array(highs).max(0)
+        return cls(sum(counts), sum(tests), *ends, np.array(sums).sum(0))
+
+    def reaching(self, reader: RowReader, row: RowValues) -> Extent:
+        """Stretched to a row that is being dragged."""
+        own = Extent.of(reader, row, 0)
+        return self._replace(
+            low=np.minimum(self.low, own.low), high=np.maximum(self.high, own.high)
+        )
+
+
+class Figure(NamedTuple):
+    key: str
+    """Its name in JSON."""
+    label: str
+    value: float
+    """NaN if there is none, or none yet."""
+    tip: str = ""
+    se: float = math.nan
+    interval: Interval | None = None
+
+
+Mover = Callable[[RowReader], "Fitted"]
+"""Refits a table that differs from the fit's own only in the numbers of one row."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fitted(ABC):
+    """Methods take the predictors by column key; a single value stands for all `count` rows."""
+
+    reader: RowReader
+    extent: Extent
+    provisional: bool = False
+    """Made during a drag, and not as a fresh fit would be."""
+
+    @property
+    def n(self) -> int:
+        return self.extent.n
+
+    @property
+    def levels(self) -> Levels:
+        return {}
+
+    @property
+    @abstractmethod
+    def coefficients(self) -> Floats:
+        """W."""
+
+    @property
+    @abstractmethod
+    def standard_errors(self) -> Floats | None:
+        """None if this kind has none; NaN if there are no spare rows."""
+
+    @property
+    @abstractmethod
+    def dof(self) -> float:
+        """For the t quantile."""
+
+    @property
+    @abstractmethod
+    def y_scale(self) -> float:
+        """About how much `mean` varies over the rows."""
+
+    @property
+    def noise_sd(self) -> float | None:
+        """Of a new reading of weight 1; None where y has no such error, as a class has not."""
+        return math.nan
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it passes through every row, so that residuals are only rounding."""
+        return False
+
+    @property
+    def objection(self) -> str | None:
+        """Why its numbers are no estimates, although it can be drawn."""
+        return None
+
+    @property
+    def shows_least_squares(self) -> bool:
+        """Whether least squares is drawn beside it, for comparison."""
+        return False
+
+    @lazy
+    def scale(self) -> Response:
+        """Between `mean` and what is plotted."""
+        return Response.of(self.reader.response)
+
+    @abstractmethod
+    def names(self, typeset: bool = False) -> list[str]:
+        """Of the coefficients."""
+
+    def labels(self) -> list[str]:
+        """The names as a table of W shows them."""
+        return self.names(typeset=True)
+
+    @abstractmethod
+    def digits(self) -> list[int]:
+        """How many each coefficient needs for the equation to reproduce the predictions."""
+
+    @abstractmethod
+    def equation(self) -> str: ...
+
+    def notes(self) -> list[str]:
+        """What a reader must know to use the equation."""
+        return []
+
+    @abstractmethod
+    def figures(self) -> list[Figure]:
+        """How well it fits."""
+
+    def further_figures(self) -> list[Figure]:
+        """Those that the first page has no room for."""
+        return []
+
+    def derived(self, level: float) -> list[Figure]:
+        """What follows from W, such as a half-life."""
+        return []
+
+    @abstractmethod
+    def mean(self, values: Values, count: int) -> Floats: ...
+
+    @abstractmethod
+    def mean_and_error(self, values: Values, count: int) -> tuple[Floats, Floats]:
+        """The standard error is NaN where it is unknown."""
+
+    @abstractmethod
+    def slopes(self, values: Values, key: int) -> Floats:
+        """Of `mean`, along one predictor."""
+
+    @abstractmethod
+    def curve(self, trace: Trace, key: int, ends: Interval, held: Values) -> Curve:
+        """How to search the `trace` along one predictor for x."""
+
+    def fitted_and_residuals(self, rows: RowValues) -> tuple[Floats, Floats]:
+        """On the scale of `rows.y`."""
+        fitted = self.mean(rows.values, len(rows.y))
+        return fitted, rows.y - fitted
+
+    def dragging(self, row: int) -> Mover | None:
+        """None where fitting afresh is quick enough."""
+        return None
+
+    @property
+    def is_finished(self) -> bool:
+        return True
+
+    def finished(self) -> Self:
+        """At full precision, which may take a pass over every row."""
+        return self
+
+
+def squared_error_figures(norm: float, n: int) -> tuple[Figure, Figure]:
+    """MSE and RMSE, from √SSE."""
+    return (
+        Figure("mse", _("MSE"), norm * norm / n, _("Mean squared error: SSE/n")),
+        Figure("rmse", _("RMSE"), norm / math.sqrt(n), _("Root mean squared error: √(SSE/n)")),
+    )
+
+
+def residual_sd_figure(sd: float) -> Figure:
+    return Figure("residual_sd", _("Residual standard deviation"), sd, "s = √(SSE/(n − p))")
+
+
+def r2_figure(r2: float, intercept: bool) -> Figure:
+    if intercept:
+        return Figure("r2", "R²", r2, _("The share of the variation explained: 1 − SSE/Σ(y − ȳ)²"))
+    tip = _("Without an intercept, R² is uncentred: 1 − SSE/Σy²")
+    return Figure("r2", _("R² (uncentred)"), r2, tip)
+
+
+def total_norm(y: Floats, weights: Floats | None, intercept: bool = True) -> float:
+    """√Σw·(y − ȳ)², against which R² measures a fit."""
+    gaps = y - np.average(y, weights=weights) if intercept else y
+    return weighted_norm(gaps, weights)
+
+
+def weighted_norm(values: Floats, weights: Floats | None) -> float:
+    return float(blas.dnrm2(values if weights is None else values * np.sqrt(weights)))

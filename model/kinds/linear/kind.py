@@ -1,0 +1,133 @@
+"""Least squares on terms: the straight line, and everything that is linear in its coefficients."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from model.document.document import ModelSpec
+from model.document.rows import RowReader, RowValues, Values
+from model.kinds.fitted import (
+    Figure,
+    Fitted,
+    Mover,
+    r2_figure,
+    residual_sd_figure,
+    squared_error_figures,
+)
+from model.kinds.kind import Kind
+from model.kinds.linear.factors import BlockFactors, Totals, factorise, is_near
+from model.kinds.terms_fit import TermsFit
+from model.stats.factor import BLOCK_ROWS
+from model.stats.inference import adjusted_r2
+from model.stats.inverse import Curve, Interval, Trace
+from model.stats.least_squares import Fit, refine, solve
+from model.stats.rank import EPSILON
+from model.support.arrays import Floats, Mask
+from model.support.i18n import N_, _
+from model.table import Table
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LinearFit(TermsFit[Fit]):
+    factors: BlockFactors
+    """During a drag of a large table, still those of the table at the start."""
+
+    @classmethod
+    def of(cls, reader: RowReader, factors: BlockFactors, totals: Totals) -> LinearFit:
+        design, extent = factors.design, totals.extent
+        solution = solve(factors.basis, totals.factor, extent.n, lambda: design.names(reader.table))
+        return cls(reader=reader, extent=extent, design=design, solution=solution, factors=factors)
+
+    @property
+    def noise_sd(self) -> float:
+        return self.solution.residual_sd
+
+    @property
+    def scatter(self) -> float:
+        return self.solution.rmse
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.solution.residual_norm
+
+    def figures(self) -> list[Figure]:
+        fit = self.solution
+        mse, rmse = squared_error_figures(fit.residual_norm * fit.y_scale, fit.n)
+        loss = Figure("loss", _("Loss L(W)"), fit.loss, _("Loss: L(W) = SSE/2n"))
+        return [mse, loss, rmse, r2_figure(fit.r2, fit.intercept)]
+
+    def further_figures(self) -> list[Figure]:
+        fit = self.solution
+        name = _("Adjusted R²") if fit.intercept else _("Adjusted R² (uncentred)")
+        adjusted = Figure("adjusted_r2", name, adjusted_r2(fit), "1 − (1 − R²)·(n − 1)/(n − p)")
+        return [residual_sd_figure(fit.residual_sd), adjusted]
+
+    def mean_and_error(self, values: Values, count: int) -> tuple[Floats, Floats]:
+        fit, functions = self.solution, self.functions(values, count)
+        return fit.mean_at(functions), fit.residual_sd * np.sqrt(fit.leverage_at(functions))
+
+    def fitted_and_residuals(self, rows: RowValues) -> tuple[Floats, Floats]:
+        functions = self.functions(rows.values, len(rows.y))
+        return self.solution.mean_at(functions), self.solution.residuals_at(functions, rows.y)
+
+    def curve(self, trace: Trace, key: int, ends: Interval, held: Values) -> Curve:
+        def made_by_rounding(roots: Floats) -> Mask:
+            """An exact fit leaves a needless power a trace of a weight, with roots far away."""
+            fit, functions = self.solution, self.functions({**held, key: roots}, len(roots))
+            rounding = EPSILON * (abs(fit.basis.offsets[-1]) + 4) * abs(fit.factor[0, 0])
+            doubt = rounding * np.sqrt(fit.leverage_at(functions) / fit.n)
+            sizes = 1 + np.abs(fit.beta) @ np.abs(functions)
+            made: Mask = np.isfinite(doubt) & (4 * doubt > sizes)
+            return made
+
+        if self.is_exact:
+            trace = trace._replace(false_roots=made_by_rounding)
+        return super().curve(trace, key, ends, held)
+
+    def dragging(self, row: int) -> Mover | None:
+        if self.reader.table.id_count <= BLOCK_ROWS:
+            return None
+        factors = factorise(self.reader, self.factors) if self.provisional else self.factors
+        others = factors.without_row(row)
+
+        def moved(reader: RowReader) -> Fitted:
+            own = factors.totals_of(reader.read(slice(row, row + 1)))
+            return replace(
+                LinearFit.of(reader, factors, Totals.merged([others, own])), provisional=True
+            )
+
+        return moved
+
+    @property
+    @np.errstate(all="ignore")
+    def is_finished(self) -> bool:
+        return not self.solution.needs_refining
+
+    def finished(self) -> Self:
+        if self.is_finished:
+            return self
+        refined = refine(self.solution, lambda: self.factors.observations(self.reader))
+        return replace(self, solution=refined)
+
+
+class Linear(Kind):
+    name, form, example = "linear", "y = w₀ + w₁·x", "drug"
+    title, group = N_("Line or polynomial"), N_("Least squares")
+    method = N_(
+        "Least squares by QR factorisation. Intervals are at the {level} level, from "
+        "Student’s t with n − p degrees of freedom. MSE is SSE/n and the loss is SSE/2n."
+    )
+
+    def fit(self, reader: RowReader, earlier: Fitted | None) -> Fitted:
+        """On a large table, the last digits wait for `finished`."""
+        factors = factorise(reader, earlier.factors if isinstance(earlier, LinearFit) else None)
+        fit = LinearFit.of(reader, factors, Totals.merged(factors.block_totals))
+        return fit if reader.table.id_count > BLOCK_ROWS else fit.finished()
+
+    def is_quick(self, table: Table, spec: ModelSpec, earlier: Fitted | None) -> bool:
+        return is_near(
+            table, spec, earlier.factors.reader if isinstance(earlier, LinearFit) else None
+        )

@@ -1,0 +1,54 @@
+"""Every kind of model, in the order of the menu."""
+
+from dataclasses import replace
+
+from model.document.document import ModelSpec
+from model.kinds.curves import NAMED, Typed
+from model.kinds.deming import Deming
+from model.kinds.kind import Kind, Option
+from model.kinds.linear.kind import Linear
+from model.kinds.logistic import Logistic
+from model.kinds.penalised import PENALISED
+from model.kinds.robust import Absolute, Huber
+from model.refusal import Refusal
+from model.support.i18n import _
+from model.table import Table
+
+KINDS: dict[str, Kind] = {
+    kind.name: kind
+    for kind in (Linear(), *NAMED, Typed(), *PENALISED, Logistic(), Huber(), Absolute(), Deming())
+}
+OPTIONS: dict[str, Option] = {
+    option.name: option for kind in KINDS.values() for option in kind.options
+}
+
+
+def kind_called(name: str) -> Kind:
+    if name not in KINDS:
+        message = _("“{name}” is not one of {choices}")
+        raise Refusal(message.format(name=name, choices=", ".join(KINDS)))
+    return KINDS[name]
+
+
+def with_model(spec: ModelSpec, table: Table, name: str | None, texts: dict[str, str]) -> ModelSpec:
+    """With this kind and these options, as typed; an empty text takes an option away.
+
+    An option alone brings the kind that it is for.
+    """
+
+    def takes_them(kind: Kind) -> bool:
+        return texts.keys() <= {option.name for option in kind.options}
+
+    kind = kind_called(name or spec.kind)
+    if not takes_them(kind) and name in (None, Linear.name):
+        first = next(iter(texts))
+        kind = next(k for k in KINDS.values() if OPTIONS[first] in k.options)
+    if not takes_them(kind):
+        message = _("The model “{model}” does not go with {options}.")
+        raise Refusal(message.format(model=kind.name, options=", ".join(texts)))
+    options = dict(spec.options) if kind.name == spec.kind else {}
+    for option in map(OPTIONS.__getitem__, texts):
+        options.pop(option.excludes, None)
+    options |= {name: OPTIONS[name].parse(text, table) for name, text in texts.items() if text}
+    kept = tuple(item for item in options.items() if texts.get(item[0], True))
+    return kind.completed(replace(spec, kind=kind.name, options=kept))

@@ -1,0 +1,62 @@
+"""Fits that a wild row cannot pull far: Huber's, and least absolute error."""
+
+import math
+from dataclasses import dataclass
+
+from model.document.rows import RowReader
+from model.kinds.estimate_fit import EstimateFit, residual_norm
+from model.kinds.fitted import Figure, Fitted
+from model.kinds.kind import Kind
+from model.kinds.training import Training
+from model.stats import absolute, huber
+from model.support.i18n import N_, _
+
+GROUP = N_("Robust")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HuberFit(EstimateFit[huber.HuberFit]):
+    @property
+    def shows_least_squares(self) -> bool:
+        return True
+
+    @property
+    def noise_sd(self) -> float:
+        return self.solution.scale
+
+    def figures(self) -> list[Figure]:
+        tip = _("median|e| / 0.6745: the scatter of the rows that are not wild")
+        scale = math.nan if self.provisional else self.solution.scale
+        return [*super().figures(), Figure("scale", _("Robust scale"), scale, tip)]
+
+
+class Huber(Kind):
+    name, form, example = "huber", "min Σ ρ(e)", "anscombe3"
+    title, group = N_("Huber"), GROUP
+    method = N_(
+        "Huber’s loss, with its corner at 1.345 × median|e|/0.6745, re-estimated until still. "
+        "Intervals are asymptotic, at the {level} level."
+    )
+
+    def fit(self, reader: RowReader, earlier: Fitted | None) -> Fitted:
+        rows = Training.of(reader)
+        solution = huber.huber(rows.design.terms, rows.observations, rows.names)
+        return HuberFit.of(rows, solution, norm=residual_norm(rows, solution))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AbsoluteFit(EstimateFit[absolute.AbsoluteFit]):
+    @property
+    def shows_least_squares(self) -> bool:
+        return True
+
+
+class Absolute(Kind):
+    name, form, example = "absolute", "min Σ |e|", "anscombe3"
+    title, group = N_("Least absolute error"), GROUP
+    method = N_("Least absolute error, solved exactly. It gives no standard errors or intervals.")
+
+    def fit(self, reader: RowReader, earlier: Fitted | None) -> Fitted:
+        rows = Training.of(reader)
+        solution = absolute.least_absolute(rows.design.terms, rows.observations, rows.names)
+        return AbsoluteFit.of(rows, solution, norm=residual_norm(rows, solution))

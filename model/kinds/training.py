@@ -1,0 +1,57 @@
+"""All the training rows at once, for the kinds that go over them many times."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.document.rows import RowReader, RowValues
+from model.kinds.design import Design, sorted_labels
+from model.kinds.fitted import Extent
+from model.stats.basis import Observations
+from model.stats.rank import Undetermined
+from model.support.i18n import _
+from model.support.lazy import lazy
+
+
+def no_rows(reader: RowReader) -> Undetermined:
+    if reader.read(reader.table.held_out.ids()).usable.any():
+        return Undetermined(_("Every usable row is held out for testing. Hold out fewer."))
+    message = _("No row has usable values for {names}. Add some, or choose other columns.")
+    names = ", ".join(f"“{column.name}”" for column in reader.columns.values())
+    return Undetermined(message.format(names=names))
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    reader: RowReader
+    rows: RowValues
+    """In the order of their ids, so that sorting the table changes nothing."""
+    extent: Extent
+
+    @classmethod
+    def of(cls, reader: RowReader) -> Training:
+        every = reader.read(slice(0, reader.table.id_count))
+        rows = every.where(every.training)
+        if not len(rows.y):
+            raise no_rows(reader)
+        return cls(reader, rows, Extent.of(reader, rows, int(np.count_nonzero(every.test))))
+
+    @lazy
+    def design(self) -> Design:
+        reader = self.reader
+        levels = {key: sorted_labels(set(self.rows.values[key].tolist())) for key in reader.groups}
+        return Design(reader.table, reader.spec, levels)
+
+    @lazy
+    def observations(self) -> Observations:
+        return self.design.observations(self.rows)
+
+    def names(self) -> list[str]:
+        return self.design.names(self.reader.table)
+
+    def place_of(self, row: int) -> int | None:
+        """Among the training rows; None if it is not one of them."""
+        place = int(self.rows.ids.searchsorted(row))
+        return place if place < len(self.rows.ids) and self.rows.ids[place] == row else None
