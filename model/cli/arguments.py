@@ -154,6 +154,16 @@ def _add_shared_options(command: argparse.ArgumentParser) -> None:
         choices=["negative", "plain"],
         help=_("whether (0.03) is a negative number or a plain one"),
     )
+    add(
+        "--align",
+        choices=["first", "last"],
+        help=_("which columns a header of another length names"),
+    )
+    add(
+        "--mixed-units",
+        choices=["commonest", "text"],
+        help=_("what to do with units that cannot be converted"),
+    )
     add("--encoding", metavar="NAME", help=_("the encoding of a text file"))
     add("--header-row", type=int, metavar="N", help=_("the line with the column names; 0 for none"))
 

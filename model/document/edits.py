@@ -9,7 +9,7 @@ import numpy as np
 from model.document import roles
 from model.document.document import Document, ModelSpec
 from model.document.numbers import require_number
-from model.parsing import parse_cell
+from model.parsing import cell_note, parse_cell
 from model.support.arrays import Ints
 from model.table import Block, Cells, Table, Value
 from model.table.column import cells_of
@@ -67,6 +67,8 @@ def type_cell(document: Document, position: int, key: int, text: str) -> Documen
     """`position` may be that of the blank row under the table."""
     table, value = document.table, parse(document, text)
     column = table.column(key)
+    if column.is_text and cell_note(text):  # Among labels, 1 (a) is one too.
+        value = text.strip()
     was = column.value(int(table.order.ids[position])) if position < len(table) else None
     if value == was or (isinstance(was, float) and text == column.exact(was)):
         return document

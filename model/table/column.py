@@ -11,6 +11,7 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from model.parsing.cell import Value
+from model.parsing.placeholders import are_status_words
 from model.support.arrays import Floats, Ints, Mask, Rows, Texts
 from model.support.formatting import format_date, format_exact, format_number, round_to_resolution
 from model.support.lazy import lazy
@@ -62,7 +63,10 @@ class Column:
             return False
         # The top settles it for a column of identifiers, which would be slow to count.
         top = self.current.read(slice(0, 16))
-        return top.name_count > numbers or self.current.name_count() > numbers
+        if top.name_count <= numbers and self.current.name_count() <= numbers:
+            return False
+        cells = self.current.read(slice(0, 4096))
+        return not are_status_words(cells.all_texts(), cells.numbers)
 
     @property
     def holds_numbers(self) -> bool:

@@ -10,6 +10,7 @@ from tests.gui.test_files import open_text
         ("x,y\n1,(1)\n2,1\n3,3\n", ["-1"], [-3, 2]),
         ("x,y\n1,(1)\n2,2\n3,3\n", ["1"], [0, 1]),
         ("x\ty\n1\t(1,200)\n2\t2,200\n3\t3,200\n", ["1,200", "1200"], [200, 1000]),
+        ("x,y\n1,2 mg\n2,4 mg\n3,6 mg\n4,1 mL\n", ["Use only mg"], [0, 2]),
     ],
 )
 def test_each_doubt_takes_one_click(app, tmp_path, text, clicks, weights):
@@ -26,7 +27,8 @@ def test_each_doubt_takes_one_click(app, tmp_path, text, clicks, weights):
 def test_an_answer_shows_in_the_preview_and_can_be_changed(app, tmp_path):
     open_text(app, tmp_path / "table.txt", "x y\n7 1 96\n5 2 84\n9 3 70\n")
     dialog = app.window.view.findChild(ImportDialog)
-    app.click(dialog.readings[0])
-    assert dialog.header_row.value() == 1
+    app.click(dialog.readings[1])
+    assert dialog.choices["align"].currentText() == "Line up at the right"
+    app.choose(dialog.choices["align"], "Line up at the left")
     app.click(dialog.open_button)
     assert [column.name for column in app.session.document.table.columns] == ["x", "y", "Column 3"]

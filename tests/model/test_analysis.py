@@ -52,7 +52,7 @@ def test_the_live_fit_equals_a_fresh_one(count, actions, xs, dragged_to):
         assert_array_equal(live.fit.coefficients, fresh.fit.coefficients)
         assert_matches_lstsq(live)
         if action[2] == 0:
-            row = int(np.quantile(live.sample(50).ids, action[1], method="nearest"))
+            row = int(np.quantile(live.reader.sample(50).ids, action[1], method="nearest"))
             history.append(edits.move_points(history[-1], ids(row), {1: [dragged_to]}))
             live = live.drag(row).at(history[-1])
             assert_matches_lstsq(live)

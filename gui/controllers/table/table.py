@@ -7,7 +7,7 @@ from gui.controllers.session import Session
 from gui.views.table.view import TableView
 from model.document import edits
 from model.document.terms import Term
-from model.parsing import cell_doubt
+from model.parsing import cell_doubt, cell_note
 from model.support.arrays import Ints
 from model.support.i18n import N_
 
@@ -100,6 +100,8 @@ class TableController(QObject):
             doubt := cell_doubt(text)
         ):
             self._session.refused.emit(doubt)
+        elif (note := cell_note(text)) and not self._session.document.table.column(key).is_text:
+            self._session.refused.emit(note)
 
     def _rename(self, place: int, name: str) -> None:
         key = self._session.document.table.columns[place].key

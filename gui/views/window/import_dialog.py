@@ -18,7 +18,7 @@ ENCODINGS = {
     "cp1252": "Windows-1252",
     "cp1258": "Windows-1258",
 }
-_ONLY_WHEN_ASKED = ("brackets",)
+_ONLY_WHEN_ASKED = ("brackets", "align", "mixed_units")
 
 
 class ImportDialog(QDialog):
@@ -49,6 +49,18 @@ class ImportDialog(QDialog):
             "brackets": Choice(
                 _("Numbers in brackets"),
                 [automatic, ("negative", _("Negative")), ("plain", _("As they stand"))],
+            ),
+            "align": Choice(
+                _("Header of another length"),
+                [
+                    automatic,
+                    ("first", _("Line up at the left")),
+                    ("last", _("Line up at the right")),
+                ],
+            ),
+            "mixed_units": Choice(
+                _("Mixed units"),
+                [automatic, ("commonest", _("Use the commonest")), ("text", _("Keep as text"))],
             ),
         }
         self.header_row = Counter(-1, 100_000)

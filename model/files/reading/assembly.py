@@ -59,8 +59,8 @@ class Assembly:
             )
             self.notes.append(f"{message} {taken}")
         else:
-            ways = (self.layout.header_line, _("Line up at the left")), (0, _("Use no header"))
-            self.doubts.append(Doubt(frozenset(range(width)), "--header-row", message, ways))
+            ways = ("first", _("Line up at the left")), ("last", _("Line up at the right"))
+            self.doubts.append(Doubt(frozenset(range(width)), "--align", message, ways))
 
     def table(self, scans: list[Scan]) -> Table:
         self._check_header(scans)

@@ -153,6 +153,8 @@ class Undressing:
         unit = named if fits_name else tally.most_common(1)[0][0]
         size = size_of(unit)
         foreign = [other for other in tally if sizes[other].dimension != size.dimension]
+        if foreign and self.options.mixed_units == "text":
+            return
         if foreign:
             self._settle_foreign(unit, foreign[0])
             chosen[chosen] = [own not in foreign for _number, own in pairs]
@@ -169,7 +171,11 @@ class Undressing:
     def _settle_foreign(self, unit: str, other: str) -> None:
         message = _("The column “{column}” mixes {unit} with {other}, which cannot be converted.")
         message = message.format(column=self.name, unit=unit, other=other)
-        self.notes.append(message)
+        if self.options.mixed_units:
+            self.notes.append(message)
+        else:
+            only = _("Use only {unit}").format(unit=unit)
+            self._ask("--mixed-units", message, ("commonest", only), ("text", _("Keep as text")))
 
     def _convert(self, chosen: Mask, factors: list[Fraction]) -> None:
         cells = self.scan.parsed.where(chosen)

@@ -35,22 +35,22 @@ def count_fields(layout: Layout, survey: Survey, separator: str) -> int:
 
 
 def alignment(layout: Layout, survey: Survey, width: int, options: ReadOptions) -> str | None:
-    """Whether a header of another length names the "first" or "last" columns; None in doubt."""
+    """As in `ReadOptions.align`, for a header that is not `width` long; None if nothing tells."""
+    if options.align:
+        return options.align
     lines = _data(layout, survey)
     labels = [line.cells[0] for line in lines]
     counted = labels in ([str(n + start) for n in range(len(lines))] for start in (0, 1))
     named = 0 not in survey.numeric and len(set(labels)) == len(labels)
     # R and pandas print a first column of row names, and leave it out of the header.
     row_names = width == len(layout.names) + 1 and (counted or named)
-    if row_names and not _NAMES_FIRST_COLUMN.fullmatch(layout.names[0]):
-        return "last"
-    return "first" if options.header_row else None
+    return "last" if row_names and not _NAMES_FIRST_COLUMN.fullmatch(layout.names[0]) else None
 
 
 def may_be_split(layout: Layout, survey: Survey, head: list[bytes], options: ReadOptions) -> bool:
     """Whether the extra fields may be the halves of numbers such as 70,5."""
     lines = _data(layout, survey)
-    if options.separator != "," or options.decimal == ".":
+    if options.separator != "," or options.decimal == "." or options.align:
         return False
     pointed = any("." in line.cells[place] for line in lines for place in line.values)
     return not pointed and not all(head[line.number - 1].startswith(b'"') for line in lines)

@@ -22,6 +22,10 @@ class ReadOptions:
     encoding: str | None = None
     brackets: str | None = None
     """Whether (0.03) is "negative" or "plain"."""
+    align: str | None = None
+    """Whether a header of another length names the "first" or the "last" columns."""
+    mixed_units: str | None = None
+    """Of units that cannot be converted, read the "commonest", or keep all as "text"."""
 
 
 @dataclass(frozen=True)

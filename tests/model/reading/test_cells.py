@@ -88,19 +88,33 @@ def test_brackets_are_asked_about():
         assert (values, imported.doubts) == ([first, 0.06, 0.08], ())
 
 
-def test_units_that_cannot_be_converted_stay_text():
-    values, _column, imported = read("1 mg/L|2 mg/L|3 mmol/L")
-    assert values == [1, 2, "3 mmol/L"]
-    assert "mg/L with mmol/L" in imported.notes[0]
+def test_units_that_cannot_be_converted_are_asked_about():
+    cells = "1 mg/L|2 mg/L|3 mmol/L"
+    (doubt,) = read(cells)[2].doubts
+    assert "mg/L with mmol/L" in doubt.message
+    assert read(cells, mixed_units="commonest")[0] == [1, 2, "3 mmol/L"]
+    assert read(cells, mixed_units="text")[0] == cells.split("|")
 
 
 @pytest.mark.parametrize(
     "word",
-    ["OVRFLW", "OVER", "Sat.", "Undetermined", "No peak", "n.a.", "NT", "TNTC", "KPH", "<0.05"],
+    [
+        "OVRFLW",
+        "HIGH",
+        "OVER",
+        "Sat.",
+        "Undetermined",
+        "No peak",
+        "n.a.",
+        "NT",
+        "TNTC",
+        "KPH",
+        "<0.05",
+    ],
 )
 def test_a_column_with_few_results_stays_numeric(word):
-    values, column, _imported = read("|".join([word, "1.5", "2.5", *[word] * 4]))
-    assert (values, column.is_text) == ([word, 1.5, 2.5, *[word] * 4], False)
+    values, column, _imported = read("|".join([word, "1.5", "2.5", "3.5", *[word] * 4]))
+    assert (values, column.is_text) == ([word, 1.5, 2.5, 3.5, *[word] * 4], False)
 
 
 def test_labels_that_differ_in_case_or_spaces_are_one():

@@ -108,8 +108,9 @@ def test_a_first_line_that_could_be_either_is_asked_about():
 def test_a_header_that_does_not_line_up_is_asked_about(text, contents):
     (doubt,) = read_text(text).doubts
     assert "header" in doubt.message
-    first = read_text(text, ReadOptions(header_row=1))
-    assert (contents(first)["x"], first.doubts) == ([7, 5, 9], ())
+    last, first = (read_text(text, ReadOptions(align=way)) for way in ("last", "first"))
+    assert (contents(last), last.doubts) == ({"Column 1": [7, 5, 9], **CLEAN}, ())
+    assert contents(first)["x"] == [7, 5, 9]
 
 
 def test_row_numbers_have_no_name(contents):

@@ -47,12 +47,12 @@ def case(request, weights):
     y, undo = (y, np.asarray) if response == "y" else (np.log(y), np.exp)
     peer = sm.WLS(y, X, w).fit()
     return SimpleNamespace(
-        analysis=analysis, fit=analysis.fit, peer=peer, X=X, y=y, w=w, undo=undo, data=data
+        analysis=analysis, fit=analysis.least_squares, peer=peer, X=X, y=y, w=w, undo=undo, data=data
     )
 
 
 def test_weights_and_their_tests(case):
-    fit, peer, tests = case.fit, case.peer, coefficient_tests(case.fit, LEVEL)
+    fit, peer, tests = case.fit, case.peer, case.analysis.tests
     close(fit.coefficients, peer.params)
     close(fit.standard_errors, peer.bse)
     close(tests.t, peer.tvalues)
@@ -70,8 +70,8 @@ def test_figures_and_anova(case):
 
 
 def test_variance_inflation(case):
-    terms = range(case.least_squares.intercept, case.X.shape[1])
-    if case.X.shape[1] == 2 and case.least_squares.intercept:
+    terms = range(case.fit.intercept, case.X.shape[1])
+    if case.X.shape[1] == 2 and case.fit.intercept:
         expected = [1]
     else:
         others = (sm.WLS(case.X[:, j], np.delete(case.X, j, 1), case.w).fit() for j in terms)

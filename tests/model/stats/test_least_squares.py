@@ -64,13 +64,13 @@ def test_several_blocks_have_thirteen_digits(weights):
 
 def test_an_exact_polynomial_is_recovered_exactly():
     x = np.arange(21.0)
-    fit = analyse({"x": x, "y": 1 + x**2 + x**5}, degree=5).fit
+    fit = analyse({"x": x, "y": 1 + x**2 + x**5}, degree=5).least_squares
     assert fit.coefficients.tolist() == [1, 0, 1, 0, 0, 1]
     assert (fit.mse, fit.r2) == (0, 1)
 
 
 def test_as_many_rows_as_weights_give_no_uncertainty():
-    fit = analyse({"x": [1, 2, 4], "y": [3, 1, 8]}, degree=2).fit
+    fit = analyse({"x": [1, 2, 4], "y": [3, 1, 8]}, degree=2).least_squares
     assert np.isnan([*fit.standard_errors, fit.residual_sd]).all()
     assert fit.mse == 0
 
