@@ -42,7 +42,7 @@ def test_no_words_are_shown_without_passing_through_the_catalogue():
         for text in call.args[name in ("Item", "Menu") :][:1]
         if isinstance(text, ast.Constant) and re.search("[A-Za-z]{3}", str(text.value))
     ]
-    assert bare == ["Language / Ngôn ngữ"]
+    assert set(bare) <= {"Language / Ngôn ngữ", "Slopewise"}
 
 
 def test_lessons_and_examples_are_in_both_languages():

@@ -9,11 +9,11 @@ from PySide6.QtCore import QObject, Signal
 
 from gui.controllers.session import OpenDocument, Session
 from model.analysis.analysis import Analysis
+from model.analysis.holdout import Loss
 from model.document.document import View
 from model.support.arrays import Floats
 from model.teaching.descent import Descent, Method
 from model.teaching.game import Game
-from model.teaching.holdout import Loss
 from model.teaching.lessons import Lesson, Situation
 from model.teaching.your_line import first_guess
 

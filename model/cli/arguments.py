@@ -73,6 +73,19 @@ def _add_fit_options(fit: argparse.ArgumentParser) -> None:
         metavar="Y",
         help=_("find x; several values are repeat readings; repeat the option for more samples"),
     )
+    add(
+        "--samples",
+        type=Path,
+        metavar="FILE",
+        help=_("a list of unknowns: name, dilution and readings"),
+    )
+    add(
+        "--sample-column",
+        action="append",
+        default=[],
+        metavar="COLUMN=ROLE",
+        help=_("what a column of that list holds: readings, dilution, weight, name or ignore"),
+    )
     add("--mean-response", action="store_true", help=_("Y is a true mean, not a new reading"))
     add("--sample-weight", metavar="W", help=_("the sample’s weight, where --weights is a column"))
     add(

@@ -7,17 +7,18 @@ import msgspec
 import numpy as np
 
 from model.analysis.analysis import Analysis
-from model.analysis.calibration import back_calculate, detection_limits
+from model.analysis.calibration import back_calculate
 from model.analysis.diagnostics import Diagnostics
+from model.analysis.holdout import Loss, errors
 from model.analysis.profile import Point
 from model.analysis.shelf_life import ShelfLife
+from model.cli.samples import limits_json, results_json
 from model.document.document import Question
 from model.presentation.calibration import listed_standards
 from model.presentation.equation import equation
 from model.presentation.findings import finding_text
 from model.presentation.shelf_life import study_notes, warnings
 from model.stats.inference import anova, variance_inflation
-from model.teaching.holdout import Loss, errors
 
 Json = dict[str, Any]
 
@@ -28,7 +29,7 @@ def encode(results: Json) -> str:
 
 def _inverse(analysis: Analysis, question: Question) -> Json:
     profile = analysis.profile
-    found, intervals = profile.answer(question)
+    found, intervals = profile.answer(question) if question.readings else ((), None)
     assert profile.column is not None
     x = analysis.table.column(profile.column)
     solutions = [s._asdict() | ({"date": x.exact(s.x)} if x.origin else {}) for s in found]
@@ -73,7 +74,12 @@ def fit_json(analysis: Analysis, points: Sequence[Point], weight: float | None) 
         **_figures(analysis),
         "level": document.level,
         **_tests(analysis),
-        "inverse": [_inverse(analysis, asked) for asked in document.questions + document.samples],
+        "inverse": [
+            _inverse(analysis, asked) | result
+            for asked, result in zip(
+                document.questions + document.samples, results_json(analysis), strict=True
+            )
+        ],
         "predictions": [analysis.profile.predict(point, weight)._asdict() for point in points],
         "test": None,
     }
@@ -98,11 +104,11 @@ def diagnostics_json(diagnostics: Diagnostics) -> Json:
 
 
 def calibration_json(analysis: Analysis) -> Json:
-    rows, limits = listed_standards(analysis), detection_limits(analysis)
+    rows = listed_standards(analysis)
     standards = (back_calculate(analysis, rows, place) for place in range(len(rows.y)))
     return {
         "standards": [s._asdict() | {"row": analysis.row_number(s.row)} for s in standards],
-        "limits": limits and limits._asdict(),
+        "limits": limits_json(analysis),
     }
 
 

@@ -17,6 +17,7 @@ from model.analysis.diagnostics import Diagnostics
 from model.analysis.shelf_life import shelf_life
 from model.cli import json_output, request
 from model.cli.arguments import build_parser
+from model.cli.samples import with_sample_file
 from model.cli.shaping import column_keys, shaped
 from model.document import roles
 from model.document.document import Document
@@ -85,15 +86,23 @@ def _fit(opened: Opened, options: Namespace, write_report: ReportWriter) -> _Out
     document = request.fit_document(shaped(opened.document, options), options)
     _require_settled(opened, document, options)
     notes = _offer_notes(document, may_refuse=options.y is None) if opened.imported else []
+    weight = request.sample_weight(document, options)
+    if options.samples:
+        document, told = with_sample_file(
+            document, options.samples, options.sample_column, options.decimal, weight
+        )
+        notes += told
+    elif options.sample_column:
+        raise Refusal(_("--sample-column goes with --samples."))
     analysis = Analysis(document).finished()
     if objection := analysis.fit.objection:
         way_out = _("Add one with --ridge 0.01 or --ridge cv.")
         raise Refusal(f"{objection} {way_out}")
-    profile, weight = analysis.profile, request.sample_weight(document, options)
+    profile = analysis.profile
     points = request.prediction_points(analysis, options) or asked_points(analysis)
     diagnostics = Diagnostics(analysis) if options.diagnostics or document.pin else None
     notes += row_notes(analysis)
-    if options.inverse or options.calibration:
+    if options.inverse or options.samples or options.calibration:
         profile.require_column()
     if options.json:
         results = json_output.fit_json(analysis, points, weight)

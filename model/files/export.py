@@ -10,14 +10,12 @@ import msgspec
 import numpy as np
 
 from model.analysis.analysis import Analysis
-from model.files.atomic import replacing, write_bytes
+from model.files.atomic import replacing
 from model.files.workbook_writer import write_workbook
-from model.presentation.answers import inverse_answer, level_text, readings_text
-from model.presentation.listing import Listing, Row, delimited, spreadsheet_safe
+from model.presentation.listing import delimited, spreadsheet_safe
 from model.refusal import Refusal
 from model.stats.factor import blocks
 from model.support.arrays import Floats, Ints
-from model.support.formatting import format_exact
 from model.support.i18n import _
 from model.table import Cells, Column, Table
 from model.table.table import unique_name
@@ -96,42 +94,3 @@ def export_workbook(path: Path, analysis: Analysis) -> None:
         raise Refusal(message.format(count=MOST_WORKBOOK_ROWS))
     with replacing(path) as file:
         write_workbook(file, _exported_blocks(analysis), len(analysis.table))
-
-
-def export_samples(path: Path, analysis: Analysis) -> None:
-    """One line for each root of each unknown, at full precision."""
-    profile = analysis.profile
-    profile.curve  # noqa: B018 - refuses a model that has no numeric x
-    x = analysis.table.column(profile.column or 0)
-    level = level_text(profile.level)
-    lines: list[Row] = [
-        (
-            _("Sample"),
-            _("Readings"),
-            x.name,
-            _("SE"),
-            f"{_('Lower')} ({level})",
-            f"{_('Upper')} ({level})",
-            _("Remark"),
-        )
-    ]
-    for sample in analysis.document.samples:
-        solutions, intervals = profile.answer(sample)
-        asked, remark = (sample.name, readings_text(sample)), inverse_answer(profile, sample).remark
-        if not solutions:
-            lines.append((*asked, "", "", "", "", remark))
-        for found in solutions:
-            low, high = next(
-                (i for i in intervals or () if i[0] <= found.x <= i[1]), (np.nan, np.nan)
-            )
-            remark = _("extrapolated") if found.extrapolated else ""
-            lines.append(
-                (
-                    *asked,
-                    x.exact(found.x),
-                    format_exact(found.se),
-                    *(x.show(end) if np.isinf(end) else x.exact(end) for end in (low, high)),
-                    remark,
-                )
-            )
-    write_bytes(path, Listing("", rows=lines).for_spreadsheet(",").encode("utf-8-sig"))

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
+from model.analysis.holdout import Loss
 from model.analysis.profile import Point
 from model.presentation.answers import asked_points, inverse_listing, prediction_listing
 from model.presentation.calibration import limits_listing, standards_listing
 from model.presentation.comparison import comparison_listing
 from model.presentation.fit import coefficients_listing, figures_listing
+from model.presentation.holdout import errors_listing
 from model.presentation.inference import (
     anova_listing,
     findings_listing,
@@ -18,7 +20,6 @@ from model.presentation.inference import (
 from model.presentation.listing import Listing
 from model.presentation.samples import samples_listing
 from model.support.i18n import _
-from model.teaching.holdout import Loss, errors_listing
 
 
 def main_listings(

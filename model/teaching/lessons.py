@@ -13,6 +13,7 @@ import numpy as np
 
 import resources
 from model.analysis.analysis import Analysis
+from model.analysis.holdout import Loss, degree_curve, errors
 from model.document.document import Document
 from model.files.examples import Example, Text, example, example_files, localised, read_toml
 from model.parsing import parse_cell
@@ -20,7 +21,6 @@ from model.refusal import Refusal
 from model.support.i18n import _
 from model.teaching.descent import Descent, Method, Status
 from model.teaching.game import ROUNDS, Game
-from model.teaching.holdout import Loss, degree_curve, errors
 from model.teaching.surface import LossSurface
 from model.teaching.your_line import judge
 

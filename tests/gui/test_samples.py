@@ -58,7 +58,7 @@ def test_a_pasted_list_shows_results_and_flags_and_is_exported(lab, tmp_path, an
     assert flags == ["", "above range", "below range"]
     answers.destination = tmp_path / "samples.csv"
     lab.click(lab.page.export)
-    assert "extrapolated" in answers.destination.read_text("utf-8")
+    assert "above range" in answers.destination.read_text("utf-8")
     lab.keys("Ctrl+Z")
     assert samples(lab) == []
 

@@ -9,14 +9,16 @@ from PySide6.QtWidgets import QApplication
 
 from gui.controllers.session import Session
 from gui.controllers.tasks import Queue
+from gui.support.clipboard import spreadsheet_mime_data
 from gui.views import printing
 from gui.views.plot.chart import Chart
 from gui.views.window import dialogs
 from model.analysis.analysis import Analysis
 from model.files.atomic import write_bytes
-from model.files.export import export_csv, export_samples, export_workbook
+from model.files.export import export_csv, export_workbook
 from model.files.origins import Origin, refuse_to_replace
 from model.files.report import Report
+from model.files.samples import export_samples
 from model.files.script import export_script
 from model.presentation.equation import conventions, equation
 from model.presentation.fit import change_notes, row_notes
@@ -149,7 +151,7 @@ class Exports(QObject):
             )
 
         def offer(text: str) -> None:
-            QApplication.clipboard().setText(text)
+            QApplication.clipboard().setMimeData(spreadsheet_mime_data(text))
             self.finished.emit(_("Copied."))
 
         self._session.tasks.start(_("Copy"), write, offer)

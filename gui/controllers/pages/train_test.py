@@ -8,12 +8,13 @@ from gui.controllers.pages.context import Context
 from gui.controllers.refresher import Refresher, needs_every_row
 from gui.views.pages.train_test import TrainTestPage
 from model.analysis.analysis import Analysis
+from model.analysis.holdout import DegreeCurve, degree_curve
 from model.document.document import Split
 from model.document.terms import MOST_DEGREE
 from model.presentation.fit import sample_notes
+from model.presentation.holdout import errors_listing
 from model.presentation.listing import Listing
 from model.support.i18n import N_, _
-from model.teaching.holdout import DegreeCurve, degree_curve, errors_listing
 
 LIVE_CELLS = 1_500
 """Beyond this, the dozens of fits behind the curve are too slow to follow a drag."""

@@ -120,8 +120,8 @@ class Clipboard(QObject):
         self.copy(then=clear)
 
     def paste(self) -> None:
-        self._session.tasks.wait(self)
-        self._session.settle()
+        if not (self._session.tasks.wait(self) and self._session.settle()):
+            return
         text, document, header = QApplication.clipboard().text(), self._session.document, None
         if self._copied and self._copied.fingerprint == hash(text):
             text, header = self._copied.cells or text, self._copied.has_header

@@ -18,11 +18,12 @@ from gui.views.widgets.basic import (
     tip,
 )
 from gui.views.widgets.listing_view import ListingView
+from model.analysis.holdout import DegreeCurve, Loss
 from model.document.document import Split
+from model.presentation.holdout import loss_name
 from model.presentation.plotting.ranges import extent
 from model.support.formatting import digits_to_resolve, format_number
 from model.support.i18n import _
-from model.teaching.holdout import DegreeCurve, Loss, loss_name
 
 
 class TrainTestPage(Page):

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
+from gui.support.clipboard import spreadsheet_mime_data
 from gui.views.widgets.basic import caption, column, heading, row
 from gui.views.widgets.result_table import ResultTable
 from model.presentation.listing import Listing
@@ -55,9 +56,9 @@ class ListingView(QWidget):
             rows, columns = grid.selected()
             if 0 < len(rows) * len(columns) < grid.cells.rowCount() * grid.cells.columnCount():
                 part = grid.listing.cut(rows, columns)
-                QApplication.clipboard().setText(part.for_spreadsheet())
+                QApplication.clipboard().setMimeData(spreadsheet_mime_data(part.for_spreadsheet()))
                 return
         self.copy_all()
 
     def copy_all(self) -> None:
-        QApplication.clipboard().setText(self.listing.for_spreadsheet())
+        QApplication.clipboard().setMimeData(spreadsheet_mime_data(self.listing.for_spreadsheet()))

@@ -6,7 +6,6 @@ import gc
 import io
 import tempfile
 import zipfile
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -14,10 +13,10 @@ import openpyxl
 import pytest
 
 from model.analysis.analysis import Analysis
-from model.document.document import Document, Question
+from model.document.document import Document
 from model.files import export
 from model.files.atomic import replacing
-from model.files.export import export_csv, export_samples, export_workbook
+from model.files.export import export_csv, export_workbook
 from model.files.reading import read_table
 from model.refusal import Refusal
 from model.stats.factor import BLOCK_ROWS
@@ -73,15 +72,6 @@ def test_an_overlong_text_does_not_cost_the_rest_of_its_row(tmp_path):
     data = {"note": ["a" * 40_000, "b"], "x": [1, 2], "y": [3, 5]}
     export_workbook(tmp_path / "a.xlsx", analyse(data))
     assert openpyxl.load_workbook(tmp_path / "a.xlsx").active["C2"].value == 3
-
-
-def test_samples(tmp_path):
-    samples = Question((80.0,), name="=A1"), Question((0.0, 1.0), name="far")
-    export_samples(tmp_path / "a.csv", Analysis(replace(drug(), samples=samples)))
-    _header, near, far = lines_of(tmp_path / "a.csv")
-    assert near[0] == "'=A1"
-    assert [float(near[i]) for i in (2, 4, 5)] == pytest.approx([2.2982456, 1.4219548, 3.0959978])
-    assert (far[1], far[-1]) == ("0  1", "extrapolated")
 
 
 def test_early_dates_survive_a_workbook(tmp_path):

@@ -9,7 +9,7 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
 from model.analysis.diagnostics import Diagnostics
-from model.stats.inference import adjusted_r2, anova, coefficient_tests, variance_inflation
+from model.stats.inference import adjusted_r2, anova, variance_inflation
 from model.stats.influence import Influence
 from tests.model.support import analyse, ids
 
@@ -47,7 +47,14 @@ def case(request, weights):
     y, undo = (y, np.asarray) if response == "y" else (np.log(y), np.exp)
     peer = sm.WLS(y, X, w).fit()
     return SimpleNamespace(
-        analysis=analysis, fit=analysis.least_squares, peer=peer, X=X, y=y, w=w, undo=undo, data=data
+        analysis=analysis,
+        fit=analysis.least_squares,
+        peer=peer,
+        X=X,
+        y=y,
+        w=w,
+        undo=undo,
+        data=data,
     )
 
 

@@ -5,11 +5,11 @@ from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
 from model.analysis.analysis import Analysis
+from model.analysis.holdout import Loss, degree_curve, errors, estimate
 from model.document import edits
 from model.document.document import Split
 from model.refusal import Refusal
 from model.stats.factor import BLOCK_ROWS
-from model.teaching.holdout import Loss, degree_curve, errors, estimate
 from tests.model.support import document_of
 
 

@@ -12,15 +12,12 @@ import numpy as np
 from model.analysis.analysis import Analysis
 from model.document.terms import MOST_DEGREE
 from model.kinds.design import Design
-from model.presentation.answers import level_text
-from model.presentation.listing import Listing
 from model.refusal import Refusal
 from model.stats.basis import Monomial, Observations
 from model.stats.distributions import t_quantile
 from model.stats.factor import BLOCK_ROWS, blocks
 from model.stats.least_squares import least_squares
 from model.support.arrays import Floats
-from model.support.formatting import NO_VALUE, format_number
 from model.support.i18n import _
 
 MOST_CURVE_ROWS = 2_000
@@ -107,29 +104,6 @@ def errors(analysis: Analysis, loss: Loss) -> tuple[Estimate, Estimate]:
         test.append(losses[selected.test & np.isfinite(fitted)])
     level = analysis.document.level
     return estimate(np.concatenate(train), loss, level), estimate(np.concatenate(test), loss, level)
-
-
-def loss_name(loss: Loss) -> str:
-    names = {Loss.SQUARED: _("MSE"), Loss.ABSOLUTE: _("MAE"), Loss.ZERO_ONE: _("Error rate")}
-    return names[loss]
-
-
-def errors_listing(analysis: Analysis, loss: Loss) -> Listing:
-    train, test = errors(analysis, loss)
-    interval = NO_VALUE if math.isnan(test.low) else " … ".join(map(format_number, test[2:]))
-    level = level_text(analysis.document.level)
-    return Listing(
-        _("Train and test"),
-        ("", _("Rows"), loss_name(loss), _("{level} interval").format(level=level)),
-        [
-            (_("Training set"), str(train.rows), format_number(train.mean), ""),
-            (_("Test set"), str(test.rows), format_number(test.mean), interval),
-        ],
-        row_tips=(
-            _("The mean loss on the rows that the fit has seen"),
-            _("The mean loss on unseen rows. Its interval narrows as the test set grows."),
-        ),
-    )
 
 
 @np.errstate(all="ignore")
