@@ -5,4 +5,6 @@ import sys
 
 from environment import ROOT, prepare
 
-sys.exit(subprocess.call([prepare("test"), "-m", "pytest", "-q", *sys.argv[1:]], cwd=ROOT))
+sys.exit(
+    subprocess.call([prepare("test"), "-m", "pytest", "-q", "-n", "auto", *sys.argv[1:]], cwd=ROOT)
+)

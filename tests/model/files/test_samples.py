@@ -1,5 +1,6 @@
 import csv
 from dataclasses import replace
+from datetime import time
 
 import numpy as np
 import openpyxl
@@ -53,6 +54,7 @@ def brief(found):
         ("Mẫu;Area\nA;1.200\nB;950,5", [("A", 1, 1200), ("B", 1, 950.5)]),
         ("Sample|Readings\nA|182  183\nB|0.4 0.5", [("A", 1, 182, 183), ("B", 1, 0.4, 0.5)]),
         ("0.5", [("", 1, 0.5)]),
+        ("ID|Area 1|Area 2\nA|12*|7", [("A", 1, 12, 7)]),
         ("0,5\n0,61\n", [("", 1, 0.5), ("", 1, 0.61)]),
         ("A|1.5|1.6", [("A", 1, 1.5, 1.6)]),
         ("A,1.5,1.6", [("A", 1, 1.5, 1.6)]),
@@ -123,13 +125,25 @@ def test_the_standards_decimal_mark_never_turns_a_reading_into_thousands():
 def test_a_cell_that_is_no_number_is_named_and_the_rest_is_kept(word, header):
     found = read(f"{header}A|{word}|7\nB|8|9")
     assert brief(found) == [("A", 1, 7), ("B", 1, 8, 9)]
+    assert found.samples[0].unread == (word,)
     assert f"A “{word}”" in found.notes[0]
 
 
-def test_a_sample_with_no_reading_is_named():
+def test_a_sample_with_no_reading_stays_in_every_output(tmp_path):
     found = read("A|OVRFLW|OVRFLW\nB|8|9\nC||")
     assert found.notes == ("No reading, and so no result: A “OVRFLW” “OVRFLW”, C.",)
-    assert brief(found) == [("B", 1, 8, 9)]
+    assert brief(found) == [("A", 1), ("B", 1, 8, 9), ("C", 1)]
+    analysis = Analysis(replace(STANDARDS, samples=found.samples))
+    assert [entry["unread"] for entry in results_json(analysis)] == [["OVRFLW"] * 2, [], []]
+    assert "OVRFLW  OVRFLW" in main_listings(analysis)[-1].as_text()
+    export_samples(tmp_path / "a.csv", analysis)
+    assert "A,OVRFLW  OVRFLW,,,,,no reading" in (tmp_path / "a.csv").read_text("utf-8")
+
+
+def test_standards_that_were_stacked_know_their_old_headings():
+    data = {"Conc": [1, 1], "series": ["Area 1", "Area 2"], "value": [5, 6]}
+    found = read("ID|Area 1|Area 3\nA|7|8", document=document_of(data, "value", ["Conc"]))
+    assert brief(found) == [("A", 1, 7, 8)]
 
 
 @pytest.mark.parametrize(
@@ -155,10 +169,17 @@ def test_files_in_other_encodings_and_workbooks(tmp_path):
     book = openpyxl.Workbook()
     for row in ["Run 3"], ["Mẫu", "Pha loãng", "Area"], ["Lô 1", "1:5", 7.5], [2, "1:10", 1.234]:
         book.active.append(row)
+    book.active.append(["old", 1, 3])
+    book.active.row_dimensions[5].hidden = True
     book.save(tmp_path / "a.xlsx")
     assert brief(samples_from_file(tmp_path / "a.txt", STANDARDS)) == [("Lô 1", 5, 7.5)]
     found = samples_from_file(tmp_path / "a.xlsx", STANDARDS)
     assert brief(found) == [("Lô 1", 5, 7.5), ("2", 10, 1.234)]
+    assert "hidden: rows 5" in found.notes[-1]
+    book.active["B3"] = time(1, 10)  # what a spreadsheet makes of a typed 1:10
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(Refusal, match=r"Lô 1: .* is not a dilution"):
+        samples_from_file(tmp_path / "a.xlsx", STANDARDS)
 
 
 def test_the_command_line_names_the_column_and_the_option(tmp_path):
@@ -168,7 +189,12 @@ def test_the_command_line_names_the_column_and_the_option(tmp_path):
     document, notes = with_sample_file(STANDARDS, path, ["retention=ignore"])
     start, slope = sm.OLS(AREAS, sm.add_constant(X)).fit().params
     assert results_json(Analysis(document)) == [
-        {"dilution": 10, "result": pytest.approx(10 * (1200 - start) / slope), "flag": None}
+        {
+            "dilution": 10,
+            "unread": [],
+            "result": pytest.approx(10 * (1200 - start) / slope),
+            "flag": None,
+        }
     ]
     assert notes == ("Not used as readings: “Retention”.",)
 
