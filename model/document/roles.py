@@ -171,3 +171,13 @@ def side_by_side(table: Table, apart: tuple[int, ...] = ()) -> list[Column]:
         and (are_batch_labels([column.name for column in family]) or _are_alike(table, family))
     ]
     return max(found, key=len, default=[])
+
+
+def default_axes(table: Table) -> tuple[Column | None, Column | None]:
+    """y and x: the last numeric column against the first, passing over what measures nothing."""
+    numeric = [c for c in table.columns if c.holds_numbers]
+    if len(measured := [c for c in numeric if not is_derived(c)]) > 1:
+        numeric = measured
+    y = next((c for c in reversed(numeric) if c.origin is None and not c.rule.times), None)
+    others = [c for c in numeric if c is not y]
+    return y, next((c for c in others if not is_identifier(c)), next(iter(others), None))
