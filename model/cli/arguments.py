@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from model import __version__
+from model.cli import shelf_life
 from model.kinds.registry import KINDS, OPTIONS
-from model.parsing.times import TimeUnit
 from model.refusal import Refusal
 from model.support.i18n import LANGUAGES, N_, _
 from model.table.text_rule import BelowLimit
@@ -105,26 +105,6 @@ def _add_fit_options(fit: argparse.ArgumentParser) -> None:
     add("--calibration", action="store_true", help=_("add recoveries and detection limits"))
 
 
-def _add_shelf_life_options(shelf_life: argparse.ArgumentParser) -> None:
-    add = shelf_life.add_argument
-    add("--time", metavar="COLUMN", help=_("default: the column named like a time"))
-    add(
-        "--time-unit",
-        choices=[unit.value for unit in TimeUnit],
-        help=_("default: as the table says"),
-    )
-    add("--batch", metavar="COLUMN", help=_("the column that names each row’s batch"))
-    add("--lower", metavar="L", help=_("the lower limit"))
-    add("--upper", metavar="U", help=_("the upper limit"))
-    add(
-        "--ignore",
-        nargs="+",
-        action="extend",
-        metavar="COLUMN",
-        help=_("columns whose values make no difference"),
-    )
-
-
 def _add_shaping_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     columns: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "COLUMN"}
@@ -198,7 +178,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, prog="slopewise")
     for name, summary, add_own_options in (
         ("fit", _("fit a model and answer questions"), _add_fit_options),
-        ("shelf-life", _("estimate a shelf life after ICH Q1E"), _add_shelf_life_options),
+        ("shelf-life", _("estimate a shelf life after ICH Q1E"), shelf_life.add_options),
     ):
         command = commands.add_parser(name, help=summary, description=summary)
         command.add_argument(

@@ -11,13 +11,11 @@ from model.analysis.calibration import back_calculate
 from model.analysis.diagnostics import Diagnostics
 from model.analysis.holdout import Loss, errors
 from model.analysis.profile import Point
-from model.analysis.shelf_life import ShelfLife
 from model.cli.samples import limits_json, results_json
 from model.document.document import Question
 from model.presentation.calibration import listed_standards
 from model.presentation.equation import equation
 from model.presentation.findings import finding_text
-from model.presentation.shelf_life import study_notes, warnings
 from model.stats.inference import anova, variance_inflation
 
 Json = dict[str, Any]
@@ -109,34 +107,4 @@ def calibration_json(analysis: Analysis) -> Json:
     return {
         "standards": [s._asdict() | {"row": analysis.row_number(s.row)} for s in standards],
         "limits": limits_json(analysis),
-    }
-
-
-def shelf_life_json(result: ShelfLife) -> Json:
-    limiting = result.limiting
-    return {
-        "model": result.model,
-        "p_slopes": result.p_slopes,
-        "p_intercepts": result.p_intercepts,
-        "shelf_life": limiting.shelf_life,
-        "supported": result.support.time,
-        "limited_by": result.support.reason,
-        "time_unit": result.unit,
-        "batches": result.batches,
-        "left_out": result.study.row_numbers(result.study.unused),
-        "curved": result.is_curved,
-        "limiting_batch": limiting.name if np.isfinite(limiting.shelf_life) else None,
-        "n": len(result.rows.y),
-        "far_beyond_data": result.far_beyond_data,
-        "trend_is_significant": result.trend_is_significant,
-        "warnings": warnings(result) + study_notes(result),
-        "lines": [
-            {
-                "batch": line.name,
-                "slope": line.line.slope,
-                "line_crossing": line.line_crossing,
-                "shelf_life": line.shelf_life,
-            }
-            for line in result.lines
-        ],
     }

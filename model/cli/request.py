@@ -6,15 +6,12 @@ from dataclasses import replace
 
 from model.analysis.analysis import Analysis
 from model.analysis.profile import Point
-from model.analysis.study_columns import evident_time, prepared
-from model.cli.shaping import column_keys
 from model.document import edits, roles, shaping
-from model.document.document import Document, Question, RowWeights, ShelfLifeSetup, Split
+from model.document.document import Document, Question, RowWeights, Split
 from model.document.numbers import require_number
 from model.document.terms import Term, find_column, parse_term
 from model.kinds.logistic import evident_classes
 from model.kinds.registry import OPTIONS, kind_called, with_model
-from model.parsing.times import TimeUnit, read_time
 from model.refusal import Refusal
 from model.support.i18n import _
 from model.table import Column, Table, name_key
@@ -35,12 +32,12 @@ def number(options: Namespace, option: str, text: str, column: Column | None = N
         raise Refusal(f"{option}: {refusal}") from None
 
 
-def _optional(options: Namespace, name: str, default: float | None = None) -> float | None:
+def optional_number(options: Namespace, name: str, default: float | None = None) -> float | None:
     text = getattr(options, name)
     return default if text is None else number(options, "--" + name.replace("_", "-"), text)
 
 
-def _with_columns(
+def with_columns(
     document: Document, options: Namespace, xs: Sequence[Term], apart: int | None = None
 ) -> Document:
     """A default x or y avoids the columns that the options have taken."""
@@ -58,7 +55,7 @@ def _with_columns(
         others = sorted((c for c in free if c.key not in taken), key=roles.is_identifier)
         first = [Term.of(column.key) for column in others[:1]]
         xs = [term for term in spec.xs if taken.isdisjoint(term.columns)] or first
-    level = _optional(options, "level")
+    level = optional_number(options, "level")
     document = document if level is None else replace(document, level=level)
     document = document.with_spec(replace(spec, y=y, xs=tuple(xs)))
     if options.below_limit:
@@ -73,7 +70,7 @@ def _weights(table: Table, text: str) -> RowWeights:
 
 
 def sample_weight(document: Document, options: Namespace) -> float | None:
-    weight = _optional(options, "sample_weight")
+    weight = optional_number(options, "sample_weight")
     if weight is not None and not (weight > 0 and isinstance(document.spec.weights, int)):
         raise Refusal(_("--sample-weight is a number above 0, and goes with a --weights column."))
     return weight
@@ -89,7 +86,7 @@ def fit_document(document: Document, options: Namespace) -> Document:
     xs = kind.completed(replace(spec, xs=xs)).xs
     if kind.takes_labels and options.y is None:
         spec = replace(spec, y=evident_classes(table, spec, xs) or spec.y)
-    document = _with_columns(document.with_spec(spec), options, xs, taken)
+    document = with_columns(document.with_spec(spec), options, xs, taken)
     xs, degree = document.spec.xs, document.spec.degree
     if options.degree is not None:
         numeric = [x for x in xs if not any(table.column(key).is_text for key in x.columns)]
@@ -109,37 +106,9 @@ def fit_document(document: Document, options: Namespace) -> Document:
         document = replace(document, questions=questions, samples=())
     if options.test_fraction is not None or options.seed is not None:
         split = document.split or Split()
-        fraction = _optional(options, "test_fraction", split.fraction)
+        fraction = optional_number(options, "test_fraction", split.fraction)
         seed = split.seed if options.seed is None else options.seed
         document = document.with_split(Split(fraction, seed) if fraction else None)
-    return document
-
-
-def shelf_life_document(document: Document, options: Namespace) -> Document:
-    table, setup = document.table, document.shelf_life
-    is_set_up = bool(setup.limits) and not options.stack
-    batch = setup.batch if options.batch is None else find_column(table, options.batch).key
-    time = [] if options.time is None else [Term.of(find_column(table, options.time).key)]
-    if time:
-        column = table.column(time[0].columns[0])
-        if column.is_text and not any(map(read_time, roles.distinct_labels(table, column))):
-            message = _("“{name}” holds text where numbers are needed. Choose another column.")
-            raise Refusal(message.format(name=column.name))
-        document = document.with_table(roles.as_times(table, column.key))
-    settled = [*setup.settled, *column_keys(table, options.ignore)]
-    document = _with_columns(document, options, time, batch)
-    if document.spec.y and (options.y is not None or options.stack):
-        settled += document.spec.y.columns
-    lower, upper = document.shelf_life.lower, document.shelf_life.upper
-    if options.lower is not None or options.upper is not None:
-        lower, upper = _optional(options, "lower"), _optional(options, "upper")
-    if lower is None and upper is None:
-        raise Refusal(_("Give a limit with --lower, --upper or both."))
-    document = replace(document, shelf_life=ShelfLifeSetup(batch, lower, upper).settling(*settled))
-    document = document if is_set_up else prepared(document)
-    if options.time_unit and (key := evident_time(document)) is not None:
-        unit = TimeUnit(options.time_unit)
-        document = document.with_table(roles.as_times(document.table, key, unit))
     return document
 
 

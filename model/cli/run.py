@@ -14,8 +14,7 @@ import numpy as np
 
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
-from model.analysis.shelf_life import shelf_life
-from model.cli import json_output, request
+from model.cli import json_output, request, shelf_life
 from model.cli.arguments import build_parser
 from model.cli.samples import with_sample_file
 from model.cli.shaping import column_keys, shaped
@@ -32,7 +31,6 @@ from model.presentation.equation import conventions, equation
 from model.presentation.fit import change_notes, row_notes
 from model.presentation.overview import calibration_listings, inference_listings, main_listings
 from model.presentation.shape import shape_notes
-from model.presentation.shelf_life import shelf_life_listings, warnings
 from model.refusal import Refusal
 from model.support.i18n import _, set_language
 
@@ -127,16 +125,12 @@ def _fit(opened: Opened, options: Namespace, write_report: ReportWriter) -> _Out
 
 
 def _shelf_life(opened: Opened, options: Namespace, write_report: ReportWriter) -> _Outcome:
-    document = request.shelf_life_document(shaped(opened.document, options), options)
+    document = shelf_life.requested(shaped(opened.document, options), options)
     _require_settled(opened, document, options)
-    result = shelf_life(document)
-    if options.json:
-        text = json_output.encode(json_output.shelf_life_json(result))
-    else:
-        text = "\n\n".join(listing.as_text() for listing in shelf_life_listings(result))
+    result, text, notes = shelf_life.answer(document, options)
     if options.report:
         write_report(options.report, report.Report.of(Analysis(result.as_one_line())))
-    return _Outcome(document, text, warnings(result) if options.json else [])
+    return _Outcome(document, text, notes)
 
 
 def _check_destinations(options: Namespace) -> None:

@@ -38,13 +38,7 @@ class ModelSpec:
 
     @classmethod
     def default(cls, table: Table) -> ModelSpec:
-        """The last numeric column against the first, passing over what measures nothing."""
-        numeric = [c for c in table.columns if c.holds_numbers]
-        if len(measured := [c for c in numeric if not roles.is_derived(c)]) > 1:
-            numeric = measured
-        y = next((c for c in reversed(numeric) if c.origin is None and not c.rule.times), None)
-        others = [c for c in numeric if c is not y]
-        x = next((c for c in others if not roles.is_identifier(c)), next(iter(others), None))
+        y, x = roles.default_axes(table)
         return cls(Term.of(y.key) if y else None, (Term.of(x.key),) if x else ())
 
     def option(self, name: str, default: OptionValue) -> OptionValue:
@@ -123,6 +117,10 @@ class ShelfLifeSetup:
     upper: float | None = None
     settled: tuple[int, ...] = ()
     """Columns that need no more asking about: y once it is chosen, and those to be ignored."""
+    condition: str | None = None
+    """Of several storage conditions, the name of the one that is shown in detail."""
+    storage_temperature: float = 25.0
+    """In °C: where the Arrhenius estimate predicts."""
 
     @property
     def limits(self) -> list[float]:

@@ -130,7 +130,9 @@ def _settings(old: Settings) -> format_2.Settings:
         shown=old.shown,
         held=old.held,
         split=format_2.Split(**asdict(old.split)) if old.split else None,
-        shelf_life=format_2.ShelfLife(**asdict(old.shelf_life), settled=y),
+        shelf_life=format_2.ShelfLife(
+            **asdict(old.shelf_life), settled=y, condition=None, storage_temperature=25.0
+        ),
         pin=format_2.Pin(**asdict(old.pin)) if old.pin else None,
         source=format_2.Source(**asdict(old.source)) if old.source else None,
         set_aside=(),

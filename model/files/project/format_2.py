@@ -42,6 +42,8 @@ class ShelfLife(Strict, frozen=True):
     lower: float | None
     upper: float | None
     settled: tuple[int, ...]
+    condition: str | None
+    storage_temperature: float
 
 
 class SetAside(Strict, frozen=True):

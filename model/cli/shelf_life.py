@@ -1,0 +1,112 @@
+"""The `shelf-life` command: its options, the document that they ask for, and its answer."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from model.analysis.shelf_life import ShelfLife, shelf_life
+from model.analysis.study_columns import evident_time, prepared
+from model.cli.json_output import Json, encode
+from model.cli.request import optional_number, with_columns
+from model.cli.shaping import column_keys
+from model.document import roles
+from model.document.document import Document, ShelfLifeSetup
+from model.document.terms import Term, find_column
+from model.parsing.times import TimeUnit, read_time
+from model.presentation.shelf_life import shelf_life_listings, study_notes, warnings
+from model.refusal import Refusal
+from model.support.i18n import _
+
+
+class Answer(NamedTuple):
+    result: ShelfLife
+    text: str
+    notes: list[str]
+
+
+def add_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("--time", metavar="COLUMN", help=_("default: the column named like a time"))
+    add(
+        "--time-unit",
+        choices=[unit.value for unit in TimeUnit],
+        help=_("default: as the table says"),
+    )
+    add("--batch", metavar="COLUMN", help=_("the column that names each row’s batch"))
+    add("--lower", metavar="L", help=_("the lower limit"))
+    add("--upper", metavar="U", help=_("the upper limit"))
+    add(
+        "--ignore",
+        nargs="+",
+        action="extend",
+        metavar="COLUMN",
+        help=_("columns whose values make no difference"),
+    )
+
+
+def requested(document: Document, options: Namespace) -> Document:
+    table, setup = document.table, document.shelf_life
+    is_set_up = bool(setup.limits) and not options.stack
+    batch = setup.batch if options.batch is None else find_column(table, options.batch).key
+    time = [] if options.time is None else [Term.of(find_column(table, options.time).key)]
+    if time:
+        column = table.column(time[0].columns[0])
+        if column.is_text and not any(map(read_time, roles.distinct_labels(table, column))):
+            message = _("“{name}” holds text where numbers are needed. Choose another column.")
+            raise Refusal(message.format(name=column.name))
+        document = document.with_table(roles.as_times(table, column.key))
+    settled = [*setup.settled, *column_keys(table, options.ignore)]
+    document = with_columns(document, options, time, batch)
+    if document.spec.y and (options.y is not None or options.stack):
+        settled += document.spec.y.columns
+    lower, upper = document.shelf_life.lower, document.shelf_life.upper
+    if options.lower is not None or options.upper is not None:
+        lower, upper = optional_number(options, "lower"), optional_number(options, "upper")
+    if lower is None and upper is None:
+        raise Refusal(_("Give a limit with --lower, --upper or both."))
+    document = replace(document, shelf_life=ShelfLifeSetup(batch, lower, upper).settling(*settled))
+    document = document if is_set_up else prepared(document)
+    if options.time_unit and (key := evident_time(document)) is not None:
+        unit = TimeUnit(options.time_unit)
+        document = document.with_table(roles.as_times(document.table, key, unit))
+    return document
+
+
+def shelf_life_json(result: ShelfLife) -> Json:
+    limiting = result.limiting
+    return {
+        "model": result.model,
+        "p_slopes": result.p_slopes,
+        "p_intercepts": result.p_intercepts,
+        "shelf_life": limiting.shelf_life,
+        "supported": result.support.time,
+        "limited_by": result.support.reason,
+        "time_unit": result.unit,
+        "batches": result.batches,
+        "left_out": result.study.row_numbers(result.study.unused),
+        "curved": result.is_curved,
+        "limiting_batch": limiting.name if np.isfinite(limiting.shelf_life) else None,
+        "n": len(result.rows.y),
+        "far_beyond_data": result.far_beyond_data,
+        "trend_is_significant": result.trend_is_significant,
+        "warnings": warnings(result) + study_notes(result),
+        "lines": [
+            {
+                "batch": line.name,
+                "slope": line.line.slope,
+                "line_crossing": line.line_crossing,
+                "shelf_life": line.shelf_life,
+            }
+            for line in result.lines
+        ],
+    }
+
+
+def answer(document: Document, options: Namespace) -> Answer:
+    result = shelf_life(document)
+    if options.json:
+        return Answer(result, encode(shelf_life_json(result)), warnings(result))
+    text = "\n\n".join(listing.as_text() for listing in shelf_life_listings(result))
+    return Answer(result, text, [])
