@@ -34,7 +34,7 @@ class Driver:
 
     @property
     def page(self):
-        return self.window.panes_controller.pages.controllers[self.session.work.view.tab].page
+        return self.panes.panel.page
 
     def wait_until(self, condition, seconds=120):
         deadline = time.monotonic() + seconds

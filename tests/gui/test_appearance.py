@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 import resources
-from gui.controllers.pages.switcher import CONTROLLERS
+from gui.controllers.pages.registry import PAGES
 from gui.support import desktop_entry, theme
 from gui.views.window.manual import Manual
 from model.teaching.lessons import lessons
@@ -57,7 +57,7 @@ def test_dark_theme_and_presentation_mode(app):
 @pytest.mark.parametrize("language", ["en", "vi"])
 def test_every_page_fits_a_projector_and_every_control_has_a_name(app, language):
     app.do(f"language.{language}")
-    for page in CONTROLLERS:
+    for page in PAGES:
         app.load_example(EXAMPLES.get(page, "drug"))
         app.do(f"page.{page}")
         assert app.window.view.size().toTuple() == (1280, 695)

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
-from gui.controllers.pages.switcher import CONTROLLERS
+from gui.controllers.pages.registry import PAGES
 from tests.gui.test_appearance import EXAMPLES
 
 KINDS = QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit, QSlider, QTabBar
 
 
-@pytest.mark.parametrize("page", CONTROLLERS)
+@pytest.mark.parametrize("page", PAGES)
 def test_f6_and_tab_reach_every_control(app, page):
     app.load_example(EXAMPLES.get(page, "drug"))
     app.do(f"page.{page}")

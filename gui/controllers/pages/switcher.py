@@ -1,59 +1,58 @@
 """Shows the page that the view asks for, making each when it is first wanted."""
 
-from collections.abc import Callable
-from typing import Any
-
 from PySide6.QtCore import QObject
 
-from gui.controllers.pages.calibration import CalibrationController
 from gui.controllers.pages.context import Context
-from gui.controllers.pages.descent import DescentController
-from gui.controllers.pages.diagnostics import DiagnosticsController
-from gui.controllers.pages.fit import FitController
-from gui.controllers.pages.game import GameController
-from gui.controllers.pages.shelf_life import ShelfLifeController
-from gui.controllers.pages.three_d import ThreeDController
-from gui.controllers.pages.train_test import TrainTestController
-from gui.controllers.pages.worked import WorkedController
-from gui.controllers.pages.your_line import YourLineController, follow_handle
+from gui.controllers.pages.registry import PAGES, PageController, PageEntry
+from gui.controllers.pages.your_line import follow_handle
+from gui.views.pages.needs_linear import NeedsLinearPage
 from gui.views.window.side_panel import SidePanel
+from model.kinds.linear.kind import Linear
+from model.support.i18n import N_, _
 
-CONTROLLERS: dict[str, Callable[[Context], Any]] = {
-    "fit": FitController,
-    "diagnostics": DiagnosticsController,
-    "calibration": CalibrationController,
-    "shelf_life": ShelfLifeController,
-    "work": WorkedController,
-    "your_line": YourLineController,
-    "descent": DescentController,
-    "train_test": TrainTestController,
-    "game": GameController,
-    "space": ThreeDController,
-}
+CONTROLLERS = PAGES
 
 
 class PageSwitcher(QObject):
     def __init__(self, context: Context, panel: SidePanel) -> None:
         super().__init__(panel)
-        self._context, self._panel, self._shown = context, panel, ""
-        self.controllers: dict[str, Any] = {}
-        context.session.view_changed.connect(self._follow_view)
+        self._context, self._panel = context, panel
+        self.controllers: dict[str, PageController] = {}
+        self.current: PageController | None = None
+        """None while the offer of a linear fit stands in for the page."""
+        self._entry: PageEntry | None = None
+        self._stand_in = NeedsLinearPage()
+        self._stand_in.switch.clicked.connect(self._switch_to_linear)
+        context.session.changed.connect(self._follow)  # Before any page hears of a new kind.
+        context.session.view_changed.connect(self._follow)
         context.gestures.handle_moved.connect(self._move_handle)
+        panel.list_pages(list(PAGES.values()))
         panel.page_chosen.connect(self.choose)
-        self._follow_view()
+        self._follow()
 
     def choose(self, name: str) -> None:
         self._context.session.set_view(tab=name)
+        self._panel.wanted.emit()
 
     def _move_handle(self, number: int, y: float) -> None:
         follow_handle(self._context, number, y)
 
-    def _follow_view(self) -> None:
-        name = self._context.session.work.view.tab
-        name = name if name in CONTROLLERS else "fit"
-        if name != self._shown:
-            self._shown = name
-            self._context.plot.set_overlay()
-            if name not in self.controllers:
-                self.controllers[name] = CONTROLLERS[name](self._context)
-            self._panel.show_page(name, self.controllers[name].page)
+    def _switch_to_linear(self) -> None:
+        self._context.session.apply(
+            N_("Change model"), lambda d: d.with_spec(Linear().suited(d.spec, d.table))
+        )
+
+    def _follow(self) -> None:
+        session = self._context.session
+        entry = PAGES.get(session.work.view.tab, PAGES["fit"])
+        usable = not entry.linear or session.document.spec.kind == Linear.name
+        if not usable:
+            self._stand_in.display(_(entry.title), _(session.analysis.kind.title))
+        if entry is self._entry and usable == (self.current is not None):
+            return
+        self._entry = entry
+        if usable and entry.name not in self.controllers:
+            self.controllers[entry.name] = entry.controller(self._context)
+        self.current = self.controllers[entry.name] if usable else None
+        self._context.plot.set_overlay()
+        self._panel.show_page(entry, self.current.page if self.current else self._stand_in)

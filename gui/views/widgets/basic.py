@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable
+from enum import Enum, auto
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPalette, QResizeEvent
@@ -246,6 +247,8 @@ class Notice(QFrame):
 class LiveBox(QWidget):
     """Holds results. While they are out of date it greys them; with none, it says why."""
 
+    state_changed = Signal()
+
     def __init__(self, *parts: QWidget | QHBoxLayout | QVBoxLayout) -> None:
         super().__init__()
         self.body, self.problem = QWidget(), caption()
@@ -265,18 +268,32 @@ class LiveBox(QWidget):
         if pending != self.pending:
             self.body.setEnabled(not pending)
             self._badge.setVisible(pending)
+            self.state_changed.emit()
 
     def show_problem(self, text: str | None) -> None:
         self.show_pending(False)
         self.problem.say(text or "")
         if self.body.isHidden() == (text is None):
             self.body.setVisible(text is None)
+            self.state_changed.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._badge.move(self.width() - self._badge.width(), 0)
 
 
+class Placement(Enum):
+    """Of a page's picture, against the main plot."""
+
+    BESIDE = auto()
+    BELOW = auto()
+    INSTEAD = auto()
+
+
 class Page(QScrollArea):
+    """Controls and figures for the side panel, and perhaps a picture for the centre."""
+
+    centre_changed = Signal()
+
     def __init__(self, *parts: QWidget | QHBoxLayout | QVBoxLayout, fills: bool = False) -> None:
         """If it `fills`, spare height goes to the parts that can use it."""
         super().__init__(widgetResizable=True)
@@ -290,3 +307,28 @@ class Page(QScrollArea):
         if not fills:
             layout.addStretch(1)
         self.setWidget(content)
+        self.picture: QWidget | None = None
+        self._placement: Placement | None = None
+        self._source: LiveBox | None = None
+
+    def set_picture(self, picture: QWidget, placement: Placement | None, box: LiveBox) -> None:
+        """It is greyed while `box` is out of date, and leaves the centre while `box` is empty."""
+        self.picture, self._placement, self._source = picture, placement, box
+        box.state_changed.connect(self._follow_source)
+        self._follow_source()
+
+    def place_picture(self, placement: Placement | None) -> None:
+        """None gives the whole centre back to the main plot."""
+        if placement is not self._placement:
+            self._placement = placement
+            self.centre_changed.emit()
+
+    @property
+    def placement(self) -> Placement | None:
+        return None if self._source is None or self._source.body.isHidden() else self._placement
+
+    def _follow_source(self) -> None:
+        assert self.picture is not None
+        assert self._source is not None
+        self.picture.setEnabled(not self._source.pending)
+        self.centre_changed.emit()

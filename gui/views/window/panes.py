@@ -18,6 +18,7 @@ from gui.views.plot.fit_plot import FitPlot
 from gui.views.table.view import TableView
 from gui.views.widgets.basic import Entry, Notice, caption, column, label, row, tint, tip
 from gui.views.widgets.offer_bar import OfferBar
+from gui.views.window.centre import Centre
 from gui.views.window.lesson_bar import LessonBar
 from gui.views.window.menus import Menus
 from gui.views.window.model_bar import ModelBar
@@ -62,8 +63,11 @@ class Panes(QWidget):
         self.notice, self.lesson_bar, self.status = Notice(closable=True), LessonBar(), StatusLine()
         self.offer = OfferBar(wide=True)
         self.table, self.plot, self.panel = TableView(), FitPlot(), SidePanel()
+        self.centre = Centre(self._plot_pane())
+        self.panel.page_shown.connect(self.centre.follow)
+        self.panel.wanted.connect(self._reveal_panel)
         self.splitter = QSplitter(childrenCollapsible=True, handleWidth=3)
-        for pane in self.table, self._plot_pane(), self.panel:
+        for pane in self.table, self.centre, self.panel:
             self.splitter.addWidget(pane)
         self.splitter.setCollapsible(1, False)
         self.splitter.setStretchFactor(1, 1)
@@ -96,6 +100,12 @@ class Panes(QWidget):
         wanted = min(wanted, round(0.42 * (table + plot)))
         if self.isVisible() and not self.panes_chosen:
             self.splitter.setSizes([wanted, table + plot - wanted, panel])
+
+    def _reveal_panel(self) -> None:
+        table, centre, panel = self.splitter.sizes()
+        if not panel:
+            width = round(440 * theme.current().scale ** 0.8)
+            self.splitter.setSizes([table, centre - width, width])
 
     def _note_choice(self) -> None:
         self.panes_chosen = True

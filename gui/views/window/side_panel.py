@@ -1,10 +1,14 @@
 """The equation, and under it one page at a time."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from gui.views.widgets.basic import Choice, column, row
+from gui.views.widgets.basic import Choice, Page, column, row
 from gui.views.window.header import Header
 from model.support.i18n import N_, _
 
@@ -24,8 +28,27 @@ LEARN_PAGES = {
 }
 
 
+class Listed(Enum):
+    TAB = auto()
+    """A tab of its own, and the View menu."""
+    LEARN = auto()
+    """The Learn tab's list, and the Learn menu."""
+
+
+@dataclass(frozen=True)
+class PageTitle:
+    name: str
+    """As projects and lesson files have it."""
+    title: str
+    """Not yet translated."""
+    listed: Listed
+
+
 class SidePanel(QWidget):
     page_chosen = Signal(object)
+    page_shown = Signal(object)
+    wanted = Signal()
+    """The panel must be in view, even if it was collapsed."""
 
     def __init__(self) -> None:
         super().__init__(autoFillBackground=True)
@@ -33,28 +56,39 @@ class SidePanel(QWidget):
         self.header, self.tabs, self._stack = Header(), QTabBar(), QStackedWidget()
         self.tabs.setAccessibleName(_("Pages"))
         self.tabs.setExpanding(False)
-        for title in *TABS.values(), N_("Learn"):
-            self.tabs.addTab(_(title))
-        self.learn, self._learn_row = (
-            Choice(_("Learn"), ((k, _(v)) for k, v in LEARN_PAGES.items())),
-            QWidget(),
-        )
+        self._tab_names: list[str] = []
+        self.learn, self._learn_row = Choice(_("Learn")), QWidget()
         self._learn_row.setLayout(chooser := row(self.learn))
         chooser.setContentsMargins(12, 8, 12, 0)
         column(self.header, self.tabs, self._learn_row, self._stack, on=self).setSpacing(0)
-        self.tabs.currentChanged.connect(self._report)
         self.learn.chosen.connect(self.page_chosen)
 
-    def _report(self, index: int) -> None:
-        self.page_chosen.emit([*TABS, str(self.learn.value)][index])
+    def list_pages(self, pages: Sequence[PageTitle]) -> None:
+        tabs = [page for page in pages if page.listed is Listed.TAB]
+        self._tab_names = [page.name for page in tabs]
+        for title in *(page.title for page in tabs), N_("Learn"):
+            self.tabs.addTab(_(title))
+        self.learn.offer((p.name, _(p.title)) for p in pages if p.listed is Listed.LEARN)
+        self.tabs.currentChanged.connect(self._report)
 
-    def show_page(self, name: str, page: QWidget) -> None:
+    @property
+    def page(self) -> Page:
+        page = self._stack.currentWidget()
+        assert isinstance(page, Page)
+        return page
+
+    def _report(self, index: int) -> None:
+        self.page_chosen.emit([*self._tab_names, str(self.learn.value)][index])
+
+    def show_page(self, title: PageTitle, page: Page) -> None:
+        names, learning = self._tab_names, title.listed is Listed.LEARN
         self.tabs.blockSignals(True)
-        self.tabs.setCurrentIndex(list(TABS).index(name) if name in TABS else len(TABS))
+        self.tabs.setCurrentIndex(len(names) if learning else names.index(title.name))
         self.tabs.blockSignals(False)
-        self._learn_row.setVisible(name in LEARN_PAGES)
-        if name in LEARN_PAGES:
-            self.learn.show_value(name)
+        self._learn_row.setVisible(learning)
+        if learning:
+            self.learn.show_value(title.name)
         if self._stack.indexOf(page) < 0:
             self._stack.addWidget(page)
+        self.page_shown.emit(page)
         self._stack.setCurrentWidget(page)
