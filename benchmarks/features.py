@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks import data
 from benchmarks.timing import line, ms, seconds, table
 from benchmarks.window import drag_times, load
-from gui.controllers.pages.switcher import CONTROLLERS
+from gui.controllers.pages.registry import PAGES
 from gui.views.window import dialogs
 from model.document.document import ShelfLifeSetup, Split
 from model.document.terms import Term
@@ -61,7 +61,7 @@ def _tour(app: Driver, rows: int, shape: str, folder: Path) -> Iterator[tuple[st
     remodel(degree=1)
     session.apply("", lambda d: replace(d.with_split(Split()), shelf_life=ShelfLifeSetup(lower=0)))
     app.settle()
-    for page in sorted(CONTROLLERS.keys() - {"space", "game"}):
+    for page in sorted(PAGES.keys() - {"space", "game"}):
         yield f"Open page `{page}`", action(f"page.{page}")
         yield f"Drag frame, page `{page}`", _dragging(app)
     app.do("page.fit")

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gui.controllers.pages.switcher import CONTROLLERS
+from gui.controllers.pages.registry import PAGES
 from model.analysis.analysis import Analysis
 from model.document.document import ModelSpec, ShelfLifeSetup, Split
 from model.document.terms import Term
@@ -88,7 +88,7 @@ class Monkey:
         app.session.apply("", lambda d: replace(d, shelf_life=ShelfLifeSetup(lower=y)))
 
     def turn_page(self):
-        self.app.do(f"page.{self.pick(list(CONTROLLERS))}")
+        self.app.do(f"page.{self.pick(list(PAGES))}")
 
     def check(self):
         """Returns whether there was a fit to compare."""

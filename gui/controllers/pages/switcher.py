@@ -10,8 +10,6 @@ from gui.views.window.side_panel import SidePanel
 from model.kinds.linear.kind import Linear
 from model.support.i18n import N_, _
 
-CONTROLLERS = PAGES
-
 
 class PageSwitcher(QObject):
     def __init__(self, context: Context, panel: SidePanel) -> None:

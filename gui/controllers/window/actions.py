@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from gui.controllers.classroom import Classroom
 from gui.controllers.files.exports import Exports
 from gui.controllers.files.files import Files
+from gui.controllers.pages.registry import PAGES, KeepsRows
 from gui.controllers.session import Session
 from gui.controllers.window.host import Host
 from gui.controllers.window.panes import PanesController
@@ -19,7 +20,6 @@ from gui.views.widgets.listing_view import ListingView
 from gui.views.window import dialogs
 from gui.views.window.main_window import MainWindow
 from gui.views.window.manual import Manual
-from gui.views.window.side_panel import LEARN_PAGES, TABS
 from model.files.examples import example, example_files, localised
 from model.refusal import Refusal
 from model.support.i18n import LANGUAGES, _, language
@@ -52,6 +52,7 @@ class Actions(QObject):
             window.session,
             window.panes_controller.panes,
         )
+        self._panes.menus.list_pages(PAGES.values())
         self._actions, menus = self._panes.menus.actions, self._panes.menus.menus
         commands = self._file_commands() | self._edit_commands() | self._view_commands()
         for name, action in self._actions.items():
@@ -139,8 +140,10 @@ class Actions(QObject):
             "redo": self._session.undo_group.redo,
             "cut": partial(self._edit_data, panes_controller.clipboard.cut),
             "copy": self._copy,
-            "paste": partial(self._edit_data, panes_controller.clipboard.paste, "paste"),
-            "delete": partial(self._edit_data, self._delete, "remove"),
+            "paste": partial(
+                self._edit_data, panes_controller.clipboard.paste, lambda p: p.paste()
+            ),
+            "delete": partial(self._edit_data, self._delete, lambda p: p.remove()),
             "select_all": self._panes.table.selectAll,
             "copy_with_names": partial(panes_controller.clipboard.copy, header=True),
             "copy_results": self._window.exports.copy_results,
@@ -170,10 +173,7 @@ class Actions(QObject):
             "zoom_in": partial(self._panes.plot.zoom, 0.8),
             "zoom_out": partial(self._panes.plot.zoom, 1.25),
             **{name: partial(self._switch, name) for name in VIEW_SWITCHES},
-            **{
-                f"page.{name}": partial(panes_controller.pages.choose, name)
-                for name in (*TABS, *LEARN_PAGES)
-            },
+            **{f"page.{name}": partial(panes_controller.pages.choose, name) for name in PAGES},
             "next_pane": self._focus_next_pane,
             "presentation": self._window.toggle_presentation,
             "dark": lambda: application.prefer(
@@ -195,13 +195,13 @@ class Actions(QObject):
         else:
             self._window.panes_controller.clipboard.copy()
 
-    def _edit_data(self, command: Command, name: str = "") -> None:
-        """From the side panel, keys go to the page's method of that `name`, not to the table."""
-        focused, pages = self._panes.focusWidget(), self._window.panes_controller.pages
+    def _edit_data(self, command: Command, own: Callable[[KeepsRows], None] | None = None) -> None:
+        """From the side panel, keys go to the page's `own` rows, not to the table."""
+        focused, page = self._panes.focusWidget(), self._window.panes_controller.pages.current
         if focused is None or not self._panes.panel.isAncestorOf(focused):
             command()
-        elif own := getattr(pages.controllers.get(self._session.work.view.tab), name, None):
-            own()
+        elif own and isinstance(page, KeepsRows):
+            own(page)
         else:
             self._panes.status.say(_("Click in the table first."))
 

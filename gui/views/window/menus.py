@@ -1,11 +1,12 @@
 """Every action and where it stands, declared as data."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
-from gui.views.window.side_panel import LEARN_PAGES, TABS
+from gui.views.window.side_panel import Listed, PageTitle
 from model.support.i18n import LANGUAGES, N_, _
 
 _Key = QKeySequence.StandardKey
@@ -101,7 +102,6 @@ MENUS = (
         Item("prediction_band", N_("Prediction band"), checkable=True),
         Item("fitted_columns", N_("Fitted and residual columns"), checkable=True),
         None,
-        *(Item(f"page.{name}", TABS[name], (f"Ctrl+{n}",)) for n, name in enumerate(TABS, 1)),
         Item("next_pane", N_("Go to the next pane"), ("F6",)),
         None,
         Item("presentation", N_("Presentation mode"), ("F5", "F11"), checkable=True),
@@ -114,7 +114,6 @@ MENUS = (
         Menu("lessons", N_("Lessons")),
         Item("open_lesson", N_("Open a lesson file…")),
         None,
-        *(Item(f"page.{name}", text) for name, text in LEARN_PAGES.items()),
     )),
     Menu("help", N_("&Help"), (
         Item("manual", N_("Manual"), (_Key.HelpContents,)),
@@ -147,14 +146,26 @@ class Menus:
             elif isinstance(entry, Menu):
                 self._add_menu(menu, entry)
             else:
-                action = self.actions[entry.name] = QAction(
-                    _(entry.text), menu, checkable=entry.checkable
-                )
-                action.setObjectName(entry.name)
-                action.setMenuRole(_ROLES.get(entry.name, QAction.MenuRole.NoRole))
-                bound = (
-                    QKeySequence.keyBindings(k) if isinstance(k, _Key) else [QKeySequence(k)]
-                    for k in entry.keys
-                )
-                action.setShortcuts(list(dict.fromkeys(key for keys in bound for key in keys)))
-                menu.addAction(action)
+                menu.addAction(self._action(entry, menu))
+
+    def list_pages(self, pages: Iterable[PageTitle]) -> None:
+        view, learn, tabs = self.menus["view"], self.menus["learn"], 0
+        for page in pages:
+            item = Item(f"page.{page.name}", page.title)
+            if page.listed is Listed.TAB:
+                tabs += 1
+                action = self._action(item._replace(keys=(f"Ctrl+{tabs}",)), view)
+                view.insertAction(self.actions["next_pane"], action)
+            else:
+                learn.addAction(self._action(item, learn))
+
+    def _action(self, item: Item, menu: QMenu) -> QAction:
+        action = self.actions[item.name] = QAction(_(item.text), menu, checkable=item.checkable)
+        action.setObjectName(item.name)
+        action.setMenuRole(_ROLES.get(item.name, QAction.MenuRole.NoRole))
+        bound = (
+            QKeySequence.keyBindings(k) if isinstance(k, _Key) else [QKeySequence(k)]
+            for k in item.keys
+        )
+        action.setShortcuts(list(dict.fromkeys(key for keys in bound for key in keys)))
+        return action

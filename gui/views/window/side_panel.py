@@ -12,21 +12,6 @@ from gui.views.widgets.basic import Choice, Page, column, row
 from gui.views.window.header import Header
 from model.support.i18n import N_, _
 
-TABS = {
-    "fit": N_("Fit"),
-    "diagnostics": N_("Diagnostics"),
-    "calibration": N_("Calibration"),
-    "shelf_life": N_("Shelf life"),
-}
-LEARN_PAGES = {
-    "work": N_("Show the work"),
-    "your_line": N_("Your line"),
-    "descent": N_("Gradient descent"),
-    "train_test": N_("Train and test"),
-    "game": N_("Nature’s game"),
-    "space": N_("Two predictors in 3D"),
-}
-
 
 class Listed(Enum):
     TAB = auto()
