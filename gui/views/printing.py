@@ -1,11 +1,11 @@
-"""Charts as pictures, and the report as a file."""
+"""The report as a file."""
 
 import itertools
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QSize, QSizeF
 from PySide6.QtGui import (
     QFont,
     QImage,
@@ -17,91 +17,36 @@ from PySide6.QtGui import (
     QTextDocument,
     QTextFormat,
 )
-from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
-from gui.support import theme
 from gui.views.pages.diagnostics import draw_scatter
 from gui.views.pages.shelf_life import draw_shelf_life
 from gui.views.plot.chart import Chart
-from gui.views.plot.cloud import Cloud
-from gui.views.plot.fit_marks import fit_layers, ghost_marks, name_fit_axes
-from gui.views.plot.fit_plot import LAYERS
-from model.document.document import View
+from gui.views.plot.pictures import SHARPNESS, captured, main_figure, png, unseen_chart
 from model.files.atomic import write_bytes
 from model.files.report import Report
 from model.presentation.plotting.points import batch_kinds
-from model.presentation.plotting.ranges import with_questions
 
 PICTURE = QSize(640, 400)
-SHARPNESS = 2
 Picture = tuple[str, QImage]
-
-
-def chart_image(chart: Chart) -> QImage:
-    image = QImage(chart.viewport().size() * SHARPNESS, QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        chart.render_to(painter, QRectF(image.rect()))
-    return image
-
-
-def png(image: QImage) -> bytes:
-    buffer = QBuffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
-
-
-def svg(chart: Chart) -> bytes:
-    """pyqtgraph's own SVG exporter fails on this version of Qt."""
-    buffer, generator, size = QBuffer(), QSvgGenerator(), chart.viewport().size()
-    generator.setOutputDevice(buffer)
-    generator.setSize(size)
-    generator.setResolution(chart.logicalDpiX())
-    generator.setViewBox(QRect(0, 0, size.width(), size.height()))
-    with QPainter(generator) as painter:
-        chart.render_to(painter, QRectF(generator.viewBox()))
-    return bytes(buffer.data().data())
-
-
-def _unseen_chart(size: QSize, layers: tuple[str, ...] = ("marks",)) -> Chart:
-    chart = Chart("", layers, 50, 0.9 / theme.current().scale, theme.LIGHT)
-    chart.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    chart.resize(size)
-    chart.show()
-    return chart
-
-
-def _captured(chart: Chart) -> QImage:
-    chart.plotItem.layout.activate()
-    image = chart_image(chart)
-    chart.deleteLater()
-    return image
 
 
 def _report_charts(report: Report) -> Iterator[tuple[str, Chart]]:
     analysis = report.analysis
     if (points := report.points) is not None and analysis.axes:
-        chart = _unseen_chart(PICTURE, LAYERS)
-        name_fit_axes(chart, analysis)
-        chart.include(*with_questions(analysis, *points.bounds), afresh=True)
-        layers = fit_layers(analysis, chart.frame(), View())
-        layers["points"] = [Cloud(points.x, points.y, points.kinds, size=10)]
-        layers["ghosts"] = list(ghost_marks(analysis, chart.colours, 10))
-        for layer, marks in layers.items():
-            chart.draw(marks, layer)
-        yield "fit", chart
+        yield "fit", main_figure(analysis, points, PICTURE)
     if report.shelf_life:
-        chart = _unseen_chart(PICTURE)
+        chart = unseen_chart(PICTURE)
         draw_shelf_life(chart, report.shelf_life, batch_kinds(report.shelf_life))
         yield "shelf_life", chart
     for scatter in report.diagnostics.scatters if analysis.fit.dof else ():
-        draw_scatter(chart := _unseen_chart(PICTURE / 2), scatter)
+        draw_scatter(chart := unseen_chart(PICTURE / 2), scatter)
         yield "diagnostics", chart
 
 
 def report_pictures(report: Report) -> Iterator[Picture]:
     """One at a time, so that the window can answer in between."""
-    return ((name, _captured(chart)) for name, chart in _report_charts(report))
+    return ((name, captured(chart)) for name, chart in _report_charts(report))
 
 
 def _tiled(images: list[QImage]) -> QImage:

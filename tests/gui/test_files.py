@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 from gui.controllers.files import files
 from gui.support import preferences
-from gui.views import printing
+from gui.views.plot.pictures import chart_image
 from gui.views.window.import_dialog import ImportDialog
 from model.files.project import load_project
 from model.support.progress import checkpoint
@@ -267,7 +267,7 @@ def test_a_pdf_keeps_short_tables_whole_and_loses_no_text(app, tmp_path, answers
 
 
 def test_a_picture_leaves_out_the_selection(app):
-    plain = printing.chart_image(app.plot)
+    plain = chart_image(app.plot)
     app.do("select_all")
     assert app.plot.layers["selection"]
-    assert printing.chart_image(app.plot) == plain
+    assert chart_image(app.plot) == plain

@@ -12,6 +12,7 @@ from gui.controllers.tasks import Queue
 from gui.support.clipboard import spreadsheet_mime_data
 from gui.views import printing
 from gui.views.plot.chart import Chart
+from gui.views.plot.pictures import chart_image, png, svg
 from gui.views.window import dialogs
 from model.analysis.analysis import Analysis
 from model.files.atomic import write_bytes
@@ -111,11 +112,7 @@ class Exports(QObject):
 
     def picture(self, suffix: str) -> None:
         if path := self._destination(_("Picture"), suffix):
-            content = (
-                printing.svg(self._plot())
-                if suffix == ".svg"
-                else printing.png(printing.chart_image(self._plot()))
-            )
+            content = svg(self._plot()) if suffix == ".svg" else png(chart_image(self._plot()))
             self._write(path, lambda: write_bytes(path, content), partial(self.picture, suffix))
 
     def table(self, suffix: str) -> None:
@@ -131,7 +128,7 @@ class Exports(QObject):
             self._export(_("Python script"), ".py", "", export_script)
 
     def copy_picture(self) -> None:
-        QApplication.clipboard().setImage(printing.chart_image(self._plot()))
+        QApplication.clipboard().setImage(chart_image(self._plot()))
         self.finished.emit(_("Copied."))
 
     def copy_results(self) -> None:

@@ -1,0 +1,70 @@
+"""Charts as pictures, away from the screen."""
+
+from PySide6.QtCore import QBuffer, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
+
+from gui.support import theme
+from gui.views.plot.chart import Chart
+from gui.views.plot.cloud import Cloud
+from gui.views.plot.fit_marks import fit_layers, ghost_marks, name_fit_axes
+from gui.views.plot.fit_plot import LAYERS
+from model.analysis.analysis import Analysis
+from model.document.document import View
+from model.presentation.plotting.points import Points
+from model.presentation.plotting.ranges import with_questions
+
+SHARPNESS = 2
+
+
+def chart_image(chart: Chart) -> QImage:
+    image = QImage(chart.viewport().size() * SHARPNESS, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        chart.render_to(painter, QRectF(image.rect()))
+    return image
+
+
+def png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def svg(chart: Chart) -> bytes:
+    """pyqtgraph's own SVG exporter fails on this version of Qt."""
+    buffer, generator, size = QBuffer(), QSvgGenerator(), chart.viewport().size()
+    generator.setOutputDevice(buffer)
+    generator.setSize(size)
+    generator.setResolution(chart.logicalDpiX())
+    generator.setViewBox(QRect(0, 0, size.width(), size.height()))
+    with QPainter(generator) as painter:
+        chart.render_to(painter, QRectF(generator.viewBox()))
+    return bytes(buffer.data().data())
+
+
+def unseen_chart(size: QSize, layers: tuple[str, ...] = ("marks",)) -> Chart:
+    chart = Chart("", layers, 50, 0.9 / theme.current().scale, theme.LIGHT)
+    chart.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    chart.resize(size)
+    chart.show()
+    return chart
+
+
+def captured(chart: Chart) -> QImage:
+    chart.plotItem.layout.activate()
+    image = chart_image(chart)
+    chart.deleteLater()
+    return image
+
+
+def main_figure(analysis: Analysis, points: Points, size: QSize) -> Chart:
+    """The main plot as the document sets it up, in the light theme. Pass it to `captured`."""
+    chart = unseen_chart(size, LAYERS)
+    name_fit_axes(chart, analysis)
+    chart.include(*with_questions(analysis, *points.bounds), afresh=True)
+    layers = fit_layers(analysis, chart.frame(), View())
+    layers["points"] = [Cloud(points.x, points.y, points.kinds, size=10)]
+    layers["ghosts"] = list(ghost_marks(analysis, chart.colours, 10))
+    for layer, marks in layers.items():
+        chart.draw(marks, layer)
+    return chart
