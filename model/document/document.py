@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from model.document import roles
+from model.document.figure import FigureSetup
 from model.document.terms import MOST_DEGREE, Term
 from model.refusal import Refusal
 from model.support.i18n import _
@@ -183,6 +184,7 @@ class Settings:
     pin: Pin | None = None
     source: Source | None = None
     set_aside: tuple[SetAside, ...] = ()
+    figure: FigureSetup = field(default_factory=FigureSetup)
 
     def __post_init__(self) -> None:
         if not 0 < self.level < 1:

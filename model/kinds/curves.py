@@ -199,6 +199,7 @@ class Named(Kind):
     def __init__(self, name: str, title: str, form: str, example: str) -> None:
         self.name, self.title, self.form, self.example = name, title, form, example
         self._curve = NAMED_CURVES[name]
+        self.suits_log_x = name == "4pl"
 
     def reader(self, table: Table, spec: ModelSpec) -> RowReader:
         if spec.xs and replace(self.suited(spec, table), options=spec.options) != spec:

@@ -11,6 +11,7 @@ from model.kinds.fitted import Fitted
 from model.kinds.kind import Kind, Option
 from model.kinds.training import Training
 from model.stats import deming
+from model.support.arrays import Floats
 from model.support.formatting import format_exact
 from model.support.i18n import N_, _
 
@@ -35,6 +36,10 @@ class DemingFit(EstimateFit[deming.DemingFit]):
     @property
     def noise_sd(self) -> float:
         return self.spread
+
+    def x_errors(self, residuals: Floats) -> Floats:
+        slope = float(self.coefficients[1])
+        return -residuals * slope / (self.solution.variance_ratio + slope * slope)
 
     def notes(self) -> list[str]:
         text = _("The error variance of y is taken as {ratio} times that of x.")

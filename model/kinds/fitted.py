@@ -183,6 +183,10 @@ class Fitted(ABC):
         fitted = self.mean(rows.values, len(rows.y))
         return fitted, rows.y - fitted
 
+    def x_errors(self, residuals: Floats) -> Floats:
+        """How far each row's x is thought to lie beyond the true one; most kinds trust x."""
+        return np.zeros_like(residuals)
+
     def dragging(self, row: int) -> Mover | None:
         """None where fitting afresh is quick enough."""
         return None

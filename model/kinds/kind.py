@@ -55,6 +55,8 @@ class Kind(ABC):
     takes_weights = True
     takes_labels = False
     """Whether y may be a column of two labels."""
+    suits_log_x = False
+    """Whether an x that spans decades is best seen on a logarithmic axis."""
 
     def reader(self, table: Table, spec: ModelSpec) -> RowReader:
         return RowReader(table, spec)

@@ -136,6 +136,7 @@ def _settings(old: Settings) -> format_2.Settings:
         pin=format_2.Pin(**asdict(old.pin)) if old.pin else None,
         source=format_2.Source(**asdict(old.source)) if old.source else None,
         set_aside=(),
+        figure=format_2.Figure("", (), means=False, size=format_2.PictureSize(160, 100, 300)),
     )
 
 

@@ -69,6 +69,25 @@ class Source(Strict, frozen=True):
     dates: str | None
 
 
+class AxisSetup(Strict, frozen=True):
+    name: str
+    title: str
+    logarithmic: bool | None
+
+
+class PictureSize(Strict, frozen=True):
+    width: int
+    height: int
+    dpi: int
+
+
+class Figure(Strict, frozen=True):
+    title: str
+    axes: tuple[AxisSetup, ...]
+    means: bool
+    size: PictureSize
+
+
 class Settings(Strict, frozen=True):
     level: float
     questions: tuple[Question, ...]
@@ -81,6 +100,7 @@ class Settings(Strict, frozen=True):
     pin: Pin | None
     source: Source | None
     set_aside: tuple[SetAside, ...]
+    figure: Figure
 
 
 class View(Strict, frozen=True):
