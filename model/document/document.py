@@ -10,6 +10,7 @@ import numpy as np
 
 from model.document import roles
 from model.document.figure import FigureSetup
+from model.document.criteria import Criteria
 from model.document.terms import MOST_DEGREE, Term
 from model.refusal import Refusal
 from model.support.i18n import _
@@ -85,6 +86,8 @@ class Question:
     """What x is multiplied by to give the sample's result."""
     unread: tuple[str, ...] = ()
     """Readings that are no numbers, such as n.d., as they were written."""
+    parts: tuple[tuple[float, ...], ...] = ()
+    """Where y is a formula of several columns, such as Area/IS: their values for each reading."""
 
     def __post_init__(self) -> None:
         if not self.dilution > 0:
@@ -97,6 +100,16 @@ class Question:
     @property
     def y(self) -> float:
         return sum(self.readings) / len(self.readings) if self.readings else math.nan
+
+    def worked_out(self, y: Term) -> Question:
+        """With the readings that this formula gives for its `parts`."""
+        if not self.parts:
+            return self
+        keys = dict.fromkeys(y.columns)
+        if len(keys) != len(self.parts[0]):
+            return replace(self, parts=())
+        values = dict(zip(keys, np.array(self.parts).T, strict=True))
+        return replace(self, readings=tuple(y.expression.evaluate(values).tolist()))
 
 
 @dataclass(frozen=True)
@@ -161,6 +174,8 @@ class Source:
     decimal: str | None = None
     dates: str | None = None
     """With `decimal`, the file's conventions, which settle what is typed later."""
+    reading: tuple[tuple[str, str | int], ...] = ()
+    """The options that it was read with, by name, for the next file of its kind."""
 
 
 @dataclass(frozen=True)
@@ -173,6 +188,7 @@ class Settings:
     """Drawn on the plot."""
     samples: tuple[Question, ...] = ()
     """The unknowns of a calibration."""
+    criteria: Criteria | None = None
     predict_at: float | None = None
     shown: int | None = None
     """The predictor on the x axis; the first numeric one by default."""
@@ -212,6 +228,9 @@ class Document(Settings):
         document = replace(self, spec=spec)
         if spec.y and self.spec.y and spec.y.columns != self.spec.y.columns:
             document = document._with_questions_of(spec.y.columns, self.spec.y.columns)
+        if spec.y and spec.y != self.spec.y and any(s.parts for s in document.samples):
+            samples = tuple(sample.worked_out(spec.y) for sample in document.samples)
+            document = replace(document, samples=samples)
         if spec.predictors[:1] != self.spec.predictors[:1]:
             document = replace(document, predict_at=None)
         return document

@@ -114,7 +114,8 @@ def _term(term: Term) -> str:
 
 def _questions(questions: tuple[Question, ...]) -> tuple[format_2.Question, ...]:
     return tuple(
-        format_2.Question(**asdict(question), dilution=1.0, unread=()) for question in questions
+        format_2.Question(**asdict(question), dilution=1.0, unread=(), parts=())
+        for question in questions
     )
 
 
@@ -126,6 +127,7 @@ def _settings(old: Settings) -> format_2.Settings:
         level=old.level,
         questions=_questions(old.questions),
         samples=_questions(old.samples),
+        criteria=None,
         predict_at=old.predict_at,
         shown=old.shown,
         held=old.held,
@@ -134,7 +136,7 @@ def _settings(old: Settings) -> format_2.Settings:
             **asdict(old.shelf_life), settled=y, condition=None, storage_temperature=25.0
         ),
         pin=format_2.Pin(**asdict(old.pin)) if old.pin else None,
-        source=format_2.Source(**asdict(old.source)) if old.source else None,
+        source=format_2.Source(**asdict(old.source), reading=()) if old.source else None,
         set_aside=(),
         figure=format_2.Figure("", (), means=False, size=format_2.PictureSize(160, 100, 300)),
     )

@@ -30,6 +30,17 @@ class Question(Strict, frozen=True):
     name: str
     dilution: float
     unread: tuple[str, ...]
+    parts: tuple[tuple[float, ...], ...]
+
+
+class Criteria(Strict, frozen=True):
+    name: str
+    within: float
+    at_lowest: float
+    at_highest: float
+    share: float
+    levels: int
+    rsd: float | None
 
 
 class Split(Strict, frozen=True):
@@ -67,6 +78,7 @@ class Source(Strict, frozen=True):
     summary: str
     decimal: str | None
     dates: str | None
+    reading: tuple[tuple[str, str | int], ...]
 
 
 class AxisSetup(Strict, frozen=True):
@@ -92,6 +104,7 @@ class Settings(Strict, frozen=True):
     level: float
     questions: tuple[Question, ...]
     samples: tuple[Question, ...]
+    criteria: Criteria | None
     predict_at: float | None
     shown: int | None
     held: tuple[tuple[int, float | str], ...]
