@@ -1,9 +1,10 @@
 """A project as a ZIP archive of JSON and raw arrays. Nothing in it is executed."""
 
+import io
 import zipfile
 import zlib
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import msgspec
 import numpy as np
@@ -63,8 +64,13 @@ def _write_cells(archive: zipfile.ZipFile, name: str, cells: Cells) -> None:
 
 
 def save_project(path: Path, project: Project) -> None:
+    with replacing(path) as file:
+        write_project(file, project)
+
+
+def write_project(file: BinaryIO, project: Project) -> None:
     table, text = project.document.table, msgspec.json.encode(manifest_of(*project))
-    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+    with zipfile.ZipFile(file, "w") as archive:
         archive.writestr("project.json", msgspec.json.format(text))
         _write_array(archive, "order.i32", table.order.ids, "<i4")
         for mark in _MARKS:
@@ -141,13 +147,13 @@ def _read_project(archive: zipfile.ZipFile) -> Project:
     return Project(document, view, manifest.home, manifest.home_saved_at)
 
 
-def load_project(path: Path) -> Project:
+def load_project(path: Path, content: bytes | None = None) -> Project:
+    """`content` is a project that the file at `path` holds among other things."""
     try:
-        with zipfile.ZipFile(path) as archive:
+        size = path.stat().st_size if content is None else len(content)
+        with zipfile.ZipFile(path if content is None else io.BytesIO(content)) as archive:
             # Projects are stored unpacked; one that was zipped again may not balloon.
-            _require(
-                sum(item.file_size for item in archive.infolist()) <= 200 * path.stat().st_size
-            )
+            _require(sum(item.file_size for item in archive.infolist()) <= 200 * size)
             _require({item.compress_type for item in archive.infolist()} <= _PACKINGS)
             return _read_project(archive)
     except NewerFormat as newer:
