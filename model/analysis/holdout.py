@@ -12,11 +12,11 @@ import numpy as np
 from model.analysis.analysis import Analysis
 from model.document.terms import MOST_DEGREE
 from model.kinds.design import Design
+from model.kinds.terms_fit import TermsFit
 from model.refusal import Refusal
 from model.stats.basis import Monomial, Observations
 from model.stats.distributions import t_quantile
 from model.stats.factor import BLOCK_ROWS, blocks
-from model.stats.least_squares import least_squares
 from model.support.arrays import Floats
 from model.support.i18n import _
 
@@ -50,6 +50,10 @@ class DegreeCurve(NamedTuple):
         return int(np.nanargmin(self.cross_validation)) + 1 if known else None
 
 
+def usual_loss(analysis: Analysis) -> Loss:
+    return Loss.ZERO_ONE if analysis.kind.takes_labels else Loss.SQUARED
+
+
 @dataclass(frozen=True)
 class Scorer:
     loss: Loss
@@ -59,6 +63,8 @@ class Scorer:
     def of(cls, analysis: Analysis, loss: Loss) -> Scorer:
         if loss is not Loss.ZERO_ONE:
             return cls(loss)
+        if analysis.reader.classes:
+            return cls(loss, 0.5)
         classes: set[float] = set()
         for rows in blocks(analysis.table.id_count):
             classes.update(np.unique(analysis.reader.training(rows).y)[:3].tolist())
@@ -108,12 +114,11 @@ def errors(analysis: Analysis, loss: Loss) -> tuple[Estimate, Estimate]:
 
 @np.errstate(all="ignore")
 def degree_curve(analysis: Analysis, loss: Loss, folds: int) -> DegreeCurve:
-    """Test rows are only scored: the folds are drawn from the training rows."""
-    score, design, split = (
-        Scorer.of(analysis, loss),
-        analysis.linear.design,
-        analysis.document.split,
-    )
+    """Test rows are only scored: the folds are drawn from the training rows. λ stays as it is."""
+    fit = analysis.fit
+    if not (analysis.kind.takes_terms and isinstance(fit, TermsFit)):
+        raise Refusal(_("“{kind}” has no degree to vary.").format(kind=_(analysis.kind.title)))
+    score, design, split = Scorer.of(analysis, loss), fit.design, analysis.document.split
     rows = analysis.reader.sample(MOST_CURVE_ROWS)
     train, test = (design.observations(rows.where(kept)) for kept in (rows.training, rows.test))
     count = len(train.y)
@@ -126,8 +131,12 @@ def degree_curve(analysis: Analysis, loss: Loss, folds: int) -> DegreeCurve:
     def total_losses(
         terms: tuple[Monomial, ...], seen: Observations, *scored: Observations
     ) -> Floats:
-        fit = least_squares(terms, seen, refined=False)
-        return np.array([score(d.y, fit.predict(d.variables), d.weights).sum() for d in scored])
+        solution = fit.refitted(terms, seen)
+        predictions = (solution.predict(part.variables) for part in scored)
+        if analysis.reader.classes:
+            predictions = (fit.scale.measured(log_odds) for log_odds in predictions)
+        pairs = zip(scored, predictions, strict=True)
+        return np.array([score(part.y, fitted, part.weights).sum() for part, fitted in pairs])
 
     curve = np.full((3, MOST_DEGREE), np.nan)
     for degree in range(1, MOST_DEGREE + 1):

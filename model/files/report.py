@@ -23,6 +23,7 @@ from model.presentation.plotting.points import Points
 from model.presentation.shape import shape_notes
 from model.presentation.shelf_life import shelf_life_listings
 from model.refusal import Refusal
+from model.stats.checks.base import Scatter
 from model.support.i18n import _, language
 
 SUFFIXES = ".html", ".htm", ".pdf"
@@ -35,6 +36,7 @@ class Report:
     analysis: Analysis
     points: Points | None
     diagnostics: Diagnostics
+    scatters: tuple[Scatter, ...]
     shelf_life: ShelfLife | None
     shelf_life_listings: list[Listing]
     results: list[Listing]
@@ -61,12 +63,12 @@ class Report:
             except Refusal as refusal:
                 listings = [Listing(_("Shelf life"), notes=(str(refusal),))]
         inference = inference_listings(analysis, diagnostics)
-        diagnostics.scatters  # noqa: B018 - worked out here, off the GUI thread
         plotted = Points.of(analysis) if analysis.axes else None
         return cls(
             analysis,
             plotted,
             diagnostics,
+            diagnostics.scatters if analysis.fit.dof else (),
             stability,
             listings,
             results,
@@ -79,15 +81,16 @@ class Report:
         source = self.analysis.document.source
         return source.name if source else _("Regression report")
 
+    @property
+    def _has_intervals(self) -> bool:
+        """For x, from readings that scatter about the fit."""
+        fit = self.analysis.fit
+        return fit.standard_errors is not None and fit.noise_sd is not None
+
     def _method(self) -> Listing:
         document = self.analysis.document
-        notes = [
-            _(
-                "Least squares by QR factorisation. Intervals are at the {level} level, from "
-                "Student’s t with n − p degrees of freedom. MSE is SSE/n and the loss is SSE/2n."
-            ).format(level=level_text(document.level))
-        ]
-        if document.questions or document.samples:
+        notes = [_(self.analysis.kind.method).format(level=level_text(document.level))]
+        if (document.questions or document.samples) and self._has_intervals:
             notes.append(
                 _(
                     "The interval for x holds every x whose predicted y agrees with the readings. "

@@ -6,7 +6,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 from scipy.linalg import blas
@@ -14,6 +14,7 @@ from scipy.linalg import blas
 from model.document.response import Response
 from model.document.rows import RowReader, RowValues, Values
 from model.kinds.design import Levels
+from model.stats.checks.base import Checks
 from model.stats.inverse import Curve, Interval, Trace
 from model.support.arrays import Floats
 from model.support.i18n import _
@@ -73,6 +74,9 @@ Mover = Callable[[RowReader], "Fitted"]
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Fitted(ABC):
     """Methods take the predictors by column key; a single value stands for all `count` rows."""
+
+    script: ClassVar[str] = ""
+    """The template in resources/templates/script that makes this fit again."""
 
     reader: RowReader
     extent: Extent
@@ -186,6 +190,16 @@ class Fitted(ABC):
     def x_errors(self, residuals: Floats) -> Floats:
         """How far each row's x is thought to lie beyond the true one; most kinds trust x."""
         return np.zeros_like(residuals)
+
+    def checks(self, rows: RowValues) -> Checks:
+        """Its diagnostics, given its training rows."""
+        return self._checks(Checks, rows)
+
+    def _checks(self, of_type: Callable[..., Checks], rows: RowValues, **own: object) -> Checks:
+        fitted, residuals = self.fitted_and_residuals(rows)
+        if self.is_exact:
+            residuals = np.zeros(len(fitted))
+        return of_type(y=rows.y, fitted=fitted, residuals=residuals, weights=rows.weights, **own)
 
     def dragging(self, row: int) -> Mover | None:
         """None where fitting afresh is quick enough."""

@@ -3,12 +3,15 @@
 import math
 from dataclasses import dataclass
 
-from model.document.rows import RowReader
+from model.document.rows import RowReader, RowValues
 from model.kinds.estimate_fit import EstimateFit, residual_norm
 from model.kinds.fitted import Figure, Fitted
 from model.kinds.kind import Kind
 from model.kinds.training import Training
 from model.stats import absolute, huber
+from model.stats.basis import Monomial, Observations
+from model.stats.checks.base import Checks
+from model.stats.checks.robust import RobustChecks
 from model.support.i18n import N_, _
 
 GROUP = N_("Robust")
@@ -16,6 +19,8 @@ GROUP = N_("Robust")
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class HuberFit(EstimateFit[huber.HuberFit]):
+    script = "huber"
+
     @property
     def shows_least_squares(self) -> bool:
         return True
@@ -28,6 +33,18 @@ class HuberFit(EstimateFit[huber.HuberFit]):
         tip = _("median|e| / 0.6745: the scatter of the rows that are not wild")
         scale = math.nan if self.provisional else self.solution.scale
         return [*super().figures(), Figure("scale", _("Robust scale"), scale, tip)]
+
+    def checks(self, rows: RowValues) -> Checks:
+        return self._checks(
+            RobustChecks,
+            rows,
+            functions=self.functions(rows.values, len(rows.y)),
+            bends=self.bends(rows),
+            row_weights=None if self.provisional else self.solution.row_weights,
+        )
+
+    def refitted(self, terms: tuple[Monomial, ...], data: Observations) -> huber.HuberFit:
+        return huber.huber(terms, data)
 
 
 class Huber(Kind):
@@ -46,9 +63,18 @@ class Huber(Kind):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class AbsoluteFit(EstimateFit[absolute.AbsoluteFit]):
+    script = "absolute"
+
     @property
     def shows_least_squares(self) -> bool:
         return True
+
+    def checks(self, rows: RowValues) -> Checks:
+        functions = self.functions(rows.values, len(rows.y))
+        return self._checks(RobustChecks, rows, functions=functions, bends=self.bends(rows))
+
+    def refitted(self, terms: tuple[Monomial, ...], data: Observations) -> absolute.AbsoluteFit:
+        return absolute.least_absolute(terms, data)
 
 
 class Absolute(Kind):

@@ -10,13 +10,15 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from model.document.rows import Values
+from model.document.rows import RowValues, Values
 from model.document.terms import MOST_DEGREE
 from model.formula import Expression
 from model.formula.shape import polynomial_degree
 from model.kinds.design import Design, Levels
 from model.kinds.fitted import Fitted
+from model.stats.basis import Monomial, Observations
 from model.stats.broken_curve import BrokenCurve
+from model.stats.checks.squares import Bends
 from model.stats.estimate import Estimate
 from model.stats.inverse import Curve, Interval, Trace
 from model.stats.least_squares import Fit
@@ -73,6 +75,23 @@ class TermsFit(Fitted, Generic[Solution]):
 
     def functions(self, values: Values, count: int, dtype: type = np.float64) -> NDArray[Any]:
         return self.solution.basis.evaluate(self.design.evaluate(values, count, dtype))
+
+    def refitted(self, terms: tuple[Monomial, ...], data: Observations) -> Fit | Estimate:
+        """Other terms or rows, fitted in the same way. Every kind with a degree has this."""
+        raise NotImplementedError
+
+    def bends(self, rows: RowValues) -> Bends:
+        """The next power of each numeric variable."""
+
+        def next_powers() -> list[Floats]:
+            basis, powers = self.solution.basis, []
+            for place, variable in enumerate(self.design.variables):
+                if variable.level is None:
+                    x = (variable.of(rows.values) - basis.centres[place]) / basis.scales[place]
+                    powers.append(x ** (int(basis.layout.degrees[:, place].max()) + 1))
+            return powers
+
+        return next_powers
 
     def mean(self, values: Values, count: int) -> Floats:
         return self.solution.mean_at(self.functions(values, count))

@@ -16,7 +16,10 @@ from model.support.i18n import _
 
 
 def _figures(diagnostics: Diagnostics) -> tuple[float | None, ...]:
-    fit, left_out_error = diagnostics.fit, diagnostics.influence.leave_one_out_mse
+    fit, left_out_error = (
+        diagnostics.analysis.least_squares,
+        diagnostics.influence.leave_one_out_mse,
+    )
     figures = fit.n, len(fit.beta), fit.mse, left_out_error, fit.r2, adjusted_r2(fit)
     return tuple(float(figure) if math.isfinite(figure) else None for figure in figures)
 
@@ -40,7 +43,7 @@ def comparison_listing(diagnostics: Diagnostics) -> Listing:
         _("Weights"),
         _("MSE"),
         _("Leave-one-out MSE"),
-        *r2_names(diagnostics.fit.intercept),
+        *r2_names(diagnostics.analysis.document.spec.intercept),
     )
     figures = zip(names, pinned.figures, _figures(diagnostics), strict=False)
     return Listing(

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from model.analysis.diagnostics import Finding
+from model.analysis.diagnostics import Diagnostics, Remedies
+from model.stats.checks.base import Finding
 from model.support.formatting import format_number, format_percent
 from model.support.i18n import N_, _
 
@@ -36,11 +37,26 @@ CAPTIONS = {
         N_("Predicted"),
         N_("Predicted against observed values. A perfect fit lies on the line."),
     ),
+    "deviance": Caption(
+        N_("Fitted probability"),
+        N_("Deviance residual"),
+        N_("Each class makes one arc. Rows far from 0 are those that the fit finds unlikely."),
+    ),
+    "calibration": Caption(
+        N_("Fitted probability"),
+        N_("Observed share"),
+        N_("Rows in groups of like probability. Sound probabilities lie near the line."),
+    ),
+    "say": Caption(
+        N_("Fitted"),
+        N_("Counts for"),
+        N_("What each row counts for in the fit. Rows below the line are down-weighted."),
+    ),
 }
 """By the kind of scatter."""
 
 
-def _lever(finding: Finding) -> str:
+def _lever(finding: Finding, _remedies: Remedies) -> str:
     text = _(
         "Row {row} decides part of the fit almost alone: no other row is near it in x, "
         "so nothing checks it. Measure more points in between."
@@ -48,7 +64,7 @@ def _lever(finding: Finding) -> str:
     return text.format(row=finding.rows[0])
 
 
-def _outlier(finding: Finding) -> str:
+def _outlier(finding: Finding, _remedies: Remedies) -> str:
     *others, last = finding.rows
     change = finding.slope_change or 0
     moves = 0.01 < change < 10
@@ -63,20 +79,58 @@ def _outlier(finding: Finding) -> str:
     return text.format(rows=", ".join(map(str, others)), row=last, change=format_percent(change, 2))
 
 
-def _curve(finding: Finding) -> str:
-    if finding.next_degree is None:
+def _curve(_finding: Finding, remedies: Remedies) -> str:
+    if remedies.next_degree is None:
         return _("The residuals curve: try another model.")
-    text = _("The residuals curve: try degree {degree}, or a transform.")
-    return text.format(degree=finding.next_degree)
+    if remedies.of_classes:
+        text = _("The log odds curve: try degree {degree}, or a transform of x.")
+    else:
+        text = _("The residuals curve: try degree {degree}, or a transform.")
+    return text.format(degree=remedies.next_degree)
 
 
-def _spread(finding: Finding) -> str:
-    if finding.needs_weights:
+def _spread(finding: Finding, remedies: Remedies) -> str:
+    if not remedies.takes_weights:
+        return _("The scatter changes along the fit, so the intervals are only rough.")
+    if finding.grows and not remedies.is_weighted:
         return _("The scatter grows with y: try weights, such as 1/x², or the log of y.")
     return _("The scatter changes along the fit: try other weights, or the log of y.")
 
 
-def _collinear(finding: Finding) -> str:
+def _naming_rows(finding: Finding, one: str, several: str) -> str:
+    *others, last = finding.rows
+    return (several if others else one).format(rows=", ".join(map(str, others)), row=last)
+
+
+def _resisted(finding: Finding, _remedies: Remedies) -> str:
+    return _naming_rows(
+        finding,
+        _("Row {row} lies far from the fit, which gives it little say. Check it."),
+        _("Rows {rows} and {row} lie far from the fit, which gives them little say. Check them."),
+    )
+
+
+def _unlikely(finding: Finding, _remedies: Remedies) -> str:
+    return _naming_rows(
+        finding,
+        _("Row {row} lies deep among the other class. Check its label."),
+        _("Rows {rows} and {row} lie deep among the other class. Check their labels."),
+    )
+
+
+def _rare(finding: Finding, _remedies: Remedies) -> str:
+    text = _(
+        "The rarer class has too few rows ({count}) for this many weights, so they and their "
+        "intervals are rough. Add rows, use fewer terms, or add a ridge penalty."
+    )
+    return text.format(count=finding.total)
+
+
+def _shrunk(_finding: Finding, _remedies: Remedies) -> str:
+    return _("The penalty holds the predictions too near the mean: try a smaller λ.")
+
+
+def _collinear(finding: Finding, _remedies: Remedies) -> str:
     text = _(
         "“{name}” largely follows from the other predictors (VIF {vif}), "
         "so its weight is poorly determined."
@@ -90,8 +144,19 @@ _SENTENCES = {
     "curve": _curve,
     "spread": _spread,
     "collinear": _collinear,
+    "resisted": _resisted,
+    "unlikely": _unlikely,
+    "rare": _rare,
+    "shrunk": _shrunk,
 }
 
 
-def finding_text(finding: Finding) -> str:
-    return _SENTENCES[finding.kind](finding)
+def finding_text(finding: Finding, remedies: Remedies = Remedies(None, True, False, False)) -> str:  # noqa: B008
+    text = _SENTENCES[finding.kind](finding, remedies)
+    if finding.total > len(finding.rows) > 0:
+        text += " " + _("These are the worst of {count:,} such rows.").format(count=finding.total)
+    return text
+
+
+def finding_texts(diagnostics: Diagnostics) -> list[str]:
+    return [finding_text(finding, diagnostics.remedies) for finding in diagnostics.findings]

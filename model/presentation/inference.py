@@ -1,14 +1,18 @@
 """Tests, intervals and diagnostics as tables."""
 
+import math
+
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
+from model.kinds.fitted import Figure
 from model.presentation.answers import level_text
-from model.presentation.findings import finding_text
-from model.presentation.fit import r2_names
+from model.presentation.findings import finding_texts
 from model.presentation.listing import Listing, Row
-from model.stats.inference import adjusted_r2, anova, variance_inflation
+from model.stats.inference import anova, variance_inflation
 from model.support.formatting import format_number
 from model.support.i18n import _
+
+MOST_LISTED = 20
 
 
 def format_p(p: float) -> str:
@@ -27,19 +31,32 @@ def tests_listing(analysis: Analysis) -> Listing:
         [format_p(p) for p in tests.p],
         [f"{format_number(low, d)} … {format_number(high, d)}" for low, high, d in bounds],
     ]
-    header: Row = ("W", "t", "p", _("{level} interval").format(level=level_text(level)))
+    is_normal = math.isinf(fit.dof)
+    header: Row = (
+        "W",
+        "z" if is_normal else "t",
+        "p",
+        _("{level} interval").format(level=level_text(level)),
+    )
     if analysis.is_linear and len(fit.coefficients) - analysis.least_squares.intercept > 1:
         header += ("VIF",)
         columns.append(
             [format_number(value, 3) for value in variance_inflation(analysis.least_squares)]
         )
-    tips = (
+    tips: Row = (
         "",
         _("t = weight / its standard error"),
         _("The chance of a t this far from 0 if the true weight were 0"),
         _("Weight ± t·SE, with n − p degrees of freedom"),
         _("Variance inflation factor: 1/(1 − R²) of this term on the others"),
     )
+    if is_normal:
+        tips = (
+            "",
+            _("z = weight / its standard error"),
+            _("The chance of a z this far from 0 if the true weight were 0"),
+            _("Weight ± z·SE, from the normal distribution"),
+        )
     rows = list(zip(*columns, strict=True))
     return Listing(_("Tests of the weights"), header, rows, column_tips=tips)
 
@@ -51,19 +68,19 @@ def _source(name: str, squares: float, dof: int, test: tuple[float, float] | Non
 
 
 def anova_listing(analysis: Analysis, diagnostics: Diagnostics | None = None) -> Listing:
-    if not analysis.is_linear:
-        return Listing("")
-    table = anova(analysis.least_squares)
-    rows = [
-        _source(_("Model"), table.model_ss, table.model_dof, (table.f, table.p)),
-        _source(_("Residual"), table.error_ss, table.error_dof),
-    ]
+    """A curve has no sum of squares for the model, but may have the test of lack of fit."""
+    rows: list[Row] = []
     if diagnostics and (lack := diagnostics.lack_of_fit):
         rows.append(_source(_("Lack of fit"), lack.extra_ss, lack.extra_dof, lack.f_and_p))
         rows.append(_source(_("Pure error"), lack.error_ss, lack.error_dof))
-    rows.append(
-        _source(_("Total"), table.model_ss + table.error_ss, table.model_dof + table.error_dof)
-    )
+    if analysis.is_linear:
+        table = anova(analysis.least_squares)
+        rows = [
+            _source(_("Model"), table.model_ss, table.model_dof, (table.f, table.p)),
+            _source(_("Residual"), table.error_ss, table.error_dof),
+            *rows,
+            _source(_("Total"), table.model_ss + table.error_ss, table.model_dof + table.error_dof),
+        ]
     tips = (
         _("Where x repeats, the residual splits into lack of fit and pure error"),
         _("Degrees of freedom"),
@@ -76,25 +93,65 @@ def anova_listing(analysis: Analysis, diagnostics: Diagnostics | None = None) ->
     return Listing(_("Analysis of variance"), header, rows, column_tips=tips)
 
 
-def quality_listing(analysis: Analysis, diagnostics: Diagnostics | None = None) -> Listing:
-    if not analysis.is_linear:
-        return Listing("")
-    fit = analysis.least_squares
-    rows = [
-        (_("Residual standard deviation"), format_number(fit.residual_sd)),
-        (r2_names(fit.intercept)[1], format_number(adjusted_r2(fit))),
+def leave_one_out_figures(diagnostics: Diagnostics) -> list[Figure]:
+    """Those that the kind has. Only least squares on terms gets them exactly without refitting."""
+    exact = diagnostics.analysis.is_linear
+    names = {
+        "leave_one_out_mse": _("Leave-one-out MSE"),
+        "leave_one_out_log_loss": _("Leave-one-out log loss"),
+    }
+    if exact:
+        tip = _("Each row predicted from the others: Σ(e/(1 − h))²/n, with leverage h")
+    else:
+        tip = _("Each row predicted from the others, estimated from its leverage without refitting")
+    return [
+        Figure(key, names[key] if exact else f"{names[key]} ≈", value, tip)
+        for key, value in diagnostics.leave_one_out.items()
+        if not math.isnan(value) or (exact and key == "leave_one_out_mse")
     ]
-    if diagnostics:
-        rows.append(
-            (_("Leave-one-out MSE"), format_number(diagnostics.influence.leave_one_out_mse))
+
+
+def quality_listing(analysis: Analysis, diagnostics: Diagnostics | None = None) -> Listing:
+    figures = analysis.fit.further_figures()
+    figures += leave_one_out_figures(diagnostics) if diagnostics else []
+    rows = [(figure.label, format_number(figure.value)) for figure in figures]
+    return Listing(_("Quality"), rows=rows, row_tips=tuple(figure.tip for figure in figures))
+
+
+def down_weighted_listing(diagnostics: Diagnostics) -> Listing:
+    places, weights = diagnostics.checks.down_weighted()
+    residuals = diagnostics.checks.residuals
+    rows = [
+        (
+            str(diagnostics.row_number(place)),
+            format_number(residuals[place]),
+            format_number(weight, 2),
         )
-    tips = (
-        "s = √(SSE/(n − p))",
-        "1 − (1 − R²)·(n − 1)/(n − p)" if fit.intercept else "1 − (1 − R²)·n/(n − p)",
-        _("Each row predicted from the others: Σ(e/(1 − h))²/n, with leverage h"),
+        for place, weight in zip(places[:MOST_LISTED], weights, strict=False)
+    ]
+    more = _("These are the worst of {count:,} such rows.").format(count=len(places))
+    return Listing(
+        _("Down-weighted rows"),
+        (_("Row"), _("Residual"), _("Counts for")),
+        rows,
+        notes=(more,) if len(places) > len(rows) else (),
+        column_tips=(
+            "",
+            "",
+            _("A row near the fit counts for 1. In clean data, one in five counts for less."),
+        ),
     )
-    return Listing(_("Quality"), rows=rows, row_tips=tips)
+
+
+def diagnostic_listings(analysis: Analysis, diagnostics: Diagnostics | None) -> list[Listing]:
+    """Always four, of which those that the kind does not have are empty."""
+    return [
+        tests_listing(analysis),
+        anova_listing(analysis, diagnostics),
+        quality_listing(analysis, diagnostics),
+        down_weighted_listing(diagnostics) if diagnostics else Listing(""),
+    ]
 
 
 def findings_listing(diagnostics: Diagnostics) -> Listing:
-    return Listing(_("Worth a look"), notes=tuple(map(finding_text, diagnostics.findings)))
+    return Listing(_("Worth a look"), notes=tuple(finding_texts(diagnostics)))

@@ -4,19 +4,14 @@ from collections.abc import Sequence
 
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
-from model.analysis.holdout import Loss
+from model.analysis.holdout import usual_loss
 from model.analysis.profile import Point
 from model.presentation.answers import asked_points, inverse_listing, prediction_listing
 from model.presentation.calibration import limits_listing, standards_listing
 from model.presentation.comparison import comparison_listing
 from model.presentation.fit import coefficients_listing, figures_listing
 from model.presentation.holdout import errors_listing
-from model.presentation.inference import (
-    anova_listing,
-    findings_listing,
-    quality_listing,
-    tests_listing,
-)
+from model.presentation.inference import diagnostic_listings, findings_listing
 from model.presentation.listing import Listing
 from model.presentation.samples import samples_listing
 from model.support.i18n import _
@@ -34,18 +29,14 @@ def main_listings(
         prediction_listing(profile, points or asked_points(analysis), weight),
     ]
     if document.split:
-        listings.append(errors_listing(analysis, Loss.SQUARED))
+        listings.append(errors_listing(analysis, usual_loss(analysis)))
     return [listing for listing in listings if listing]
 
 
 def inference_listings(analysis: Analysis, diagnostics: Diagnostics | None) -> list[Listing]:
-    if not analysis.fit.dof:
+    if analysis.fit.objection or not analysis.fit.dof:
         return []
-    listings = [
-        tests_listing(analysis),
-        anova_listing(analysis, diagnostics),
-        quality_listing(analysis, diagnostics),
-    ]
+    listings = diagnostic_listings(analysis, diagnostics)
     if diagnostics:
         listings += [findings_listing(diagnostics), comparison_listing(diagnostics)]
     return [listing for listing in listings if listing]

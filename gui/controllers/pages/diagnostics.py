@@ -11,12 +11,13 @@ from gui.controllers.pages.context import Context
 from gui.controllers.refresher import Refresher, needs_every_row
 from gui.views.pages.diagnostics import DiagnosticsPage
 from model.analysis.analysis import Analysis
-from model.analysis.diagnostics import Diagnostics, Scatter
+from model.analysis.diagnostics import Diagnostics
 from model.presentation.comparison import comparison_listing, pin
-from model.presentation.findings import finding_text
+from model.presentation.findings import finding_texts
 from model.presentation.inference import anova_listing, quality_listing, tests_listing
 from model.presentation.listing import Listing
 from model.refusal import Refusal
+from model.stats.checks.base import Scatter
 from model.support.arrays import Ints
 from model.support.i18n import N_, _
 from model.table.cells import NO_ROWS
@@ -39,7 +40,7 @@ def _compute(analysis: Analysis) -> _Results:
         anova_listing(analysis, found),
         quality_listing(analysis, found),
     ]
-    texts = list(map(finding_text, found.findings))
+    texts = finding_texts(found)
     return _Results(found.ids, texts, found.scatters, listings, comparison_listing(found))
 
 

@@ -12,14 +12,22 @@ from gui.views.plot.cloud import Cloud
 from gui.views.plot.marks import Guide
 from gui.views.widgets.basic import LiveBox, Notice, Page, row, tip
 from gui.views.widgets.listing_view import ListingView
-from model.analysis.diagnostics import Scatter
 from model.presentation.findings import CAPTIONS
 from model.presentation.listing import Listing
 from model.presentation.plotting.ranges import extent
+from model.stats.checks.base import Scatter
 from model.support.arrays import Ints
 from model.support.i18n import _
 
-GUIDES = {"residuals": (0, 0), "quantiles": (0, 1), "leverage": (1, 0), "predicted": (0, 1)}
+GUIDES = {
+    "residuals": (0, 0),
+    "quantiles": (0, 1),
+    "leverage": (1, 0),
+    "predicted": (0, 1),
+    "deviance": (0, 0),
+    "calibration": (0, 1),
+    "say": (1, 0),
+}
 """The intercept and slope of the line to judge each plot by."""
 
 

@@ -18,12 +18,15 @@ from model.kinds.fitted import (
     squared_error_figures,
 )
 from model.kinds.kind import Kind
+from model.kinds.linear.checks import LinearChecks
 from model.kinds.linear.factors import BlockFactors, Totals, factorise, is_near
 from model.kinds.terms_fit import TermsFit
+from model.stats.basis import Monomial, Observations
+from model.stats.checks.base import Checks
 from model.stats.factor import BLOCK_ROWS
 from model.stats.inference import adjusted_r2
 from model.stats.inverse import Curve, Interval, Trace
-from model.stats.least_squares import Fit, refine, solve
+from model.stats.least_squares import Fit, least_squares, refine, solve
 from model.stats.rank import EPSILON
 from model.support.arrays import Floats, Mask
 from model.support.i18n import N_, _
@@ -32,6 +35,8 @@ from model.table import Table
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LinearFit(TermsFit[Fit]):
+    script = "least_squares"
+
     factors: BlockFactors
     """During a drag of a large table, still those of the table at the start."""
 
@@ -62,7 +67,8 @@ class LinearFit(TermsFit[Fit]):
     def further_figures(self) -> list[Figure]:
         fit = self.solution
         name = _("Adjusted R²") if fit.intercept else _("Adjusted R² (uncentred)")
-        adjusted = Figure("adjusted_r2", name, adjusted_r2(fit), "1 − (1 − R²)·(n − 1)/(n − p)")
+        tip = "1 − (1 − R²)·(n − 1)/(n − p)" if fit.intercept else "1 − (1 − R²)·n/(n − p)"
+        adjusted = Figure("adjusted_r2", name, adjusted_r2(fit), tip)
         return [residual_sd_figure(fit.residual_sd), adjusted]
 
     def mean_and_error(self, values: Values, count: int) -> tuple[Floats, Floats]:
@@ -72,6 +78,22 @@ class LinearFit(TermsFit[Fit]):
     def fitted_and_residuals(self, rows: RowValues) -> tuple[Floats, Floats]:
         functions = self.functions(rows.values, len(rows.y))
         return self.solution.mean_at(functions), self.solution.residuals_at(functions, rows.y)
+
+    def checks(self, rows: RowValues) -> Checks:
+        variables = self.design.evaluate(rows.values, len(rows.y))
+        return self._checks(
+            LinearChecks,
+            rows,
+            jacobian=self.solution.basis.evaluate(variables),
+            bends=self.bends(rows),
+            variables=variables,
+            solution=self.solution,
+            design=self.design,
+            names=self.names(typeset=True),
+        )
+
+    def refitted(self, terms: tuple[Monomial, ...], data: Observations) -> Fit:
+        return least_squares(terms, data, refined=False)
 
     def curve(self, trace: Trace, key: int, ends: Interval, held: Values) -> Curve:
         def made_by_rounding(roots: Floats) -> Mask:

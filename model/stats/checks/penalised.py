@@ -1,0 +1,74 @@
+"""Checks of a ridge or lasso fit, whose rows have less leverage than under least squares."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from model.stats.checks.base import Checks, Finding, Scatter, lever_findings, quantile_scatter
+from model.stats.factor import blocks
+from model.stats.influence import ALONE
+from model.stats.patterns import OUTLIER_ALARM
+from model.stats.penalised import PenalisedFit, mean_squares
+from model.support.arrays import Floats
+from model.support.lazy import lazy
+
+SHRUNK_SHARE = 0.2
+"""Of the error on unseen rows, what bolder predictions must save to be worth a mention."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PenalisedChecks(Checks):
+    solution: PenalisedFit
+    functions: Floats
+
+    @lazy
+    def leverage(self) -> Floats:
+        """∂ŷ/∂y of each row. Under the lasso, only the weights that are not 0 can follow."""
+        fit = self.solution
+        standard = np.append(fit.beta[: fit.intercept], fit.standardised / fit.y_scale)
+        root = mean_squares(fit.basis, fit.problem.factor).compliance(fit.penalty, standard)
+        parts = (np.square(root.T @ self.functions[:, b]).sum(0) for b in blocks(len(self.y)))
+        leverage: Floats = np.concatenate(list(parts))
+        return leverage if self.weights is None else leverage * self.weights
+
+    @lazy
+    def _room(self) -> Floats:
+        return np.where(self.leverage < ALONE, 1 - self.leverage, np.nan)
+
+    @lazy
+    def _standardised(self) -> Floats:
+        residuals = self.weighted_residuals
+        return residuals / np.sqrt(self._room * (residuals @ residuals) / self.solution.dof)
+
+    def scatters(self) -> tuple[Scatter, ...]:
+        residuals, predicted = super().scatters()
+        cooks = self._standardised**2 * self.leverage / (self._room * self.solution.effective_size)
+        leverage = Scatter("leverage", self.leverage, cooks)
+        return residuals, quantile_scatter(self._standardised), leverage, predicted
+
+    def findings(self) -> Iterator[Finding]:
+        yield from lever_findings(self.leverage, self.solution.effective_size)
+        if (dof := self.solution.dof) < 3:
+            return
+        t = float(special.stdtrit(dof - 1, OUTLIER_ALARM / 2 / len(self.y)))
+        limit = math.sqrt(dof * t * t / (dof - 1 + t * t))  # for a row within its own s
+        yield from Finding.of_worst("outlier", np.abs(self._standardised), limit)
+        if self._is_shrunk_too_far():
+            yield Finding("shrunk")
+
+    def _is_shrunk_too_far(self) -> bool:
+        """Whether rows that are left out lie further from the mean than their predictions do."""
+        misses = self.residuals / self._room
+        covariance = np.cov(self.y - misses, misses, aweights=self.weights)
+        r = covariance[0, 1] / np.sqrt(covariance[0, 0] * covariance[1, 1])
+        t = r * np.sqrt(self.solution.dof / (1 - r * r))
+        return bool(r * r > SHRUNK_SHARE and special.stdtr(self.solution.dof, -t) < OUTLIER_ALARM)
+
+    def leave_one_out_mse(self) -> float:
+        """With the scaling, the penalty and the lasso's choice of terms held as they are."""
+        return float(np.mean((self.weighted_residuals / self._room) ** 2))

@@ -1,0 +1,100 @@
+"""Checks of a fit by least squares: exact for terms, and through the Jacobian for a curve."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from model.stats.checks.base import (
+    Checks,
+    Finding,
+    Likelihood,
+    Scatter,
+    lever_findings,
+    quantile_scatter,
+    shape_findings,
+)
+from model.stats.influence import FTest, Influence
+from model.stats.outliers import resolution_of
+from model.stats.patterns import find_pattern
+from model.support.arrays import Floats, Ints
+from model.support.lazy import lazy
+
+Bends = Callable[[], Sequence[Floats]]
+"""Gives terms that would let the model curve further."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TangentChecks(Checks):
+    """Plots and findings for any fit whose residuals are at right angles to its Jacobian."""
+
+    jacobian: Floats
+    bends: Bends
+
+    @lazy
+    def influence(self) -> Influence:
+        return Influence.of(self.jacobian, self.residuals, self.weights)
+
+    def scatters(self) -> tuple[Scatter, ...]:
+        rows = self.influence
+        residuals, predicted = super().scatters()
+        leverage = Scatter("leverage", rows.leverage, rows.cooks_distance)
+        return residuals, quantile_scatter(rows.standardised), leverage, predicted
+
+    def findings(self) -> Iterator[Finding]:
+        yield from lever_findings(self.influence.leverage, len(self.jacobian))
+        pattern = find_pattern(self.influence, self.fitted, self.bends(), resolution_of(self.y))
+        if len(rows := pattern.outliers):
+            yield Finding("outlier", tuple(rows.tolist()), slope_change=self._slope_change(rows))
+        yield from shape_findings(pattern)
+
+    def _slope_change(self, places: Ints) -> float | None:
+        return None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SquaresChecks(TangentChecks):
+    variables: Floats
+    """A row for each x, to tell which rows repeat a setting."""
+
+    def lack_of_fit(self) -> FTest | None:
+        return self.influence.lack_of_fit(self.variables)
+
+    def leave_one_out_mse(self) -> float:
+        return self.influence.leave_one_out_mse
+
+    def likelihood(self) -> Likelihood:
+        rows, n = self.influence, len(self.y)
+        spread = float(np.log(2 * math.pi * rows.sse / n))
+        log = float(np.log(rows.root_weights).sum()) - n * (spread + 1) / 2
+        return Likelihood("normal", log, len(self.jacobian) + 1, n)
+
+
+def waves(variables: Floats, parameters: int) -> list[Floats]:
+    """What a curve of the wrong shape leaves: it crosses the data once for each parameter.
+
+    They run along the ranks of x, so that doses in tenfold steps count alike.
+    """
+    bends = []
+    for variable in variables:
+        settings, ranks = np.unique(variable, return_inverse=True)
+        places = np.linspace(-1, 1, len(settings))
+        bends += [special.eval_legendre(parameters + more, places)[ranks] for more in (0, 1)]
+    return bends
+
+
+def deming_checks(true_x: Floats, y: Floats, fitted: Floats, residuals: Floats) -> Checks:
+    """Rows are placed at their estimated true x: along the measured x, residuals would slope."""
+    centred = (true_x - true_x.mean()) / true_x.std()
+    return TangentChecks(
+        y=y,
+        fitted=fitted,
+        residuals=residuals,
+        weights=None,
+        jacobian=np.array([np.ones(len(y)), centred]),
+        bends=lambda: [centred * centred],
+    )
