@@ -39,6 +39,7 @@ class Study:
     """The ids of starting rows that name no condition, and so belong to every one."""
     own_clocks: bool
     """Whether times are dates, counted from each batch's own first one."""
+    condition: storage.Condition
 
     @property
     def response(self) -> Column:
@@ -76,12 +77,23 @@ def study_of(document: Document) -> Study:
         numbers = np.unique(labels, return_inverse=True)[1]
         starts = np.full(numbers.max() + 1, np.inf)
         np.minimum.at(starts, numbers, times)
-        if own_clocks := bool(np.ptp(starts)):
+        if own_clocks := bool(starts.any()):
             times, time = times - starts[numbers], replace(time, origin=None)
             time = replace(time, rule=TextRule(time_unit=roles.time_unit(table, table.column(key))))
     values = {**rows.values, key: times} | ({} if setup.batch is None else {setup.batch: labels})
     rows = rows._replace(values=values)
-    return Study(document, table, time, reader, rows, labels, chosen, shared_start, own_clocks)
+    return Study(
+        document,
+        table,
+        time,
+        reader,
+        rows,
+        labels,
+        chosen,
+        shared_start,
+        own_clocks,
+        checks.condition,
+    )
 
 
 def _with_shared_start(table: Table, time: int) -> tuple[Table, Ints]:

@@ -6,20 +6,33 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from model.analysis.study_columns import are_repeats, prepared, start_labels
+from model.analysis.study_columns import (
+    are_repeats,
+    evident_batch,
+    prepared,
+    start_labels,
+    with_response,
+)
 from model.document import offers, roles, shaping, storage
 from model.document.document import Document
 from model.document.offers import Fix, Offer
-from model.document.terms import Term
+from model.stats import batch_lines
 from model.support.arrays import Ints, Texts
 from model.support.i18n import _
+from model.support.lazy import lazy
 from model.table import Column, Table
 from model.table.column import label_key
+from model.table.table import Filter
 from model.table.text_rule import BelowLimit, TextRule, is_below_limit
 
+MOST_RESPONSES = 12
+SERIES_LEVEL = 0.001
+"""A column is asked about if its values follow different lines this clearly."""
 _MAY_BE_A_RESULT = re.compile(r"\d|^(oos|fail|không đạt|out of spec)", re.IGNORECASE)
 _SPREADSHEET_ERROR = re.compile(r"#|Err:")
 
@@ -33,9 +46,12 @@ def _with_batch(document: Document, key: int) -> Document:
 
 
 def _with_response(document: Document, key: int) -> Document:
-    """The limits were typed for whichever column is meant, so they stay."""
-    unasked = replace(document, spec=replace(document.spec, y=None))
-    return _settle(unasked.with_spec(unasked.spec.with_y(Term.of(key))), key)
+    return _settle(with_response(document, key), key)
+
+
+def keeping_conditions_apart(document: Document) -> Document:
+    setup = document.shelf_life
+    return replace(document, shelf_life=replace(setup, condition=setup.condition or ""))
 
 
 def _stack_as_response(document: Document, keys: list[int]) -> Document:
@@ -67,6 +83,14 @@ class Checks:
     def _with_results(self, ids: Ints) -> Ints:
         return ids[np.isfinite(self._responses[0].numbers(ids))]
 
+    @lazy
+    def _measured(self) -> Ints:
+        return self._with_results(self.ids)
+
+    @lazy
+    def _batch_numbers(self) -> Ints:
+        return _numbered(self.batches(self._measured))[1]
+
     def batches(self, ids: Ints) -> Texts:
         key = self.document.shelf_life.batch
         if key is None:
@@ -82,9 +106,10 @@ class Checks:
         yield from self._which_response()
         yield from self._blank_labels()
         yield from self._conditions()
+        yield from self._unchosen_batches()
+        yield from self._unreadable_times()
         yield from self._other_series()
         yield from self._unreadable_results()
-        yield from self._unreadable_times()
 
     def _which_response(self) -> Iterator[Offer]:
         document, y = self.document, self._responses[0]
@@ -95,16 +120,16 @@ class Checks:
         rivals = [
             column
             for column in self._others
-            if column.holds_numbers
+            if roles.may_be_result(column)
             and column.key not in (setup.batch, *(wanted.key for wanted in self.table.filters))
-            and not (roles.is_derived(column) or roles.is_identifier(column))
-            and not (roles.is_time(column) or storage.names_conditions(column))
             and not (roles.is_bookkeeping(column.name) and column not in family)
-            and len(roles.distinct_labels(self.table, column)) > 1
+            and not (roles.names_articles(column) and self._has_few_values(column))
+            and self._varies_within_a_batch(column)
         ]
         if not (rivals or across):
             return
         possible = family if across else [c for c in self.table.columns if c in rivals or c is y]
+        together = bool(family) or roles.are_alike(self.table, possible)
         family = family or possible
         stack = Fix(_("Stack them"), partial(_stack_as_response, keys=[c.key for c in family]))
         each = [Fix(c.name, partial(_with_response, key=c.key)) for c in possible if not across]
@@ -114,9 +139,21 @@ class Checks:
         )
         yield Offer(
             message.format(names=shaping.quoted([column.name for column in possible])),
-            [stack, *each[: offers.MOST_CHOICES]],
+            [*([stack] if together else []), *each[:MOST_RESPONSES]],
             options.format(option=offers.stack_option(family)),
         )
+
+    def _has_few_values(self, column: Column) -> bool:
+        return len(roles.distinct_labels(self.table, column)) <= min(4, len(self.ids) / 3)
+
+    def _varies_within_a_batch(self, column: Column) -> bool:
+        """Unlike a batch's size or strength."""
+        numbers = column.numbers(self.ids)
+        known = np.isfinite(numbers)
+        if not known.any():
+            return False
+        batches = _numbered(self.batches(self.ids[known]))[1]
+        return bool(_distinct_within(batches, _numbered(numbers[known])[1]).max() > 1)
 
     def _blank_labels(self) -> Iterator[Offer]:
         """As a sheet's merged cells leave them when it is saved as text."""
@@ -124,7 +161,9 @@ class Checks:
         every = self._with_results(table.order.ids[~table.left_out.holds(table.order.ids)])
         filtered = [wanted.key for wanted in table.filters]
         for column in self._others:
-            ids = every if column.key in filtered else self._with_results(self.ids)
+            if not (column.key == batch or column.is_text or storage.names_conditions(column)):
+                continue
+            ids = every if column.key in filtered else self._measured
             labels = column.labels(ids)
             blank = labels == ""
             if column.key != batch:
@@ -154,22 +193,43 @@ class Checks:
     def _number(self, row: int) -> int:
         return int(self.table.order.positions(np.array([row]))[0]) + 1
 
-    def _conditions(self) -> Iterator[Offer]:
-        ids = self._with_results(self.ids)
-        at_start = self.time.numbers(ids) == 0
+    @lazy
+    def _condition_groups(self) -> list[tuple[Column, list[tuple[str, ...]]]]:
+        """Each column that holds storage conditions, with its labels grouped by condition."""
+        at_start, found = self.time.numbers(self._measured) == 0, []
         for column in self._others:
-            labels = column.labels(ids)
-            shared = start_labels(column, labels, at_start) | {""}
-            groups = storage.conditions(
-                column, [label for label in dict.fromkeys(labels.tolist()) if label not in shared]
-            )
+            if column.is_text or storage.names_conditions(column):
+                labels = column.labels(self._measured)
+                shared = start_labels(column, labels, at_start) | {""}
+                known = [label for label in dict.fromkeys(labels.tolist()) if label not in shared]
+                found.append((column, storage.conditions(column, known)))
+        return [(c, groups) for c, groups in found if groups and not roles.is_person(c)]
+
+    @property
+    def condition(self) -> storage.Condition:
+        """That of all the rows, once nothing is left to ask."""
+        parts = [
+            storage.condition_of(column, groups[0])
+            for column, groups in self._condition_groups
+            if len(groups) == 1
+        ]
+        return storage.Condition.joined(parts or [storage.condition_named(self._responses[0].name)])
+
+    def _conditions(self) -> Iterator[Offer]:
+        setup = self.document.shelf_life
+        for column, groups in self._condition_groups:
             if len(groups) < 2:
                 continue
             offer = offers.condition_offer(column, groups)
+            each = _("For a result at each, use --each-condition.")
+            offer = offer._replace(options=f"{offer.options} {each}")
+            split = offer._replace(conditions=[Filter(column.key, group) for group in groups])
             if not column.is_text or sum(bool(storage.condition_in(g[0])) for g in groups) > 1:
-                yield offer
-            elif column.key not in self.document.shelf_life.settled:  # Only its name says so.
-                yield self._or_pooled(offer, column)
+                yield split
+            elif column.key not in setup.settled:  # Only its name says so.
+                apart = Fix(_("A result for each"), keeping_conditions_apart)
+                asked = self._or_pooled(offer._replace(fixes=[apart, *offer.fixes]), column)
+                yield asked if setup.condition is None else split
 
     def _or_pooled(self, offer: Offer, column: Column) -> Offer:
         pool = Fix(_("It makes no difference"), partial(_settle, key=column.key))
@@ -179,44 +239,71 @@ class Checks:
             options=offer.options + " " + option.format(option=f'--ignore "{column.name}"'),
         )
 
+    def _unchosen_batches(self) -> Iterator[Offer]:
+        """As in a project that was saved with no batch column chosen."""
+        setup = self.document.shelf_life
+        key = evident_batch(self.document) if setup.batch is None else None
+        if key is not None and key not in setup.settled:
+            column = self.table.column(key)
+            if len(names := [*filter(None, _numbered(column.labels(self._measured))[0])]) > 1:
+                yield self._series_offer(column, names)
+
     def _other_series(self) -> Iterator[Offer]:
         """Packs, strengths, tests or unnamed batches: values that each run through time."""
-        setup, ids = self.document.shelf_life, self._with_results(self.ids)
-        times = np.unique(self.time.numbers(ids), return_inverse=True)[1]
-        batches = np.unique(self.batches(ids), return_inverse=True)[1]
-        points = np.unique(batches * len(ids) + times, return_inverse=True)[1]
-        if len(ids) == points.max(initial=-1) + 1:  # No time point has two results.
-            return
+        setup, ids = self.document.shelf_life, self._measured
+        conditions = [column.key for column, _groups in self._condition_groups]
         for column in self._others:
             if column.key in (setup.batch, *setup.settled) or roles.is_bookkeeping(column.name):
                 continue
-            if not column.is_text and np.nansum(column.numbers(ids) % 1):
+            named = roles.names_articles(column) or roles.names_quantities(column)
+            measured = not column.is_text and np.nansum(column.numbers(ids) % 1)
+            if column.key in conditions or (measured and not named):
                 continue
-            names, codes = np.unique(column.labels(ids), return_inverse=True)
-            if not 1 < len(names) <= len(ids) / 2:
+            names, codes = _numbered(column.labels(ids))
+            if not 1 < len(names) <= len(ids) / 2 or all(map(roles.is_bookkeeping, names)):
                 continue
-            if all(map(roles.is_bookkeeping, names)) or (
-                column.name == shaping.SERIES and are_repeats(names.tolist())
-            ):
+            if column.name == shaping.SERIES and are_repeats(names):
                 continue
-            through_time = _distinct_within(codes, times) > 1
-            crossed = _distinct_within(points, codes) > 1
-            if through_time.mean() > 0.75 and through_time.sum() > 1 and crossed.mean() > 0.25:
-                yield self._series_offer(column, [name for name in names.tolist() if name])
+            through_time = _distinct_within(codes, _numbered(self.time.numbers(ids))[1]) > 1
+            if through_time.mean() <= 0.75 or through_time.sum() < 2:
+                continue
+            declared = named and all(names) and (column.is_text or self._has_few_values(column))
+            if declared or self._share_time_points(column, codes) or self._differ(codes):
+                yield self._series_offer(column, [name for name in names if name])
+
+    def _share_time_points(self, column: Column, codes: Ints) -> bool:
+        """Whole numbers must do so evenly, or they are only another result of each replicate."""
+        times = _numbered(self.time.numbers(self._measured))[1]
+        points = _numbered(self._batch_numbers * len(times) + times)[1]
+        counts = np.unique(points * len(codes) + codes, return_counts=True)[1]
+        even = not np.ptp(counts) and codes.max() < np.bincount(points).max()
+        return bool(
+            (_distinct_within(points, codes) > 1).mean() > 0.25 and (column.is_text or even)
+        )
+
+    def _differ(self, codes: Ints) -> bool:
+        """Whether these groups follow different lines within their batches."""
+        x, y = self.time.numbers(self._measured), self._responses[0].numbers(self._measured)
+        series = _numbered(self._batch_numbers * len(codes) + codes)[1]
+        kept = (_distinct_within(series, _numbered(x)[1]) > 1)[series]
+        if not kept.any():
+            return False
+        together, apart = (
+            batch_lines.pooled(x[kept], y[kept], _numbered(groups[kept])[1], common_slope=False)
+            for groups in (self._batch_numbers, series)
+        )
+        return apart.test_against(together)[1] < SERIES_LEVEL
 
     def _series_offer(self, column: Column, names: list[str]) -> Offer:
-        message = _("“{name}” divides the rows into separate series: {values}.")
-        fixes = offers.row_choices(column, [(name,) for name in names])
-        options = _("Choose one with {option}.").format(
-            option=offers.where_option(column, names[:1])
-        )
-        if self.document.shelf_life.batch is None:
-            fixes.insert(0, Fix(_("They are batches"), partial(_with_batch, key=column.key)))
-            batches = _("If they are batches, say so with {option}.")
-            options += " " + batches.format(option=f'--batch "{column.name}"')
-        offer = Offer(
-            message.format(name=column.name, values=shaping.quoted(names)), fixes, options
-        )
+        offer = offers.series_offer(column, names)
+        if self.document.shelf_life.batch is None and not roles.names_quantities(column):
+            batches = Fix(_("They are batches"), partial(_with_batch, key=column.key))
+            option = _("If they are batches, say so with {option}.").format(
+                option=f'--batch "{column.name}"'
+            )
+            offer = offer._replace(
+                fixes=[batches, *offer.fixes], options=f"{offer.options} {option}"
+            )
         return self._or_pooled(offer, column)
 
     def _unread(self, column: Column, ids: Ints) -> Iterator[tuple[int, str]]:
@@ -240,7 +327,7 @@ class Checks:
                     yield self._cell_offer(message, row, column, text)
 
     def _unreadable_times(self) -> Iterator[Offer]:
-        unread = list(self._unread(self.time, self._with_results(self.ids)))
+        unread = list(self._unread(self.time, self._measured))
         if blank := [row for row, text in unread if not text]:
             yield self._fill_offer(self.time, np.array(blank))
         for row, text in unread:
@@ -256,6 +343,12 @@ class Checks:
             ),
             (row, column.key),
         )
+
+
+def _numbered(values: NDArray[Any]) -> tuple[list[Any], Ints]:
+    """The different values in order, and each value's place among them."""
+    distinct, places = np.unique(values, return_inverse=True)
+    return distinct.tolist(), places
 
 
 def _distinct_within(groups: Ints, values: Ints) -> Ints:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from model.document import roles, shaping, storage
 from model.document.document import Document
@@ -13,16 +14,36 @@ from model.support.arrays import Mask, Texts
 from model.table import Column
 
 
-def evident_time(document: Document) -> int | None:
-    """The fit's x, unless another column is plainly the time."""
+def possible_times(document: Document) -> list[Column]:
+    """The likeliest first: time points, then calendar years, then the fit's x and other dates."""
     table, spec, batch = document.table, document.spec, document.shelf_life.batch
     taken = (*(spec.y.columns if spec.y else ()), batch)
-    keys = (
-        (document.shown, *spec.predictors) if document.shown in spec.predictors else spec.predictors
-    )
-    xs = [table.column(key) for key in keys if key is not None and key not in taken]
-    times = [c for c in (*xs, *table.columns) if c.key not in taken and roles.is_time(c)]
-    return next((c.key for c in (*times, *xs) if not c.is_text), None)
+    keys = [key for key in (document.plotted, *spec.predictors) if key is not None]
+    xs = [table.column(key) for key in keys if not table.column(key).is_text]
+    times = [column for column in (*xs, *table.columns) if roles.is_time(column)]
+    times.sort(key=partial(roles.holds_calendar_years, table))
+    others = [*xs, *(column for column in table.columns if column.origin)]
+    others.sort(key=roles.is_date_of_batch)
+    return [column for column in dict.fromkeys((*times, *others)) if column.key not in taken]
+
+
+def evident_time(document: Document) -> int | None:
+    """The fit's x if the user has said so, else the likeliest."""
+    keys = [column.key for column in possible_times(document)]
+    if document.plotted in keys and document.plotted in document.shelf_life.settled:
+        return document.plotted
+    return next(iter(keys), None)
+
+
+def with_time(document: Document, key: int) -> Document:
+    document = document.with_spec(replace(document.spec, xs=(Term.of(key),)))
+    return replace(document, shelf_life=document.shelf_life.settling(key))
+
+
+def with_response(document: Document, key: int) -> Document:
+    """The limits were typed for whichever column is meant, so they stay."""
+    unasked = replace(document, spec=replace(document.spec, y=None))
+    return unasked.with_spec(unasked.spec.with_y(Term.of(key)))
 
 
 def evident_batch(document: Document) -> int | None:
@@ -50,8 +71,15 @@ def are_repeats(names: Sequence[str]) -> bool:
 
 
 def prepared(document: Document) -> Document:
-    """With the evident time as x, and the evident batch column unless the user has chosen."""
-    setup = document.shelf_life
+    """With a result as y, the time as x and the batch column, unless the user has chosen."""
+    table, setup, y = document.table, document.shelf_life, document.spec.y
+    if (
+        y
+        and y.columns[0] not in setup.settled
+        and not roles.may_be_result(table.column(y.columns[0]))
+    ):
+        results = [c for c in table.columns if roles.may_be_result(c) and c.key != setup.batch]
+        document = with_response(document, results[-1].key) if results else document
     if setup.batch is None and (batch := evident_batch(document)) not in setup.settled:
         document = replace(document, shelf_life=replace(setup, batch=batch))
     time = evident_time(document)

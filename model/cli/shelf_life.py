@@ -12,7 +12,7 @@ from model.cli.json_output import Json, encode
 from model.cli.request import optional_number, with_columns
 from model.cli.shaping import column_keys
 from model.document import roles
-from model.document.document import Document, ShelfLifeSetup
+from model.document.document import Document
 from model.document.terms import Term, find_column
 from model.parsing.times import TimeUnit, read_time
 from model.presentation.shelf_life import shelf_life_listings, study_notes, warnings
@@ -57,8 +57,9 @@ def requested(document: Document, options: Namespace) -> Document:
             message = _("“{name}” holds text where numbers are needed. Choose another column.")
             raise Refusal(message.format(name=column.name))
         document = document.with_table(roles.as_times(table, column.key))
-    settled = [*setup.settled, *column_keys(table, options.ignore)]
+    settled = column_keys(table, options.ignore)
     document = with_columns(document, options, time, batch)
+    settled += [term.columns[0] for term in time]
     if document.spec.y and (options.y is not None or options.stack):
         settled += document.spec.y.columns
     lower, upper = document.shelf_life.lower, document.shelf_life.upper
@@ -66,7 +67,8 @@ def requested(document: Document, options: Namespace) -> Document:
         lower, upper = optional_number(options, "lower"), optional_number(options, "upper")
     if lower is None and upper is None:
         raise Refusal(_("Give a limit with --lower, --upper or both."))
-    document = replace(document, shelf_life=ShelfLifeSetup(batch, lower, upper).settling(*settled))
+    setup = replace(setup, batch=batch, lower=lower, upper=upper)
+    document = replace(document, shelf_life=setup.settling(*settled))
     document = document if is_set_up else prepared(document)
     if options.time_unit and (key := evident_time(document)) is not None:
         unit = TimeUnit(options.time_unit)

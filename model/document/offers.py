@@ -1,15 +1,19 @@
 """Questions that a table raises, each with its answers one click away."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from model.document import roles, shaping, storage
 from model.document.document import Document
-from model.parsing.times import read_time
+from model.parsing.times import is_start, read_time
 from model.refusal import Refusal
 from model.support.i18n import _
 from model.table import Column
+from model.table.table import Filter
 
 MOST_CHOICES = 6
 
@@ -26,6 +30,8 @@ class Offer(NamedTuple):
     """How to settle it on the command line."""
     cell: tuple[int, int] | None = None
     """The row id and column key of a cell to correct."""
+    conditions: Sequence[Filter] = ()
+    """The storage conditions that it asks about, if each can simply have its own result."""
 
 
 class Unsettled(Refusal):
@@ -36,14 +42,23 @@ class Unsettled(Refusal):
         self.offer = offer
 
 
-def row_choices(column: Column, groups: Sequence[tuple[str, ...]]) -> list[Fix]:
-    return [
-        Fix(
-            _("Only {value}").format(value=labels[0] if len(labels) == 1 else f"{labels[0]}, …"),
-            partial(shaping.only_where, key=column.key, labels=labels),
-        )
-        for labels in groups[:MOST_CHOICES]
-    ]
+def _only(column: Column, name: str, labels: Sequence[str]) -> Fix:
+    change = partial(shaping.only_where, key=column.key, labels=labels)
+    return Fix(_("Only {value}").format(value=name), change)
+
+
+def _choice_offer(message: str, column: Column, labels: Sequence[str]) -> Offer:
+    """Asks which of a column's values is meant. `message` has the fields name and values."""
+    return Offer(
+        message.format(name=column.name, values=shaping.quoted(labels)),
+        [_only(column, label, [label]) for label in labels[:MOST_CHOICES]],
+        _("Choose one with {option}.").format(option=where_option(column, labels[:1])),
+    )
+
+
+def series_offer(column: Column, labels: Sequence[str]) -> Offer:
+    message = _("“{name}” divides the rows into separate series: {values}.")
+    return _choice_offer(message, column, labels)
 
 
 def where_option(column: Column, labels: Sequence[str]) -> str:
@@ -52,9 +67,10 @@ def where_option(column: Column, labels: Sequence[str]) -> str:
 
 def condition_offer(column: Column, groups: Sequence[tuple[str, ...]]) -> Offer:
     message = _("“{name}” holds several storage conditions ({values}), which must not be mixed.")
+    names = [storage.condition_of(column, group).name for group in groups]
     return Offer(
-        message.format(name=column.name, values=shaping.quoted([group[0] for group in groups])),
-        row_choices(column, groups),
+        message.format(name=column.name, values=shaping.quoted(names)),
+        [*map(partial(_only, column), names[:MOST_CHOICES], groups)],
         _("Choose one with {option}.").format(option=where_option(column, groups[0])),
     )
 
@@ -75,8 +91,12 @@ def stack_offer(document: Document) -> Offer | None:
     used = [table.column(key) for key in (spec.y.columns if spec.y else ())]
     if not columns or not any(column in columns or roles.is_mean(column) for column in used):
         return None
-    if all(read_time(column.name) for column in columns):
+    if roles.time_points([column.name for column in columns]):
         message = _("The columns {names} look like time points across the top.")
+    elif all(storage.condition_in(column.name) for column in columns):
+        message = _("The columns {names} look like storage conditions side by side.")
+    elif not roles.are_alike(table, columns) and all(read_time(c.name) for c in columns):
+        message = _("The columns {names} look like values of x across the top.")
     else:
         message = _("The columns {names} look like replicates or batches side by side.")
     return Offer(
@@ -88,20 +108,53 @@ def stack_offer(document: Document) -> Offer | None:
     )
 
 
-def _mixed_conditions(document: Document) -> Offer | None:
-    table, spec = document.table, document.spec
-    if not any(roles.is_time(table.column(key)) for key in spec.predictors):
+def _mixed_conditions(document: Document, column: Column) -> Offer | None:
+    """Outside a study of batches, Condition may be a treatment and Temperature the weather."""
+    table = document.table
+    if not any(roles.is_time(table.column(key)) for key in document.spec.predictors):
         return None
-    chosen = {wanted.key for wanted in table.filters}
-    for column in table.columns:
-        if column.key not in (*spec.columns, *chosen):
-            groups = storage.conditions(column, roles.distinct_labels(table, column))
-            groups = [group for group in groups if not read_time(group[0]) or not column.is_text]
-            if 1 < len(groups) <= MOST_CHOICES:
-                return condition_offer(column, groups)
+    groups = storage.conditions(column, roles.distinct_labels(table, column))
+    groups = [group for group in groups if not is_start(group[0])]
+    written_out = sum(bool(storage.condition_in(group[0])) for group in groups) > 1
+    if 1 < len(groups) <= MOST_CHOICES and (written_out or roles.study_time(table)):
+        return condition_offer(column, groups)
     return None
+
+
+def _mixed_quantities(document: Document, column: Column) -> Offer | None:
+    """Several tests or analytes, which come under one another at the same values of x."""
+    table, key = document.table, document.plotted
+    if key is None or not roles.names_quantities(column):
+        return None
+    ids = table.order.ids[: roles.LOOKED_AT]
+    labels, xs = roles.distinct_labels(table, column), np.unique(table.column(key).numbers(ids))
+    if len(labels) < 2 or len(ids) < max(3 * len(labels), 1.5 * len(xs)):
+        return None
+    return series_offer(column, labels)
+
+
+def _mixed_samples(document: Document, column: Column) -> Offer | None:
+    """A control has a nominal value too, but is there to check the line, not to make it."""
+    table, key = document.table, document.plotted
+    if key is None or not column.is_text:
+        return None
+    ids = table.order.ids[: roles.LOOKED_AT]
+    counts = Counter(column.labels(ids[np.isfinite(table.column(key).numbers(ids))]).tolist())
+    standards = [label for label in counts if roles.is_standard_label(label) and counts[label] > 2]
+    if not standards or not any(map(roles.is_control_label, counts)):
+        return None
+    message = _("“{name}” marks only some rows as standards ({values}); the others are controls.")
+    return _choice_offer(message, column, standards)
 
 
 def evident_offer(document: Document) -> Offer | None:
     """What this table evidently needs before a fit of it means anything."""
-    return stack_offer(document) or _mixed_conditions(document)
+    table = document.table
+    taken = {*document.spec.columns, *(wanted.key for wanted in table.filters)}
+    mixtures = (
+        mixed(document, column)
+        for mixed in (_mixed_conditions, _mixed_quantities, _mixed_samples)
+        for column in table.columns
+        if column.key not in taken
+    )
+    return stack_offer(document) or next(filter(None, mixtures), None)

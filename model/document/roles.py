@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from model.parsing.times import (
     is_start,
     is_time_name,
     read_time,
+    split_time,
     unit_called,
     unit_in_name,
 )
@@ -33,8 +35,20 @@ _MEAN = re.compile(r"\b(mean|average|avg|median|trung bình|tb)\b")
 _LIMIT = re.compile(r"\b(spec(ification)?s?|[lu]sl|limits?|giới hạn|tiêu chuẩn)\b")
 _REPLICATE = re.compile(
     r"\b(rep(licate|eat)?s?|inj(ection)?s?|prep(aration)?s?|run|trial|vial|vessel|aliquot"
-    r"|determination|analyst|operator|instrument|lần|người|kiểm nghiệm viên)\b"
+    r"|determination|instrument|lần)\b"
 )
+_PERSON = re.compile(r"\b(analyst|operator|(tested|checked) by|initials|người|kiểm nghiệm viên)\b")
+_RUN_DETAIL = re.compile(r"\b(retention|r?rt \(?min|thời gian lưu(?! (trữ|kho|mẫu)))\b")
+_QUANTITY = re.compile(
+    r"(tests?|analytes?|compounds?|components?|parameters?|attributes?|chỉ tiêu|hoạt chất)( name)?"
+)
+_ARTICLE = re.compile(
+    r"\b(products?|strength|formulation|pack(aging|age)?|container|orientation"
+    r"|sản phẩm|bao bì|quy cách)\b"
+)
+_COUNTER = re.compile(r"(cal\w* |std |standard )?(level|point|no\.?)|std|standard|mức|điểm|chuẩn")
+_CONCENTRATION = re.compile(r"\b(conc\w*|amount|nominal|nồng độ)\b")
+_STANDARD = re.compile(r"(std|standard|cal|calibrator|calibration|chuẩn)s?")
 _REMARK = re.compile(r"\b(notes?|remarks?|comments?|status|conclusion|ghi chú|kết luận)\b")
 
 
@@ -71,7 +85,73 @@ def is_identifier(column: Column) -> bool:
 
 def is_bookkeeping(name: str) -> bool:
     """Whether rows that differ only in this column are repeats of one measurement."""
-    return bool(_REPLICATE.search(_words(name)) or _REMARK.search(_words(name)))
+    return any(pattern.search(_words(name)) for pattern in (_REPLICATE, _PERSON, _REMARK))
+
+
+def is_person(column: Column) -> bool:
+    return bool(_PERSON.search(_words(column.name)))
+
+
+def names_quantities(column: Column) -> bool:
+    """Whether it says what each row measured, as Test or Analyte does."""
+    return column.is_text and bool(_QUANTITY.fullmatch(_words(column.name)))
+
+
+def names_articles(column: Column) -> bool:
+    """Whether it says what each row was measured on, as Product or Pack does."""
+    return bool(_ARTICLE.search(_words(column.name)))
+
+
+def is_standard_label(label: str) -> bool:
+    return bool(_STANDARD.fullmatch(name_key(label)))
+
+
+def is_control_label(label: str) -> bool:
+    return bool(re.match(r"([lmh]?qc|quality control|check|kiểm tra)\b", _words(label)))
+
+
+def may_be_result(column: Column) -> bool:
+    """Whether a stability study could follow it through time."""
+    if not column.holds_numbers or column.origin or _RUN_DETAIL.search(_words(column.name)):
+        return False
+    describes = is_derived(column) or is_identifier(column) or storage.names_conditions(column)
+    return not (describes or is_time(column))
+
+
+def is_date_of_batch(column: Column) -> bool:
+    """Whether it dates the making or the expiry of a batch, and not a test."""
+    words = r"\b(mfg|mfd|manufactur\w+|made|start|exp\w*|nsx|hsd|sản xuất|hạn dùng)\b"
+    return column.origin is not None and bool(re.search(words, _words(column.name)))
+
+
+def holds_calendar_years(table: Table, column: Column) -> bool:
+    numbers = column.numbers(table.order.ids[:LOOKED_AT])
+    return column.origin is None and not ((numbers < 1900) | (numbers > 2100)).any()
+
+
+def study_time(table: Table) -> Column | None:
+    """The time points, if the table is evidently a study of batches through time."""
+    if not any(is_batch_name(column.name) for column in table.columns):
+        return None
+    times = (c for c in table.columns if is_time(c) and not holds_calendar_years(table, c))
+    return next(times, None)
+
+
+def time_points(names: Sequence[str]) -> list[str]:
+    """Those in these headings; empty unless nothing else tells them apart.
+
+    Plain numbers may as well be lots or years, unless they start from zero.
+    """
+    found = [parts for parts in map(split_time, names) if parts]
+    if len(found) < len(names) or len({rest for _time, rest in found}) != 1:
+        return []
+    labels = [label for label, _rest in found]
+    times = filter(None, map(read_time, labels))
+    return labels if any(time.unit or not time.amount for time in times) else []
+
+
+def measures_nothing(column: Column) -> bool:
+    return is_identifier(column) or is_bookkeeping(column.name)
 
 
 def is_time(column: Column) -> bool:
@@ -138,7 +218,7 @@ def _stem(name: str) -> str:
     return " ".join(re.sub(r"\d+|\b([a-h]|i{2,3}|iv)\b|[^\w\s]", " ", _words(name)).split())
 
 
-def _are_alike(table: Table, columns: list[Column]) -> bool:
+def are_alike(table: Table, columns: list[Column]) -> bool:
     """Whether they differ from each other less than repeats or batches of one quantity may."""
     values = np.array([column.numbers(table.order.ids[:LOOKED_AT]) for column in columns])
     values = values[:, np.isfinite(values).sum(0) > 1]
@@ -155,10 +235,14 @@ def side_by_side(table: Table, apart: tuple[int, ...] = ()) -> list[Column]:
     `apart` has the keys of columns that serve as x; those named like them are predictors too.
     """
     numeric = [c for c in table.columns if not c.is_text and c.origin is None]
-    timed = [column for column in numeric if read_time(column.name)]
-    times = [time for time in (read_time(column.name) for column in timed) if time]
-    if len(timed) > 2 and any(time.unit or not time.amount for time in times):
-        return timed
+    timed: dict[str, list[Column]] = defaultdict(list)
+    for column in numeric:
+        if parts := split_time(column.name):
+            timed[parts[1]].append(column)
+    lacks_x = bool(apart) and all(measures_nothing(table.column(key)) for key in apart)
+    for family in reversed(timed.values()):
+        if len(family) > 2 and (lacks_x or time_points([column.name for column in family])):
+            return family
     families: dict[str, list[Column]] = defaultdict(list)
     for column in numeric:
         if not (is_derived(column) or is_mean(column)):
@@ -168,7 +252,11 @@ def side_by_side(table: Table, apart: tuple[int, ...] = ()) -> list[Column]:
         for family in families.values()
         if len(family) > 1
         and not any(column.key in apart for column in family)
-        and (are_batch_labels([column.name for column in family]) or _are_alike(table, family))
+        and (
+            are_batch_labels([column.name for column in family])
+            or all(storage.condition_in(column.name) for column in family)
+            or are_alike(table, family)
+        )
     ]
     return max(found, key=len, default=[])
 
@@ -178,6 +266,11 @@ def default_axes(table: Table) -> tuple[Column | None, Column | None]:
     numeric = [c for c in table.columns if c.holds_numbers]
     if len(measured := [c for c in numeric if not is_derived(c)]) > 1:
         numeric = measured
+    results = [c for c in numeric if may_be_result(c)]
+    if results and (time := study_time(table)):
+        return results[-1], time
     y = next((c for c in reversed(numeric) if c.origin is None and not c.rule.times), None)
     others = [c for c in numeric if c is not y]
+    if others and _COUNTER.fullmatch(_words(others[0].name)):  # Level 1, 2, 3 beside what they are
+        others.sort(key=lambda column: not _CONCENTRATION.search(_words(column.name)))
     return y, next((c for c in others if not is_identifier(c)), next(iter(others), None))

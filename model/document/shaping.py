@@ -52,7 +52,8 @@ def _stacked_table(table: Table, parts: Sequence[Column]) -> Table:
 
     kept = [_under_one_another([c] * copies, count) for c in table.columns if c not in parts]
     key, taken = max(c.key for c in table.columns) + 1, [column.name for column in kept]
-    names = np.repeat(np.array([part.name for part in parts], object), count)
+    headings = [part.name for part in parts]
+    names = np.repeat(np.array(roles.time_points(headings) or headings, object), count)
     series = Column.loaded(
         key, unique_name(SERIES, taken), Cells(np.full(len(names), np.nan), names)
     )
@@ -70,7 +71,7 @@ def _stacked_table(table: Table, parts: Sequence[Column]) -> Table:
         added=marked(table.added),
         deleted=marked(table.deleted),
         filters=tuple(f for f in table.filters if table.column(f.key) not in parts),
-        stacked_from=(*table.stacked_from, tuple(part.name for part in parts)),
+        stacked_from=(*table.stacked_from, tuple(headings)),
     )
 
 
@@ -93,7 +94,9 @@ def stacked(document: Document, keys: Sequence[int]) -> Document:
     )
     rest = document.without_columns(set(keys))
     xs = rest.spec.xs
-    if all(read_time(part.name) for part in parts):
+    names = [part.name for part in parts]
+    has_x = any(c.holds_numbers and not roles.measures_nothing(c) for c in table.columns[:-2])
+    if roles.time_points(names) or (all(map(read_time, names)) and not has_x):
         table, xs = roles.as_times(table, series.key), (Term.of(series.key),)
     elif not xs:
         xs = tuple(Term.of(c.key) for c in table.columns[:-2] if c.holds_numbers)[:1]

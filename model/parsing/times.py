@@ -79,3 +79,15 @@ def read_time(text: str) -> Time | None:
     if words and unit is None:
         return None
     return Time(float(match["amount"].replace(",", ".")), unit)
+
+
+def split_time(name: str) -> tuple[str, str] | None:
+    """The time point in a heading such as “Assay (3 months)”, and the other words."""
+    words = re.findall(r"[^\s_()]+", name)
+    for size in 3, 2, 1:
+        for first in range(len(words) - size + 1):
+            text = " ".join(words[first : first + size])
+            time = read_time(text)
+            if time and (time.unit or is_start(text) or size == len(words) or text[0] in "Tt"):
+                return text, " ".join(words[:first] + words[first + size :]).casefold()
+    return None

@@ -119,7 +119,7 @@ def study_notes(result: ShelfLife) -> list[str]:
         text = _("The starting results name no condition, and are used too: {rows}.")
         notes.append(text.format(rows=row_list(study.row_numbers(study.shared_start))))
     if study.own_clocks:
-        notes.append(_("The batches start on different dates, so each counts from its own first."))
+        notes.append(_("Times are dates, so each batch counts from its own first."))
     if result.support.time > result.last_times.min():
         notes.append(
             _(
