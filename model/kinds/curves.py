@@ -11,7 +11,7 @@ import numpy as np
 
 from model.document.document import ModelSpec, OptionValue
 from model.document.numbers import require_number
-from model.document.rows import RowReader, Values
+from model.document.rows import RowReader, RowValues, Values
 from model.document.terms import Term
 from model.formula import Expression, from_stored, parse
 from model.kinds.fitted import (
@@ -27,6 +27,8 @@ from model.kinds.kind import Kind, Option
 from model.kinds.training import Training
 from model.refusal import Refusal
 from model.stats.broken_curve import BrokenCurve
+from model.stats.checks.base import Checks
+from model.stats.checks.squares import SquaresChecks, waves
 from model.stats.curves import result
 from model.stats.curves.drag import CurveDrag
 from model.stats.curves.fitting import fit_curve, fit_named
@@ -52,6 +54,8 @@ def _derivatives(expression: Expression, names: tuple[str, ...]) -> list[Express
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CurveFit(Fitted):
+    script = "curve"
+
     solution: result.CurveFit
     expression: Expression
     training: Training
@@ -170,6 +174,17 @@ class CurveFit(Fitted):
             return Curve(trace, *ends, None)
         formula = self.expression.substituted(self.parameters)
         return BrokenCurve(trace, *ends, formulas=(formula,), column=key, held=held)
+
+    def checks(self, rows: RowValues) -> Checks:
+        inputs = self._inputs(rows.values, len(rows.y))
+        variables = np.array(list(inputs.values()))
+        return self._checks(
+            SquaresChecks,
+            rows,
+            jacobian=self.solution.jacobian(inputs),
+            bends=lambda: waves(variables, len(self.coefficients)),
+            variables=variables,
+        )
 
     def dragging(self, row: int) -> Mover | None:
         place = self.training.place_of(row)

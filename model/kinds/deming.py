@@ -4,13 +4,15 @@ import math
 from dataclasses import dataclass
 
 from model.document.numbers import require_number
-from model.document.rows import RowReader
+from model.document.rows import RowReader, RowValues
 from model.kinds import robust
 from model.kinds.estimate_fit import EstimateFit, residual_norm
 from model.kinds.fitted import Fitted
 from model.kinds.kind import Kind, Option
 from model.kinds.training import Training
 from model.stats import deming
+from model.stats.checks.base import Checks
+from model.stats.checks.squares import deming_checks
 from model.support.arrays import Floats
 from model.support.formatting import format_exact
 from model.support.i18n import N_, _
@@ -26,6 +28,8 @@ VARIANCE_RATIO = Option(
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DemingFit(EstimateFit[deming.DemingFit]):
+    script = "deming"
+
     spread: float
     """Of measured pairs about the line, along y."""
 
@@ -40,6 +44,11 @@ class DemingFit(EstimateFit[deming.DemingFit]):
     def x_errors(self, residuals: Floats) -> Floats:
         slope = float(self.coefficients[1])
         return -residuals * slope / (self.solution.variance_ratio + slope * slope)
+
+    def checks(self, rows: RowValues) -> Checks:
+        (key,), residuals = self.reader.numeric, self.fitted_and_residuals(rows)[1]
+        true_x = rows.values[key] - self.x_errors(residuals)
+        return deming_checks(true_x, rows.y, self.mean({key: true_x}, len(true_x)), residuals)
 
     def notes(self) -> list[str]:
         text = _("The error variance of y is taken as {ratio} times that of x.")

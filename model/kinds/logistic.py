@@ -23,6 +23,9 @@ from model.kinds.training import Training
 from model.parsing.placeholders import is_placeholder
 from model.refusal import Refusal
 from model.stats import logistic
+from model.stats.basis import Monomial, Observations
+from model.stats.checks.base import Checks
+from model.stats.checks.classes import ClassChecks
 from model.stats.factor import blocks
 from model.stats.penalty import Penalty, PenaltyKind
 from model.stats.penalty_choice import PenaltyChoice, cross_validate_logistic
@@ -90,6 +93,8 @@ def classes_of(table: Table, spec: ModelSpec) -> Classes:
 class LogisticFit(EstimateFit[logistic.LogisticFit]):
     """`mean` is in log odds."""
 
+    script = "logistic"
+
     choice: PenaltyChoice | None
     mistakes: int
 
@@ -119,6 +124,15 @@ class LogisticFit(EstimateFit[logistic.LogisticFit]):
     def fitted_and_residuals(self, rows: RowValues) -> tuple[Floats, Floats]:
         probabilities = special.expit(self.mean(rows.values, len(rows.y)))
         return probabilities, rows.y - probabilities
+
+    def checks(self, rows: RowValues) -> Checks:
+        functions = self.functions(rows.values, len(rows.y))
+        return self._checks(
+            ClassChecks, rows, solution=self.solution, functions=functions, bends=self.bends(rows)
+        )
+
+    def refitted(self, terms: tuple[Monomial, ...], data: Observations) -> logistic.LogisticFit:
+        return logistic.logistic(terms, data, penalty=self.solution.penalty)
 
     def equation(self) -> str:
         assert self.reader.classes is not None

@@ -7,12 +7,15 @@ from dataclasses import dataclass, replace
 
 from model.document.document import ModelSpec, OptionValue
 from model.document.numbers import require_number
-from model.document.rows import RowReader
+from model.document.rows import RowReader, RowValues
 from model.kinds.estimate_fit import EstimateFit
 from model.kinds.fitted import Figure, Fitted, r2_figure, squared_error_figures, total_norm
 from model.kinds.kind import Kind, Option
 from model.kinds.training import Training
 from model.stats import penalised
+from model.stats.basis import Monomial, Observations
+from model.stats.checks.base import Checks
+from model.stats.checks.penalised import PenalisedChecks
 from model.stats.penalty import Penalty, PenaltyKind
 from model.stats.penalty_choice import PenaltyChoice, cross_validate
 from model.support.formatting import format_number
@@ -71,6 +74,8 @@ def same_rows(table: Table, spec: ModelSpec, earlier: Fitted) -> bool:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PenalisedFit(EstimateFit[penalised.PenalisedFit]):
+    script = "penalised"
+
     choice: PenaltyChoice | None
     """How λ was chosen, if by cross-validation."""
     total: float
@@ -91,6 +96,13 @@ class PenalisedFit(EstimateFit[penalised.PenalisedFit]):
             r2_figure(r2, fit.intercept),
             *penalty_figures(fit.penalty, fit.effective_size),
         ]
+
+    def checks(self, rows: RowValues) -> Checks:
+        functions = self.functions(rows.values, len(rows.y))
+        return self._checks(PenalisedChecks, rows, solution=self.solution, functions=functions)
+
+    def refitted(self, terms: tuple[Monomial, ...], data: Observations) -> penalised.PenalisedFit:
+        return penalised.penalised(terms, data, penalty=self.solution.penalty)
 
     def notes(self) -> list[str]:
         return [penalty_note(self.solution.penalty, self.choice is not None)]
