@@ -157,6 +157,11 @@ def _add_shared_options(command: argparse.ArgumentParser) -> None:
         choices=["commonest", "text"],
         help=_("what to do with units that cannot be converted"),
     )
+    add(
+        "--blocks",
+        choices=["batches", "first"],
+        help=_("whether blocks of rows whose times start again are batches"),
+    )
     add("--encoding", metavar="NAME", help=_("the encoding of a text file"))
     add("--header-row", type=int, metavar="N", help=_("the line with the column names; 0 for none"))
 
