@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 
 from model.document import roles
-from model.document.figure import FigureSetup
 from model.document.criteria import Criteria
+from model.document.figure import FigureSetup
 from model.document.terms import MOST_DEGREE, Term
 from model.refusal import Refusal
 from model.support.i18n import _

@@ -9,6 +9,8 @@ import msgspec
 import resources
 from model.document.document import Document, ModelSpec, Question, ShelfLifeSetup, Source, Split
 from model.document.terms import find_column, parse_term
+from model.kinds.kind import Kind
+from model.kinds.registry import with_model
 from model.refusal import Refusal
 from model.support.i18n import _, language
 from model.table import Column, Table
@@ -35,7 +37,11 @@ def read_toml(path: Path, schema: type[Schema]) -> Schema:
 
 class ExampleColumn(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: Text
-    values: list[float | str]
+    values: list[float | Text]
+
+    def loaded(self, key: int, code: str | None) -> Column:
+        cells = [localised(cell, code) if isinstance(cell, dict) else cell for cell in self.values]
+        return Column.loaded(key, localised(self.name, code), *cells_of(cells))
 
 
 class Example(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -47,6 +53,9 @@ class Example(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     y: str
     x: list[str]
     degree: int = 1
+    model: str = "linear"
+    options: dict[str, float | str] = {}
+    """With `model`, as on the command line."""
     limits: list[float] = []
     """Values of y to find x for, as true means."""
     samples: list[list[float]] = []
@@ -58,20 +67,17 @@ class Example(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def document(self) -> Document:
         def table_in(code: str | None) -> Table:
-            named = ((localised(column.name, code), column.values) for column in self.columns)
             return Table.loaded(
-                [
-                    Column.loaded(key, name, *cells_of(cells))
-                    for key, (name, cells) in enumerate(named)
-                ]
+                [column.loaded(key, code) for key, column in enumerate(self.columns)]
             )
 
         english = table_in("en")
         xs = tuple(parse_term(english, term) for term in self.x)
         batch = None if self.batch is None else find_column(english, self.batch).key
         y = parse_term(english, self.y)
+        texts = {name: str(value) for name, value in self.options.items()}
         document = Document(
-            ModelSpec(y, xs, self.degree),
+            with_model(ModelSpec(y, xs, self.degree), english, self.model, texts),
             questions=tuple(Question((limit,), mean_response=True) for limit in self.limits),
             samples=tuple(
                 Question(tuple(readings), name=f"S{number}")
@@ -93,3 +99,8 @@ def example_files() -> dict[str, Path]:
 
 def example(name: str) -> Example:
     return read_toml(example_files()[name], Example)
+
+
+def example_of(kind: Kind) -> Example:
+    """Kinds may share an example's data."""
+    return msgspec.structs.replace(example(kind.example), model=kind.name, tab="fit")

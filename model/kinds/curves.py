@@ -249,7 +249,10 @@ def _parse_formula(text: str, table: Table) -> str:
 
 
 def _show_formula(stored: OptionValue, table: Table) -> str:
-    return _stored_formula(str(stored)).text({column.key: column.name for column in table.columns})
+    """A deleted column shows as a question mark."""
+    expression = _stored_formula(str(stored))
+    names = {column.key: column.name for column in table.columns}
+    return expression.text(dict.fromkeys(expression.columns, "?") | names)
 
 
 def _starts(text: str) -> dict[str, float]:
@@ -273,6 +276,7 @@ FORMULA = Option(
     "TEXT",
     _parse_formula,
     _show_formula,
+    hint="a*exp(k*{x}) + c",
 )
 START = Option(
     "start",
@@ -281,30 +285,54 @@ START = Option(
     "NAME=VALUE",
     _parse_starts,
     several=True,
+    hint="a=100 k=-0.5",
 )
+
+
+def _formula_of(spec: ModelSpec) -> Expression | None:
+    stored = spec.option(FORMULA.name, "")
+    return _stored_formula(str(stored)) if stored else None
 
 
 class Typed(Kind):
     name, form, example = "formula", "y = f(x; a, b, …)", "wave"
     title, group, method = N_("Your own formula"), GROUP, METHOD
     options = FORMULA, START
-    takes_terms = False
+    takes_terms = takes_x = False
 
     def suited(self, spec: ModelSpec, table: Table) -> ModelSpec:
-        return self.completed(super().suited(spec, table))
+        """Where no column has that name, x in the formula stands for the present x."""
+        spec = super().suited(spec, table)
+        expression = _formula_of(spec)
+        if expression and "x" in expression.parameters and spec.xs:
+            bound = expression.substituted({"x": spec.xs[0].expression}).stored()
+            spec = replace(
+                spec, options=tuple((dict(spec.options) | {FORMULA.name: bound}).items())
+            )
+        return self.completed(spec)
+
+    def check(self, spec: ModelSpec, table: Table) -> None:
+        expression = _formula_of(spec)
+        if expression and not {column.key for column in table.columns} >= set(expression.columns):
+            raise Refusal(_("The formula uses a column that was deleted. Change the formula."))
+
+    def reader(self, table: Table, spec: ModelSpec) -> RowReader:
+        self.check(spec, table)
+        return RowReader(table, spec)
 
     def completed(self, spec: ModelSpec) -> ModelSpec:
-        if not (stored := spec.option(FORMULA.name, "")):
-            return spec
-        columns = _stored_formula(str(stored)).columns
+        expression = _formula_of(spec)
+        columns = expression.columns if expression else ()
         return replace(spec, xs=tuple(map(Term.of, columns))) if columns else spec
 
     def _expression(self, reader: RowReader) -> Expression:
-        if not (stored := reader.spec.option(FORMULA.name, "")):
-            raise Refusal(_("Type a formula, such as a*exp(k*x) + c."))
-        expression = _stored_formula(str(stored))
-        if not expression.columns or set(expression.columns) != set(reader.spec.predictors):
-            raise Refusal(_("The formula must use a column of the table as x."))
+        expression = _formula_of(reader.spec)
+        if expression is None or not expression.columns:
+            example = FORMULA.hint.format(x=reader.columns[reader.spec.predictors[0]].name)
+            message = _("Type a formula that names a column, such as {example}.")
+            raise Refusal(message.format(example=example))
+        if set(expression.columns) != set(reader.spec.predictors):
+            raise Refusal(_("The formula names its own x. To use another column, change it there."))
         if reader.groups:
             message = _("“{name}” holds text where numbers are needed. Choose another column.")
             raise Refusal(message.format(name=reader.columns[reader.groups[0]].name))

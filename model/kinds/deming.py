@@ -23,6 +23,7 @@ VARIANCE_RATIO = Option(
     N_("y’s error variance over x’s; default: 1"),
     "R",
     lambda text, _table: require_number(text),
+    hint="1",
 )
 
 

@@ -28,6 +28,7 @@ class Option:
     help: str
     """With `label`, not yet translated."""
     metavar: str
+    """What sort of value it takes. The window gives λ a slider, and LABEL a list of y's labels."""
     parse: Callable[[str, Table], OptionValue]
     """From what a user typed to what the spec holds; it refuses what cannot be meant."""
     show: Callable[[OptionValue, Table], str] = _as_text
@@ -35,6 +36,8 @@ class Option:
     """Whether the command line takes several words for it."""
     excludes: str = ""
     """The name of an option that this one replaces."""
+    hint: str = ""
+    """Shown in its empty box, with {x} for the name of x."""
 
 
 class Kind(ABC):
@@ -52,6 +55,8 @@ class Kind(ABC):
     options: tuple[Option, ...] = ()
     takes_terms = True
     """Whether the user chooses several x, a degree and an intercept."""
+    takes_x = True
+    """Whether the user chooses x at all; a formula names its own."""
     takes_weights = True
     takes_labels = False
     """Whether y may be a column of two labels."""
@@ -79,6 +84,9 @@ class Kind(ABC):
             return spec
         numeric = [key for key in spec.predictors if not table.column(key).is_text]
         return replace(spec, xs=tuple(map(Term.of, numeric[:1])), degree=1, intercept=True)
+
+    def check(self, spec: ModelSpec, table: Table) -> None:  # noqa: B027 - most have no need
+        """Refuses options that this table cannot serve."""
 
     def completed(self, spec: ModelSpec) -> ModelSpec:
         """With whatever follows from its options, such as the x that a formula reads."""

@@ -49,6 +49,9 @@ LASSO = Option(
 )
 
 
+PENALTIES: dict[PenaltyKind, Option] = {"ridge": RIDGE, "lasso": LASSO}
+
+
 def penalty_figures(penalty: Penalty, effective_size: float) -> list[Figure]:
     tip = _("How many weights the fit spends, in effect, counting the intercept")
     return [
@@ -109,15 +112,17 @@ class PenalisedFit(EstimateFit[penalised.PenalisedFit]):
 
 
 class Penalised(Kind):
-    group, example = N_("Against overfitting"), "overfitting"
+    group = N_("Against overfitting")
     method = N_(
         "Least squares with a penalty on the weights of the terms scaled to deviation 1, never on "
         "the intercept. The weights are biased on purpose, so they have no standard errors."
     )
 
-    def __init__(self, kind: PenaltyKind, option: Option, title: str, form: str) -> None:
+    def __init__(
+        self, kind: PenaltyKind, option: Option, title: str, form: str, example: str
+    ) -> None:
         self._kind, self.options = kind, (option,)
-        self.name, self.title, self.form = kind, title, form
+        self.name, self.title, self.form, self.example = kind, title, form, example
 
     def fit(self, reader: RowReader, earlier: Fitted | None) -> Fitted:
         if isinstance(earlier, PenalisedFit) and same_rows(reader.table, reader.spec, earlier):
@@ -143,6 +148,6 @@ class Penalised(Kind):
 
 
 PENALISED = (
-    Penalised("ridge", RIDGE, N_("Ridge"), "L(W) + λ/2·Σw²"),
-    Penalised("lasso", LASSO, N_("Lasso"), "L(W) + λ·Σ|w|"),
+    Penalised("ridge", RIDGE, N_("Ridge"), "min L(W) + λ/2·Σw²", "wiggles"),
+    Penalised("lasso", LASSO, N_("Lasso"), "min L(W) + λ·Σ|w|", "process"),
 )

@@ -41,8 +41,8 @@ def with_model(spec: ModelSpec, table: Table, name: str | None, texts: dict[str,
 
     kind = kind_called(name or spec.kind)
     if not takes_them(kind) and name in (None, Linear.name):
-        first = next(iter(texts))
-        kind = next(k for k in KINDS.values() if OPTIONS[first] in k.options)
+        first = OPTIONS.get(next(iter(texts)))
+        kind = next((k for k in KINDS.values() if first in k.options), kind)
     if not takes_them(kind):
         message = _("The model “{model}” does not go with {options}.")
         raise Refusal(message.format(model=kind.name, options=", ".join(texts)))
@@ -51,4 +51,6 @@ def with_model(spec: ModelSpec, table: Table, name: str | None, texts: dict[str,
         options.pop(option.excludes, None)
     options |= {name: OPTIONS[name].parse(text, table) for name, text in texts.items() if text}
     kept = tuple(item for item in options.items() if texts.get(item[0], True))
-    return kind.completed(replace(spec, kind=kind.name, options=kept))
+    spec = replace(spec, kind=kind.name, options=kept)
+    kind.check(spec, table)
+    return kind.completed(spec)

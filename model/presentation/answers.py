@@ -42,10 +42,26 @@ def write_interval(column: Column, interval: Interval, span: float) -> str:
 
 
 def response_column(profile: Profile) -> Column:
+    """What the fit predicts: y, or the probability of one of its classes."""
     reader, key = profile.reader, profile.response.column
+    if reader.classes:
+        name, positive = (
+            reader.columns[reader.classes.key].name,
+            reader.classes.labels(reader.table)[1],
+        )
+        return Column(-1, f"P({name} = {positive})")
     if key is None:
         return Column(-1, reader.response.label(reader.table, typeset=True))
     return reader.columns[key]
+
+
+def has_intervals(profile: Profile) -> bool:
+    return profile.fit.standard_errors is not None
+
+
+def has_reading_error(profile: Profile) -> bool:
+    """Whether a reading's interval differs from that of a limit or a mean."""
+    return has_intervals(profile) and profile.fit.noise_sd is not None
 
 
 def readings_text(question: Question) -> str:
@@ -70,7 +86,9 @@ def inverse_answer(profile: Profile, question: Question) -> Answer:
     values = solution_texts(profile, question)
     outside = [value for value, found in zip(values, solutions, strict=True) if found.extrapolated]
     remarks = []
-    if not solutions:
+    if profile.reader.classes and not all(0 < reading < 1 for reading in question.readings):
+        remarks.append(_("give a probability between 0 and 1, such as 0.5"))
+    elif not solutions:
         flat = np.ptp(profile.measured(np.linspace(profile.curve.low, profile.curve.high, 7))) == 0
         remarks.append(_("the fit is flat") if flat else _("the fit never reaches this y"))
     elif len(outside) == len(values):
@@ -106,7 +124,8 @@ def inverse_listing(title: str, profile: Profile, questions: Sequence[Question])
     def row(index: int) -> Row:
         question = questions[index]
         asked, answer = readings_text(question), inverse_answer(profile, question)
-        asked = _("{y} (limit)").format(y=asked) if question.mean_response else asked
+        if question.mean_response and has_reading_error(profile):
+            asked = _("{y} (limit)").format(y=asked)
         return (question.name,) * named + (asked, *answer)
 
     x, y = profile.reader.columns[profile.column].name, response_column(profile).name
@@ -140,7 +159,7 @@ def held_notes(profile: Profile) -> tuple[str, ...]:
 def prediction_row(profile: Profile, point: Point, weight: float | None = None) -> Row:
     """The value, its confidence and prediction intervals, and a remark."""
     found, column = profile.predict(point, weight), response_column(profile)
-    span = profile.fit.y_scale / 20 * (not profile.response.transformed)
+    span = 0 if profile.fit.scale.transformed else profile.fit.y_scale / 20
     remark = _("extrapolated") if found.extrapolated else ""
     return (
         write_value(column, found.y, found.confidence[1] - found.confidence[0], span),

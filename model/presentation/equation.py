@@ -6,7 +6,10 @@ from model.support.i18n import _
 
 def equation(analysis: Analysis) -> str:
     """A fit whose numbers are no estimates says why instead."""
-    return analysis.fit.objection or analysis.fit.equation()
+    fit = analysis.fit
+    if fit.objection:
+        return fit.objection
+    return " ≈ ".join(fit.equation().rsplit(" = ", 1)) if fit.provisional else fit.equation()
 
 
 def conventions(analysis: Analysis) -> list[str]:

@@ -4,27 +4,39 @@ import math
 
 from model.analysis.analysis import Analysis
 from model.kinds.fitted import Figure
+from model.presentation.answers import level_text
 from model.presentation.listing import Listing, Row
 from model.support.formatting import format_number
 from model.support.i18n import _, ngettext
 from model.table import Table
 
 PENDING = "…"
+ABOUT = "≈ "
+"""Before a figure that holds only until the drag ends."""
 
 
 def coefficients_listing(analysis: Analysis) -> Listing:
     fit = analysis.fit
     if fit.objection:
         return Listing(_("Weights"))
-    columns = [fit.labels(), list(map(format_number, fit.coefficients, fit.digits()))]
+    about, level = ABOUT if fit.provisional else "", analysis.document.level
+    values = map(format_number, fit.coefficients, fit.digits())
+    columns = [fit.labels(), [about + value for value in values]]
     header: Row = "W", _("Value")
     if fit.standard_errors is not None:
         header += (_("± SE"),)
         columns.append(list(map(format_number, fit.standard_errors)))
     rows = list(zip(*columns, strict=True))
-    for figure in fit.derived(analysis.document.level):
-        rows.append((figure.label, format_number(figure.value), format_number(figure.se)))
-    exact = _("The curve passes through every row, so there is no estimate of its uncertainty.")
+    notes = []
+    for figure in fit.derived(level):
+        rows.append((figure.label, about + format_number(figure.value), format_number(figure.se)))
+        if figure.interval and not math.isnan(figure.interval[0]):
+            ends = " … ".join(map(format_number, figure.interval))
+            notes.append(f"{figure.label}, {level_text(level)}: {ends}")
+    if fit.standard_errors is not None and not fit.dof:
+        notes.append(
+            _("The curve passes through every row, so there is no estimate of its uncertainty.")
+        )
     tips = (
         _("The intercept, and the weight of each term"),
         "W = (X̄ᵀX̄)⁻¹X̄ᵀY",
@@ -34,7 +46,7 @@ def coefficients_listing(analysis: Analysis) -> Listing:
         _("Weights"),
         header,
         rows,
-        notes=(exact,) if fit.standard_errors is not None and not fit.dof else (),
+        notes=tuple(notes),
         column_tips=tips if analysis.is_linear else (),
     )
 
@@ -49,18 +61,20 @@ def r2_names(intercept: bool) -> tuple[str, str]:
 def _figure_text(figure: Figure, provisional: bool) -> str:
     if provisional and math.isnan(figure.value):
         return PENDING
-    return format_number(
-        figure.value, 8 if figure.key == "r2" and 0.9999 <= figure.value < 1 else 4
-    )
+    digits = 8 if figure.key == "r2" and 0.9999 <= figure.value < 1 else 4
+    return (ABOUT if provisional else "") + format_number(figure.value, digits)
 
 
 def figures_listing(analysis: Analysis, mae: float | None) -> Listing:
     """`mae` is None while it is being worked out."""
     fit = analysis.fit
+    if fit.objection:
+        return Listing(_("Fit"))
     figures = [(f.label, _figure_text(f, fit.provisional), f.tip) for f in fit.figures()]
     if fit.noise_sd is not None:
-        text = PENDING if mae is None else format_number(mae)
-        figures.insert(3, (_("MAE"), text, _("Mean absolute error: Σ|y − ŷ|/n")))
+        figure = Figure("mae", _("MAE"), math.nan if mae is None else mae)
+        text = _figure_text(figure, fit.provisional or mae is None)
+        figures.insert(3, (figure.label, text, _("Mean absolute error: Σ|y − ŷ|/n")))
     figures.append(("n", str(fit.n), _("The number of rows fitted")))
     rows, tips = [figure[:2] for figure in figures], tuple(figure[2] for figure in figures)
     return Listing(_("Fit"), rows=rows, row_tips=tips)

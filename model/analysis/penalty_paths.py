@@ -1,0 +1,63 @@
+"""What every λ would do to a penalised model. It needs no fit, and sees only training rows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from model.analysis.analysis import Analysis
+from model.document.document import ModelSpec, OptionValue
+from model.kinds.penalised import CROSS_VALIDATED, PENALTIES
+from model.kinds.registry import kind_called
+from model.kinds.training import Training
+from model.stats.logistic import LogisticProblem
+from model.stats.penalised import PenalisedProblem
+from model.stats.penalty import Path, PenaltyKind
+from model.stats.penalty_choice import PenaltyChoice, cross_validate, cross_validate_logistic
+
+
+def penalties_offered(spec: ModelSpec) -> list[PenaltyKind]:
+    options = kind_called(spec.kind).options
+    return [name for name, option in PENALTIES.items() if option in options]
+
+
+def penalty_setting(spec: ModelSpec) -> tuple[PenaltyKind, OptionValue] | None:
+    """The penalty in force and its λ. A kind that offers only one is never without it."""
+    offered = penalties_offered(spec)
+    chosen = (
+        offered if len(offered) == 1 else [name for name in offered if name in dict(spec.options)]
+    )
+    return (chosen[0], spec.option(chosen[0], CROSS_VALIDATED)) if chosen else None
+
+
+def at_any_strength(spec: ModelSpec, penalty: PenaltyKind) -> ModelSpec:
+    """Equal for specs that have the same paths."""
+    others = tuple(item for item in spec.options if item[0] != penalty)
+    return replace(spec, options=(*others, (penalty, CROSS_VALIDATED)))
+
+
+def fitted_strength(analysis: Analysis) -> float | None:
+    figures = [] if analysis.problem else analysis.fit.figures()
+    return next((figure.value for figure in figures if figure.key == "lambda"), None)
+
+
+@dataclass(frozen=True, eq=False)
+class PenaltyPaths:
+    training: Training
+    penalty: PenaltyKind
+    path: Path
+
+    @classmethod
+    def of(cls, analysis: Analysis, penalty: PenaltyKind) -> PenaltyPaths:
+        rows = Training.of(analysis.reader)
+        problem = LogisticProblem if rows.reader.classes else PenalisedProblem
+        return cls(rows, penalty, problem.of(rows.design.terms, rows.observations).path(penalty))
+
+    def names(self) -> list[str]:
+        """Of the terms whose weights have a path."""
+        reader = self.training.reader
+        return self.training.design.names(reader.table, True)[1 if reader.spec.intercept else 0 :]
+
+    def cross_validated(self) -> PenaltyChoice:
+        rows = self.training
+        validate = cross_validate_logistic if rows.reader.classes else cross_validate
+        return validate(rows.design.terms, rows.observations, self.penalty)

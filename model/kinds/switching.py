@@ -1,0 +1,64 @@
+"""Going from one kind of model to another, and back to what was there."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from model.document.document import ModelSpec, OptionValue
+from model.kinds.kind import Kind
+from model.kinds.registry import KINDS, kind_called
+from model.parsing.placeholders import is_placeholder
+from model.refusal import Refusal
+from model.table import Column, Table
+
+LOOKED_AT = 2_000
+CLASSIFIER = next(kind for kind in KINDS.values() if kind.takes_labels)
+
+
+def some_values(table: Table, column: Column) -> set[float | str]:
+    """The different values among rows from all over the table."""
+    ids = table.order.ids[:: len(table) // LOOKED_AT + 1]
+    if column.is_text:
+        return {
+            text for text in set(column.labels(ids).tolist()) if text and not is_placeholder(text)
+        }
+    numbers = column.numbers(ids)
+    return set(numbers[~np.isnan(numbers)].tolist())
+
+
+def holds_classes(table: Table, column: Column) -> bool:
+    """Whether it evidently has two labels, or 0 and 1."""
+    values = some_values(table, column)
+    return len(table) > 3 and (len(values) == 2 if column.is_text else values == {0, 1})
+
+
+class Switcher:
+    """Remembers the terms and options that a kind had no use for, so that they come back."""
+
+    def __init__(self) -> None:
+        self._wanted = self._given = ModelSpec()
+        """At the last switch: before and after the kind took what it could use."""
+        self._options: dict[str, tuple[tuple[str, OptionValue], ...]] = {}
+
+    def _restored(self, spec: ModelSpec, table: Table) -> ModelSpec:
+        """With whatever the last switch changed, unless the user has since chosen otherwise."""
+        wanted, given = self._wanted, self._given
+        if spec.kind != given.kind or not {c.key for c in table.columns} >= set(wanted.columns):
+            return spec
+        if (spec.y, spec.xs) == (given.y, given.xs):
+            spec = replace(spec, y=wanted.y, xs=wanted.xs)
+        if (spec.degree, spec.intercept) == (given.degree, given.intercept):
+            spec = replace(spec, degree=wanted.degree, intercept=wanted.intercept)
+        return replace(spec, weights=wanted.weights) if spec.weights == given.weights else spec
+
+    def switched(self, spec: ModelSpec, table: Table, kind: Kind) -> ModelSpec:
+        if kind is kind_called(spec.kind):
+            return spec
+        self._options[spec.kind] = spec.options
+        wanted = replace(self._restored(spec, table), options=self._options.get(kind.name, ()))
+        try:
+            kind.check(wanted, table)
+        except Refusal:
+            wanted = replace(wanted, options=())
+        self._wanted, self._given = wanted, kind.suited(wanted, table)
+        return self._given
