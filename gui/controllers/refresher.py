@@ -71,7 +71,7 @@ class Refresher(QObject, Generic[Result]):
         if not session.pending and self._needs_fit and session.analysis.problem:
             self._refuse(session.analysis.problem)
         elif session.pending or (self._slow and self._slow(session.analysis)):
-            self._box.show_pending(True)
+            self._box.show_pending(True, patient=session.pending and not session.analysis.is_large)
             if not (session.pending or session.previewing):
                 self._timer.start()
         else:

@@ -18,6 +18,7 @@ from model.analysis.analysis import Analysis, Drag
 from model.document.document import Document, View
 from model.files.examples import Example
 from model.files.origins import Origin
+from model.kinds.switching import Switcher
 from model.refusal import Refusal
 from model.support.arrays import Ints
 from model.support.i18n import _
@@ -42,6 +43,7 @@ class OpenDocument:
     scratch: bool = False
     """As in a lesson: dropped unasked, unless the user has saved it as a project."""
     history: QUndoStack = field(default_factory=QUndoStack)
+    switcher: Switcher = field(default_factory=Switcher)
 
     @property
     def name(self) -> str:

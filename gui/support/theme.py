@@ -74,6 +74,8 @@ DARK = Theme(
     groups=("#9a8cf0", "#55c7b4", "#ee8899", "#cccc55", "#99ddff", "#d470a8", "#66bb77"),
 )
 PRESENTATION_SCALE = 1.32
+PATIENCE_MS = 350
+"""Greying a view for a shorter wait than this would only make it flicker."""
 _current = LIGHT
 
 

@@ -36,9 +36,11 @@ class PageSwitcher(QObject):
         follow_handle(self._context, number, y)
 
     def _switch_to_linear(self) -> None:
-        self._context.session.apply(
-            N_("Change model"), lambda d: d.with_spec(Linear().suited(d.spec, d.table))
+        session = self._context.session
+        spec = session.work.switcher.switched(
+            session.document.spec, session.document.table, Linear()
         )
+        session.apply(N_("Change model"), lambda document: document.remodelled(spec))
 
     def _follow(self) -> None:
         session = self._context.session

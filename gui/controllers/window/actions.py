@@ -21,6 +21,7 @@ from gui.views.window import dialogs
 from gui.views.window.main_window import MainWindow
 from gui.views.window.manual import Manual
 from model.files.examples import example, example_files, localised
+from model.kinds.linear.kind import Linear
 from model.refusal import Refusal
 from model.support.i18n import LANGUAGES, _, language
 from model.teaching.lessons import lessons, read_lesson
@@ -59,10 +60,11 @@ class Actions(QObject):
             action.triggered.connect(partial(self._run, commands[name]))
         for name, entries in (
             ("recent", self._recent),
-            ("examples", self._examples),
             ("lessons", self._lessons),
         ):
             menus[name].aboutToShow.connect(partial(self._fill, menus[name], entries))
+        menus["examples"].aboutToShow.connect(partial(self._fill_examples, menus["examples"]))
+        self._other_models = QMenu(_("Other kinds of model"), menus["examples"])
         session = self._session
         for signal in (
             session.view_changed,
@@ -98,10 +100,17 @@ class Actions(QObject):
             for p in preferences.recent_files()
         )
 
-    def _examples(self) -> Iterable[tuple[str, Command]]:
+    def _fill_examples(self, menu: QMenu) -> None:
+        self._fill(menu, partial(self._examples, linear=True))
+        self._fill(self._other_models, partial(self._examples, linear=False))
+        menu.addSeparator()
+        menu.addMenu(self._other_models)
+
+    def _examples(self, linear: bool) -> Iterable[tuple[str, Command]]:
         return (
             (localised(e.title), partial(self._window.files.open_example, e))
             for e in map(example, example_files())
+            if (e.model == Linear.name) == linear
         )
 
     def _lessons(self) -> Iterable[tuple[str, Command]]:

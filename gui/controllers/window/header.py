@@ -38,4 +38,4 @@ class HeaderController(QObject):
         if self._plot.conceals:
             return Headline(_("The best fit is hidden. Can you find it?"), False, [])
         notes = [*conventions(analysis), *filter_notes(analysis.table), *row_notes(analysis)]
-        return Headline(equation(analysis), True, notes)
+        return Headline(equation(analysis), not analysis.fit.objection, notes)

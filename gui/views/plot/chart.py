@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
@@ -118,7 +118,7 @@ class _Canvas(QGraphicsItem):
         painter.setFont(frame.letters.font)
         chart.paint_grid(painter, frame)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setOpacity(0.35 if chart.stale or not chart.isEnabled() else 1)
+        painter.setOpacity(0.35 if chart.faded or not chart.isEnabled() else 1)
         for marks in chart.layers.values():
             for mark in marks:
                 mark.paint(painter, frame)
@@ -143,6 +143,8 @@ class Chart(pg.PlotWidget):
         super().__init__(background=colours.paper, axisItems=axes, enableMenu=False)
         self.layers: dict[str, Sequence[Mark]] = dict.fromkeys(layers, ())
         self.stale = self.exporting = False
+        self._patience = QTimer(self, singleShot=True, interval=theme.PATIENCE_MS)
+        self._patience.timeout.connect(self._repaint_canvas)
         self.view_box = self.plotItem.vb
         self._letters = Lettering(theme.font(type_size))
         self._frame: Frame | None = None
@@ -211,7 +213,14 @@ class Chart(pg.PlotWidget):
     def show_stale(self, stale: bool) -> None:
         if stale != self.stale:
             self.stale = stale
+            self._patience.stop()
+            if stale:
+                self._patience.start()
             self._repaint_canvas()
+
+    @property
+    def faded(self) -> bool:
+        return self.stale and not self._patience.isActive()
 
     def name_axes(self, x: Column | str, y: Column | str) -> None:
         for axis, named in zip(self.axes, (x, y), strict=True):

@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterable
 from enum import Enum, auto
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -259,15 +259,24 @@ class LiveBox(QWidget):
         self._badge.setAutoFillBackground(True)
         self._badge.adjustSize()
         self._badge.hide()
+        self.pending = self.greyed = False
+        self._patience = QTimer(self, singleShot=True, interval=theme.PATIENCE_MS)
+        self._patience.timeout.connect(self._grey)
 
-    @property
-    def pending(self) -> bool:
-        return not self.body.isEnabled()
+    def show_pending(self, pending: bool, patient: bool = False) -> None:
+        """If `patient`, it greys only once the wait is long enough to notice."""
+        was, self.pending = self.pending, pending
+        if not (pending and patient):
+            self._patience.stop()
+            self._grey()
+        elif not was:
+            self._patience.start()
 
-    def show_pending(self, pending: bool) -> None:
-        if pending != self.pending:
-            self.body.setEnabled(not pending)
-            self._badge.setVisible(pending)
+    def _grey(self) -> None:
+        if self.greyed != self.pending:
+            self.greyed = self.pending
+            self.body.setEnabled(not self.greyed)
+            self._badge.setVisible(self.greyed)
             self.state_changed.emit()
 
     def show_problem(self, text: str | None) -> None:
@@ -330,5 +339,5 @@ class Page(QScrollArea):
     def _follow_source(self) -> None:
         assert self.picture is not None
         assert self._source is not None
-        self.picture.setEnabled(not self._source.pending)
+        self.picture.setEnabled(not self._source.greyed)
         self.centre_changed.emit()
