@@ -1,6 +1,7 @@
 """Draws the analysis on the main plot."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from gui.views.plot.fit_marks import fit_layers, ghost_marks, name_fit_axes
 from gui.views.plot.fit_plot import LAYERS, FitPlot
 from gui.views.plot.marks import Dot, Frame, Label, Mark
 from gui.views.plot.symbols import Symbol
+from model.document.document import View
 from model.presentation.plotting.adjustment import heights
 from model.presentation.plotting.points import Points, Setting, placed
 from model.presentation.plotting.ranges import with_questions
@@ -29,6 +31,7 @@ class Overlay(NamedTuple):
     marks: Callable[[Frame], Sequence[Mark]]
     hides_fit: bool = False
     handles: Sequence[tuple[float, float]] = ()
+    hides_residuals: bool = False
 
 
 class PlotController(QObject):
@@ -195,13 +198,20 @@ class PlotController(QObject):
     def conceals(self) -> bool:
         return bool(self._overlay and self._overlay.hides_fit)
 
+    @property
+    def _view(self) -> View:
+        view, overlay = self._session.work.view, self._overlay
+        return replace(view, residuals=False) if overlay and overlay.hides_residuals else view
+
     def set_overlay(self, overlay: Overlay | None = None) -> None:
-        concealed, self._overlay = self.conceals, overlay
+        concealed, view, self._overlay = self.conceals, self._view, overlay
         if concealed != self.conceals:
             self.concealed.emit(self.conceals)
             revealed = overlay is not None and not self.conceals  # The axes hold still for that.
             if not (revealed or self._session.previewing or self._session.work.view.x_range):
                 self.fit_to_data()
+            self._draw_fit()
+        elif view != self._view:
             self._draw_fit()
         else:
             self._draw_overlay()
@@ -219,7 +229,7 @@ class PlotController(QObject):
         layers: dict[str, list[Mark]] = {"bands": [], "under": [], "fit": []}
         shown = not (analysis.problem or self.conceals)
         if shown:
-            layers = fit_layers(analysis, plot.frame(), session.work.view, self._hovered)
+            layers = fit_layers(analysis, plot.frame(), self._view, self._hovered)
         plot.question_levels = [question.y for question in analysis.document.questions if shown]
         size = max(plot.cloud.symbol(0, plot.colours).size, 9)
         layers["ghosts"] = list(ghost_marks(analysis, plot.colours, size))
