@@ -39,7 +39,7 @@ def _report_charts(report: Report) -> Iterator[tuple[str, Chart]]:
         chart = unseen_chart(PICTURE)
         draw_shelf_life(chart, report.shelf_life, batch_kinds(report.shelf_life))
         yield "shelf_life", chart
-    for scatter in report.diagnostics.scatters if analysis.fit.dof else ():
+    for scatter in report.scatters:
         draw_scatter(chart := unseen_chart(PICTURE / 2), scatter)
         yield "diagnostics", chart
 
@@ -50,8 +50,9 @@ def report_pictures(report: Report) -> Iterator[Picture]:
 
 
 def _tiled(images: list[QImage]) -> QImage:
-    """One whole picture, or four quarters."""
+    """One whole picture, or up to four quarters."""
     whole = QImage(PICTURE * SHARPNESS, QImage.Format.Format_RGB32)
+    whole.fill("white")
     with QPainter(whole) as painter:
         for place, image in enumerate(images):
             painter.drawImage(place % 2 * image.width(), place // 2 * image.height(), image)

@@ -9,8 +9,7 @@ import numpy as np
 from model.analysis.analysis import Analysis
 from model.document.terms import MOST_DEGREE
 from model.stats.checks.base import Finding, Likelihood, Scatter
-from model.stats.checks.squares import TangentChecks
-from model.stats.influence import FTest, Influence
+from model.stats.influence import FTest
 from model.support.lazy import lazy
 
 
@@ -31,11 +30,6 @@ class Diagnostics:
         self.analysis = analysis
         self.rows = analysis.reader.training(slice(0, analysis.table.id_count))
         self.ids, self.checks = self.rows.ids, analysis.fit.checks(self.rows)
-
-    @property
-    def influence(self) -> Influence:
-        assert isinstance(self.checks, TangentChecks)
-        return self.checks.influence
 
     @lazy
     @np.errstate(all="ignore")

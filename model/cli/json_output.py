@@ -9,13 +9,13 @@ import numpy as np
 from model.analysis.analysis import Analysis
 from model.analysis.calibration import back_calculate
 from model.analysis.diagnostics import Diagnostics
-from model.analysis.holdout import Loss, errors
+from model.analysis.holdout import Loss, errors, usual_loss
 from model.analysis.profile import Point
 from model.cli.samples import limits_json, results_json
 from model.document.document import Question
 from model.presentation.calibration import listed_standards
 from model.presentation.equation import equation
-from model.presentation.findings import finding_text
+from model.presentation.findings import finding_texts
 from model.stats.inference import anova, variance_inflation
 
 Json = dict[str, Any]
@@ -84,19 +84,25 @@ def fit_json(analysis: Analysis, points: Sequence[Point], weight: float | None) 
     if document.split:
         held_out = analysis.reader.read(table.held_out.ids())
         rows = np.sort(table.order.positions(held_out.ids[held_out.usable])) + 1
-        test = errors(analysis, Loss.SQUARED)[1]
-        results["test"] = {"rows": rows, "mse": test.mean, "interval": [test.low, test.high]}
+        test = errors(analysis, loss := usual_loss(analysis))[1]
+        mean = {"error_rate" if loss is Loss.ZERO_ONE else "mse": test.mean}
+        results["test"] = {"rows": rows, "mse": None, **mean, "interval": [test.low, test.high]}
     return results
 
 
 def diagnostics_json(diagnostics: Diagnostics) -> Json:
-    lack = diagnostics.lack_of_fit
+    lack, (places, weights) = diagnostics.lack_of_fit, diagnostics.checks.down_weighted()
     return {
-        "leave_one_out_mse": diagnostics.influence.leave_one_out_mse,
+        **diagnostics.leave_one_out,
+        "aicc": diagnostics.likelihood and diagnostics.likelihood.aicc,
         "lack_of_fit": lack and lack._asdict() | dict(zip("fp", lack.f_and_p, strict=True)),
         "findings": [
-            {"kind": finding.kind, "text": finding_text(finding)}
-            for finding in diagnostics.findings
+            {"kind": finding.kind, "rows": finding.rows, "text": text}
+            for finding, text in zip(diagnostics.findings, finding_texts(diagnostics), strict=True)
+        ],
+        "down_weighted": [
+            {"row": diagnostics.row_number(place), "weight": weight}
+            for place, weight in zip(places.tolist(), weights.tolist(), strict=True)
         ],
     }
 

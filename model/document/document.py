@@ -156,11 +156,24 @@ class SetAside:
 
 
 @dataclass(frozen=True)
+class Footing:
+    """What two fits must share for their errors to compare. The data are kept as digests."""
+
+    rows: str
+    y: str
+    weights: str
+    likelihood: str | None
+
+
+@dataclass(frozen=True)
 class Pin:
-    """An earlier fit, kept to compare with. None stands for a figure that it did not have."""
+    """An earlier fit, kept to compare with."""
 
     equation: str
-    figures: tuple[float | None, ...]
+    figures: tuple[tuple[str, float], ...]
+    """Those that it had, by name."""
+    footing: Footing | None
+    """None if it is not known."""
     axes: tuple[int, int] | None
     curve: tuple[tuple[float, float], ...]
 

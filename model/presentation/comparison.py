@@ -1,57 +1,127 @@
 """Pinning a fit, to compare it with the next."""
 
+import hashlib
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
-from model.document.document import Pin
+from model.document.document import Footing, Pin
 from model.presentation.equation import equation
-from model.presentation.fit import r2_names
 from model.presentation.listing import Listing
-from model.stats.inference import adjusted_r2
+from model.refusal import Refusal
 from model.support.formatting import format_number
-from model.support.i18n import _
+from model.support.i18n import N_, _
+
+TOO_CLOSE = 2
+"""A difference in AICc that favours neither fit."""
+_NAMES = {
+    "n": N_("Rows"),
+    "size": N_("Weights"),
+    "effective_size": N_("Effective weights"),
+    "lambda": "λ",
+    "mse": N_("MSE"),
+    "leave_one_out_mse": N_("Leave-one-out MSE"),
+    "r2": "R²",
+    "adjusted_r2": N_("Adjusted R²"),
+    "r2_uncentred": N_("R² (uncentred)"),
+    "adjusted_r2_uncentred": N_("Adjusted R² (uncentred)"),
+    "error_rate": N_("Error rate"),
+    "deviance": N_("Deviance"),
+    "leave_one_out_log_loss": N_("Leave-one-out log loss"),
+    "aicc": "AICc",
+}
+"""The figures that are compared, in their order."""
 
 
-def _figures(diagnostics: Diagnostics) -> tuple[float | None, ...]:
-    fit, left_out_error = (
-        diagnostics.analysis.least_squares,
-        diagnostics.influence.leave_one_out_mse,
-    )
-    figures = fit.n, len(fit.beta), fit.mse, left_out_error, fit.r2, adjusted_r2(fit)
-    return tuple(float(figure) if math.isfinite(figure) else None for figure in figures)
+def _figures(diagnostics: Diagnostics) -> dict[str, float]:
+    fit, likelihood = diagnostics.analysis.fit, diagnostics.likelihood
+    figures = {figure.key: figure.value for figure in (*fit.figures(), *fit.further_figures())}
+    figures |= {"n": fit.n, "size": len(fit.coefficients), **diagnostics.leave_one_out}
+    figures["aicc"] = likelihood.aicc if likelihood else math.nan
+    if not fit.reader.spec.intercept:
+        figures |= {f"{key}_uncentred": figures.pop(key, math.nan) for key in ("r2", "adjusted_r2")}
+    return {key: float(figures[key]) for key in _NAMES if math.isfinite(figures.get(key, math.nan))}
+
+
+def _digest(values: NDArray[Any] | None) -> str:
+    if values is None:
+        return ""
+    return hashlib.sha256(np.ascontiguousarray(values, "<f8").data).hexdigest()[:16]
+
+
+def _footing(diagnostics: Diagnostics) -> Footing:
+    rows, likelihood = diagnostics.rows, diagnostics.likelihood
+    family = likelihood.family if likelihood else None
+    return Footing(_digest(rows.ids), _digest(rows.y), _digest(rows.weights), family)
 
 
 def pin(analysis: Analysis) -> Pin:
+    if objection := analysis.fit.objection:
+        raise Refusal(objection)
     curve: tuple[tuple[float, float], ...] = ()
     if analysis.axes is not None:
         low, high = analysis.profile.ranges[analysis.axes[0]]
         x = np.linspace(low - (high - low) / 10, high + (high - low) / 10, 241)
+        if low > 0 and high > 100 * low:  # It may be drawn on a logarithmic axis.
+            x = np.union1d(x, np.geomspace(low, high, 120))
         points = zip(x.tolist(), analysis.profile.measured(x).tolist(), strict=True)
         curve = tuple(point for point in points if math.isfinite(point[1]))
-    return Pin(equation(analysis), _figures(Diagnostics(analysis)), analysis.axes, curve)
+    diagnostics = Diagnostics(analysis)
+    figures = tuple(_figures(diagnostics).items())
+    return Pin(equation(analysis), figures, _footing(diagnostics), analysis.axes, curve)
+
+
+def _obstacle(was: Footing | None, now: Footing) -> str | None:
+    """Why AICc cannot choose between the two."""
+    if was is None:
+        return _("Errors compare only if y, its transform, the weights and the rows are the same.")
+    if was.rows != now.rows:
+        return _("The two fits use different rows, so their errors do not compare.")
+    if was.y != now.y:
+        return _("The values of y or its transform differ, so the errors do not compare.")
+    if was.weights != now.weights:
+        return _("The rows are weighted differently, so the errors do not compare.")
+    if was.likelihood is None or was.likelihood != now.likelihood:
+        return _("AICc compares two least-squares fits, or two logistic fits, with no penalty.")
+    return None
+
+
+def _verdict(was: float | None, now: float | None) -> str:
+    if was is None or now is None:
+        return _("AICc needs some scatter, and a few more rows than weights.")
+    if abs(now - was) < TOO_CLOSE:
+        text = _("AICc differs by only {gap}: the data support both fits alike.")
+    elif now < was:
+        text = _("AICc favours the present fit, by {gap}.")
+    else:
+        text = _("AICc favours the pinned fit, by {gap}.")
+    return text.format(gap=f"{abs(now - was):.1f}")
 
 
 def comparison_listing(diagnostics: Diagnostics) -> Listing:
     title, pinned = _("Compared with the pinned fit"), diagnostics.analysis.document.pin
     if pinned is None:
         return Listing(title)
-    names = (
-        _("Rows"),
-        _("Weights"),
-        _("MSE"),
-        _("Leave-one-out MSE"),
-        *r2_names(diagnostics.analysis.document.spec.intercept),
-    )
-    figures = zip(names, pinned.figures, _figures(diagnostics), strict=False)
+    was, now = dict(pinned.figures), _figures(diagnostics)
+    obstacle = _obstacle(pinned.footing, _footing(diagnostics))
+    keys = [key for key in _NAMES if key in was | now and not (key == "aicc" and obstacle)]
+
+    def text(key: str, figures: dict[str, float]) -> str:
+        """Only differences in AICc matter, so it keeps a decimal however large it is."""
+        if key == "aicc" and key in figures:
+            return format_number(round(figures[key], 1), 12)
+        return format_number(figures.get(key))
+
     return Listing(
         title,
         ("", _("Pinned"), _("Now")),
-        [(name, format_number(was), format_number(now)) for name, was, now in figures],
+        [(_(_NAMES[key]), text(key, was), text(key, now)) for key in keys],
         notes=(
             _("Pinned: {equation}").format(equation=pinned.equation),
-            _("Errors compare only if y, its transform, the weights and the rows are the same."),
+            obstacle or _verdict(was.get("aicc"), now.get("aicc")),
         ),
     )

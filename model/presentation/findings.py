@@ -151,7 +151,7 @@ _SENTENCES = {
 }
 
 
-def finding_text(finding: Finding, remedies: Remedies = Remedies(None, True, False, False)) -> str:  # noqa: B008
+def _finding_text(finding: Finding, remedies: Remedies) -> str:
     text = _SENTENCES[finding.kind](finding, remedies)
     if finding.total > len(finding.rows) > 0:
         text += " " + _("These are the worst of {count:,} such rows.").format(count=finding.total)
@@ -159,4 +159,4 @@ def finding_text(finding: Finding, remedies: Remedies = Remedies(None, True, Fal
 
 
 def finding_texts(diagnostics: Diagnostics) -> list[str]:
-    return [finding_text(finding, diagnostics.remedies) for finding in diagnostics.findings]
+    return [_finding_text(finding, diagnostics.remedies) for finding in diagnostics.findings]

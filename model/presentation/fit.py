@@ -51,13 +51,6 @@ def coefficients_listing(analysis: Analysis) -> Listing:
     )
 
 
-def r2_names(intercept: bool) -> tuple[str, str]:
-    """Of R² and its adjusted form, which without an intercept compare the fit with y = 0."""
-    if intercept:
-        return "R²", _("Adjusted R²")
-    return _("R² (uncentred)"), _("Adjusted R² (uncentred)")
-
-
 def _figure_text(figure: Figure, provisional: bool) -> str:
     if provisional and math.isnan(figure.value):
         return PENDING

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 from scipy.linalg import lapack
 
 from model.stats.distributions import f_test
@@ -127,15 +126,6 @@ class Influence:
         weights = np.ones(self.n)
         weights[rows] = 0
         return self.reweighted(weights)
-
-    def normal_scores(self) -> Floats:
-        """The normal quantile for each standardised residual's rank, as R's `qqnorm` gives."""
-        known = np.flatnonzero(np.isfinite(self.standardised))
-        count, scores = len(known), np.full(self.n, np.nan)
-        offset = 3 / 8 if count <= 10 else 1 / 2
-        shares = (np.arange(1, count + 1) - offset) / (count + 1 - 2 * offset)
-        scores[known[np.argsort(self.standardised[known])]] = special.ndtri(shares)
-        return scores
 
     def added_term_test(self, term: Floats) -> FTest:
         """Whether one more term, with these values, would lower the error."""

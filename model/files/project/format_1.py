@@ -119,6 +119,17 @@ def _questions(questions: tuple[Question, ...]) -> tuple[format_2.Question, ...]
     )
 
 
+def _pin(old: Pin) -> format_2.Pin:
+    names = ["n", "size", "mse", "leave_one_out_mse", "r2", "adjusted_r2"]
+    figures = {name: v for name, v in zip(names, old.figures, strict=False) if v is not None}
+    # Only the way in which R² was adjusted tells that the fit had no intercept.
+    if figures.keys() >= {"n", "size", "r2", "adjusted_r2"} and figures["r2"] < 1:
+        n, size, r2, adjusted = (figures[name] for name in ("n", "size", "r2", "adjusted_r2"))
+        if (1 - adjusted) * (n - size) / (1 - r2) > n - 0.5:
+            figures |= {f"{name}_uncentred": figures.pop(name) for name in ("r2", "adjusted_r2")}
+    return format_2.Pin(old.equation, tuple(figures.items()), None, old.axes, old.curve)
+
+
 def _settings(old: Settings) -> format_2.Settings:
     # Whoever set a limit had chosen y.
     limited = old.shelf_life.lower is not None or old.shelf_life.upper is not None
@@ -135,7 +146,7 @@ def _settings(old: Settings) -> format_2.Settings:
         shelf_life=format_2.ShelfLife(
             **asdict(old.shelf_life), settled=y, condition=None, storage_temperature=25.0
         ),
-        pin=format_2.Pin(**asdict(old.pin)) if old.pin else None,
+        pin=_pin(old.pin) if old.pin else None,
         source=format_2.Source(**asdict(old.source), reading=()) if old.source else None,
         set_aside=(),
         figure=format_2.Figure("", (), means=False, size=format_2.PictureSize(160, 100, 300)),

@@ -65,9 +65,17 @@ class SetAside(Strict, frozen=True):
     upper: float | None
 
 
+class Footing(Strict, frozen=True):
+    rows: str
+    y: str
+    weights: str
+    likelihood: str | None
+
+
 class Pin(Strict, frozen=True):
     equation: str
-    figures: tuple[float | None, ...]
+    figures: tuple[tuple[str, float], ...]
+    footing: Footing | None
     axes: tuple[int, int] | None
     curve: tuple[Range, ...]
 

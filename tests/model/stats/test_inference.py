@@ -87,7 +87,7 @@ def test_variance_inflation(case):
 
 
 def test_influence(case):
-    ours, roots = Diagnostics(case.analysis).influence, np.sqrt(case.w)
+    ours, roots = Diagnostics(case.analysis).checks.influence, np.sqrt(case.w)
     peer = sm.OLS(case.y * roots, case.X * roots[:, None]).fit().get_influence()
     close(ours.leverage, peer.hat_matrix_diag)
     close(ours.standardised, peer.resid_studentized_internal)
