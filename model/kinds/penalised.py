@@ -23,6 +23,8 @@ from model.support.i18n import N_, _
 from model.table import Table
 
 CROSS_VALIDATED = "cv"
+MILD = 0.01
+"""A λ to start from."""
 
 
 def _strength(text: str, _table: Table) -> OptionValue:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from model.document.document import ModelSpec, OptionValue
+from model.document.terms import Term
 from model.kinds.kind import Kind
 from model.kinds.registry import KINDS, kind_called
 from model.parsing.placeholders import is_placeholder
@@ -30,6 +31,14 @@ def holds_classes(table: Table, column: Column) -> bool:
     """Whether it evidently has two labels, or 0 and 1."""
     values = some_values(table, column)
     return len(table) > 3 and (len(values) == 2 if column.is_text else values == {0, 1})
+
+
+def wants_classifier(spec: ModelSpec, table: Table) -> bool:
+    """Whether y is two classes, under a kind that takes it for a measurement."""
+    if spec.y is None or kind_called(spec.kind).takes_labels:
+        return False
+    key = spec.y.columns[0]
+    return spec.y == Term.of(key) and holds_classes(table, table.column(key))
 
 
 class Switcher:

@@ -5,15 +5,28 @@ from dataclasses import replace
 from PySide6.QtCore import QObject
 
 from gui.controllers.pages.context import Context
+from gui.controllers.pages.options import OptionsController
+from gui.controllers.pages.penalty import PenaltyController
 from gui.controllers.refresher import Refresher, needs_every_row
 from gui.views.pages.fit import FitPage, FitResults
 from model.analysis.analysis import Analysis
 from model.document import edits
 from model.document.document import Document, Question
 from model.document.numbers import parse_readings
+from model.kinds.registry import kind_called
 from model.presentation.answers import asked_points, inverse_answer, prediction_row, response_column
+from model.presentation.confusion import confusion_listings
 from model.presentation.fit import coefficients_listing, figures_listing
-from model.support.i18n import N_
+from model.presentation.listing import Listing
+from model.refusal import Refusal
+from model.support.i18n import N_, _
+
+
+def _probability(readings: tuple[float, ...], percent: bool) -> tuple[float, ...]:
+    shares = tuple(reading / 100 for reading in readings) if percent else readings
+    if len(shares) > 1 or not all(0 < share < 1 for share in shares):
+        raise Refusal(_("Type one probability between 0 and 1, such as 0.5."))
+    return shares
 
 
 class FitController(QObject):
@@ -22,7 +35,9 @@ class FitController(QObject):
         super().__init__(page)
         self._session = session = context.session
         Refresher(session, page.box, self._compute, self._display)
-        Refresher(session, page.mae_box, lambda a: (a, a.mae), self._display_mae, needs_every_row)
+        Refresher(session, page.rows_box, self._over_rows, self._display_rows, needs_every_row)
+        OptionsController(session, page)
+        PenaltyController(session, page)
         page.questions.readings_entered.connect(self._set_readings)
         page.questions.weight_entered.connect(self._set_weight)
         page.questions.kind_chosen.connect(self._set_kind)
@@ -37,27 +52,37 @@ class FitController(QObject):
     @staticmethod
     def _compute(analysis: Analysis) -> FitResults:
         document, profile = analysis.document, analysis.profile
-        asked = document.questions if profile.column is not None else ()
+        answers = profile.column is not None and not analysis.fit.objection
+        asked, points = (document.questions, asked_points(analysis)) if answers else ((), [])
         return FitResults(
             document,
             profile,
             coefficients_listing(analysis),
             figures_listing(analysis, None if analysis.is_large else analysis.mae),
             [(question, inverse_answer(profile, question)) for question in asked],
-            next((prediction_row(profile, point) for point in asked_points(analysis)), None),
+            next((prediction_row(profile, point) for point in points), None),
         )
 
     def _display(self, results: FitResults) -> None:
         self.page.display(results, response_column(results.profile).name)
 
-    def _display_mae(self, result: tuple[Analysis, float]) -> None:
-        if result[0].is_large:
-            self.page.figures.display(figures_listing(*result))
+    @staticmethod
+    def _over_rows(analysis: Analysis) -> tuple[Listing | None, list[Listing]]:
+        figures = figures_listing(analysis, analysis.mae) if analysis.is_large else None
+        return figures, confusion_listings(analysis)
+
+    def _display_rows(self, result: tuple[Listing | None, list[Listing]]) -> None:
+        figures, confusion = result
+        if figures is not None:
+            self.page.figures.display(figures)
+        self.page.display_confusion(confusion)
 
     def _set_readings(self, index: int, text: str) -> None:
         def change(document: Document) -> Document:
             questions = list(document.questions)
             readings = parse_readings(text, edits.conventions(document)[0])
+            if kind_called(document.spec.kind).takes_labels:
+                readings = _probability(readings, "%" in text)
             if not readings:
                 del questions[index : index + 1]
             elif index < len(questions):

@@ -1,11 +1,18 @@
 """Applies what is chosen in the model bar."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject
 
 from gui.controllers.session import Session
 from gui.views.window.model_bar import ModelBar
 from model.document.document import Document, ModelSpec
-from model.document.terms import parse_term
+from model.document.terms import Term, parse_term
+from model.files.sketches import sketches
+from model.kinds.kind import Kind
+from model.kinds.logistic import POSITIVE
+from model.kinds.registry import kind_called
+from model.kinds.switching import CLASSIFIER
 from model.support.i18n import N_
 
 
@@ -17,6 +24,9 @@ class ModelChoice(QObject):
         bar.spec_chosen.connect(self._choose)
         bar.term_typed.connect(self._add_term)
         bar.y_typed.connect(self._set_y)
+        bar.y_chosen.connect(self._choose_y)
+        bar.kind_chosen.connect(self._switch)
+        bar.gallery_made.connect(self._sketch)
         bar.level_chosen.connect(self._set_level)
         self._refresh()
 
@@ -25,6 +35,30 @@ class ModelChoice(QObject):
 
     def _choose(self, spec: ModelSpec) -> None:
         self._session.apply(N_("Change model"), lambda document: document.remodelled(spec))
+
+    def _sketch(self) -> None:
+        assert self._bar.gallery is not None
+        self._session.tasks.start("", sketches, self._bar.gallery.show_sketches, owner=self)
+
+    def _switch(self, kind: Kind) -> None:
+        session = self._session
+        if kind.options:
+            session.set_view(tab="fit")  # where they are set
+        self._choose(
+            session.work.switcher.switched(session.document.spec, session.document.table, kind)
+        )
+
+    def _choose_y(self, y: Term) -> None:
+        """A column of labels brings the kind that takes them."""
+        table, spec = self._session.document.table, self._session.document.spec
+        if y == spec.y:
+            return
+        kind = kind_called(spec.kind)
+        options = tuple(item for item in spec.options if item[0] != POSITIVE.name)
+        spec = kind.completed(replace(spec.with_y(y), options=options))
+        if table.column(y.columns[0]).is_text:
+            spec = self._session.work.switcher.switched(spec, table, CLASSIFIER)
+        self._choose(spec)
 
     def _add_term(self, text: str) -> None:
         def change(document: Document) -> Document:

@@ -1,16 +1,31 @@
 """The first page: weights, figures and the two kinds of question."""
 
+from itertools import zip_longest
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from gui.views.pages.held import HeldValues
-from gui.views.pages.questions import QuestionList
-from gui.views.widgets.basic import Entry, LiveBox, Page, Text, caption, column, heading, row, tip
+from gui.views.pages.options import ModelOptions, PenaltyControls
+from gui.views.pages.penalty_charts import PenaltyCharts
+from gui.views.pages.questions import Manner, QuestionList
+from gui.views.widgets.basic import (
+    Entry,
+    LiveBox,
+    Notice,
+    Page,
+    Placement,
+    Text,
+    caption,
+    column,
+    heading,
+    row,
+    tip,
+)
 from gui.views.widgets.listing_view import ListingView
 from model.analysis.profile import Profile
 from model.document.document import Document, Question
-from model.presentation.answers import Answer, level_text
+from model.presentation.answers import Answer
 from model.presentation.listing import Listing, Row
 from model.support.i18n import _
 
@@ -49,26 +64,60 @@ class FitPage(Page):
         layout.insertSpacing(2, 6)
         layout.setContentsMargins(0, 8, 0, 0)
         self.box = LiveBox(self.weights, self.figures, self.held, self._asking)
-        self.mae_box = LiveBox()
-        """Empty: the one figure that needs every row arrives through it, into `figures`."""
-        super().__init__(self.box, self.mae_box)
+        self.confusion = ListingView(), ListingView()
+        self.rows_box = LiveBox(*self.confusion)
+        """For what needs every row. The MAE arrives through it too, into `figures`."""
+        self.options, self.penalty, self.classify = ModelOptions(), PenaltyControls(), Notice()
+        self.penalise = QPushButton(_("Add a ridge penalty"))
+        self.paths_box = LiveBox()
+        """Empty: it tells the centre whether the pictures of λ are up to date."""
+        self.charts: PenaltyCharts | None = None
+        super().__init__(
+            self.classify,
+            self.penalise,
+            self.options,
+            self.penalty,
+            self.box,
+            self.rows_box,
+            self.paths_box,
+        )
+        for part in self.penalise, self.penalty, self.paths_box:
+            part.hide()
+
+    def penalty_charts(self) -> PenaltyCharts:
+        """Made when first wanted, since most fits have no penalty."""
+        if self.charts is None:
+            self.charts = PenaltyCharts()
+            self.set_picture(self.charts, Placement.BESIDE, self.paths_box)
+        return self.charts
+
+    def mark_strength(self, strength: float | None) -> None:
+        if self.charts:
+            self.charts.mark(strength)
+
+    def offer_classifier(self, offered: bool) -> None:
+        self.classify.say(_("y has only two values.") if offered else "", _("Fit a logistic model"))
+
+    def display_confusion(self, listings: list[Listing]) -> None:
+        for view, listing in zip_longest(self.confusion, listings):
+            view.display(listing)
 
     def display(self, results: FitResults, y_name: str) -> None:
         document, profile = results.document, results.profile
         self.weights.display(results.weights)
         self.figures.display(results.figures)
         self.held.display(profile)
-        self._asking.setVisible(profile.column is not None)
+        self._asking.setVisible(profile.column is not None and not profile.fit.objection)
         if profile.column is None:
             return
-        x, level = profile.reader.columns[profile.column], level_text(document.level)
+        x, manner = profile.reader.columns[profile.column], Manner.of(profile)
         self._inverse_title.say(
             _("Find {unknown} from {known}").format(unknown=x.name, known=y_name)
         )
         self._forward_title.say(
             _("Find {unknown} from {known}").format(unknown=y_name, known=x.name)
         )
-        self.questions.display(results.answers, level, isinstance(document.spec.weights, int))
+        self.questions.display(results.answers, manner)
         self.predict_at.show_value(
             "" if document.predict_at is None else x.exact(document.predict_at)
         )
@@ -77,9 +126,11 @@ class FitPage(Page):
             self._limits.say("")
             return
         value, confidence, prediction, remark = results.prediction
-        self.prediction.say(f"→ {value}")
-        lines = (
-            f"{_('{level} for the mean').format(level=level)}: {confidence}",
-            f"{_('{level} for a new reading').format(level=level)}: {prediction}",
-        )
+        self.prediction.say(f"{manner.arrow} {value}")
+        level, lines = manner.level, []
+        if manner.intervals:
+            title = level if manner.probabilities else _("{level} for the mean").format(level=level)
+            lines.append(f"{title}: {confidence}")
+        if manner.readings:
+            lines.append(f"{_('{level} for a new reading').format(level=level)}: {prediction}")
         self._limits.say("\n".join(filter(None, (*lines, remark))))

@@ -2,15 +2,50 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from gui.views.widgets.basic import Choice, Entry, Text, caption, close_button, column, row, tip
+from model.analysis.profile import Profile
 from model.document.document import Question
-from model.presentation.answers import Answer, readings_text
+from model.presentation.answers import (
+    Answer,
+    has_intervals,
+    has_reading_error,
+    level_text,
+    readings_text,
+)
 from model.support.formatting import format_exact
 from model.support.i18n import _
+
+
+class Manner(NamedTuple):
+    """How this fit answers."""
+
+    level: str
+    intervals: bool
+    readings: bool
+    """Whether a reading differs from a limit."""
+    weighted: bool
+    probabilities: bool
+    provisional: bool
+
+    @classmethod
+    def of(cls, profile: Profile) -> "Manner":
+        return cls(
+            level_text(profile.level),
+            has_intervals(profile),
+            has_reading_error(profile),
+            isinstance(profile.reader.spec.weights, int),
+            profile.reader.classes is not None,
+            profile.fit.provisional,
+        )
+
+    @property
+    def arrow(self) -> str:
+        return "≈" if self.provisional else "→"
 
 
 class QuestionRow(QWidget):
@@ -45,12 +80,14 @@ class QuestionRow(QWidget):
         column(top, self.detail, on=self).setSpacing(0)
         top.setSpacing(6)
 
-    def display(self, question: Question, answer: Answer, level: str, weighted: bool) -> None:
+    def display(self, question: Question, answer: Answer, manner: Manner) -> None:
         self.readings.show_value(readings_text(question))
-        self.value.say(f"→ {answer.value}")
-        self.detail.say("  ·  ".join(filter(None, (f"{level}: {answer.interval}", answer.remark))))
+        self.value.say(f"{manner.arrow} {answer.value}")
+        interval = f"{manner.level}: {answer.interval}" if manner.intervals else ""
+        self.detail.say("  ·  ".join(filter(None, (interval, answer.remark))))
+        self.kind.setVisible(manner.readings)
         self.kind.show_value(question.mean_response)
-        self.weight.setVisible(weighted and not question.mean_response)
+        self.weight.setVisible(manner.readings and manner.weighted and not question.mean_response)
         self.weight.show_value("" if question.weight is None else format_exact(question.weight))
 
 
@@ -67,17 +104,21 @@ class QuestionList(QWidget):
         self.new = Entry(_("Add a y to find x for"), 7)
         self.new.setPlaceholderText("y")
         self.new.entered.connect(self._add)
-        self._list, hint = column(), caption(_("Type a y and press Enter."))
-        column(self._list, last := row(self.new, hint), on=self)
+        self._list, self.hint = column(), caption()
+        column(self._list, last := row(self.new, self.hint), on=self)
         last.setStretch(1, 1)
 
     def _add(self, text: str) -> None:
         self.new.clear()
         self.readings_entered.emit(self._count, text)
 
-    def display(
-        self, answered: Sequence[tuple[Question, Answer]], level: str, weighted: bool
-    ) -> None:
+    def display(self, answered: Sequence[tuple[Question, Answer]], manner: Manner) -> None:
+        self.new.setPlaceholderText("0.5" if manner.probabilities else "y")
+        self.hint.say(
+            _("Type a probability and press Enter.")
+            if manner.probabilities
+            else _("Type a y and press Enter.")
+        )
         self._count = len(answered)
         for index in range(len(self.rows), self._count):
             self.rows.append(added := QuestionRow())
@@ -99,4 +140,4 @@ class QuestionList(QWidget):
             if shown.isHidden() == (index < self._count):
                 shown.setVisible(index < self._count)
             if index < self._count:
-                shown.display(*answered[index], level, weighted)
+                shown.display(*answered[index], manner)

@@ -1,21 +1,27 @@
 """The controls that say what to fit."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal, SignalInstance
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget, QWidgetAction
 
 from gui.views.widgets.basic import Counter, check_box, label, no_mnemonic, row, tip
+from gui.views.window.model_menu import ModelMenu
 from model.document.document import Document, ModelSpec, RowWeights
 from model.document.terms import MOST_DEGREE, Term
+from model.files.examples import example_of
+from model.kinds.kind import Kind
+from model.kinds.registry import kind_called
+from model.kinds.switching import holds_classes, some_values
 from model.presentation.answers import level_text
 from model.stats.transforms import Transform
 from model.support.i18n import _
+from model.table import Column
 
 LEVELS = 0.8, 0.9, 0.95, 0.99, 0.999
 MOST_SUGGESTED = 4
@@ -50,13 +56,25 @@ class ModelBar(QWidget):
     spec_chosen = Signal(object)
     term_typed = Signal(str)
     y_typed = Signal(str)
+    y_chosen = Signal(object)
     level_chosen = Signal(float)
+    kind_chosen = Signal(object)
+    example_chosen = Signal(object)
+    gallery_made = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self._document = Document()
         self._drafts: dict[QMenu, str] = {}
         """A formula stays in its box until the model changes, so a refused one can be mended."""
+        self.gallery: ModelMenu | None = None
+        self.model_button = QPushButton()
+        self.model_button.setAccessibleName(_("Model"))
+        self.model_button.clicked.connect(self._open_gallery)
+        keys = QKeySequence("Ctrl+K")
+        QShortcut(keys, self).activated.connect(self._open_gallery)
+        keys_text = keys.toString(QKeySequence.SequenceFormat.NativeText)
+        self.model_button.setToolTip(tip(f"{_('The kind of model')} ({keys_text})"))
         self.y_button = self._menu_button(QMenu(self), self._fill_y, _("What to predict"))
         self.x_button = self._menu_button(
             _TickList(self), self._fill_x, _("What to predict it from")
@@ -69,16 +87,22 @@ class ModelBar(QWidget):
         self.degree.setToolTip(tip(_("1 is a straight line, 2 a parabola, and so on")))
         self.degree.valueChanged.connect(lambda degree: self._choose(degree=degree))
         self.intercept.clicked.connect(lambda intercept: self._choose(intercept=intercept))
-        layout = row(label("y"), self.y_button, label(" x"), self.x_button)
-        for widget in (
-            label(" " + _("Degree"), self.degree),
-            self.degree,
-            self.intercept,
-            self.options,
-        ):
-            layout.addWidget(widget)
-        layout.setContentsMargins(8, 0, 4, 0)
+        self._for_x = label(" x"), self.x_button
+        self._for_terms = label(" " + _("Degree"), self.degree), self.degree, self.intercept
+        for_y = label(" y"), self.y_button
+        layout = row(self.model_button, *for_y, *self._for_x, *self._for_terms, self.options, None)
+        layout.setContentsMargins(4, 0, 4, 0)
         self.setLayout(layout)
+
+    def _open_gallery(self) -> None:
+        if self.gallery is None:
+            self.gallery = ModelMenu(self)
+            self.gallery.kind_chosen.connect(self.kind_chosen)
+            self.gallery.example_chosen.connect(
+                lambda kind: self.example_chosen.emit(example_of(kind))
+            )
+            self.gallery_made.emit()
+        self.gallery.drop_from(self.model_button, self._spec.kind)
 
     def _menu_button(self, menu: QMenu, fill: Callable[[QMenu], None], purpose: str) -> QPushButton:
         def refill() -> None:
@@ -99,6 +123,10 @@ class ModelBar(QWidget):
     def _spec(self) -> ModelSpec:
         return self._document.spec
 
+    @property
+    def _kind(self) -> Kind:
+        return kind_called(self._spec.kind)
+
     def _choose(self, **changes: Any) -> None:
         self.spec_chosen.emit(replace(self._spec, **changes))
 
@@ -114,6 +142,16 @@ class ModelBar(QWidget):
             text = ", ".join(map(self._name, terms[:8])) or _("Choose…")
             text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, 150)
             button.setText(no_mnemonic(text))
+        kind = self._kind
+        title = _("Model") if kind.name == ModelSpec().kind else _(kind.title)
+        title = metrics.elidedText(
+            title, Qt.TextElideMode.ElideRight, 130 if kind.takes_terms else 260
+        )
+        self.model_button.setText(f"{title} ▾")
+        self.model_button.setAccessibleDescription(_(kind.title))
+        for widgets, taken in (self._for_x, kind.takes_x), (self._for_terms, kind.takes_terms):
+            for widget in widgets:
+                widget.setVisible(taken)
         self.degree.show_value(spec.degree)
         self.intercept.setChecked(spec.intercept)
 
@@ -140,14 +178,22 @@ class ModelBar(QWidget):
                 _entry(menu, self._name(scaled), scaled == term, partial(choose, scaled))
 
     def _fill_y(self, menu: QMenu) -> None:
-        def choose(term: Term) -> None:
-            self.spec_chosen.emit(self._spec.with_y(term))
+        choose, y, table = self.y_chosen.emit, self._spec.y, self._document.table
 
-        y = self._spec.y
-        for column in self._document.table.columns:
-            if not column.is_text:
+        def add(columns: Iterable[Column]) -> None:
+            for column in columns:
                 chosen = y is not None and set(y.columns) == {column.key}
                 _entry(menu, column.name, chosen, partial(choose, Term.of(column.key)))
+
+        if self._kind.takes_labels:
+            add(column for column in table.columns if len(some_values(table, column)) <= 2)
+            if menu.isEmpty():
+                menu.addAction(_("No column has just two values")).setEnabled(False)
+            return
+        add(column for column in table.columns if not column.is_text)
+        if labelled := [c for c in table.columns if c.is_text and holds_classes(table, c)]:
+            menu.addSection(_("Two classes, by a logistic model"))
+            add(labelled)
         menu.addSection(_("Fit on the scale of"))
         self._add_scales(menu, y, choose)
         example = _("Or a formula: a/b, y - 120")
@@ -159,6 +205,10 @@ class ModelBar(QWidget):
             self._spec.with_xs(tuple(x for x in xs if x != term) if term in xs else (*xs, term))
         )
 
+    def _choose_only(self, term: Term) -> None:
+        self.x_button.menu().close()
+        self.spec_chosen.emit(self._spec.with_xs((term,)))
+
     def _add_toggles(self, menu: QMenu, terms: list[Term]) -> None:
         for term in dict.fromkeys(terms):
             _entry(menu, self._name(term), term in self._spec.xs, partial(self._toggle, term))
@@ -166,6 +216,10 @@ class ModelBar(QWidget):
     def _fill_x(self, menu: QMenu) -> None:
         table, spec = self._document.table, self._spec
         free = [c.key for c in table.columns if not (spec.y and c.key in spec.y.columns)]
+        if not self._kind.takes_terms:
+            for term in (Term.of(key) for key in free if not table.column(key).is_text):
+                _entry(menu, self._name(term), term in spec.xs, partial(self._choose_only, term))
+            return
         self._add_toggles(menu, [*map(Term.of, free), *spec.xs])
         menu.addSeparator()
         used = spec.predictors[:MOST_SUGGESTED]
@@ -188,8 +242,8 @@ class ModelBar(QWidget):
         example = _("Add a term: a*b, x^2, 1/(x+273)")
         self._add_formula_box(menu, _("Add a term"), example, self.term_typed)
 
-    def _fill_options(self, menu: QMenu) -> None:
-        document, weights = self._document, menu.addMenu(_("Weight the rows by"))
+    def _fill_weights(self, weights: QMenu) -> None:
+        document = self._document
         choices: list[tuple[RowWeights, str]] = [
             (None, _("Nothing")),
             ("1/x", "1/x"),
@@ -200,6 +254,11 @@ class ModelBar(QWidget):
             _entry(
                 weights, text, choice == self._spec.weights, partial(self._choose, weights=choice)
             )
+
+    def _fill_options(self, menu: QMenu) -> None:
+        document = self._document
+        if self._kind.takes_weights:
+            self._fill_weights(menu.addMenu(_("Weight the rows by")))
         levels = menu.addMenu(_("Confidence level"))
         for level in sorted({*LEVELS, document.level}):
             _entry(

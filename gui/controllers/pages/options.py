@@ -1,0 +1,75 @@
+"""Applies the options of a kind of model, and offers the way out of a fit that cannot be."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from PySide6.QtCore import QObject
+
+from gui.controllers.session import Session
+from gui.views.pages.fit import FitPage
+from model.analysis.analysis import Analysis
+from model.document.document import Document, ModelSpec
+from model.kinds.penalised import MILD, RIDGE
+from model.kinds.registry import kind_called, with_model
+from model.kinds.switching import CLASSIFIER, wants_classifier
+from model.refusal import Refusal
+from model.support.i18n import N_
+
+
+def _labels(analysis: Analysis) -> tuple[str, ...]:
+    """Of y's classes; also where the class that was chosen is no longer one of them."""
+    document = analysis.document
+    for attempt in analysis, Analysis(replace(document, spec=replace(document.spec, options=()))):
+        with suppress(Refusal):
+            classes = attempt.reader.classes
+            return classes.labels(document.table) if classes else ()
+    return ()
+
+
+class OptionsController(QObject):
+    def __init__(self, session: Session, page: FitPage) -> None:
+        super().__init__(page)
+        self._session, self._page = session, page
+        self._labels: tuple[str, ...] = ()
+        self._shown: Document | None = None
+        session.changed.connect(self._refresh)
+        page.options.entered.connect(self._enter)
+        page.classify.acted.connect(self._classify)
+        page.penalise.clicked.connect(lambda: self._enter(RIDGE.name, str(MILD)))
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session, page, document = self._session, self._page, self._session.document
+        analysis = session.analysis
+        if not session.pending:
+            page.penalise.setVisible(not analysis.problem and bool(analysis.fit.objection))
+        if session.previewing:
+            return
+        if not session.pending:
+            self._labels = _labels(analysis) if analysis.kind.takes_labels else ()
+        earlier, self._shown = self._shown, document
+        page.options.display(document, self._labels)
+        if earlier and earlier.spec.kind != document.spec.kind and not analysis.kind.takes_x:
+            page.options.focus_empty()
+        page.offer_classifier(wants_classifier(document.spec, document.table))
+
+    def _enter(self, name: str, text: str) -> None:
+        document = self._session.document
+        try:
+            spec = with_model(document.spec, document.table, None, {name: text})
+        except Refusal as refusal:
+            if name not in self._page.options.typed:
+                raise
+            self._page.options.typed[name].refuse(text, refusal)
+            return
+        self._choose(kind_called(spec.kind).suited(spec, document.table))
+        self._refresh()
+
+    def _choose(self, spec: ModelSpec) -> None:
+        self._session.apply(N_("Change model"), lambda document: document.remodelled(spec))
+
+    def _classify(self) -> None:
+        document = self._session.document
+        self._choose(
+            self._session.work.switcher.switched(document.spec, document.table, CLASSIFIER)
+        )

@@ -1,0 +1,150 @@
+"""The controls for the options of a kind of model."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSlider, QWidget
+
+from gui.support import theme
+from gui.views.widgets.basic import Choice, Entry, Text, check_box, column, label, row, tip
+from model.analysis.penalty_paths import penalties_offered, penalty_setting
+from model.document.document import Document, ModelSpec
+from model.formula.parser import FormulaError
+from model.kinds.kind import Option
+from model.kinds.penalised import CROSS_VALIDATED, PENALTIES
+from model.kinds.registry import KINDS
+from model.refusal import Refusal
+from model.stats.inverse import Interval
+from model.support.formatting import format_number
+from model.support.i18n import _
+
+STEPS = 200
+WIDEST = 16_777_215
+
+
+class PenaltyControls(QWidget):
+    penalty_chosen = Signal(object)
+    """None for no penalty."""
+    validation_switched = Signal(bool)
+    typed = Signal(str)
+    slid = Signal(float)
+
+    def __init__(self) -> None:
+        super().__init__()
+        choices = (None, _("No penalty")), *((name, _(KINDS[name].title)) for name in PENALTIES)
+        self.penalty = Choice(_("Penalty"), choices)
+        self.slider, self.strength = QSlider(Qt.Orientation.Horizontal), Entry("λ", 9)
+        self.slider.setMaximum(STEPS)
+        self.slider.setSingleStep(2)
+        self.slider.setPageStep(20)
+        self.slider.setAccessibleName("λ")
+        self.slider.setToolTip(tip(_("The price of large weights")))
+        self.validated = check_box(_("Choose λ by cross-validation"))
+        self._ends: Interval | None = None
+        self._sliding = QWidget()
+        self._sliding.setLayout(row(label("λ"), self.slider, self.strength))
+        column(row(self.penalty, self.validated, None), self._sliding, on=self)
+        self.penalty.chosen.connect(self.penalty_chosen)
+        self.validated.clicked.connect(self.validation_switched)
+        self.strength.entered.connect(self.typed)
+        self.slider.valueChanged.connect(self._slide)
+
+    def _slide(self, step: int) -> None:
+        if self._ends:
+            low, high = self._ends
+            self.slid.emit(float(f"{low * (high / low) ** (step / STEPS):.3g}"))
+
+    def display(self, spec: ModelSpec, strength: float | None, ends: Interval | None) -> None:
+        """`strength` is None while cross-validation has not chosen it."""
+        setting, offered = penalty_setting(spec), penalties_offered(spec)
+        self.setVisible(bool(offered))
+        self.penalty.setVisible(len(offered) > 1)
+        self.penalty.show_value(setting[0] if setting else None)
+        for part in self._sliding, self.validated:
+            part.setVisible(setting is not None)
+        self.validated.setChecked(setting is not None and setting[1] == CROSS_VALIDATED)
+        self.strength.show_value(format_number(strength))
+        self._ends = ends
+        self.slider.setEnabled(ends is not None)
+        if ends and strength is not None and not self.slider.isSliderDown():
+            share = math.log(max(strength / ends[0], 1)) / math.log(ends[1] / ends[0])
+            self.slider.blockSignals(True)
+            self.slider.setValue(round(STEPS * min(share, 1)))
+            self.slider.blockSignals(False)
+
+
+class TypedOption(QWidget):
+    def __init__(self, option: Option) -> None:
+        super().__init__()
+        self.option, self.entry = option, Entry(_(option.label))
+        self.entry.setMaximumWidth(WIDEST)
+        self.entry.setToolTip(tip(_(option.help)))
+        self.complaint = Text(colour=theme.current().warning)
+        column(row(label(_(option.label)), self.entry), self.complaint, on=self).setSpacing(2)
+
+    def display(self, document: Document) -> None:
+        value, x = document.spec.option(self.option.name, ""), document.plotted
+        name = "x" if x is None else document.table.column(x).name
+        self.entry.setPlaceholderText(
+            _("such as {example}").format(example=self.option.hint.format(x=name))
+        )
+        self.entry.show_value("" if value == "" else self.option.show(value, document.table))
+        self.complaint.say("")
+
+    def refuse(self, text: str, refusal: Refusal) -> None:
+        """What was typed stays, to be mended, with the cursor at the fault."""
+        self.complaint.say(str(refusal))
+        self.entry.setText(text)
+        if isinstance(refusal, FormulaError):
+            self.entry.setCursorPosition(refusal.position)
+
+
+class ModelOptions(QWidget):
+    entered = Signal(str, str)
+    """An option's name, and its value as text."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.typed: dict[str, TypedOption] = {}
+        self.lists: dict[str, Choice] = {}
+        self._rows: dict[str, QWidget] = {}
+        self._layout = column(on=self)
+
+    def _add(self, option: Option) -> None:
+        entered = partial(self.entered.emit, option.name)
+        holder: QWidget
+        if option.metavar == "LABEL":
+            choice = self.lists[option.name] = Choice(_(option.label))
+            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+            choice.chosen.connect(entered)
+            holder = QWidget()
+            holder.setLayout(row(label(_(option.label)), choice, None))
+        else:
+            holder = self.typed[option.name] = TypedOption(option)
+            holder.entry.entered.connect(entered)
+        self._rows[option.name] = holder
+        self._layout.addWidget(holder)
+
+    def display(self, document: Document, labels: Sequence[str]) -> None:
+        """`labels` are y's two, if it has them, with the one that counts as 1 last."""
+        options = KINDS[document.spec.kind].options
+        wanted = {option.name: option for option in options if option not in PENALTIES.values()}
+        for name, option in wanted.items():
+            if name not in self._rows:
+                self._add(option)
+            if name in self.typed:
+                self.typed[name].display(document)
+            else:
+                self.lists[name].offer((text, text) for text in sorted(labels))
+                self.lists[name].show_value(labels[-1] if labels else None)
+        for name, holder in self._rows.items():
+            holder.setVisible(name in wanted and (name in self.typed or bool(labels)))
+        self.setVisible(bool(wanted))
+
+    def focus_empty(self) -> None:
+        """Invites typing where the kind's first option is still to be given."""
+        first = next((typed.entry for typed in self.typed.values() if typed.isVisible()), None)
+        if first and not first.text():
+            first.setFocus()

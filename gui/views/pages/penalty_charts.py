@@ -1,0 +1,94 @@
+"""The weights at every λ, and the error of cross-validation, on one logarithmic axis."""
+
+import math
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from gui.support import theme
+from gui.views.plot.chart import Chart
+from gui.views.plot.marks import Area, Dot, Label, Legend, Line, Mark, Rule
+from gui.views.plot.symbols import Symbol
+from gui.views.widgets.basic import caption, column
+from model.analysis.penalty_paths import PenaltyPaths
+from model.presentation.plotting.ranges import padded
+from model.stats.penalty import Path
+from model.stats.penalty_choice import PenaltyChoice
+from model.support.formatting import format_number, superscript
+from model.support.i18n import _
+
+MOST_DRAWN = 60
+
+
+class PenaltyCharts(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        layers = "marks", "strength"
+        self.paths = Chart(_("The weights at every λ"), layers, height=100)
+        self.validation = Chart(_("The error of cross-validation"), layers, height=100)
+        self.note = caption()
+        self._path: Path | None = None
+        column(self.paths, self.validation, self.note, on=self).setSpacing(0)
+        for chart in self.paths, self.validation:
+            chart.axes[0].least_step = 1
+            chart.axes[0].name("λ", lambda power: f"10{superscript(round(power))}")
+        self.paths.axes[1].name(_("Scaled weights"))
+
+    def display_paths(self, paths: PenaltyPaths) -> None:
+        """The weights that last longest get a colour and a name."""
+        colours, names, weights = theme.current(), paths.names(), paths.path.standardised
+        x = np.log10(paths.path.strengths)
+        shares = np.abs(weights) / np.maximum(np.abs(weights).max(1, keepdims=True), 1e-300)
+        order = np.argsort(-shares.sum(0), kind="stable")[:MOST_DRAWN].tolist()
+        named = dict(zip(order, colours.groups, strict=False))
+        marks: list[Mark] = [
+            Line(x, weights[:, term], colours.pen(named.get(term, colours.left_out), 1.6))
+            for term in reversed(order)
+        ]
+        marks.append(Legend([(names[term], named[term]) for term in sorted(named)]))
+        self._path = paths.path
+        self.paths.draw(marks)
+
+    def _frame_paths(self, path: Path, strength: float) -> None:
+        """At the weakest λ weights may be vast, so only those near the present one must show."""
+        near = path.strengths >= min(strength / 30, float(np.median(path.strengths)))
+        weights, x = path.standardised[near], np.log10(path.strengths)
+        low, high = padded((min(weights.min(), 0), max(weights.max(), 0)))
+        self.paths.set_ranges((x[-1], x[0]), (low, high + (high - low) / 4))
+
+    def display_validation(self, choice: PenaltyChoice, classes: bool) -> None:
+        colours, chart = theme.current(), self.validation
+        x, errors, margin = np.log10(choice.strengths), choice.errors, choice.standard_errors
+        best = math.log10(choice.best), float(errors.min())
+        chart.axes[1].name(_("Cross-validated log loss") if classes else _("Cross-validated MSE"))
+        # Where the fit runs wild the error is vast, and would flatten the valley.
+        top = min(float((errors + margin).max()), 3 * float(errors[0]))
+        chart.set_ranges((x[-1], x[0]), (0, 1.1 * top or 1.0))
+        chart.draw(
+            [
+                Area(x, errors - margin, errors + margin, theme.faded(colours.data, 0.15)),
+                Line(x, errors, colours.pen(colours.data, 2)),
+                Dot(*best, Symbol("dot", colours.data, 9 * colours.scale)),
+            ]
+        )
+        chart.show_stale(False)
+        chart.show()
+        self.note.say("")
+
+    def refuse_validation(self, reason: str) -> None:
+        self.validation.hide()
+        self.note.say(reason)
+
+    def mark(self, strength: float | None) -> None:
+        colours = theme.current()
+        rule: list[Mark] = []
+        text: list[Mark] = []
+        if self._path:
+            self._frame_paths(self._path, strength or 0)
+        if strength:
+            at = math.log10(strength)
+            rule = [Rule(at, -math.inf, at, math.inf, colours.pen(colours.fit, 2))]
+            top = self.validation.frame().y_range[1]
+            text = [Label(at, top, f"λ = {format_number(strength)}", colours.fit)]
+        self.paths.draw(rule, "strength")
+        self.validation.draw(rule + text, "strength")
