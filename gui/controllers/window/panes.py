@@ -52,6 +52,7 @@ class PanesController(QObject):
         session.committed.connect(self._dismiss_refusal)
         files.told.connect(self.tell)
         exports.finished.connect(panes.status.say)
+        panes.model_bar.example_chosen.connect(files.open_example)
         panes.notice.acted.connect(self._act)
         panes.status.cancel.clicked.connect(session.tasks.cancel_shown)
         panes.status.reread.clicked.connect(files.reread)

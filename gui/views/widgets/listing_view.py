@@ -25,6 +25,7 @@ class ListingView(QWidget):
         side_by_side.setSpacing(24)
         for place, grid in enumerate(self._grids):
             side_by_side.setStretch(place, 1)
+            side_by_side.setAlignment(grid, Qt.AlignmentFlag.AlignTop)
             grid.setAccessibleName(_("Results"))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         for text, command in (_("Copy"), self.copy), (_("Copy the whole table"), self.copy_all):
