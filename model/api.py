@@ -1,17 +1,22 @@
 """`model.fit`, for use from Python."""
 
-from collections.abc import Callable, Hashable
+import math
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from model.refusal import Refusal
 from model.stats.basis import Observations
 from model.stats.least_squares import least_squares, linear_terms
 from model.support.arrays import Floats
 from model.support.i18n import _
+
+if TYPE_CHECKING:
+    from model.kinds.fitted import Fitted
 
 
 def _numbers(values: ArrayLike) -> Floats:
@@ -20,6 +25,15 @@ def _numbers(values: ArrayLike) -> Floats:
         if array.dtype.kind not in "mMc":  # Times would be cast in a unit that nobody chose.
             return array.astype(np.float64, copy=False)
     raise Refusal(_("X, y and the weights must hold a number in every cell."))
+
+
+def _response(y: ArrayLike, may_be_labels: bool) -> NDArray[Any]:
+    """Among labels, whatever is no text counts as missing."""
+    if may_be_labels and np.asarray(y).dtype.kind in "OU":
+        cells = np.asarray(y, object).reshape(-1).tolist()
+        if any(isinstance(cell, str) for cell in cells):
+            return np.array([cell if isinstance(cell, str) else "" for cell in cells], object)
+    return _numbers(y).reshape(-1)
 
 
 def _matrix(X: ArrayLike) -> Floats:
@@ -40,7 +54,7 @@ class Result:
     """What `fit` found. A figure that does not exist is NaN."""
 
     coefficients: Floats
-    """The intercept first."""
+    """The intercept first; for a curve, its parameters."""
     standard_errors: Floats
     mse: float
     loss: float
@@ -53,9 +67,18 @@ class Result:
     """Takes a row for each predictor."""
     _width: int = field(repr=False)
     _labels: list[Hashable] | None = field(repr=False)
+    deviance: float = math.nan
+    error_rate: float = math.nan
+    penalty: float = math.nan
+    """λ, as given or as cross-validation chose it."""
+    derived: Mapping[str, float] = field(default_factory=dict)
+    """What follows from a curve's parameters, such as its half-life, named as in JSON."""
 
     def predict(self, X: ArrayLike) -> Floats:
-        """ŷ for each row of `X`. Columns that have names, and had them in the fit, go by name."""
+        """ŷ for each row of `X`; for a logistic fit, the probability of the class that counts as 1.
+
+        Columns that have names, and had them in the fit, go by name.
+        """
         columns, given, fitted = _matrix(X), _labels(X), self._labels
         if given and fitted and given != fitted:
             places = [given.index(label) for label in fitted if given.count(label) == 1]
@@ -66,15 +89,54 @@ class Result:
         return self._mean(columns.T)
 
 
+def _require_finite(columns: Floats, response: NDArray[Any]) -> None:
+    usable = np.isfinite(columns).all(1)
+    usable &= response != "" if response.dtype == object else np.isfinite(response)
+    if not usable.all():
+        message = _("Row {row} has a missing or infinite value. Remove such rows first.")
+        raise Refusal(message.format(row=usable.argmin() + 1)) from None
+
+
+def _result_of(fitted: "Fitted", width: int, labels: list[Hashable] | None) -> Result:
+    figures = {f.key: f.value for f in (*fitted.figures(), *fitted.further_figures())}
+    figures["penalty"] = figures.get("lambda", math.nan)
+    names = "mse", "loss", "rmse", "residual_sd", "r2", "deviance", "error_rate", "penalty"
+    errors = fitted.standard_errors
+
+    def mean(columns: Floats) -> Floats:
+        return fitted.scale.measured(fitted.mean(dict(enumerate(columns)), columns.shape[1]))
+
+    return Result(
+        fitted.coefficients,
+        np.full(len(fitted.coefficients), math.nan) if errors is None else errors,
+        n=fitted.n,
+        _mean=mean,
+        _width=width,
+        _labels=labels,
+        derived={figure.key: figure.value for figure in fitted.derived(0.95)},
+        **{name: figures.get(name, math.nan) for name in names},
+    )
+
+
 def fit(
-    X: ArrayLike, y: ArrayLike, *, weights: ArrayLike | None = None, intercept: bool = True
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    weights: ArrayLike | None = None,
+    intercept: bool = True,
+    model: str | None = None,
+    **options: object,
 ) -> Result:
-    """Least squares of `y` on the columns of `X`, which may be arrays or pandas objects.
+    """Fit `y` to the columns of `X`, which may be arrays or pandas objects.
+
+    `model` and the options are named as on the command line: `ridge`, `lasso`, `formula`, `start`
+    (a dict), `positive` and `variance_ratio`. A formula calls the columns of a DataFrame by their
+    names, and others `x`, or `x1`, `x2` … if there are several.
 
     Raises `Refusal`, a `ValueError`, for missing values or where there is no unique answer.
     """
-    columns = _matrix(X)
-    response = _numbers(y).reshape(-1)
+    is_plain = model in (None, "linear") and not options
+    columns, response = _matrix(X), _response(y, may_be_labels=not is_plain)
     trust = None if weights is None else _numbers(weights).reshape(-1)
     lengths = {len(response), len(response if trust is None else trust), *columns.shape[:1]}
     if columns.ndim != 2 or not columns.shape[1] or len(lengths) > 1:
@@ -85,6 +147,15 @@ def fit(
     if trust is not None and not (trust > 0).all():
         raise Refusal(_("Every weight must be above zero."))
 
+    if not is_plain:
+        from model.analysis.from_arrays import fit_arrays  # slow to import
+
+        _require_finite(columns, response)
+        labels, width = _labels(X), columns.shape[1]
+        named = _names(labels, width) if labels or width > 1 else ["x"]
+        fitted = fit_arrays(columns.T, named, response, trust, intercept, model, options)
+        return _result_of(fitted, width, labels)
+
     def names() -> list[str]:
         named = _names(_labels(X), columns.shape[1])
         return ["1", *named] if intercept else named
@@ -94,11 +165,8 @@ def fit(
         found = least_squares(linear_terms(columns.shape[1], intercept), data, names)
     except Refusal:
         # Checked only now, because a fit that succeeds has shown every value to be finite.
-        unusable = np.flatnonzero(~(np.isfinite(columns).all(1) & np.isfinite(response)))
-        if not len(unusable):
-            raise
-        message = _("Row {row} has a missing or infinite value. Remove such rows first.")
-        raise Refusal(message.format(row=unusable[0] + 1)) from None
+        _require_finite(columns, response)
+        raise
     return Result(
         found.coefficients,
         found.standard_errors,

@@ -26,12 +26,16 @@ MOST_WORKBOOK_ROWS = 1_048_575
 def result_columns(analysis: Analysis, ids: Ints) -> list[Column]:
     """The fitted values and residuals of these rows, as columns that count rows from 0."""
     fitted = residuals = np.full(len(ids), np.nan)
-    if not analysis.problem:
+    names = _("Fitted"), _("Residual")
+    if not (analysis.problem or analysis.fit.objection):
+        if classes := analysis.reader.classes:
+            y = analysis.table.column(classes.key).name
+            names = f"P({y} = {classes.labels(analysis.table)[1]})", names[1]
         results = analysis.results(ids)
         fitted, residuals = results.measured_fitted, results.measured_residuals
         residuals = np.where(results.rows.training & analysis.fit.is_exact, 0.0, residuals)
     cells = (Cells(np.where(np.isfinite(part), part, np.nan)) for part in (fitted, residuals))
-    return list(map(Column.loaded, (-1, -2), (_("Fitted"), _("Residual")), cells))
+    return list(map(Column.loaded, (-1, -2), names, cells))
 
 
 def cut_out(table: Table, ids: Ints, keys: Sequence[int]) -> list[Column]:

@@ -1,20 +1,31 @@
 """A Python script that reproduces the fit. Users' text enters it only as string literals."""
 
+import keyword
+import sys
 import textwrap
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from model.analysis.analysis import Analysis
+from model.document.rows import RowReader, RowValues
+from model.document.terms import Term
 from model.files.atomic import replacing, write_bytes
 from model.files.templates import render
 from model.kinds.design import Variable
+from model.kinds.fitted import Fitted
+from model.kinds.terms_fit import TermsFit
+from model.refusal import Refusal
 from model.table.table import unique_name
 
 MOST_INLINE_ROWS = 200
+_MODULES = {*sys.stdlib_module_names, "matplotlib", "numpy", "pandas", "scipy", "sklearn"}
+Names = dict[int, str]
+"""What the script calls each column, by key."""
 
 
-def _expression(names: dict[int, str], variable: Variable, power: int) -> str:
+def _expression(names: Names, variable: Variable, power: int) -> str:
     if variable.level is not None:
         return f"({names[variable.column]} == {variable.level!r})"
     formula = variable.factor(power).expression
@@ -33,47 +44,115 @@ def _array_code(values: list[object]) -> str:
     )
 
 
+def _terms(fit: Fitted, names: Names) -> list[str]:
+    assert isinstance(fit, TermsFit)
+    design = fit.design
+    return [
+        " * ".join(_expression(names, design.variables[place], power) for place, power in term)
+        for term in design.terms[design.spec.intercept :]
+    ]
+
+
+def _parameter_names(fit: Fitted, names: Names) -> dict[str, str]:
+    """A curve's parameters keep their own names where Python allows."""
+    taken = {"np", *names.values(), *keyword.kwlist}
+
+    def is_free(name: str) -> bool:
+        return name.isascii() and name.isidentifier() and name[0] != "_" and name not in taken
+
+    return {name: name if is_free(name) else f"_{n}" for n, name in enumerate(fit.names(), 1)}
+
+
+def _column_names(reader: RowReader) -> Names:
+    predictors, y = reader.spec.predictors, reader.response
+    names = {key: f"column{number}" for number, key in enumerate(reader.columns, 1)}
+    names |= {key: f"x{number}" for number, key in enumerate(predictors, 1)}
+    if len(predictors) == 1:
+        names[predictors[0]] = "x"
+    if len(y.columns) == 1:
+        names[y.columns[0]] = "y" if y == Term.of(y.columns[0]) else "measured"
+    return names
+
+
+def _column_title(reader: RowReader, key: int) -> str:
+    name, classes = reader.columns[key].name, reader.classes
+    return f"{name} = {classes.labels(reader.table)[1]}" if classes and classes.key == key else name
+
+
+def _weights_code(reader: RowReader, names: Names) -> str | None:
+    weights = reader.spec.weights
+    if isinstance(weights, str):
+        x = names[reader.numeric[0]]
+        return f"1 / {x}**2" if weights == "1/x^2" else f"1 / {x}"
+    return None if weights is None else names[weights]
+
+
+def _saved_beside(path: Path, reader: RowReader, rows: RowValues, names: Names) -> str:
+    name = unique_name(path.stem, (p.stem for p in path.parent.glob("*.npz"))) + ".npz"
+    arrays = {names[k]: v.astype(str) if k in reader.groups else v for k, v in rows.values.items()}
+    with replacing(path.with_name(name)) as file:
+        np.savez(file, allow_pickle=False, **arrays)
+    return name
+
+
+def _textbook_will_do(path: Path, analysis: Analysis, rows: RowValues) -> bool:
+    """Whether the bare formula gives about eight digits, and no file here hides a module."""
+    spec = analysis.document.spec
+    if not (analysis.is_linear and spec.intercept and spec.weights is None):
+        return False
+    if len(rows.y) > MOST_INLINE_ROWS or analysis.reader.groups:
+        return False
+    if _MODULES.intersection(file.stem for file in (path, *path.parent.glob("*.py"))):
+        return False
+    design = analysis.linear.design
+    matrix = design.matrix(design.evaluate(rows.values, len(rows.y)))
+    if not 1e-100 < np.abs(matrix).max(0).min() <= np.abs(matrix).max() < 1e100:
+        return False
+    balanced, centred = matrix / np.linalg.norm(matrix, axis=0), (matrix - matrix.mean(0))[:, 1:]
+    # scikit-learn drops any direction of the centred terms that is a millionth of another.
+    return bool(np.linalg.cond(balanced) < 1e4 and np.linalg.cond(centred) < 1e5)
+
+
 def export_script(path: Path, analysis: Analysis) -> None:
     """A long table goes into a new file beside the script."""
-    reader, design, profile = analysis.reader, analysis.linear.design, analysis.profile
-    rows, spec = reader.training(slice(0, analysis.table.id_count)), design.spec
-    names = {key: f"column{number}" for number, key in enumerate(reader.columns, 1)}
-    names |= {key: f"x{number}" for number, key in enumerate(spec.predictors, 1)}
-    names |= {} if profile.response.column is None else {profile.response.column: "measured"}
-    data_file = None
-    if len(rows.y) > MOST_INLINE_ROWS:
-        data_file = unique_name(path.stem, (p.stem for p in path.parent.glob("*.npz"))) + ".npz"
-        arrays = {
-            names[k]: v.astype(str) if k in design.levels else v for k, v in rows.values.items()
-        }
-        with replacing(path.with_name(data_file)) as file:
-            np.savez(file, allow_pickle=False, **arrays)
+    fit, reader, spec = analysis.fit, analysis.reader, analysis.document.spec
+    if fit.objection:
+        raise Refusal(fit.objection)
+    rows, names = reader.training(slice(0, analysis.table.id_count)), _column_names(reader)
+    is_long = len(rows.y) > MOST_INLINE_ROWS
+    data_file = _saved_beside(path, reader, rows, names) if is_long else None
     columns = [
         (
             names[key],
             f"data[{names[key]!r}]" if data_file else _array_code(values.tolist()),
-            reader.columns[key].name,
+            _column_title(reader, key),
         )
         for key, values in rows.values.items()
     ]
-    weights = names.get(spec.weights) if isinstance(spec.weights, int) else None
-    if isinstance(spec.weights, str):
-        weights = f"1 / {names[reader.numeric[0]]}" + "**2" * (spec.weights == "1/x^2")
+    shown = reader.numeric[0] if len(spec.predictors) == 1 and reader.numeric else None
+    y = reader.response
+    template = "textbook" if _textbook_will_do(path, analysis, rows) else fit.script
     text = render(
-        "script.py.jinja",
+        f"script/{template}.py.jinja",
+        fit=fit,
+        names=names,
+        on_grid=dict.fromkeys(names, "grid"),
+        terms=partial(_terms, fit),
+        parameter_names=partial(_parameter_names, fit, names),
+        code=lambda expression, parameters: expression.python(names | parameters),
+        rounded=[float(f"{w:.{d}g}") for w, d in zip(fit.coefficients, fit.digits(), strict=True)],
         data_file=data_file,
         columns=columns,
         predictors=[names[key] for key in spec.predictors],
-        terms=[
-            " * ".join(_expression(names, design.variables[place], power) for place, power in term)
-            for term in design.terms[spec.intercept :]
-        ],
-        response=reader.response.expression.python(names),
-        response_name=reader.response.label(analysis.table),
-        weights=weights,
+        response=y.expression.python(names),
+        response_name=_column_title(reader, y.columns[0])
+        if reader.classes
+        else y.label(reader.table),
+        weights=_weights_code(reader, names),
         intercept=spec.intercept,
-        shown=None if profile.column is None else names[profile.column],
-        shown_name="" if profile.column is None else reader.columns[profile.column].name,
-        expected=analysis.fit.coefficients.tolist(),
+        weighted_sum="W[0] + X @ W[1:]" if spec.intercept else "X @ W",
+        peer_weights="np.append(peer.intercept_, peer.coef_)" if spec.intercept else "peer.coef_",
+        shown=None if shown is None else names[shown],
+        shown_name="" if shown is None else reader.columns[shown].name,
     )
     write_bytes(path, text.encode())

@@ -75,7 +75,7 @@ Mover = Callable[[RowReader], "Fitted"]
 class Fitted(ABC):
     """Methods take the predictors by column key; a single value stands for all `count` rows."""
 
-    script: ClassVar[str] = ""
+    script: ClassVar[str]
     """The template in resources/templates/script that makes this fit again."""
 
     reader: RowReader

@@ -8,8 +8,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from model.analysis.analysis import Analysis
 from model.files.script import export_script
-from tests.model.support import HOSTILE_NAMES, analyse
+from model.refusal import Refusal
+from tests.model.kinds_support import CASES, case_analysis, of_kind
+from tests.model.support import HOSTILE_NAMES, analyse, drug
 
 
 @pytest.fixture
@@ -47,13 +50,43 @@ def test_the_script_reproduces_the_weights(run, count, options):
     analysis = analyse({"x": x, "y": x + y, "w": w, "g": g, "year": year}, **options)
     results = run(analysis)
     assert_allclose(results["W"], analysis.fit.coefficients, rtol=1e-7)
-    assert_allclose(results["W_sklearn"], analysis.fit.coefficients, rtol=1e-7)
+    assert_allclose(results["peer"].predict(results.get("Z", results["X"])), fitted(analysis))
+
+
+def fitted(analysis):
+    results = analysis.all_results
+    return results.fitted[results.rows.training]
+
+
+def test_the_script_of_a_plain_fit_is_the_textbooks(run, tmp_path):
+    results = run(Analysis(drug()))
+    assert_allclose(results["W"], [106.2, -11.4])
+    assert_allclose([results["peer"].intercept_, *results["peer"].coef_], [106.2, -11.4])
+    x, y = plt.gca().lines[1].get_data()
+    assert_allclose(y, 106.2 - 11.4 * x)
+    text = (tmp_path / "fit.py").read_text("utf-8")
+    assert "def " not in text
+    assert len([line for line in text.splitlines() if line and line[0] != "#"]) <= 17
+
+
+@pytest.mark.parametrize("count", [40, 300])
+@pytest.mark.parametrize("case", CASES)
+def test_the_script_of_every_kind_reproduces_its_fit(run, case, count):
+    analysis = case_analysis(case, count)
+    results = run(analysis)
+    assert_allclose(results["W"], analysis.fit.coefficients, rtol=1e-5, atol=1e-9)
+    assert_allclose(results["fitted"], fitted(analysis), rtol=1e-5, atol=1e-7)
+
+
+def test_classes_that_are_apart_have_no_script(run):
+    with pytest.raises(Refusal, match="wholly apart"):
+        run(of_kind({"x": range(6), "y": [0, 0, 0, 1, 1, 1]}, "logistic"))
 
 
 @pytest.mark.parametrize("name", [*HOSTILE_NAMES, "a\nprint(1)", "$x^$ {{ 1 }}"])
 def test_names_are_not_code(run, capsys, name):
     run(analyse({name: [1, 2, 3], f"{name}!": [2, 3, 5]}, f"{name}!", [name]))
-    assert len(capsys.readouterr().out.splitlines()) == 4
+    assert len(capsys.readouterr().out.splitlines()) == 2
     assert (plt.gca().get_xlabel(), plt.gca().get_ylabel()) == (name, f"{name}!")
 
 
