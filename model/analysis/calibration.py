@@ -1,21 +1,146 @@
 """The fit as a calibration curve: standards read back through it, and its detection limits."""
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from model.analysis.analysis import Analysis
 from model.document.rows import RowValues
+from model.formula.shape import polynomial_degree
+from model.refusal import Refusal
+from model.stats.factor import blocks
+from model.stats.nearest_root import nearest_roots
+from model.support.arrays import Floats, Ints, Mask
+from model.support.i18n import _
+from model.support.lazy import lazy
+
+_SEARCHED_TOGETHER = 512
 
 
-class Standard(NamedTuple):
-    row: int
-    x: float
-    y: float
-    found: float
-    recovery: float
-    """found / x; NaN for a blank."""
+class Levels(NamedTuple):
+    """One entry for each nominal x above 0, ascending. Figures are of the standards read back."""
+
+    x: Floats
+    standards: Ints
+    """How many there are, with those that are left out or cannot be read back."""
+    read: Ints
+    recovery: Floats
+    rsd: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class ReadBack:
+    """Every row with an x and a response, in the order of the table."""
+
+    ids: Ints
+    x: Floats
+    y: Floats
+    """As measured; NaN where a word such as n.d. stands for it."""
+    found: Floats
+    """NaN where the fit never reaches y."""
+    used: Mask
+    """False for a row that is left out, by hand or for want of a number."""
+    is_standard: Mask
+    """A blank, at x = 0, is none."""
+
+    @lazy
+    @np.errstate(all="ignore")
+    def recovery(self) -> Floats:
+        return np.where(self.is_standard, self.found / self.x, np.nan)
+
+    @lazy
+    def is_read(self) -> Mask:
+        return self.used & np.isfinite(self.recovery)
+
+    @lazy
+    def _nominal(self) -> Floats:
+        return np.unique(self.x[self.is_standard])
+
+    @lazy
+    def level_of(self) -> Ints:
+        """Each standard's place among the levels."""
+        return self._nominal.searchsorted(self.x)
+
+    def count_by_level(self, rows: Mask) -> Ints:
+        return np.bincount(self.level_of[rows], minlength=len(self._nominal))
+
+    @lazy
+    @np.errstate(all="ignore")
+    def levels(self) -> Levels:
+        read, size = self.count_by_level(self.is_read), len(self._nominal)
+        places, recoveries = self.level_of[self.is_read], self.recovery[self.is_read]
+        means = np.bincount(places, recoveries, size) / read
+        squares = np.bincount(places, (recoveries - means[places]) ** 2, size)
+        rsd = np.where(read > 1, np.sqrt(squares / (read - 1)) / np.abs(means), np.nan)
+        return Levels(self._nominal, self.count_by_level(self.is_standard), read, means, rsd)
+
+
+def require_calibration(analysis: Analysis) -> int:
+    """The key of x. Refuses a model that cannot be a calibration curve."""
+    if analysis.kind.takes_labels:
+        message = _(
+            "“{kind}” gives the probability of a class, so it cannot be a calibration curve. "
+            "For an S-shaped response, choose the four-parameter logistic (4PL)."
+        )
+        raise Refusal(message.format(kind=_(analysis.kind.title)))
+    return analysis.profile.require_column()
+
+
+def _found(analysis: Analysis, rows: RowValues, key: int) -> Floats:
+    """Each row is read with its own other predictors; of several roots, the nearest counts."""
+    fit, curve, x = analysis.fit, analysis.profile.curve, rows.values[key]
+    values = {other: rows.values[other] for other in analysis.document.spec.predictors}
+    if curve.is_line:
+        found: Floats = x + (rows.y - fit.mean(values, len(x))) / fit.slopes(values, key)
+        return np.where(np.isfinite(found), found, np.nan)
+
+    def gaps(at: Floats) -> Floats:
+        beside = {other: np.repeat(own, at.shape[1]) for other, own in values.items()}
+        return fit.mean(beside | {key: at.ravel()}, at.size).reshape(at.shape) - rows.y[:, None]
+
+    span = curve.high - curve.low or 1.0
+    return nearest_roots(gaps, x, np.where(x, np.minimum(np.abs(x), span), span), fit.y_scale)
+
+
+def _has_response(analysis: Analysis, ids: Ints) -> Mask:
+    """Whether anything stands for y, or stood there when the table was loaded."""
+    written = np.zeros(len(ids), bool)
+    for column in map(analysis.table.column, analysis.reader.response.columns):
+        for cells in column.current.read(ids), column.original.read(ids):
+            written |= ~np.isnan(cells.numbers) | (cells.all_texts() != "")
+    return written
+
+
+@np.errstate(all="ignore")
+def _read_back(analysis: Analysis) -> ReadBack:
+    key, table = require_calibration(analysis), analysis.table
+    rows = analysis.reader.read(table.order.ids)
+    kept = rows.usable.copy()
+    if len(others := rows.ids[~kept]):
+        kept[~kept] = _has_response(analysis, others) & ~table.absent(others)
+    results = analysis.results_of(rows.where(kept & np.isfinite(rows.values[key])))
+    rows, readable = results.rows, np.flatnonzero(np.isfinite(results.residuals))
+    x, found = rows.values[key], np.full(len(rows.y), np.nan)
+    size = 1 << 16 if analysis.profile.curve.is_line else _SEARCHED_TOGETHER
+    for block in blocks(len(readable), size):
+        places = readable[block]
+        values = {other: own[places] for other, own in rows.values.items()}
+        found[places] = _found(analysis, rows._replace(values=values, y=rows.y[places]), key)
+    is_standard = (x > 0) & (table.column(key).origin is None)
+    return ReadBack(rows.ids, x, results.measured_y, found, rows.usable, is_standard)
+
+
+_KNOWN: WeakKeyDictionary[Analysis, ReadBack] = WeakKeyDictionary()
+
+
+def read_back(analysis: Analysis) -> ReadBack:
+    """Every standard, read as if it were unknown. It is worked out once for each analysis."""
+    if analysis not in _KNOWN:
+        _KNOWN[analysis] = _read_back(analysis)
+    return _KNOWN[analysis]
 
 
 class DetectionLimits(NamedTuple):
@@ -25,35 +150,41 @@ class DetectionLimits(NamedTuple):
     """Then s is the deviation at the lowest standard."""
 
 
-def back_calculate(analysis: Analysis, rows: RowValues, place: int) -> Standard:
-    """Read a standard as if it were unknown; of several roots, the one nearest its x."""
-    profile = analysis.profile
-    point = {key: rows.values[key][place] for key in profile.held}
-    curve = (profile.holding(point) if len(point) > 1 else profile).curve
-    assert profile.column is not None
-    x, y = float(point[profile.column]), rows.y[place : place + 1]
-    found = min(curve.roots(y.item()).tolist(), key=lambda root: abs(root - x), default=math.nan)
-    dated = analysis.table.column(profile.column).origin is not None
-    recovery = found / x if x and not dated else math.nan
-    return Standard(int(rows.ids[place]), x, profile.response.measured(y).item(), found, recovery)
+def _is_straight(analysis: Analysis) -> bool:
+    """Whether the signal is a straight line in x, less a blank or over an internal standard."""
+    fit, y = analysis.least_squares, analysis.reader.response
+    if len(fit.beta) - fit.intercept != 1 or analysis.profile.column is None:
+        return False
+    proportional = any(polynomial_degree(y.expression, key) == 1 for key in y.columns)
+    return proportional and analysis.profile.curve.is_line
 
 
 def detection_limits(analysis: Analysis) -> DetectionLimits | None:
     """None unless the fit is a sloping straight line with an estimate of its scatter."""
-    if not analysis.is_linear:
+    if not (analysis.is_linear and _is_straight(analysis)):
         return None
     fit, profile = analysis.least_squares, analysis.profile
-    plain = len(fit.beta) - fit.intercept == 1 and not profile.response.transformed
-    x = analysis.document.spec.xs[0].simple
-    if not (plain and x and x.transform == "none" and profile.column is not None):
-        return None
     if not (fit.dof and fit.coefficients[-1]):
         return None
-    s = fit.residual_sd
+    s, key = fit.residual_sd, profile.require_column()
+    low = profile.ranges[key][0]
     if weighted := analysis.document.spec.weights is not None:
         rows = analysis.reader.training(slice(0, analysis.table.id_count))
         assert rows.weights is not None
-        lowest = rows.values[profile.column] == profile.ranges[profile.column][0]
-        s /= math.sqrt(np.mean(rows.weights[lowest]))
-    unit = s / abs(float(fit.coefficients[-1]))
+        s /= math.sqrt(np.mean(rows.weights[rows.values[key] == low]))
+    unit = s / abs(profile.curve.trace.slopes(np.array([low])).item())
     return DetectionLimits(3.3 * unit, 10 * unit, weighted)
+
+
+class Standard(NamedTuple):
+    row: int
+    x: float
+    y: float
+    found: float
+    recovery: float
+
+
+def back_calculate(analysis: Analysis, rows: RowValues, place: int) -> Standard:
+    back, row = read_back(analysis), int(rows.ids[place])
+    at = int(np.flatnonzero(back.ids == row)[0])
+    return Standard(row, *(float(v[at]) for v in (back.x, back.y, back.found, back.recovery)))

@@ -6,8 +6,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from model.analysis.acceptance import Acceptance, acceptance
 from model.analysis.analysis import Analysis
-from model.analysis.calibration import detection_limits
+from model.analysis.calibration import detection_limits, read_back
+from model.document import roles
 from model.document.document import Question
 from model.stats.inverse import Interval, Solution
 from model.support.lazy import lazy
@@ -46,15 +48,36 @@ class Assay:
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.profile = analysis, analysis.profile
-        self._low, self._high = self.profile.curve.low, self.profile.curve.high
+        self._key = self.profile.require_column()
+
+    @lazy
+    def is_rejected(self) -> bool:
+        return self._acceptance is not None and not self._acceptance.passed
+
+    @lazy
+    def _acceptance(self) -> Acceptance | None:
+        return None if self.analysis.kind.takes_labels else acceptance(self.analysis)
+
+    @lazy
+    def ends(self) -> Interval:
+        """Of the standards. A blank is none, nor is an end level that fails an accepted curve."""
+        analysis, (low, high) = self.analysis, self.profile.ranges[self._key]
+        column = analysis.table.column(self._key)
+        if self._acceptance and self._acceptance.passed:
+            passing = read_back(analysis).levels.x[self._acceptance.level_passes]
+            return max(low, float(passing[0])), min(high, float(passing[-1]))
+        if low == 0 < high and column.origin is None and not roles.is_time(column):
+            x = analysis.reader.training(slice(0, analysis.table.id_count)).values[self._key]
+            lowest = float(x[x > 0].min(initial=high))
+            return lowest if lowest < high else low, high
+        return low, high
 
     @lazy
     def quantitation_limit(self) -> float | None:
         """It is a distance from zero, so it says nothing about an x that can be negative."""
         limits = detection_limits(self.analysis)
-        assert self.profile.column is not None
-        dated = self.analysis.table.column(self.profile.column).origin is not None
-        return limits.quantitation if limits and self._low >= 0 and not dated else None
+        dated = self.analysis.table.column(self._key).origin is not None
+        return limits.quantitation if limits and self.ends[0] >= 0 and not dated else None
 
     def result(self, sample: Question) -> SampleResult:
         if not sample.readings:
@@ -71,17 +94,21 @@ class Assay:
         return SampleResult(found, intervals, sample.dilution, flag)
 
     def _side_of(self, x: float) -> Flag | None:
-        slack = 1e-12 * (self._high - self._low)
-        if x < self._low - slack:
+        low, high = self.ends
+        slack = 1e-12 * (high - low)
+        if x < low - slack:
             return Flag.BELOW_STANDARDS
-        return Flag.ABOVE_STANDARDS if x > self._high + slack else None
+        return Flag.ABOVE_STANDARDS if x > high + slack else None
 
     def _outside(
         self, y: float, solutions: tuple[Solution, ...]
     ) -> tuple[tuple[Solution, ...], Flag | None]:
         """The side goes by y: past its plateau a curve has no root, or one on another branch."""
-        middle = (self._low + self._high) / 2
+        middle = fmean(self.ends)
         nearest_first = sorted(solutions, key=lambda solution: abs(solution.x - middle))
+        low, high = self.profile.ranges[self._key]
+        if among := [s for s in nearest_first if low <= s.x <= high]:
+            return (among[0],), self._side_of(among[0].x)
         if len(self._landmarks) > 1:
             # Far from all of them, the distances would round to the same number.
             y = min(max(y, min(self._landmarks)), max(self._landmarks))
@@ -102,6 +129,6 @@ class Assay:
         landmarks = {}
         for level, measured in zip(levels, self.profile.response.measured(levels), strict=True):
             roots = self.profile.curve.roots(float(level)).tolist()
-            if inside := [x for x in roots if not self._side_of(x)]:
+            if inside := [x for x in roots if not self.profile.curve.beyond(x)]:
                 landmarks[float(measured)] = fmean(inside)
         return landmarks

@@ -1,5 +1,6 @@
 """Changes to the list of unknown samples."""
 
+import math
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -53,6 +54,35 @@ def stands_in(text: str) -> bool:
     return is_placeholder(text) or bool(_INSTRUMENT_WORD.fullmatch(text))
 
 
+def part_names(document: Document) -> list[str]:
+    """The columns of y if it has several, as Area/IS has. A reading then has a part for each."""
+    keys = dict.fromkeys(document.spec.y.columns if document.spec.y else ())
+    return [document.table.column(key).name for key in keys] if len(keys) > 1 else []
+
+
+def is_reading(document: Document, parts: tuple[float, ...]) -> bool:
+    """Not if the formula has no value for them, as with an internal standard of 0."""
+    assert document.spec.y is not None
+    return math.isfinite(replace(BLANK_SAMPLE, parts=(parts,)).worked_out(document.spec.y).y)
+
+
+def _with_parts(document: Document, sample: Question, text: str) -> Question:
+    names, parts, unread = part_names(document), [], []
+    for word in re.sub(r"\s*[|/]\s*", "|", text).replace(";", " ").split():
+        pieces = word.split("|")
+        if word in sample.unread or any(map(stands_in, pieces)):
+            unread.append(word)
+            continue
+        numbers = tuple(require_number(piece, conventions(document)[0]) for piece in pieces)
+        if len(numbers) != len(names) or not is_reading(document, numbers):
+            message = _("“{text}” is not a reading. Write each as {names}.")
+            raise Refusal(message.format(text=word, names="|".join(names)))
+        parts.append(numbers)
+    assert document.spec.y is not None
+    emptied = replace(sample, readings=(), parts=tuple(parts), unread=NOT_YET_READ)
+    return replace(emptied.worked_out(document.spec.y), unread=tuple(unread))
+
+
 def _with_readings(sample: Question, text: str, decimal: str | None) -> Question:
     """Any other new word is refused, since it is more likely a slip of the finger."""
     readings: list[float] = []
@@ -65,7 +95,7 @@ def _with_readings(sample: Question, text: str, decimal: str | None) -> Question
             else:
                 readings += parse_readings(word, decimal)
     blank = () if readings else NOT_YET_READ
-    return replace(sample, readings=tuple(readings), unread=tuple(unread) or blank)
+    return replace(sample, readings=tuple(readings), unread=tuple(unread) or blank, parts=())
 
 
 def edited(document: Document, sample: Question, field: Field, text: str) -> Question:
@@ -75,6 +105,8 @@ def edited(document: Document, sample: Question, field: Field, text: str) -> Que
             return replace(sample, name=text)
         case Field.DILUTION:
             return replace(sample, dilution=parse_dilution(text, decimal))
+        case Field.READINGS if part_names(document) and re.search(r"\d\s*[|/]|[|/]\s*\d", text):
+            return _with_parts(document, sample, text)
         case Field.READINGS:
             return _with_readings(sample, text, decimal)
         case Field.WEIGHT:

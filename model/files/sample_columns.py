@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from enum import Enum
 
 from model.document.document import Document
+from model.document.samples import part_names
 from model.document.shaping import SERIES, VALUE
 from model.table import name_key
 
@@ -71,9 +72,13 @@ class Headings:
 
     def __init__(self, document: Document) -> None:
         spec, table = document.spec, document.table
-        ys = [table.column(key).name for key in (spec.y.columns if spec.y else ())]
-        self.y_name = "·".join(ys)
-        self._ys = set(map(_plain, [self.y_name, *_stacked_names(document)]))
+        self.parts = part_names(document)
+        self.y_name = table.column(spec.y.columns[0]).name if spec.y else ""
+        ys = [self.y_name, *_stacked_names(document)]
+        if self.parts and spec.y:
+            self.y_name = spec.y.label(table)
+            ys = [self.y_name, "|".join(self.parts)]
+        self._ys = set(map(_plain, ys))
         self._y_units = {unit for y in self._ys for unit in _UNIT.findall(y)}
         self._xs = {_plain(table.column(key).name) for key in spec.predictors}
         self._weight = (
@@ -93,10 +98,17 @@ class Headings:
         shortened = len(start) >= 3 and any(y.isalpha() and y.startswith(start) for y in ys)
         return bool(stem) and (heading in ys or stem in (*ys, *map(_stem, ys)) or shortened)
 
+    def part(self, heading: str) -> int | None:
+        """Which column of y's formula it stands for: IS and IS 2 are the second of Area/IS."""
+        names, heading = list(map(_plain, self.parts)), _plain(heading)
+        return next(
+            (names.index(text) for text in (heading, _stem(heading)) if text in names), None
+        )
+
     def role(self, heading: str) -> Role | None:
         """None unless the heading settles it."""
         heading = _plain(heading)
-        if self._is_like_y(heading):
+        if self._is_like_y(heading) or self.part(heading) is not None:
             return Role.READINGS
         if _DILUTION.fullmatch(heading):
             return Role.DILUTION

@@ -17,6 +17,7 @@ from model.document.samples import (
     NOT_YET_READ,
     Field,
     edited,
+    is_reading,
     parse_dilution,
     require_room,
     stands_in,
@@ -31,6 +32,7 @@ from model.presentation.samples import exported_listing
 from model.refusal import Refusal
 from model.support.formatting import format_exact
 from model.support.i18n import _
+from model.support.progress import checkpoint
 from model.table import name_key
 
 _BETWEEN_READINGS = re.compile(r" *; *| {2,}|, ")
@@ -85,7 +87,7 @@ def _is_reading(text: str) -> bool:
 
 
 def _holds_number(cell: str) -> bool:
-    return any(_number(piece) is not None for piece in _pieces(cell))
+    return any(_number(piece.partition("|")[0]) is not None for piece in _pieces(cell))
 
 
 def _is_numeric(cells: Sequence[str]) -> bool:
@@ -102,7 +104,7 @@ def _listed(items: Sequence[str]) -> str:
 
 def _decimal_mark(cells: Iterable[str], document: Document, choices: Choices) -> str | None:
     """The list's own cells decide first: 70,5 settles 1,200."""
-    readings = [read_cell(piece) for cell in cells for piece in _pieces(cell)]
+    readings = [read_cell(p) for cell in cells for piece in _pieces(cell) for p in piece.split("|")]
     kinds = {reading.kind for reading in readings}
     shown = [mark for mark, kind in ((".", Kind.POINT), (",", Kind.COMMA)) if kind in kinds]
     doubted = [reading.text for reading in readings if reading.kind is Kind.EITHER_MARK]
@@ -129,6 +131,7 @@ class _Sample:
     title: str
     readings: list[float] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
+    parts: list[tuple[float, ...]] = field(default_factory=list)
 
 
 class _ListReader:
@@ -308,12 +311,68 @@ class _ListReader:
         except Refusal as refusal:
             raise Refusal(f"{title}: {refusal}") from None
 
+    def _joined_parts(self, readings: list[int]) -> list[tuple[int, ...]]:
+        """For a y such as Area/IS, the columns of each reading. One IS may serve them all."""
+        headings, names = self._headings, self._headings.parts
+        columns = [
+            [
+                place
+                for place, heading in enumerate(self._header)
+                if headings.part(heading) == part and self._chosen(place) in (None, Role.READINGS)
+            ]
+            for part in range(len(names))
+        ]
+        most = max(map(len, columns), default=0)
+        if not most and (self._header or len(readings) == 1 or not names):
+            return []
+        if not most or any(len(own) not in (1, most) for own in columns):
+            message = _(
+                "y is {y}, so the list needs a header, and for each reading the columns {names}."
+            )
+            raise Refusal(message.format(y=headings.y_name, names=", ".join(names)))
+        return list(zip(*(own if len(own) == most else own * most for own in columns), strict=True))
+
+    def _written_readings(
+        self, row: int, readings: list[int], joined: list[tuple[int, ...]]
+    ) -> list[str]:
+        if not joined:
+            return [piece for cell in self._cells(readings, row) for piece in _pieces(cell)]
+        columns = self._columns
+        cells = [[columns[p][row] if p in columns else "" for p in places] for places in joined]
+        return ["|".join(parts) for parts in cells if parts[0]]
+
+    def _add_reading(self, sample: _Sample, text: str, mark: str | None) -> None:
+        numbers = [_number(piece, mark) for piece in text.split("|")]
+        parts = tuple(number for number in numbers if number is not None)
+        if len(numbers) == len(parts) == 1:
+            sample.readings.append(parts[0])
+        elif len(numbers) == len(parts) == len(self._headings.parts) and is_reading(
+            self._document, parts
+        ):
+            sample.parts.append(parts)
+        else:
+            sample.unread.append(text)
+
+    def _question(
+        self, sample: _Sample, name: str, dilution: float, weight: float | None
+    ) -> Question:
+        question = Question((), False, weight, name, dilution, NOT_YET_READ, tuple(sample.parts))
+        y = self._document.spec.y
+        readings = (*(question.worked_out(y).readings if y else ()), *sample.readings)
+        return replace(
+            question,
+            readings=readings,
+            unread=tuple(sample.unread) or (() if readings else NOT_YET_READ),
+            parts=() if sample.readings else question.parts,
+        )
+
     def read(self) -> SampleList:
         roles = self._roles() if self._columns else {}
         having = {role: [place for place in roles if roles[place] is role] for role in Role}
         if not having[Role.READINGS]:
             message = _("The list has no readings. Give one sample a row: its name, then {y}.")
             raise Refusal(message.format(y=self._headings.y_name))
+        joined = self._joined_parts(having[Role.READINGS])
         numeric = having[Role.READINGS] + having[Role.DILUTION] + having[Role.WEIGHT]
         written = (cell for place in numeric for cell in self._columns[place])
         mark = _decimal_mark(written, self._document, self._choices)
@@ -321,7 +380,8 @@ class _ListReader:
         samples: dict[tuple[str | int, float, float | None], _Sample] = {}
         above, undiluted = ("", 1.0), []
         for row, name in enumerate(self._names(having[Role.NAME], having[Role.IGNORED])):
-            cells = self._cells(having[Role.READINGS], row)
+            checkpoint(row / len(self._lines))
+            cells = self._written_readings(row, having[Role.READINGS], joined)
             if not (name or cells):
                 continue
             repeat = not name and bool(above[0]) and self._repeats_above(row, above[0])
@@ -333,22 +393,13 @@ class _ListReader:
                 undiluted.append(title)
             weight = _number("".join(self._cells(having[Role.WEIGHT][:1], row)), mark)
             sample = samples.setdefault((name or row, dilution, weight), _Sample(title))
-            for piece in (piece for cell in cells for piece in _pieces(cell)):
-                if (number := _number(piece, mark)) is None:
-                    sample.unread.append(piece)
-                else:
-                    sample.readings.append(number)
+            for cell in cells:
+                self._add_reading(sample, cell, mark)
             above = name, dilution
         require_room(len(samples))
         self._note_losses(list(samples.values()), undiluted, having[Role.IGNORED])
         questions = (
-            Question(
-                tuple(sample.readings),
-                weight=weight,
-                name=name if isinstance(name, str) else "",
-                dilution=float(dilution),
-                unread=tuple(sample.unread) or (() if sample.readings else NOT_YET_READ),
-            )
+            self._question(sample, name if isinstance(name, str) else "", float(dilution), weight)
             for (name, dilution, weight), sample in samples.items()
         )
         return SampleList(tuple(questions), tuple(self._notes))
@@ -356,11 +407,13 @@ class _ListReader:
     def _note_losses(
         self, samples: list[_Sample], undiluted: list[str], ignored: list[int]
     ) -> None:
-        unread = [f"{s.title} “{text}”" for s in samples if s.readings for text in s.unread]
+        unread = [
+            f"{s.title} “{text}”" for s in samples if s.readings or s.parts for text in s.unread
+        ]
         empty = [
             " ".join([s.title, *(f"“{text}”" for text in s.unread)])
             for s in samples
-            if not s.readings
+            if not (s.readings or s.parts)
         ]
         for message, items in (
             (_("Left out of the mean, being no number: {items}."), unread),

@@ -6,20 +6,21 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from model.analysis.analysis import Analysis
+from model.analysis.calibration import require_calibration
 from model.analysis.samples import Assay, Flag, SampleResult
 from model.document.document import Question
-from model.document.samples import Field
+from model.document.samples import Field, part_names
 from model.presentation.answers import (
     held_notes,
     interval_title,
     inverse_answer,
     level_text,
-    readings_text,
     response_column,
     write_interval,
     write_value,
     x_scale,
 )
+from model.presentation.answers import readings_text as plain_readings_text
 from model.presentation.listing import LazyRows, Listing, Row
 from model.support.formatting import NO_VALUE, format_exact, format_number
 from model.support.i18n import N_, _
@@ -46,6 +47,13 @@ class SampleTexts(NamedTuple):
     remark: str
 
 
+def readings_text(sample: Question) -> str:
+    """As they were measured: 15230|50120 for an area and its internal standard's."""
+    if not sample.parts:
+        return plain_readings_text(sample)
+    return "  ".join([*("|".join(map(format_exact, p)) for p in sample.parts), *sample.unread])
+
+
 def flag_text(flag: Flag | None) -> str:
     return _(_FLAGS[flag]) if flag else ""
 
@@ -59,6 +67,8 @@ def _remark(assay: Assay, sample: Question, result: SampleResult) -> str:
         flat = not profile.answer(sample).solutions and not result.flag
         return inverse_answer(profile, sample).remark if flat else _("the fit never reaches this y")
     remarks = [_("a reading is left out")] if sample.unread else []
+    if assay.is_rejected:
+        remarks.append(_("the calibration fails"))
     if len(result.found) > 1:
         remarks.append(_("several x give this y"))
     if result.found[0].extrapolated and not result.flag:
@@ -95,15 +105,20 @@ def sample_texts(assay: Assay, sample: Question) -> SampleTexts:
 
 
 def range_note(assay: Assay) -> str:
-    column, curve = x_scale(assay.profile)[0], assay.profile.curve
-    ends = {"low": column.show(curve.low, 6), "high": column.show(curve.high, 6)}
+    column, (low, high) = x_scale(assay.profile)[0], assay.ends
+    ends = {"low": column.show(low, 6), "high": column.show(high, 6)}
     note = _("Result = x × dilution. Flags compare x with the standards, {low} to {high}.")
-    if (limit := assay.quantitation_limit) is not None and limit > curve.low:
+    if (limit := assay.quantitation_limit) is not None and limit > low:
         note = _(
             "Result = x × dilution. Flags compare x with the standards, {low} to {high}, "
             "and with the limit of quantitation (LOQ), {limit}."
         )
     return note.format(limit=format_number(limit), **ends)
+
+
+def rejection_notes(assay: Assay) -> tuple[str, ...]:
+    note = _("The calibration fails its criteria, so these results are not valid.")
+    return (note,) if assay.is_rejected else ()
 
 
 def samples_listing(analysis: Analysis) -> Listing:
@@ -120,7 +135,7 @@ def samples_listing(analysis: Analysis) -> Listing:
         *(_("Sample"), _("Dilution"), response_column(profile).name, x_scale(profile)[0].name),
         *(_("SE"), _("Result"), interval_title(profile), _("Flag")),
     )
-    notes = *held_notes(profile), range_note(assay)
+    notes = *rejection_notes(assay), *held_notes(profile), range_note(assay)
     return Listing(title, header, LazyRows(len(samples), row), notes)
 
 
@@ -138,7 +153,7 @@ def field_text(sample: Question, field: Field) -> str:
 
 
 def _field_titles(analysis: Analysis) -> Row:
-    titles = _("Sample"), _("Dilution"), _("Readings")
+    titles = _("Sample"), _("Dilution"), "|".join(part_names(analysis.document)) or _("Readings")
     return (*titles, _("Weight")) if isinstance(analysis.document.spec.weights, int) else titles
 
 
@@ -148,8 +163,10 @@ def _field_texts(sample: Question, count: int) -> Row:
 
 def editable_listing(analysis: Analysis) -> Listing:
     """For a narrow page: x has the flag as a second line, and the result its interval."""
+    require_calibration(analysis)
     assay, samples, titles = Assay(analysis), analysis.document.samples, _field_titles(analysis)
-    x_name, notes = x_scale(assay.profile)[0].name, held_notes(assay.profile)
+    x_name = x_scale(assay.profile)[0].name
+    notes = (*rejection_notes(assay), *held_notes(assay.profile)) if samples else ()
 
     def row(place: int) -> Row:
         texts = sample_texts(assay, samples[place])
@@ -169,7 +186,9 @@ def editable_listing(analysis: Analysis) -> Listing:
     tips = (
         "",
         _("A factor, such as 10, 1:10 or 10x"),
-        _("Repeat readings, with spaces between them"),
+        _("A number for each column, as in 15230|50120; repeats with spaces between them")
+        if part_names(analysis.document)
+        else _("Repeat readings, with spaces between them"),
         *[_("The sample’s weight")][: len(titles) - Field.WEIGHT],
         _("{x} in the sample as it was measured").format(x=x_name),
         f"{_('x × dilution')}; {interval_title(assay.profile)}",

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from model.analysis.calibration import back_calculate, detection_limits
+from model.analysis.calibration import detection_limits, read_back
 from model.analysis.samples import Assay, Flag
 from model.document.document import Question
 from tests.model.support import analyse
@@ -15,9 +15,8 @@ def test_recoveries_and_limits(weights, power):
     x = 3 * X
     analysis = analyse({"x": x, "y": Y}, weights=weights)
     peer = sm.WLS(Y, sm.add_constant(x), x**-power).fit()
-    (start, slope), rows = peer.params, analysis.reader.sample(9)
-    recoveries = [back_calculate(analysis, rows, place).recovery for place in range(5)]
-    assert recoveries == pytest.approx((Y - start) / slope / x)
+    start, slope = peer.params
+    assert read_back(analysis).recovery == pytest.approx((Y - start) / slope / x)
     unit = np.sqrt(peer.scale * 3**power) / slope
     assert detection_limits(analysis)[:2] == pytest.approx((3.3 * unit, 10 * unit))
 
@@ -29,8 +28,7 @@ def test_only_a_straight_line_has_limits(options):
 
 def test_a_standard_is_read_back_on_its_own_branch():
     analysis = analyse({"x": [-2, -1, 1, 2], "y": [4, 1, 1, 4]}, degree=2)
-    found = [back_calculate(analysis, analysis.reader.sample(9), place).found for place in range(4)]
-    assert found == pytest.approx([-2, -1, 1, 2])
+    assert read_back(analysis).found == pytest.approx([-2, -1, 1, 2])
 
 
 def result_of(y, data, dilution=1.0, **options):

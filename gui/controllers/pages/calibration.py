@@ -5,29 +5,29 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 from gui.controllers.pages.context import Context
+from gui.controllers.pages.standards import StandardsController, reads_back_slowly
 from gui.controllers.refresher import Refresher
 from gui.views.pages.calibration import CalibrationPage
 from model.analysis.analysis import Analysis
 from model.document.document import Document, Question
 from model.document.samples import BLANK_SAMPLE, Field, edited, with_samples, without_samples
 from model.files.samples import Choices, SampleList, Unsettled, pasted_over, samples_from_text
-from model.presentation.calibration import limits_listing, standards_listing
 from model.presentation.listing import Listing
 from model.presentation.samples import copied_text, editable_listing, field_text
 from model.refusal import Refusal
 from model.support.i18n import N_, _
 
 Reader = Callable[[Document, Choices], SampleList]
-
-
-def _compute(analysis: Analysis) -> tuple[Listing, Listing, Listing]:
-    return editable_listing(analysis), limits_listing(analysis), standards_listing(analysis)
+_PASTED_IN_A_FRAME = 5_000
+"""Characters."""
 
 
 def _is_slow(analysis: Analysis) -> bool:
-    return analysis.is_large and analysis.document.spec.weights is not None
+    """Flags need the range of the standards, and whether they are accepted."""
+    return bool(analysis.document.samples) and reads_back_slowly(analysis)
 
 
 class CalibrationController(QObject):
@@ -37,7 +37,8 @@ class CalibrationController(QObject):
         self._session, self._table = context.session, page.samples.grid
         self._known = self._samples
         self._answers: list[Callable[[], None]] = []
-        Refresher(self._session, page.box, _compute, self._display, _is_slow)
+        StandardsController(self._session, page)
+        Refresher(self._session, page.samples_box, editable_listing, self._display, _is_slow)
         self._session.replaced.connect(self._start_afresh)
         self._session.committed.connect(self._drop_old_notice)
         self._table.cells.text_to_edit = self._text_to_edit
@@ -54,11 +55,9 @@ class CalibrationController(QObject):
     def _samples(self) -> tuple[Question, ...]:
         return self._session.document.samples
 
-    def _display(self, listings: tuple[Listing, Listing, Listing]) -> None:
+    def _display(self, listing: Listing) -> None:
         page = self.page
-        views = page.samples, page.limits, page.standards
-        for view, listing in zip(views, listings, strict=True):
-            view.display(listing)
+        page.samples.display(listing)
         page.invitation.setVisible(not self._samples)
         self._offer_removal()
         for button in page.clear, page.export:
@@ -96,38 +95,65 @@ class CalibrationController(QObject):
             self._session.update(step, samples=after.samples)
 
     def _paste_list(self) -> None:
-        self._read(partial(samples_from_text, QApplication.clipboard().text()), None, Choices())
+        text = QApplication.clipboard().text()
+        self.page.tabs.setCurrentIndex(0)
+        self._read(partial(samples_from_text, text), None, len(text), Choices())
 
     def paste(self) -> None:
         """Cells go over the selected ones; a whole list is added at the end."""
         text, rows, columns = QApplication.clipboard().text(), *self._table.selected()
         field = self._table.cells.field(columns[0]) if self._selected_rows() else None
         if field is not None and self._table.hasFocus() and "\t" not in text:
-            self._read(partial(pasted_over, text, self._selected_rows(), field), rows[0], Choices())
+            reader = partial(pasted_over, text, self._selected_rows(), field)
+            self._read(reader, rows[0], len(text) + 5 * len(rows), Choices())
         else:
             self._paste_list()
 
-    def _read(self, reader: Reader, start: int | None, choices: Choices) -> None:
+    def _read(self, reader: Reader, start: int | None, size: int, choices: Choices) -> None:
         document, page = self._session.document, self.page
-        try:
-            samples, notes = reader(document, choices)
-            after = with_samples(document, len(self._samples) if start is None else start, samples)
-        except Unsettled as unsettled:
-            answers = unsettled.answers
-            self._answers = [partial(self._read, reader, start, each) for each in answers.values()]
-            self._answers.append(partial(page.say, ""))
-            page.ask(unsettled.question, [*answers, _("Cancel")])
-        except Refusal as refusal:
-            page.say(str(refusal))
+
+        def read() -> tuple[Document, tuple[str, ...]] | Refusal:
+            try:
+                samples, notes = reader(document, choices)
+                first = len(document.samples) if start is None else start
+                return with_samples(document, first, samples), notes
+            except Refusal as refusal:
+                return refusal
+
+        def arrived(outcome: tuple[Document, tuple[str, ...]] | Refusal) -> None:
+            if not isValid(self):  # The views were rebuilt for another language or theme.
+                return
+            now = self._session.document
+            if (now.samples, now.spec, now.source) != (
+                document.samples,
+                document.spec,
+                document.source,
+            ):
+                page.say(_("The samples changed in the meantime, so nothing was pasted."))
+            elif isinstance(outcome, Unsettled):
+                again = partial(self._read, reader, start, size)
+                self._answers = [partial(again, each) for each in outcome.answers.values()]
+                self._answers.append(partial(page.say, ""))
+                page.ask(outcome.question, [*outcome.answers, _("Cancel")])
+            elif isinstance(outcome, Refusal):
+                page.say(str(outcome))
+            else:
+                self._take(outcome[0].samples, outcome[1], added=start is None)
+
+        if size > _PASTED_IN_A_FRAME:
+            self._session.tasks.start(_("Paste list"), read, arrived)
         else:
-            self._table.setFocus()
-            step = N_("Add samples") if start is None else N_("Edit samples")
-            self._session.update(step, samples=after.samples)
-            page.say("\n".join(notes))
-            if start is None:
-                first = self._table.cells.index(len(document.samples), Field.NAME)
-                self._table.clearSelection()
-                self._table.scrollTo(first, self._table.ScrollHint.PositionAtTop)
+            arrived(read())
+
+    def _take(self, samples: tuple[Question, ...], notes: tuple[str, ...], added: bool) -> None:
+        first_new = len(self._samples)
+        self._table.setFocus()
+        self._session.update(N_("Add samples") if added else N_("Edit samples"), samples=samples)
+        self.page.say("\n".join(notes))
+        if added:
+            first = self._table.cells.index(first_new, Field.NAME)
+            self._table.clearSelection()
+            self._table.scrollTo(first, self._table.ScrollHint.PositionAtTop)
 
     def _answer(self, place: int) -> None:
         self._answers[place]()
@@ -147,7 +173,7 @@ class CalibrationController(QObject):
         if not self.page.samples.isAncestorOf(self.page.focusWidget()):
             return
         if field in (Field.DILUTION, Field.WEIGHT):
-            self._read(partial(pasted_over, "", rows, field), rows[0], Choices())
+            self._read(partial(pasted_over, "", rows, field), rows[0], 5 * len(rows), Choices())
         else:
             self._remove_rows()
 

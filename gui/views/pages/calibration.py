@@ -1,30 +1,138 @@
-"""Unknown samples, the standards read back, and the detection limits."""
+"""A calibration's verdict, above its unknown samples, its standards or its weightings."""
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QButtonGroup, QGridLayout, QPushButton, QRadioButton, QTabBar, QWidget
 
+from gui.support import theme
 from gui.views.pages.sample_table import SamplesView
-from gui.views.widgets.basic import LiveBox, Notice, Page, caption, row, tip
+from gui.views.plot.read_back_chart import ReadBackChart
+from gui.views.widgets.basic import (
+    Choice,
+    Entry,
+    LiveBox,
+    Notice,
+    Page,
+    Placement,
+    Text,
+    caption,
+    column,
+    label,
+    row,
+    tip,
+)
 from gui.views.widgets.listing_view import ListingView
 from gui.views.widgets.offer_bar import OfferBar
-from model.support.i18n import _
+from model.analysis.acceptance import WEIGHTINGS
+from model.document.criteria import OWN, TITLES, Criteria
+from model.presentation.calibration import criteria_text, weighting_name
+from model.support.formatting import format_number
+from model.support.i18n import N_, _
+
+_LIMITS = {
+    "within": N_("Within ± %"),
+    "share": N_("Standards to pass, %"),
+    "at_lowest": N_("At the lowest ± %"),
+    "levels": N_("Levels to pass"),
+    "at_highest": N_("At the highest ± %"),
+    "rsd": N_("RSD at most, %"),
+}
+
+
+class CriteriaForm(QWidget):
+    """The limits show only once they are the lab's own."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        titles = ((name, _(title)) for name, title in TITLES.items())
+        self.choice = Choice(_("Acceptance"), [(None, _("No criteria")), *titles])
+        self.entries = {field: Entry(_(title), 4) for field, title in _LIMITS.items()}
+        self._own = QWidget()
+        grid = QGridLayout(self._own)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(3)
+        for place, (field, entry) in enumerate(self.entries.items()):
+            name = label(_(_LIMITS[field]))
+            name.setWordWrap(True)
+            grid.addWidget(name, place // 2, place % 2 * 2)
+            grid.addWidget(entry, place // 2, place % 2 * 2 + 1)
+        line = row(label(_("Acceptance")), self.choice)
+        line.setStretch(1, 1)
+        column(line, self._own, on=self)
+
+    def display(self, criteria: Criteria | None) -> None:
+        self.choice.show_value(criteria and criteria.name)
+        self.choice.setToolTip(tip(criteria_text(criteria)) if criteria else "")
+        self._own.setVisible(criteria is not None and criteria.name == OWN)
+        for field, entry in self.entries.items():
+            value = getattr(criteria, field) if criteria else None
+            scale = 1 if field == "levels" else 100
+            entry.show_value("" if value is None else format_number(scale * value, 6))
 
 
 class CalibrationPage(Page):
     def __init__(self) -> None:
+        self.notice, self.question = Notice(closable=True), OfferBar(wide=False)
+        self.criteria, self.chart = CriteriaForm(), ReadBackChart()
+        self.verdict, self.cautions = Text(bold=True), caption()
+        self._passed: bool | None = None
+        self.tabs = QTabBar(expanding=False, documentMode=True)
+        self.tabs.setAccessibleName(_("Calibration"))
+        self.box = LiveBox(self.criteria, self.verdict, self.cautions)
+        self._parts = {
+            _("Unknowns"): self._samples_part(),
+            _("Standards"): self._standards_part(),
+            _("Weighting"): self._weighting_part(),
+        }
+        for title in self._parts:
+            self.tabs.addTab(title)
+        self.details = QWidget()
+        column(self.tabs, self.question, *self._parts.values(), on=self.details)
+        super().__init__(self.box, self.notice, self.details)
+        self.set_picture(self.chart, Placement.BELOW, self.box)
+        self.tabs.currentChanged.connect(self._show_part)
+        self._show_part(0)
+
+    def _samples_part(self) -> LiveBox:
         self.paste, self.export = QPushButton(_("Paste list")), QPushButton(_("Export…"))
         self.paste.setToolTip(tip(_("One sample a row: its name, any dilution, then its readings")))
         self.remove, self.clear = QPushButton(_("Remove")), QPushButton(_("Clear"))
-        self.notice, self.question = Notice(closable=True), OfferBar(wide=False)
-        self.samples = SamplesView()
-        self.limits, self.standards = ListingView(), ListingView()
+        self.samples = SamplesView(titled=False)
         self.invitation = caption(
             _("The table holds the standards. Type or paste the unknowns here.")
         )
         buttons = row(self.paste, self.remove, self.clear, None, self.export)
-        self.box = LiveBox(self.samples, self.invitation, buttons, self.limits, self.standards)
-        super().__init__(self.question, self.notice, self.box)
+        self.samples_box = LiveBox(buttons, self.samples, self.invitation)
+        return self.samples_box
+
+    def _standards_part(self) -> LiveBox:
+        self.levels, self.limits, self.standards = (
+            ListingView(titled=False),
+            ListingView(),
+            ListingView(),
+        )
+        self.standards_box = LiveBox(self.levels, self.limits, self.standards)
+        return self.standards_box
+
+    def _weighting_part(self) -> LiveBox:
+        self.weightings, self.adopt = ListingView(titled=False), QButtonGroup(exclusive=False)
+        for place, weights in enumerate(WEIGHTINGS):
+            self.adopt.addButton(QRadioButton(weighting_name(weights)), place)
+        self.weighting_box = LiveBox(
+            row(label(_("Use")), None, *self.adopt.buttons()), self.weightings
+        )
+        return self.weighting_box
+
+    def _show_part(self, shown: int) -> None:
+        for place, box in enumerate(self._parts.values()):
+            box.setVisible(place == shown)
+
+    def show_verdict(self, passed: bool, verdict: str, cautions: Sequence[str]) -> None:
+        if passed != self._passed:
+            self._passed, colours = passed, theme.current()
+            self.verdict.restyle(colours.ink if passed else colours.warning, 1.1, bold=True)
+        self.verdict.say(verdict)
+        self.cautions.say("\n".join(cautions))
 
     def say(self, text: str) -> None:
         self.question.display("")

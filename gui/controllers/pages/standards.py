@@ -1,0 +1,130 @@
+"""The calibration page's verdict, criteria, standards and weightings."""
+
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject
+
+from gui.controllers.refresher import Refresher
+from gui.controllers.session import Session
+from gui.views.pages.calibration import CalibrationPage
+from gui.views.widgets.basic import Placement
+from model.analysis.acceptance import WEIGHTINGS, acceptance
+from model.analysis.analysis import Analysis
+from model.document.criteria import OWN, PRESETS
+from model.document.document import Document
+from model.document.edits import parse_number
+from model.presentation.calibration import (
+    caution_texts,
+    levels_listing,
+    limits_listing,
+    standards_listing,
+    verdict_text,
+    weighting_listing,
+)
+from model.presentation.listing import Listing
+from model.presentation.plotting.read_back import ReadBackPicture, read_back_picture
+from model.refusal import Refusal
+from model.support.i18n import N_, _
+
+_SEARCHED_IN_A_FRAME = 200
+
+
+class _Verdict(NamedTuple):
+    picture: ReadBackPicture
+    passed: bool = True
+    text: str = ""
+    cautions: tuple[str, ...] = ()
+
+
+def reads_back_slowly(analysis: Analysis) -> bool:
+    if analysis.is_large:
+        return True
+    searched = analysis.profile.column is not None and not analysis.profile.curve.is_line
+    return searched and len(analysis.table) > _SEARCHED_IN_A_FRAME
+
+
+def _refits_slowly(analysis: Analysis) -> bool:
+    return not analysis.is_linear or reads_back_slowly(analysis)
+
+
+def _verdict(analysis: Analysis) -> _Verdict:
+    picture = read_back_picture(analysis)
+    if (result := acceptance(analysis)) is None:
+        return _Verdict(picture)
+    cautions = tuple(caution_texts(analysis, result))
+    return _Verdict(picture, result.passed, verdict_text(result), cautions)
+
+
+def _standards(analysis: Analysis) -> tuple[Listing, Listing, Listing]:
+    return levels_listing(analysis), limits_listing(analysis), standards_listing(analysis)
+
+
+def _weightings(analysis: Analysis) -> Listing:
+    if listing := weighting_listing(analysis):
+        return listing
+    raise Refusal(_("Comparing weights needs a model that takes them, and standards above 0."))
+
+
+class StandardsController(QObject):
+    def __init__(self, session: Session, page: CalibrationPage) -> None:
+        super().__init__(page)
+        self._session, self._page = session, page
+        Refresher(
+            session, page.box, _verdict, self._show_verdict, reads_back_slowly, page.details.hide
+        )
+        Refresher(session, page.standards_box, _standards, self._show_standards, reads_back_slowly)
+        Refresher(session, page.weighting_box, _weightings, page.weightings.display, _refits_slowly)
+        session.committed.connect(self._show_settings)
+        page.criteria.choice.chosen.connect(self._choose_criteria)
+        page.adopt.idClicked.connect(self._adopt)
+        for field, entry in page.criteria.entries.items():
+            entry.entered.connect(partial(self._set_limit, field))
+        self._show_settings()
+
+    def _show_verdict(self, verdict: _Verdict) -> None:
+        page = self._page
+        page.details.show()
+        page.show_verdict(verdict.passed, verdict.text, verdict.cautions)
+        page.place_picture(Placement.BELOW if len(verdict.picture.levels) else None)
+        page.chart.display(verdict.picture)
+
+    def _show_standards(self, listings: tuple[Listing, Listing, Listing]) -> None:
+        views = self._page.levels, self._page.limits, self._page.standards
+        for view, listing in zip(views, listings, strict=True):
+            view.display(listing)
+
+    def _show_settings(self) -> None:
+        document = self._session.document
+        self._page.criteria.display(document.criteria)
+        for button, weights in zip(self._page.adopt.buttons(), WEIGHTINGS, strict=True):
+            button.setChecked(weights == document.spec.weights)
+
+    def _choose_criteria(self, name: str | None) -> None:
+        """The lab's own limits start from those that were in force."""
+        own = replace(self._session.document.criteria or PRESETS["chromatography"], name=OWN)
+        self._session.update(
+            N_("Change the criteria"), criteria={OWN: own, **PRESETS}.get(name or "")
+        )
+
+    def _set_limit(self, field: str, text: str) -> None:
+        document = self._session.document
+        if document.criteria is None:
+            return
+        try:
+            number = parse_number(document, text.strip("±% "))
+            criteria = document.criteria.with_limit(field, number)
+        except Refusal as refusal:
+            self._page.say(str(refusal))
+        else:
+            self._page.say("")
+            self._session.update(N_("Change the criteria"), criteria=criteria)
+        self._show_settings()
+
+    def _adopt(self, place: int) -> None:
+        def weighted(document: Document) -> Document:
+            return document.with_spec(replace(document.spec, weights=WEIGHTINGS[place]))
+
+        self._session.apply(N_("Change the weighting"), weighted)
+        self._show_settings()

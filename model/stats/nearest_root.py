@@ -1,0 +1,40 @@
+"""For many rows at once, the root of each row's own function that is nearest a given start."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from model.support.arrays import Floats
+
+Gaps = Callable[[Floats], Floats]
+"""Takes and gives a matrix, with a line for each row."""
+
+_RUNGS = np.append(0, np.geomspace(1e-3, 1e9, 125))
+_SUBDIVISION = np.linspace(0, 1, 17)
+_ROUNDS = 9
+
+
+def _root_along(gaps: Gaps, x: Floats, tolerance: float) -> Floats:
+    """Leaving the domain counts as a crossing too, since a root may hide just before its edge."""
+    each, values = np.arange(len(x)), gaps(x)
+    sign = np.sign(values[:, :1])
+    crossed = (np.sign(values) != sign).any(1)
+    for _round in range(_ROUNDS):
+        after = np.maximum((np.sign(values) != sign).argmax(1), 1)
+        a, b = x[each, after - 1], x[each, after]
+        at_a, at_b = values[each, after - 1], values[each, after]
+        x = a[:, None] + (b - a)[:, None] * _SUBDIVISION
+        values = gaps(x)
+        values[:, 0], values[:, -1] = at_a, at_b
+    roots = a + (b - a) * at_a / (at_a - at_b)
+    # At a pole the sign changes too, but the gap does not close.
+    return np.where(crossed & (np.abs(at_a - at_b) <= tolerance), roots, np.nan)
+
+
+@np.errstate(all="ignore")
+def nearest_roots(gaps: Gaps, starts: Floats, steps: Floats, y_scale: float) -> Floats:
+    """NaN where there is none. `steps` are distances that matter near each start."""
+    ladder, tolerance = steps[:, None] * _RUNGS, 1e-3 * y_scale
+    below, above = (_root_along(gaps, starts[:, None] + s * ladder, tolerance) for s in (-1, 1))
+    nearest = np.where(np.isnan(above) | (starts - below < above - starts), below, above)
+    return np.where(gaps(starts[:, None])[:, 0] == 0, starts, nearest)
