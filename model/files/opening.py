@@ -1,5 +1,6 @@
 """From a path, whatever it holds, to a document."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +19,8 @@ class Opened(NamedTuple):
     def from_import(cls, name: str, imported: Imported) -> "Opened":
         summary, options = imported.description, imported.options
         name = name.encode(errors="replace").decode()  # A file's name may not be valid Unicode.
-        source = Source(name, imported.sha256, summary, options.decimal, options.dates)
+        reading = tuple(item for item in asdict(options).items() if item[1] is not None)
+        source = Source(name, imported.sha256, summary, options.decimal, options.dates, reading)
         return cls(Document.of(imported.table, source), imported=imported)
 
 

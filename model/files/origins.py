@@ -38,6 +38,13 @@ def _sha256(path: Path) -> str:
         return "unreadable"
 
 
+def _is_data(path: Path) -> Refusal:
+    message = _(
+        "“{name}” is the file that the data came from, so it was not replaced. Choose another name."
+    )
+    return Refusal(message.format(name=path.name))
+
+
 def refuse_to_replace(path: Path, origins: Sequence[Origin], saving: bool = False) -> None:
     """Only `saving` may replace a project, and nothing may replace a table that was read."""
     try:
@@ -48,8 +55,10 @@ def refuse_to_replace(path: Path, origins: Sequence[Origin], saving: bool = Fals
     sha256 = _sha256(path)
     for origin in origins:
         if origin.is_table(path, sha256) or (not saving and same_file(path, origin.project)):
-            message = _(
-                "“{name}” is the file that the data came from, so it was not replaced. "
-                "Choose another name."
-            )
-            raise Refusal(message.format(name=path.name))
+            raise _is_data(path)
+
+
+def refuse_to_replace_inputs(path: Path, inputs: Sequence[Path | None]) -> None:
+    """For files that are read beside the data, such as a list of samples."""
+    if any(same_file(path, other) for other in inputs):
+        raise _is_data(path)

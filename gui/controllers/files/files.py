@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gui.controllers.files.importing import ImportPreview, Reader
+from gui.controllers.files.other_files import OtherFiles
 from gui.controllers.session import OpenDocument, Session
 from gui.controllers.tasks import Queue
 from gui.support import preferences
@@ -44,6 +45,8 @@ class Files(QObject):
     ) -> None:
         super().__init__(session)
         self._session, self._window, self._origins = session, window, origins
+        self.others = OtherFiles(session, window, origins)
+        self.others.told.connect(self.told)
 
     @property
     def is_opening(self) -> bool:

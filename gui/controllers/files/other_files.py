@@ -1,0 +1,198 @@
+"""Files that meet the open set-up: the next day's data, and new rows to predict."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from gui.controllers.files.importing import ImportPreview
+from gui.controllers.session import OpenDocument, Session
+from gui.controllers.tasks import Queue
+from gui.support import preferences
+from gui.views.window import dialogs
+from gui.views.window.import_dialog import ImportDialog
+from gui.views.window.question_dialog import QuestionDialog
+from model.analysis.predictions import Predictions, predict_table
+from model.document.document import Source
+from model.document.replacement import Matches, Unmatched
+from model.files.new_data import on_new_data, read_like
+from model.files.opening import Opened, open_path
+from model.files.origins import Origin, refuse_to_replace, refuse_to_replace_inputs
+from model.files.predictions import export_predictions, read_new_rows
+from model.files.reading import TABLE_SUFFIXES, ReadOptions
+from model.presentation.predictions import predicted_columns, prediction_notes
+from model.support.i18n import N_, _
+from model.table.cells import NO_ROWS
+
+Result = TypeVar("Result")
+Use = Callable[[Path, Opened, Matches], None]
+
+
+class _Home(NamedTuple):
+    """Where the work on one file's data is kept."""
+
+    project_path: Path | None
+    saved_at: int | None
+    table_path: Path | None
+    reread: Callable[[], None] | None
+
+
+class OtherFiles(QObject):
+    told = Signal(str, str, object)
+    """A message, the name of an action that goes with it, and that action."""
+
+    def __init__(
+        self, session: Session, window: QWidget, origins: Callable[[], list[Origin]]
+    ) -> None:
+        super().__init__(session)
+        self._session, self._window, self._origins = session, window, origins
+        self._homes: WeakKeyDictionary[OpenDocument, list[tuple[Source | None, _Home]]] = (
+            WeakKeyDictionary()
+        )
+        """For each file that the work has had; that of the data on show comes first."""
+        session.changed.connect(self._follow_data)  # Before any view hears of the change.
+        session.replaced.connect(partial(session.tasks.abandon, self))
+
+    def _choose(self) -> Path | None:
+        work = self._session.work
+        beside = work.table_path or work.project_path
+        folder = beside.parent if beside else preferences.last_folder()
+        if not self._session.settle():
+            return None
+        return dialogs.choose_file(self._window, folder, _("Tables"), TABLE_SUFFIXES)
+
+    def _read(self, path: Path, read: Callable[[], Opened], use: Use) -> None:
+        def arrived(new: Opened) -> None:
+            if new.imported and new.imported.doubts:
+                self._preview(path, use, new)
+            else:
+                use(path, new, Matches())
+
+        title = _("Opening “{name}”…").format(name=path.name)
+        self._session.tasks.start(
+            title, read, arrived, partial(self._refused, path, use), owner=self
+        )
+
+    def _refused(self, path: Path, use: Use, reason: str) -> None:
+        self.told.emit(reason, _("Choose how to read it…"), partial(self._preview, path, use))
+
+    def _preview(self, path: Path, use: Use, first: Opened | None = None) -> None:
+        sheet = first.imported.options.sheet if first and first.imported else None
+        dialog = ImportDialog(self._window, path.name, ReadOptions(sheet=sheet))
+
+        def chosen(new: Opened, _options: ReadOptions) -> None:
+            use(path, new, Matches())
+
+        ImportPreview(dialog, self._session.tasks, partial(open_path, path), chosen, first)
+
+    def _match(
+        self,
+        path: Path,
+        new: Opened,
+        use: Use,
+        work: Callable[[], Result],
+        done: Callable[[Result], None],
+    ) -> None:
+        """`use` is tried again with the answer to any question that `work` raises."""
+
+        def attempt() -> Result | Unmatched:
+            try:
+                return work()
+            except Unmatched as unmatched:
+                return unmatched
+
+        def arrived(outcome: Result | Unmatched) -> None:
+            if isinstance(outcome, Unmatched):
+                answers: dict[str, Callable[[], None]] = {
+                    label: partial(use, path, new, each) for label, each in outcome.answers.items()
+                }
+                answers[_("Choose how to read it…")] = partial(self._preview, path, use)
+                QuestionDialog(self._window, outcome.question, answers)
+            else:
+                done(outcome)
+
+        refused = partial(self._refused, path, use)
+        self._session.tasks.start(_("Working…"), attempt, arrived, refused, owner=self)
+
+    def replace_data(self) -> None:
+        if self._session.set_aside:
+            self.told.emit(_("Leave the lesson or the game first."), "", None)
+        elif path := self._choose():
+            read = partial(read_like, self._session.work.document, path)
+            self._read(path.absolute(), read, self._replace)
+
+    def _replace(self, path: Path, new: Opened, matches: Matches) -> None:
+        session, work = self._session, self._session.work
+        before = work.document
+
+        def install(replaced: Opened) -> None:
+            if work.document is not before:  # The set-up was changed while the file was read.
+                self._replace(path, new, matches)
+                return
+            home = _Home(None, None, path, partial(self._preview, path, self._replace))
+            homes = self._homes.setdefault(work, [(before.source, home)])
+            homes.append((replaced.document.source, home))
+            session.select(NO_ROWS)
+            session.apply(N_("Replace data"), lambda _before: replaced.document)
+            if new.imported and new.imported.notes:
+                self.told.emit(" ".join(new.imported.notes), "", None)
+
+        self._match(path, new, self._replace, partial(on_new_data, before, new, matches), install)
+
+    def _follow_data(self) -> None:
+        """Each file's data have their own project, through undo too, so Save never crosses them."""
+        work = self._session.work
+        homes, source = self._homes.get(work, []), work.document.source
+        place = next((n for n, (own, _home) in enumerate(homes) if own is source), 0)
+        if place:
+            here = _Home(work.project_path, work.saved_at, work.table_path, work.reread)
+            homes[0], homes[place] = homes[place], (homes[0][0], here)
+            work.project_path, work.saved_at, work.table_path, work.reread = homes[0][1]
+            work.view = replace(work.view, x_range=None, y_range=None)
+            self._session.replaced.emit()
+
+    def predict(self) -> None:
+        session = self._session
+        if not session.pending and session.analysis.problem:
+            session.refused.emit(session.analysis.problem)
+        elif path := self._choose():
+            read = partial(read_new_rows, session.work.document, path, ReadOptions())
+            self._read(path, read, self._predict)
+
+    def _predict(self, path: Path, new: Opened, matches: Matches) -> None:
+        analysis = self._session.analysis
+
+        def predict() -> Predictions:
+            return predict_table(analysis.finished(), new.document.table, matches)
+
+        def save(found: Predictions) -> None:
+            suggested = path.with_name(f"{path.stem} {_('predicted')}.csv")
+            if not (target := dialogs.choose_destination(self._window, suggested, _("Table"))):
+                return
+            origins = self._origins()
+
+            def write() -> list[str]:
+                refuse_to_replace(target, origins)
+                refuse_to_replace_inputs(target, [path])
+                export_predictions(target, predicted_columns(analysis, found))
+                read = new.imported.notes if new.imported else ()
+                return [
+                    _("Wrote “{name}”.").format(name=target.name),
+                    *read,
+                    *prediction_notes(found),
+                ]
+
+            self._session.tasks.start(
+                _("Writing “{name}”…").format(name=target.name),
+                write,
+                lambda notes: self.told.emit(" ".join(notes), "", None),
+                lambda reason: self.told.emit(reason, _("Save as…"), partial(save, found)),
+                queue=Queue.EXPORTS,
+            )
+
+        self._match(path, new, self._predict, predict, save)

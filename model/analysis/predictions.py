@@ -1,0 +1,96 @@
+"""y for every row of another table, with its intervals."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from model.analysis.analysis import Analysis
+from model.analysis.profile import Band
+from model.document.replacement import Matches, match_columns
+from model.document.rows import Values
+from model.refusal import Refusal
+from model.stats.distributions import t_quantile
+from model.stats.factor import blocks
+from model.support.arrays import Floats, Mask
+from model.support.i18n import _
+from model.table import Column, Table
+from model.table.column import DAY, label_key
+
+
+class Predictions(NamedTuple):
+    """An entry for each row of `table`; NaN where it has no answer."""
+
+    table: Table
+    band: Band
+    extrapolated: Mask
+    incomplete: Mask
+    """The row lacks a number, or names a group that was not fitted."""
+
+
+def _on_scale_of(old: Column, new: Column, labels: tuple[str, ...] | None) -> NDArray[Any]:
+    """Numbers as the fitted column counts them, or its own spelling of each label."""
+    rows = slice(0, len(new.current.base))
+    if labels is not None:
+        spelt = {label_key(label): label for label in labels}
+        own = new.labels(rows).tolist()
+        known = {
+            text: text if text in labels else spelt.get(label_key(text), "") for text in set(own)
+        }
+        return np.array([known[text] for text in own], object)
+    if (old.origin is None) != (new.origin is None):
+        message = _("“{name}” holds dates in only one of the two tables.")
+        raise Refusal(message.format(name=new.name))
+    numbers = Column(new.key, new.name, new.current, rule=old.rule).numbers(rows)
+    return numbers + (new.origin - old.origin) / DAY if old.origin and new.origin else numbers
+
+
+def _band(analysis: Analysis, values: Values, count: int, weights: Floats | None) -> Floats:
+    fit, scale = analysis.fit, analysis.fit.scale
+    t = t_quantile(analysis.document.level, fit.dof)
+    mean, error = fit.mean_and_error(values, count)
+    noise = math.nan if fit.noise_sd is None else fit.noise_sd
+    new = np.hypot(error, noise if weights is None else noise / np.sqrt(weights))
+    return np.array(
+        [scale.measured(mean), *scale.interval(mean, t * error), *scale.interval(mean, t * new)]
+    )
+
+
+def _weights(
+    analysis: Analysis, table: Table, values: Values, weight: float | None
+) -> Floats | None:
+    """A row's own, if the table has the column of weights."""
+    key = analysis.document.spec.weights
+    if not isinstance(key, int):
+        weights = analysis.reader.weights(values)
+        return None if weights is None else np.abs(weights)
+    column, otherwise = table.find(analysis.table.column(key).name), weight or math.nan
+    own = column.numbers(slice(0, table.id_count)) if column else np.full(table.id_count, np.nan)
+    return np.where(own > 0, own, otherwise)
+
+
+@np.errstate(all="ignore")
+def predict_table(
+    analysis: Analysis, table: Table, matches: Matches, weight: float | None = None
+) -> Predictions:
+    """`table` is as it was read. Raises `Unmatched` for a column that it lacks."""
+    keys, levels, count = analysis.document.spec.predictors, analysis.fit.levels, table.id_count
+    fitted = [analysis.table.column(key) for key in keys]
+    found = match_columns(fitted, table, matches, keys)
+    values = {old.key: _on_scale_of(old, found[old.key], levels.get(old.key)) for old in fitted}
+    incomplete, extrapolated = np.zeros(count, bool), np.zeros(count, bool)
+    for key in levels:
+        incomplete |= values[key] == ""
+    for key, (low, high) in analysis.profile.ranges.items():
+        incomplete |= np.isnan(values[key])
+        extrapolated |= (values[key] < low) | (values[key] > high)
+    weights, figures = _weights(analysis, table, values, weight), np.empty((5, count))
+    for rows in blocks(count, 1 << 15):
+        part = {key: own[rows] for key, own in values.items()}
+        own_weights = None if weights is None else weights[rows]
+        figures[:, rows] = _band(analysis, part, rows.stop - rows.start, own_weights)
+    figures[:, incomplete] = np.nan
+    y, *ends = figures
+    band = Band(y, (ends[0], ends[1]), (ends[2], ends[3]))
+    return Predictions(table, band, extrapolated & ~incomplete, incomplete)

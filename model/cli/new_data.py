@@ -1,0 +1,88 @@
+"""Other files on the command line: `--data` and `--predict-file`."""
+
+from argparse import Namespace
+from dataclasses import replace
+from typing import Any
+
+from model.analysis.analysis import Analysis
+from model.analysis.predictions import Predictions, predict_table
+from model.document.document import Document
+from model.document.replacement import Matches, match_columns
+from model.files.atomic import same_file
+from model.files.new_data import on_new_data, read_like
+from model.files.opening import Opened
+from model.files.predictions import read_new_rows
+from model.presentation.predictions import prediction_notes
+from model.refusal import Refusal
+from model.support.i18n import _
+from model.table import name_key
+
+
+def _matches(document: Document, options: Namespace) -> Matches:
+    table = document.table
+    matches = Matches(stack_more={"yes": True, "no": False}.get(options.stack_new))
+    names = [*(c.name for c in table.columns), *(n for names in table.stacked_from for n in names)]
+    for text in options.match or ():
+        # A name may hold an equals sign itself.
+        cuts = (place for place, character in enumerate(text) if character == "=")
+        known = (cut for cut in cuts if name_key(text[:cut]) in map(name_key, names))
+        if (cut := next(known, None)) is None:
+            message = _("--match takes OLD=NEW, where OLD is one of: {names}.")
+            raise Refusal(message.format(names=", ".join(names)))
+        matches = matches.with_column(text[:cut], text[cut + 1 :].strip() or None)
+    return matches
+
+
+def with_new_data(opened: Opened, options: Namespace) -> Opened:
+    """A filter gives way to a `--where` on its column."""
+    if options.data is None:
+        if options.stack_new or (options.match and not getattr(options, "predict_file", None)):
+            raise Refusal(_("--match and --stack-new go with --data."))
+        return opened
+    if opened.imported:
+        raise Refusal(_("--data goes with a saved project. Make one with --save."))
+    if options.save and same_file(options.save, options.file):
+        message = _("“{name}” holds the earlier data. With --data, save under another name.")
+        raise Refusal(message.format(name=options.file.name))
+    document = opened.document
+    matches, chosen = _matches(document, options), list(map(name_key, options.where or ()))
+    for wanted in document.table.filters:
+        name = name_key(document.table.column(wanted.key).name)
+        name = name_key(matches.columns.get(name) or name)
+        if any(text.removeprefix(name).lstrip().startswith("=") for text in chosen):
+            matches = matches.with_filter(wanted.key, ())
+    try:
+        new = on_new_data(document, read_like(document, options.data, options.reading), matches)
+    except Refusal as refusal:
+        raise Refusal(f"--data: {refusal}") from None
+    return new._replace(view=replace(opened.view, x_range=None, y_range=None))
+
+
+def predicted_file(
+    analysis: Analysis, options: Namespace, weight: float | None
+) -> tuple[Predictions, list[str]]:
+    """With the notes on reading the file, and on its rows."""
+    document, keys = analysis.document, analysis.document.spec.predictors
+    matches = Matches() if options.data else _matches(document, options)
+    try:
+        asked = replace(options.reading, sheet=None, header_row=None, separator=None, encoding=None)
+        new = read_new_rows(document, options.predict_file, asked)
+        assert new.imported is not None
+        table = new.document.table
+        used = match_columns(list(map(document.table.column, keys)), table, matches, keys)
+        for doubt in new.imported.doubts:
+            if any(column.key in doubt.column_keys for column in used.values()):
+                raise Refusal(doubt.for_command_line)
+        found = predict_table(analysis, table, matches, weight)
+    except Refusal as refusal:
+        raise Refusal(f"--predict-file: {refusal}") from None
+    return found, [*new.imported.notes, *prediction_notes(found)]
+
+
+def predictions_json(found: Predictions) -> list[dict[str, Any]]:
+    y, confidence, prediction = found.band
+    columns = (y, *confidence, *prediction, found.extrapolated)
+    return [
+        {"y": y, "confidence": (a, b), "prediction": (c, d), "extrapolated": beyond}
+        for y, a, b, c, d, beyond in zip(*(column.tolist() for column in columns), strict=True)
+    ]

@@ -1,0 +1,282 @@
+"""One document's set-up on another's data.
+
+The new columns take the keys of the old ones that they match, so whatever refers to a column,
+such as a formula, a filter or a limit, carries over as it is.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from model.document import roles, shaping
+from model.document.document import Document, Question, Source
+from model.refusal import Refusal
+from model.support.i18n import _
+from model.table import Column, Table
+from model.table.column import DAY, label_key, name_key
+from model.table.table import Filter
+
+MOST_ANSWERS = 40
+
+
+@dataclass(frozen=True)
+class Matches:
+    """What the user has settled about a new file."""
+
+    columns: Mapping[str, str | None] = field(default_factory=dict)
+    """The new column's name by the `name_key` of the old one's; None to do without it."""
+    filters: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    """The values to use, by the old column's key; none for all rows."""
+    stack_more: bool | None = None
+    """Whether further columns like the stacked ones join them."""
+
+    def with_column(self, old: str, new: str | None) -> Matches:
+        return replace(self, columns={**self.columns, name_key(old): new})
+
+    def with_filter(self, key: int, labels: Sequence[str]) -> Matches:
+        return replace(self, filters={**self.filters, key: tuple(labels)})
+
+
+class Unmatched(Refusal):
+    """Try again with the matches of one answer."""
+
+    def __init__(self, question: str, way_out: str, answers: Mapping[str, Matches]) -> None:
+        """`way_out` is for the command line, and `answers` are by the words on their buttons."""
+        super().__init__(f"{question} {way_out}")
+        self.question, self.answers = question, answers
+
+
+class Replaced(NamedTuple):
+    document: Document
+    keys: Mapping[int, int]
+    """Where each column of the file has gone."""
+
+
+def _limits_only(questions: tuple[Question, ...]) -> tuple[Question, ...]:
+    return tuple(question for question in questions if question.mean_response)
+
+
+def without_data(document: Document) -> Document:
+    """The settings without what was measured or found. The table is the caller's to replace."""
+    set_aside = (
+        replace(kept, samples=(), questions=_limits_only(kept.questions))
+        for kept in document.set_aside
+    )
+    return replace(
+        document,
+        samples=(),
+        questions=_limits_only(document.questions),
+        split=None,
+        pin=None,
+        source=None,
+        set_aside=tuple(set_aside),
+    )
+
+
+def needed_columns(document: Document) -> list[Column]:
+    """Those without which the set-up would be another."""
+    setup = replace(document.shelf_life, settled=())
+    bare = replace(without_data(document), shelf_life=setup, set_aside=(), held=(), shown=None)
+    filtered = {wanted.key for wanted in bare.table.filters}
+    return [
+        column
+        for column in bare.table.columns
+        if column.key in filtered
+        or bare.without_columns({column.key}).with_table(bare.table) != bare
+    ]
+
+
+def _named(table: Table, name: str, matches: Matches) -> Column | None:
+    if (chosen := matches.columns.get(name_key(name), name)) is None:
+        return None
+    if chosen != name and not table.find(chosen):
+        message = _("The new file has no column “{name}”. It has {names}.")
+        names = shaping.quoted([column.name for column in table.columns])
+        raise Refusal(message.format(name=chosen, names=names))
+    return table.find(chosen)
+
+
+def _other_unit(old: Column, new: Column) -> bool:
+    return bool(old.unit and new.unit) and label_key(old.unit) != label_key(new.unit)
+
+
+def _ask_for(name: str, spare: Sequence[Column], matches: Matches, optional: bool) -> Refusal:
+    answers = {c.name: matches.with_column(name, c.name) for c in spare[:MOST_ANSWERS]}
+    way_out = _("Say which with {option}.").format(option=f'--match "{name}=COLUMN"')
+    if spare:
+        way_out += " " + _("It has {names}.").format(names=shaping.quoted(list(answers)))
+    if optional:
+        answers[_("Do without it")] = matches.with_column(name, None)
+        way_out += " " + _("To do without it, give {option}.").format(option=f'--match "{name}="')
+    if not answers:
+        message = _("The new file has no column “{name}”, and none to take its place.")
+        return Refusal(message.format(name=name))
+    question = _("The new file has no column “{name}”. Which one takes its place?")
+    return Unmatched(question.format(name=name), way_out, answers)
+
+
+def match_columns(
+    needed: Sequence[Column], table: Table, matches: Matches, essential: Sequence[int]
+) -> dict[int, Column]:
+    """By the keys of the `needed` ones. Only those that are not `essential` may be missing."""
+    found = {old.key: new for old in needed if (new := _named(table, old.name, matches))}
+    for old in needed:
+        new, optional = found.get(old.key), old.key not in essential
+        if new is None and not (optional and name_key(old.name) in matches.columns):
+            spare = [c for c in table.columns if c not in found.values()]
+            alike = [c for c in spare if optional or old.is_text or old.rule or c.holds_numbers]
+            raise _ask_for(old.name, alike, matches, optional)
+        if new and _other_unit(old, new) and name_key(old.name) not in matches.columns:
+            question = _("“{name}” was in {old}, but the new file has it in {new}.")
+            way_out = _("To use its numbers as they are, give {option}.")
+            raise Unmatched(
+                question.format(name=old.name, old=old.unit, new=new.unit),
+                way_out.format(option=f'--match "{old.name}={new.name}"'),
+                {_("Use the numbers as they are"): matches.with_column(old.name, new.name)},
+            )
+    if len(set(found.values())) < len(found):
+        raise Refusal(_("One column of the new file cannot take the place of two."))
+    return found
+
+
+def _parts(table: Table, names: Sequence[str], matches: Matches) -> list[Column]:
+    """The columns to stack, with any new replicate or time point that the user lets in."""
+    named = [Column(place, name) for place, name in enumerate(names)]
+    parts = list(match_columns(named, table, matches, ()).values())
+    family = roles.side_by_side(table)
+    more = [column for column in family if column not in parts]
+    if not more or len(more) == len(family) or matches.stack_more is False:
+        return parts
+    if matches.stack_more:
+        return [column for column in table.columns if column in parts or column in more]
+    question = _("The new file also has {names}. Stack them with the others?")
+    raise Unmatched(
+        question.format(names=shaping.quoted([column.name for column in more])),
+        _("Say which with {option}.").format(option="--stack-new yes|no"),
+        {
+            _("Stack them"): replace(matches, stack_more=True),
+            _("Do without them"): replace(matches, stack_more=False),
+        },
+    )
+
+
+def _stacked_alike(old: Table, table: Table, matches: Matches) -> tuple[Table, dict[int, int]]:
+    keys = {column.key: column.key for column in table.columns}
+    for names in old.stacked_from:
+        parts = [part.key for part in _parts(table, names, matches)]
+        table = shaping.stacked(Document(table=table), parts).table
+        keys = {own: table.columns[-1].key if key in parts else key for own, key in keys.items()}
+    return table, keys
+
+
+def _was_filled_down(table: Table, column: Column) -> bool:
+    """Whether every gap in its labels was filled from above, as under merged cells."""
+    if not len(column.changed_ids()):
+        return False
+    ids = np.arange(table.id_count)[~(table.added.holds(slice(0, table.id_count)))]
+    loaded, now = column.as_loaded.labels(ids), column.labels(ids)
+    gaps = np.flatnonzero(loaded[1:] == "") + 1
+    return len(gaps) > 1 and bool(np.all((now[gaps] == now[gaps - 1]) & (now[gaps] != "")))
+
+
+def _in_place_of(old: Column, new: Column, table: Table) -> Column:
+    """A file that says what unit its times are in is believed."""
+    rule = old.rule
+    if rule.times:
+        renamed = name_key(old.name) != name_key(new.name) or _other_unit(old, new)
+        own = roles.time_unit(table, new)
+        rule = replace(
+            rule, time_unit=(own or rule.time_unit) if renamed else (rule.time_unit or own)
+        )
+    elif new.rule.times:
+        rule = replace(new.rule, below_limit=rule.below_limit)
+    return replace(new, key=old.key, rule=rule)
+
+
+def _ask_for_values(table: Table, wanted: Filter, matches: Matches) -> None:
+    column = table.column(wanted.key)
+    labels = roles.distinct_labels(table, column, len(table))
+    present = set(map(label_key, labels))
+    missing = [label for label in wanted.labels if label_key(label) not in present]
+    if not missing:
+        return
+    left = [label for label in wanted.labels if label not in missing]
+    others = [label for label in labels if label_key(label) not in set(map(label_key, left))]
+    answers = {
+        _("Use “{value}” instead").format(value=label): matches.with_filter(
+            wanted.key, [*left, label]
+        )
+        for label in others[:MOST_ANSWERS]
+    }
+    if left:
+        answers[_("Do without it")] = matches.with_filter(wanted.key, left)
+    answers[_("Use all rows")] = matches.with_filter(wanted.key, ())
+    question = _("No row of the new file has {values} in “{name}”.")
+    way_out = _("Choose among {values} with {option}.")
+    raise Unmatched(
+        question.format(values=shaping.quoted(missing), name=column.name),
+        way_out.format(values=shaping.quoted(labels), option=f'--where "{column.name}=VALUE"'),
+        answers,
+    )
+
+
+def _filtered(table: Table, filters: Sequence[Filter], matches: Matches) -> Table:
+    for wanted in filters:
+        if wanted.key not in matches.filters:
+            _ask_for_values(table, wanted, matches)
+        table = table.with_filter(wanted.key, matches.filters.get(wanted.key, wanted.labels))
+    if table.filters and table.filtered_out(slice(0, table.id_count)).all():
+        chosen = [f"{table.column(f.key).name} = {', '.join(f.labels)}" for f in table.filters]
+        raise Unmatched(
+            _("No row of the new file has all of {values}.").format(values=shaping.quoted(chosen)),
+            _("Choose other rows with --where."),
+            {
+                _("Any “{name}”").format(name=table.column(f.key).name): matches.with_filter(
+                    f.key, ()
+                )
+                for f in table.filters
+            },
+        )
+    return table
+
+
+def _on_the_same_dates(document: Document, old: Table) -> Document:
+    """A date is kept as days from its column's earliest, which the new file changes."""
+
+    def moved(key: int, days: float) -> float:
+        before, now = old.column(key).origin, document.table.column(key).origin
+        return days + (before - now) / DAY if before and now else days
+
+    held = tuple((key, v if isinstance(v, str) else moved(key, v)) for key, v in document.held)
+    at, key = document.predict_at, document.plotted
+    return replace(
+        document, held=held, predict_at=at if at is None or key is None else moved(key, at)
+    )
+
+
+def with_data(
+    document: Document, table: Table, source: Source | None, matches: Matches
+) -> Replaced:
+    """Raises `Unmatched` for what the names leave open."""
+    old, spec = document.table, document.spec
+    table, keys = _stacked_alike(old, table, matches)
+    essential = (*spec.predictors, *(spec.y.columns if spec.y else ()))
+    found = match_columns(needed_columns(document), table, matches, essential)
+    for column in old.columns:
+        if (new := _named(table, column.name, matches)) and new not in found.values():
+            found.setdefault(column.key, new)
+    matched = {new.key: _in_place_of(old.column(key), new, table) for key, new in found.items()}
+    unused = max((column.key for column in old.columns), default=-1) + 1
+    columns = {c.key: matched.get(c.key) or replace(c, key=unused + c.key) for c in table.columns}
+    kept = without_data(document).without_columns({c.key for c in old.columns} - found.keys())
+    filters = kept.table.filters
+    kept = replace(kept, table=replace(table, columns=tuple(columns.values())), source=source)
+    responses = spec.y.columns if spec.y else ()
+    labels = (old.column(key) for key in found if key not in responses)
+    kept = shaping.filled_down(kept, [c.key for c in labels if _was_filled_down(old, c)])
+    kept = kept.with_table(_filtered(kept.table, filters, matches))
+    return Replaced(_on_the_same_dates(kept, old), {own: columns[k].key for own, k in keys.items()})
