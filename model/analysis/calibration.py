@@ -174,17 +174,3 @@ def detection_limits(analysis: Analysis) -> DetectionLimits | None:
         s /= math.sqrt(np.mean(rows.weights[rows.values[key] == low]))
     unit = s / abs(profile.curve.trace.slopes(np.array([low])).item())
     return DetectionLimits(3.3 * unit, 10 * unit, weighted)
-
-
-class Standard(NamedTuple):
-    row: int
-    x: float
-    y: float
-    found: float
-    recovery: float
-
-
-def back_calculate(analysis: Analysis, rows: RowValues, place: int) -> Standard:
-    back, row = read_back(analysis), int(rows.ids[place])
-    at = int(np.flatnonzero(back.ids == row)[0])
-    return Standard(row, *(float(v[at]) for v in (back.x, back.y, back.found, back.recovery)))

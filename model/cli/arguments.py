@@ -103,6 +103,13 @@ def _add_fit_options(fit: argparse.ArgumentParser) -> None:
         help=_("add leave-one-out error, lack of fit and advice"),
     )
     add("--calibration", action="store_true", help=_("add recoveries and detection limits"))
+    add(
+        "--criteria",
+        nargs="+",
+        metavar="NAME",
+        help=_("pass or fail the calibration: chromatography, ligand, or limits such as within=5"),
+    )
+    add("--predict-file", type=Path, metavar="FILE", help=_("find y for each row of this table"))
 
 
 def _add_shaping_options(command: argparse.ArgumentParser) -> None:
@@ -133,6 +140,18 @@ def _add_shaping_options(command: argparse.ArgumentParser) -> None:
 
 def _add_shared_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
+    add("--data", type=Path, metavar="FILE", help=_("use the project’s set-up on this table"))
+    add(
+        "--match",
+        action="append",
+        metavar="OLD=NEW",
+        help=_("the new file’s column for one that it lacks; repeatable"),
+    )
+    add(
+        "--stack-new",
+        choices=["yes", "no"],
+        help=_("whether the new file’s further replicates or time points are stacked too"),
+    )
     add("--level", metavar="0.95", help=_("the confidence level"))
     add("--json", action="store_true", help=_("print JSON at full precision"))
     add("--report", type=Path, metavar="OUT", help=_("write a report, as .html or .pdf"))

@@ -7,13 +7,11 @@ import msgspec
 import numpy as np
 
 from model.analysis.analysis import Analysis
-from model.analysis.calibration import back_calculate
 from model.analysis.diagnostics import Diagnostics
 from model.analysis.holdout import Loss, errors, usual_loss
 from model.analysis.profile import Point
-from model.cli.samples import limits_json, results_json
+from model.cli.samples import results_json
 from model.document.document import Question
-from model.presentation.calibration import listed_standards
 from model.presentation.equation import equation
 from model.presentation.findings import finding_texts
 from model.stats.inference import anova, variance_inflation
@@ -104,13 +102,4 @@ def diagnostics_json(diagnostics: Diagnostics) -> Json:
             {"row": diagnostics.row_number(place), "weight": weight}
             for place, weight in zip(places.tolist(), weights.tolist(), strict=True)
         ],
-    }
-
-
-def calibration_json(analysis: Analysis) -> Json:
-    rows = listed_standards(analysis)
-    standards = (back_calculate(analysis, rows, place) for place in range(len(rows.y)))
-    return {
-        "standards": [s._asdict() | {"row": analysis.row_number(s.row)} for s in standards],
-        "limits": limits_json(analysis),
     }

@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from model.analysis.analysis import Analysis
+from model.analysis.calibration import require_calibration
 from model.analysis.diagnostics import Diagnostics
-from model.cli import json_output, request, shelf_life
+from model.cli import calibration, json_output, new_data, request, shelf_life
 from model.cli.arguments import build_parser
 from model.cli.samples import with_sample_file
 from model.cli.shaping import column_keys, shaped
@@ -23,13 +24,15 @@ from model.document.document import Document
 from model.document.offers import Unsettled, evident_offer
 from model.files import report
 from model.files.opening import Opened, open_path
-from model.files.origins import Origin, refuse_to_replace
+from model.files.origins import Origin, refuse_to_replace, refuse_to_replace_inputs
 from model.files.project import SUFFIX, Project, save_project
 from model.files.reading import ReadOptions
 from model.presentation.answers import asked_points, held_notes
+from model.presentation.calibration import calibration_listings
 from model.presentation.equation import conventions, equation
 from model.presentation.fit import change_notes, row_notes
-from model.presentation.overview import calibration_listings, inference_listings, main_listings
+from model.presentation.overview import inference_listings, main_listings
+from model.presentation.predictions import predictions_listing
 from model.presentation.shape import shape_notes
 from model.refusal import Refusal
 from model.support.i18n import _, set_language
@@ -82,8 +85,10 @@ def _offer_notes(document: Document, may_refuse: bool) -> list[str]:
 
 def _fit(opened: Opened, options: Namespace, write_report: ReportWriter) -> _Outcome:
     document = request.fit_document(shaped(opened.document, options), options)
+    document = calibration.with_criteria(document, options)
     _require_settled(opened, document, options)
-    notes = _offer_notes(document, may_refuse=options.y is None) if opened.imported else []
+    guessed = options.y is None and not options.data
+    notes = _offer_notes(document, may_refuse=guessed) if opened.imported else []
     weight = request.sample_weight(document, options)
     if options.samples:
         document, told = with_sample_file(
@@ -100,27 +105,34 @@ def _fit(opened: Opened, options: Namespace, write_report: ReportWriter) -> _Out
     points = request.prediction_points(analysis, options) or asked_points(analysis)
     diagnostics = Diagnostics(analysis) if options.diagnostics or document.pin else None
     notes += row_notes(analysis)
-    if options.inverse or options.samples or options.calibration:
+    if options.inverse:
         profile.require_column()
+    if options.samples or options.calibration or options.criteria:
+        require_calibration(analysis)
+    calibrating = options.calibration or bool(document.criteria and not analysis.kind.takes_labels)
+    predicted = None
+    if options.predict_file:
+        predicted, said = new_data.predicted_file(analysis, options, weight)
+        points, notes = points if options.predict else [], notes + said
     if options.json:
         results = json_output.fit_json(analysis, points, weight)
         results |= json_output.diagnostics_json(diagnostics) if diagnostics else {}
-        results |= json_output.calibration_json(analysis) if options.calibration else {}
+        results |= calibration.calibration_json(analysis) if calibrating else {}
+        results["predictions"] += new_data.predictions_json(predicted) if predicted else []
         notes += [*conventions(analysis), *(held_notes(profile) if results["inverse"] else ())]
         text = json_output.encode(results)
     else:
         listings = main_listings(analysis, points, weight) + inference_listings(
             analysis, diagnostics
         )
-        listings += calibration_listings(analysis) if options.calibration else []
+        listings += calibration_listings(analysis) if calibrating else []
+        listings += [predictions_listing(analysis, predicted)] if predicted else []
         heading = "\n".join([equation(analysis), *conventions(analysis)])
         text = "\n\n".join([heading, *(listing.as_text() for listing in listings)])
     if points and isinstance(document.spec.weights, int) and weight is None:
         notes.append(_("A prediction interval needs the new reading’s weight: --sample-weight."))
     if options.report:
-        write_report(
-            options.report, report.Report.of(analysis, points, weight, options.calibration)
-        )
+        write_report(options.report, report.Report.of(analysis, points, weight, calibrating))
     return _Outcome(document, text, notes)
 
 
@@ -145,9 +157,13 @@ def _carry_out(options: Namespace, write_report: ReportWriter) -> _Outcome:
     reading = {f.name: getattr(options, f.name) for f in dataclasses.fields(ReadOptions)}
     opened = open_path(options.file, ReadOptions(**reading))
     place = {"table" if opened.imported else "project": options.file}
+    inputs = [getattr(options, name, None) for name in ("data", "samples", "predict_file")]
     for path in filter(None, (options.report, options.save)):
         origin = Origin(opened.document.source, **place)
         refuse_to_replace(path, [origin], saving=path is options.save)
+        refuse_to_replace_inputs(path, inputs)
+    options.reading = ReadOptions(**reading)
+    opened = new_data.with_new_data(opened, options)
     options = request.with_conventions(options, opened.document)
     with np.errstate(all="ignore"):
         command = _fit if options.command == "fit" else _shelf_life

@@ -6,12 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from model.analysis.analysis import Analysis
-from model.analysis.calibration import detection_limits
 from model.analysis.samples import Assay
 from model.document.document import Document
 from model.files.sample_columns import Role
 from model.files.samples import Choices, samples_from_file
-from model.presentation.calibration import limits_method
 from model.refusal import Refusal
 from model.support.i18n import _
 from model.table import name_key
@@ -59,13 +57,3 @@ def results_json(analysis: Analysis) -> list[dict[str, Any]]:
         }
         for sample, result in results
     ]
-
-
-def limits_json(analysis: Analysis) -> dict[str, Any] | None:
-    if (limits := detection_limits(analysis)) is None:
-        return None
-    return {
-        "detection": limits.detection,
-        "quantitation": limits.quantitation,
-        "method": limits_method(limits),
-    }

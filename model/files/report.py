@@ -15,10 +15,11 @@ from model.analysis.shelf_life import ShelfLife, shelf_life
 from model.files.audit import audit_listing
 from model.files.templates import render
 from model.presentation.answers import level_text
+from model.presentation.calibration import calibration_listings
 from model.presentation.equation import conventions, equation
 from model.presentation.fit import change_notes, row_notes
 from model.presentation.listing import Listing
-from model.presentation.overview import calibration_listings, inference_listings, main_listings
+from model.presentation.overview import inference_listings, main_listings
 from model.presentation.plotting.points import Points
 from model.presentation.shape import shape_notes
 from model.presentation.shelf_life import shelf_life_listings

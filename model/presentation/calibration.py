@@ -9,7 +9,6 @@ from model.analysis.analysis import Analysis
 from model.analysis.calibration import DetectionLimits, ReadBack, detection_limits, read_back
 from model.document.criteria import TITLES, Criteria
 from model.document.document import RowWeights
-from model.document.rows import RowValues
 from model.presentation.answers import response_column, x_scale
 from model.presentation.listing import LazyRows, Listing, Row
 from model.support.arrays import Mask
@@ -267,7 +266,3 @@ def calibration_listings(analysis: Analysis) -> list[Listing]:
         standards_listing,
     )
     return [listing for make in makers if (listing := make(analysis))]
-
-
-def listed_standards(analysis: Analysis) -> RowValues:
-    return analysis.reader.sample(MOST_LISTED)

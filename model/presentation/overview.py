@@ -7,7 +7,6 @@ from model.analysis.diagnostics import Diagnostics
 from model.analysis.holdout import usual_loss
 from model.analysis.profile import Point
 from model.presentation.answers import asked_points, inverse_listing, prediction_listing
-from model.presentation.calibration import limits_listing, standards_listing
 from model.presentation.comparison import comparison_listing
 from model.presentation.fit import coefficients_listing, figures_listing
 from model.presentation.holdout import errors_listing
@@ -40,9 +39,3 @@ def inference_listings(analysis: Analysis, diagnostics: Diagnostics | None) -> l
     if diagnostics:
         listings += [findings_listing(diagnostics), comparison_listing(diagnostics)]
     return [listing for listing in listings if listing]
-
-
-def calibration_listings(analysis: Analysis) -> list[Listing]:
-    return [
-        listing for listing in (standards_listing(analysis), limits_listing(analysis)) if listing
-    ]

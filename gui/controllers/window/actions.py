@@ -126,6 +126,8 @@ class Actions(QObject):
             "new": files.new,
             "open": files.choose_and_open,
             "open_clipboard": files.open_clipboard,
+            "replace_data": files.others.replace_data,
+            "predict_file": files.others.predict,
             "reread": files.reread,
             "save": files.save,
             "save_as": files.save_as,
