@@ -8,6 +8,7 @@ import numpy as np
 
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
+from model.analysis.group_tests import group_tests
 from model.analysis.holdout import Loss, errors, usual_loss
 from model.analysis.profile import Point
 from model.cli.samples import results_json
@@ -54,7 +55,7 @@ def _tests(analysis: Analysis) -> Json:
     if analysis.is_linear:
         fit = analysis.least_squares
         results |= {"vif": variance_inflation(fit), "anova": anova(fit)._asdict()}
-    return results
+    return results | {"group_tests": [test._asdict() for test in group_tests(analysis)]}
 
 
 def fit_json(analysis: Analysis, points: Sequence[Point], weight: float | None) -> Json:

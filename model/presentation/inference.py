@@ -4,6 +4,7 @@ import math
 
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
+from model.analysis.group_tests import group_tests
 from model.kinds.fitted import Figure
 from model.presentation.answers import level_text
 from model.presentation.findings import finding_texts
@@ -61,7 +62,7 @@ def tests_listing(analysis: Analysis) -> Listing:
     return Listing(_("Tests of the weights"), header, rows, column_tips=tips)
 
 
-def _source(name: str, squares: float, dof: int, test: tuple[float, float] | None = None) -> Row:
+def source_row(name: str, squares: float, dof: int, test: tuple[float, float] | None = None) -> Row:
     mean = format_number(squares / dof if dof else None)
     tested = (format_number(test[0]), format_p(test[1])) if test else ("", "")
     return name, str(dof), format_number(squares), mean, *tested
@@ -70,16 +71,20 @@ def _source(name: str, squares: float, dof: int, test: tuple[float, float] | Non
 def anova_listing(analysis: Analysis, diagnostics: Diagnostics | None = None) -> Listing:
     """A curve has no sum of squares for the model, but may have the test of lack of fit."""
     rows: list[Row] = []
+    groups = group_tests(analysis)
     if diagnostics and (lack := diagnostics.lack_of_fit):
-        rows.append(_source(_("Lack of fit"), lack.extra_ss, lack.extra_dof, lack.f_and_p))
-        rows.append(_source(_("Pure error"), lack.error_ss, lack.error_dof))
+        rows.append(source_row(_("Lack of fit"), lack.extra_ss, lack.extra_dof, lack.f_and_p))
+        rows.append(source_row(_("Pure error"), lack.error_ss, lack.error_dof))
     if analysis.is_linear:
         table = anova(analysis.least_squares)
         rows = [
-            _source(_("Model"), table.model_ss, table.model_dof, (table.f, table.p)),
-            _source(_("Residual"), table.error_ss, table.error_dof),
+            source_row(_("Model"), table.model_ss, table.model_dof, (table.f, table.p)),
+            *(source_row(g.name, g.ss, g.dof, (g.f, g.p)) for g in groups),
+            source_row(_("Residual"), table.error_ss, table.error_dof),
             *rows,
-            _source(_("Total"), table.model_ss + table.error_ss, table.model_dof + table.error_dof),
+            source_row(
+                _("Total"), table.model_ss + table.error_ss, table.model_dof + table.error_dof
+            ),
         ]
     tips = (
         _("Where x repeats, the residual splits into lack of fit and pure error"),
@@ -90,7 +95,9 @@ def anova_listing(analysis: Analysis, diagnostics: Diagnostics | None = None) ->
         _("The chance of an F this large by chance alone"),
     )
     header = ("", _("df"), "SS", "MS", "F", "p")
-    return Listing(_("Analysis of variance"), header, rows, column_tips=tips)
+    note = _("A text column’s row tests whether its groups differ at all, given the other terms.")
+    notes = (note,) if groups else ()
+    return Listing(_("Analysis of variance"), header, rows, notes, column_tips=tips)
 
 
 def leave_one_out_figures(diagnostics: Diagnostics) -> list[Figure]:

@@ -14,7 +14,7 @@ from gui.views.plot.fit_marks import fit_layers, ghost_marks, name_fit_axes
 from gui.views.plot.fit_plot import LAYERS, FitPlot
 from gui.views.plot.marks import Dot, Frame, Label, Mark
 from gui.views.plot.symbols import Symbol
-from model.document.document import View
+from model.document.document import Document, View
 from model.presentation.plotting.adjustment import heights
 from model.presentation.plotting.points import Points, Setting, placed
 from model.presentation.plotting.ranges import with_questions
@@ -31,6 +31,8 @@ class Overlay(NamedTuple):
     marks: Callable[[Frame], Sequence[Mark]]
     hides_fit: bool = False
     handles: Sequence[tuple[float, float]] = ()
+    caption: Callable[[Document], str] | None = None
+    """Stands in for the equation of a fit that is hidden because it is beside the point."""
     hides_residuals: bool = False
 
 
@@ -202,6 +204,10 @@ class PlotController(QObject):
     def _view(self) -> View:
         view, overlay = self._session.work.view, self._overlay
         return replace(view, residuals=False) if overlay and overlay.hides_residuals else view
+
+    @property
+    def caption(self) -> Callable[[Document], str] | None:
+        return self._overlay.caption if self._overlay else None
 
     def set_overlay(self, overlay: Overlay | None = None) -> None:
         concealed, view, self._overlay = self.conceals, self._view, overlay

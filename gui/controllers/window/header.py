@@ -31,6 +31,8 @@ class HeaderController(QObject):
         )
 
     def _headline(self, analysis: Analysis) -> Headline:
+        if caption := self._plot.caption:
+            return Headline(caption(analysis.document), False, filter_notes(analysis.table))
         if analysis.problem:
             return Headline(
                 analysis.problem if len(analysis.table) else _("No data yet."), False, []
