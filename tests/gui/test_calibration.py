@@ -1,0 +1,124 @@
+import csv
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from gui.views.plot.marks import Area, Dots
+from gui.views.window import dialogs
+from gui.views.window.question_dialog import QuestionDialog
+from model.files.project import load_project
+
+X = np.repeat([0.5, 1, 2, 5, 10, 25, 50, 100], 2)
+BENT = 1000 * X * (1 - X / 900) * np.tile([1.01, 0.99], 8)
+
+
+@pytest.fixture
+def page(app):
+    app.load(Conc=X, Area=BENT)
+    app.do("page.calibration")
+    return app.page
+
+
+@pytest.fixture
+def chosen(monkeypatch, tmp_path):
+    """Writes the file that the next dialog will choose."""
+
+    def write(name, text):
+        (path := tmp_path / name).write_text(text)
+        monkeypatch.setattr(dialogs, "choose_file", lambda *_arguments: path)
+        return path
+
+    return write
+
+
+def test_one_click_on_a_weighting_turns_a_fail_into_a_pass(app, page):
+    app.choose(page.criteria.choice, "ICH M10, chromatography")
+    assert page.verdict.text().startswith("Fail.")
+    page.tabs.setCurrentIndex(2)
+    app.settle()
+    assert page.weightings.listing.rows[-1] == ("Acceptance", "Fail", "Pass", "Pass")
+    app.click(page.adopt.button(2))
+    assert page.verdict.text() == "Pass. 16 of 16 standards and 8 of 8 levels pass."
+    app.do("undo")
+    assert page.verdict.text().startswith("Fail.")
+    assert [button.isChecked() for button in page.adopt.buttons()] == [True, False, False]
+
+
+def test_the_picture_has_each_deviation_inside_its_limits(app, page):
+    app.choose(page.criteria.choice, "ICH M10, ligand binding")
+    page.adopt.button(2).click()
+    app.settle()
+    assert app.panes.centre.picture is page.chart
+    slope, start = np.polyfit(X, BENT, 1, w=1 / X)
+    band, dots = (
+        next(m for m in page.chart.layers["marks"] if isinstance(m, k)) for k in (Area, Dots)
+    )
+    assert dots.y == pytest.approx(100 * ((BENT - start) / slope / X - 1))
+    assert band.high[::2] == pytest.approx([25, *[20] * 6, 25])
+
+
+def test_own_limits_are_typed_and_a_bad_one_changes_nothing(app, page):
+    entry = page.criteria.entries["within"]
+    assert not entry.isVisible()
+    app.choose(page.criteria.choice, "The lab’s own limits")
+    app.enter(entry, "2 %")
+    app.enter(entry, "-3")
+    assert (app.session.document.criteria.within, entry.text()) == (0.02, "2")
+    assert "above 0" in page.notice.text.text()
+
+
+def test_a_long_list_is_read_off_the_windows_thread(app, page):
+    QApplication.clipboard().setText(
+        "Sample\tArea\n" + "".join(f"S{n}\t{n}.5\n" for n in range(900))
+    )
+    page.paste.click()
+    assert not app.session.document.samples
+    app.settle()
+    assert len(app.session.document.samples) == 900
+
+
+def test_new_data_are_asked_about_undone_and_saved_apart(app, answers, chosen, tmp_path):
+    app.window.files.open(chosen("monday.csv", "Conc,Area\n1,2\n2,4\n3,6\n4,8\n"))
+    app.settle()
+    answers.destination = monday = tmp_path / "monday.slopewise"
+    app.do("save")
+    chosen("tuesday.csv", "Height,Conc\n300,1\n600,2\n900,3\n")
+    app.do("replace_data")
+    app.click(app.window.view.findChild(QuestionDialog).buttons["Height"])
+    assert app.weights == pytest.approx([0, 300], abs=1e-9)
+    assert app.plot.frame().y_range[1] > 900
+    assert app.window.view.windowTitle().startswith("tuesday.csv *")
+
+    answers.destination = tmp_path / "tuesday.slopewise"
+    app.do("save")
+    assert answers.suggested == answers.destination
+    assert load_project(monday).document.source.name == "monday.csv"
+    app.do("undo")
+    assert (app.column(1), app.session.work.project_path) == (["2", "4", "6", "8"], monday)
+    app.do("redo")
+    assert app.session.work.project_path == answers.destination
+
+
+def test_cancelling_the_question_loses_nothing(app, page, chosen):
+    before = app.session.document
+    chosen("other.csv", "a,b\n1,2\n2,3\n")
+    app.do("replace_data")
+    app.window.view.findChild(QuestionDialog).reject()
+    app.settle()
+    assert app.session.document is before
+
+
+def test_predictions_are_saved_beside_the_new_rows_and_never_over_them(
+    app, answers, chosen, tmp_path
+):
+    app.load(x=[1, 2, 3], y=[2, 4, 6])
+    answers.destination = new = chosen("new.csv", "Name,x\nA,2.5\nB,10\n")
+    app.do("predict_file")
+    assert "not replaced" in app.notice
+    assert new.read_text() == "Name,x\nA,2.5\nB,10\n"
+    answers.destination = tmp_path / "out.csv"
+    app.do("predict_file")
+    rows = list(csv.DictReader(answers.destination.read_text("utf-8-sig").splitlines()))
+    assert [float(row["Predicted y"]) for row in rows] == pytest.approx([5, 20])
+    assert [(row["Name"], row["Remark"]) for row in rows] == [("A", ""), ("B", "extrapolated")]
