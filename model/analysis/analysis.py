@@ -6,12 +6,13 @@ The table, the plot, the command line and the report all read this, so they cann
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from model.analysis.profile import Profile
+from model.document.axes import Axis
 from model.document.document import Document, ModelSpec
 from model.document.response import Response
 from model.document.rows import RowReader, RowValues
@@ -47,6 +48,10 @@ class NeedsLinearFit(Refusal):
     """What was asked for exists only for least squares on terms."""
 
 
+def _as_least_squares(document: Document) -> Document:
+    return replace(document, spec=Linear().suited(document.spec, document.table))
+
+
 class Analysis:
     """Members that need a fit raise the `Refusal` in `problem` if there is none."""
 
@@ -55,6 +60,7 @@ class Analysis:
         self.document, self.table, self._earlier = document, document.table, earlier
         self._outcome: Fitted | Refusal | None = None
         self._mover: Callable[[], Fitted] | None = None
+        self._beside: Analysis | None = None
 
     def following(self, document: Document) -> Analysis:
         outcome = self._outcome
@@ -65,7 +71,9 @@ class Analysis:
             and not fit.provisional
             and (fit.reader.table, fit.reader.spec) == (document.table, document.spec)
         ):
-            analysis._outcome = fit
+            analysis._outcome, analysis.reader = fit, fit.reader
+        if self._beside:
+            analysis._beside = self._beside.following(_as_least_squares(document))
         return analysis
 
     @property
@@ -103,8 +111,19 @@ class Analysis:
             except Refusal as refusal:
                 self._outcome = refusal.with_traceback(None)
             else:
+                if fit.shows_least_squares:
+                    beside = self._beside or Analysis(_as_least_squares(self.document))
+                    self._beside = beside.solved()
+                else:
+                    self._beside = None
                 self._outcome, self._earlier = fit, None
         return self
+
+    @property
+    def beside(self) -> Analysis | None:
+        """The same model by least squares, if the kind is drawn beside that for comparison."""
+        beside = None if self.problem else self._beside
+        return None if beside is None or beside.problem else beside
 
     @property
     def problem(self) -> str | None:
@@ -151,7 +170,7 @@ class Analysis:
         if self.is_finished:
             return self
         finished = Analysis(self.document)
-        finished._outcome = self.fit.finished()
+        finished._outcome, finished._beside = self.fit.finished(), self._beside
         return finished
 
     @lazy
@@ -170,10 +189,30 @@ class Analysis:
 
     @lazy
     def axes(self) -> tuple[int, int] | None:
-        """The keys of the columns along the plot's x and y; there may be some without a fit."""
+        """The keys of the plotted predictor and of y's first column, even without a fit."""
         spec, x = self.document.spec, self.document.plotted
-        y = Response.of(spec.y).column if spec.y else None
-        return None if x is None or y is None or y in spec.predictors else (x, y)
+        if x is None or spec.y is None or not set(spec.y.columns).isdisjoint(spec.predictors):
+            return None
+        return x, spec.y.columns[0]
+
+    @property
+    def shows_regions(self) -> bool:
+        """Whether the plot has a predictor along each axis, and tells two classes by colour."""
+        reader = self.reader
+        return reader.classes is not None and len(reader.numeric) == 2 and not reader.groups
+
+    @lazy
+    def plot_axes(self) -> tuple[Axis, Axis]:
+        """What the plot shows along x and y. It needs `axes` and a `reader`, but no fit."""
+        assert self.axes is not None
+        (x, y), reader = self.axes, self.reader
+        if self.shows_regions:
+            up = Axis(self.table, Term.of(next(key for key in reader.numeric if key != x)))
+        elif Response.of(reader.response).column is None:
+            up = Axis(self.table, reader.response)
+        else:
+            up = Axis(self.table, Term.of(y), reader.classes)
+        return Axis(self.table, Term.of(x)), up
 
     @property
     def is_straight_line(self) -> bool:
@@ -233,9 +272,12 @@ class Analysis:
         return 0.0 if self.fit.is_exact else total / self.fit.n
 
     def typical_row(self) -> dict[int, float | str]:
-        """What a new point starts from: predictors where they are held, and a middling weight."""
+        """What a new point starts from: predictors where they are held, the rest middling."""
         values = {} if self.problem else dict(self.profile.held)
-        if isinstance(key := self.document.spec.weights, int):
+        spec = self.document.spec
+        weights = (spec.weights,) if isinstance(spec.weights, int) else ()
+        several = spec.y.columns if spec.y and len(set(spec.y.columns)) > 1 else ()
+        for key in weights + several:
             sample = self.reader.sample(1000).values[key]
             values[key] = float(np.median(sample)) if len(sample) else 1.0
         return values
@@ -246,7 +288,8 @@ class Analysis:
 
     @np.errstate(all="ignore")
     def drag(self, row: int) -> Drag:
-        return Drag(self, row, None if self.problem else self.fit.dragging(row))
+        mover = None if self.problem else self.fit.dragging(row)
+        return Drag(self, row, mover, self.beside.drag(row) if self.beside else None)
 
 
 @dataclass(frozen=True)
@@ -256,11 +299,14 @@ class Drag:
     start: Analysis
     row: int
     mover: Mover | None
+    beside: Drag | None
 
     def at(self, document: Document) -> Analysis:
         """`document` may differ from that at the start in this row's numbers only."""
         analysis = self.start.following(document)
+        reader = analysis.reader = self.start.reader.on(document.table)
         if (mover := self.mover) is not None:
-            reader = analysis.reader = self.start.reader.on(document.table)
             analysis._mover = lambda: mover(reader)
+        if self.beside:
+            analysis._beside = self.beside.at(_as_least_squares(document))
         return analysis

@@ -109,6 +109,22 @@ def move_points(document: Document, ids: Ints, numbers: Mapping[int, Sequence[fl
     )
 
 
+def enter_points(document: Document, entries: Mapping[int, Mapping[int, float | str]]) -> Document:
+    """By row and column key, a new number or class. A cell that has it already is left alone."""
+    table = document.table
+    for key in {key for entry in entries.values() for key in entry}:
+        column, ids = table.column(key), np.array([r for r in entries if key in entries[r]])
+        values = [entries[row][key] for row in ids.tolist()]
+        changed = np.flatnonzero(np.array(values, object) != np.array(column.values(ids), object))
+        if len(changed):
+            table = table.with_columns([column.moved(ids[changed], cells_of(values)[0][changed])])
+    return document.with_table(table)
+
+
+def move_point(document: Document, row: int, entry: Mapping[int, float | str]) -> Document:
+    return enter_points(document, {row: entry})
+
+
 def add_point(document: Document, values: Mapping[int, float | str]) -> Document:
     """In a table made in the app, the point is data like any typed row, and Restore keeps it."""
     own = document.source is None

@@ -75,6 +75,8 @@ def classes_of(table: Table, spec: ModelSpec) -> Classes:
     found = _values_in(table, column)
     if not column.is_text and found <= {0.0, 1.0}:
         found = {0.0, 1.0}
+    elif len(found) == 1:  # The last row of a class may have been dragged into the other.
+        found |= _values_in(table, column.as_loaded)
     if len(found) != 2 or spec.y != Term.of(column.key):
         message = _("A logistic fit needs a y of 0 and 1, or of two labels, and “{name}” is not.")
         raise Refusal(message.format(name=spec.y.label(table, typeset=True)))

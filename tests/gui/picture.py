@@ -20,13 +20,23 @@ class Picture:
         self._x = (left, right), (low.x(), high.x())
         self._y = (bottom, top), (low.y(), high.y())
         self._slack = 2 * ratio
+        self.pixels[: int(high.y())] = 0  # The legend has the colours of the data.
 
-    def _column(self, x):
+    def column_at(self, x):
         assert self._x[0][0] < x < self._x[0][1], f"x = {x} is out of view"
         return int(np.interp(x, *self._x))
 
     def _row(self, y):
         return np.interp(y, *self._y)
+
+    def colour_at(self, x, y):
+        return QColor.fromRgb(int(self.pixels[int(self._row(y)), self.column_at(x)]))
+
+    def is_blank(self, x, y):
+        """Whether nothing darker than the grid lies within two pixels."""
+        row, column = int(self._row(y)), self.column_at(x)
+        around = self.pixels[row - 2 : row + 3, column - 2 : column + 3]
+        return min(QColor.fromRgb(int(pixel)).lightness() for pixel in around.flat) > 235
 
     def coloured(self, colour):
         """A mask of the pixels that have just this colour."""
@@ -38,7 +48,7 @@ class Picture:
         return self.pixels != other.pixels
 
     def _rows_at(self, mask, x, reach=0):
-        column = self._column(x)
+        column = self.column_at(x)
         rows = np.flatnonzero(mask[:, column - reach : column + reach + 1].any(1)) + 0.5
         assert len(rows), f"nothing is drawn at x = {x}"
         return rows
@@ -60,7 +70,7 @@ class Picture:
     def assert_points(self, colour, xs, ys):
         """A dot of this colour lies at each place, and none lies elsewhere."""
         rows, columns = np.nonzero(self.coloured(colour))
-        places = np.array([(self._column(x), self._row(y)) for x, y in zip(xs, ys, strict=True)])
+        places = np.array([(self.column_at(x), self._row(y)) for x, y in zip(xs, ys, strict=True)])
         distances = np.hypot(columns - places[:, [0]], rows - places[:, [1]])
         assert distances.size, "no point is drawn"
         assert distances.min(1).max() <= self._slack, "a point is missing"

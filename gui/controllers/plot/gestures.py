@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -12,13 +14,26 @@ from gui.controllers.session import Change, Session
 from gui.views.plot.fit_plot import Part, Target
 from model.analysis.analysis import Drag
 from model.document import edits
+from model.document.axes import Axis, Entry
 from model.document.document import Document
 from model.presentation.plotting.adjustment import readings_at
+from model.presentation.plotting.classes import THRESHOLD
+from model.presentation.plotting.scales import Scale
+from model.support.arrays import Ints
 from model.support.i18n import N_
-from model.table import Column
+from model.support.progress import checkpoint
 from model.table.cells import NO_ROWS
 
 NUDGE_PIXELS = 3
+LONG_NUDGE_PIXELS = 5
+"""Enough to leave the pull of a zero dose."""
+
+
+class Reach(NamedTuple):
+    """Where the mouse is along an axis."""
+
+    value: float
+    resolution: float
 
 
 class Gestures(QObject):
@@ -41,10 +56,19 @@ class Gestures(QObject):
         self._plot.add_requested.connect(self._add)
         self._plot.nudged.connect(self._nudge)
 
-    def _columns(self) -> list[Column]:
-        analysis = self._session.analysis
+    def _axes(self) -> tuple[Axis, ...]:
+        """None while there is nothing to move."""
         usable = self._drawing.points is not None and not self._plot.stale
-        return [analysis.table.column(key) for key in analysis.axes or () if usable]
+        return self._session.analysis.plot_axes if usable else ()
+
+    def _reached(self, start: tuple[float, float], by: tuple[float, float]) -> list[Reach]:
+        frame = self._plot.frame()
+        return [
+            Reach(*scale.reached(scale.place(value) + offset, pixel))
+            for scale, value, offset, pixel in zip(
+                frame.scales, start, by, frame.pixel_size(), strict=True
+            )
+        ]
 
     def _with_axes_held(self, edit: Callable[[], None]) -> None:
         self._drawing.hold_axes = True
@@ -72,7 +96,7 @@ class Gestures(QObject):
         elif target.part is Part.QUESTION:
             self._start = 0, self._session.document.questions[target.number].y
             self._session.begin_preview()
-        elif points is not None and self._columns():
+        elif points is not None and self._axes():
             self._start = float(points.x[target.number]), float(points.y[target.number])
             adjusted = points.setting.adjusted_for
             self._trials = self._session.analysis.drag(target.number) if adjusted else None
@@ -80,33 +104,38 @@ class Gestures(QObject):
             self._drawing.lift(target.number)
 
     def _drag(self, dx: float, dy: float) -> None:
-        (part, number), columns = self._target, self._columns()
-        if not columns:
+        (part, number), axes = self._target, self._axes()
+        if not axes:
             return
-        moves = zip(columns, self._start, (dx, dy), self._plot.frame().pixel_size(), strict=True)
-        x, y = (
-            column.snapped(start + by, pixel) if by else start for column, start, by, pixel in moves
-        )
+        x, y = self._reached(self._start, (dx, dy))
+        level = axes[1].snapped(*y) if dy else self._start[1]
         if part is Part.HANDLE:
-            self.handle_moved.emit(number, y)
+            self.handle_moved.emit(number, level)
         elif part is Part.QUESTION:
-            self._session.preview(lambda document: _with_question_at(document, number, y))
+            self._session.preview(lambda document: _with_question_at(document, number, level))
         else:
-            self._move_point(number, columns, x, y)
+            self._drawing.carried = x.value, float(y.value >= 0.5) if axes[1].classes else y.value
+            self._move_point(number, axes, x if dx else None, y if dy else None)
 
-    def _move_point(self, row: int, columns: list[Column], x: float, y: float) -> None:
-        (across, up), ids = columns, np.array([row])
-        moved = {across.key: [x]} if x != self._start[0] else {}
-        if y != self._start[1]:
-            if self._trials:
-                document = edits.move_points(self._session.work.document, ids, moved)
-                wanted = np.array([y, y + self._plot.frame().pixel_size()[1]])
-                y, pixel_higher = readings_at(self._trials, document, wanted).tolist()
-                if not math.isfinite(y + pixel_higher):
-                    return
-                y = up.snapped(y, abs(pixel_higher - y))
-            moved[up.key] = [y]
-        self._session.preview(lambda document: edits.move_points(document, ids, moved))
+    def _move_point(
+        self, row: int, axes: tuple[Axis, ...], x: Reach | None, y: Reach | None
+    ) -> None:
+        (across, up), start = axes, self._session.work.document
+        entry = across.entry(*x, {}) if x else {}
+        if y and self._trials:
+            y = self._unadjusted(self._trials, edits.move_point(start, row, entry), y)
+        if y:
+            entry |= up.entry(*y, replace(up, table=start.table).cells(row))
+        self._session.preview(lambda document: edits.move_point(document, row, entry))
+
+    def _unadjusted(self, trials: Drag, document: Document, height: Reach) -> Reach:
+        """The y that draws an adjusted point at this height. Without a fit, y moves as far."""
+        wanted = np.array([height.value, height.value + height.resolution])
+        y, pixel_higher = readings_at(trials, document, wanted).tolist()
+        if math.isfinite(y + pixel_higher):
+            return Reach(y, abs(pixel_higher - y))
+        before = trials.start.plot_axes[1].read(np.array([trials.row])).item()
+        return height._replace(value=before + height.value - self._start[1])
 
     def _finish(self) -> None:
         self._trials = None
@@ -124,37 +153,51 @@ class Gestures(QObject):
 
     def _add(self, x: float, y: float) -> None:
         """Other predictors take the values at which they are held."""
-        analysis, columns = self._session.analysis, self._columns()
-        if not columns:
+        analysis, axes = self._session.analysis, self._axes()
+        if not axes:
             return
         values = analysis.typical_row()
-        for column, value, pixel in zip(
-            columns, (x, y), self._plot.frame().pixel_size(), strict=True
-        ):
-            values[column.key] = column.snapped(value, pixel)
+        for axis, reach in zip(axes, self._reached((x, y), (0, 0)), strict=True):
+            if not (entry := axis.entry(*reach, values)):
+                return
+            values |= entry
+        if analysis.shows_regions and (classes := analysis.reader.classes):
+            positive = not analysis.problem and analysis.profile.predict(values).y >= THRESHOLD
+            values[classes.key] = classes.positive if positive else classes.negative
         self._apply(N_("Add point"), lambda document: edits.add_point(document, values))
         self._session.select(self._session.document.table.order.ids[-1:])
 
     def _nudge(self, right: int, up: int) -> None:
         """Moves the selected points or, with none, the view."""
-        ids, columns, pixels = (
-            self._session.selection,
-            self._columns(),
-            self._plot.frame().pixel_size(),
-        )
-        if not (len(ids) and columns):
+        ids, axes, frame = self._session.selection, self._axes(), self._plot.frame()
+        pixels = frame.pixel_size()
+        if not (len(ids) and axes):
             self._plot.view_box.translateBy(x=20 * right * pixels[0], y=20 * up * pixels[1])
             self._plot.navigated.emit()
             return
-        column, steps, pixel = (
-            (columns[0], right, pixels[0]) if right else (columns[1], up, pixels[1])
-        )
-        step = 10.0 ** math.ceil(math.log10(pixel * NUDGE_PIXELS / 4))
-        self._apply(
-            N_("Move point"),
-            lambda document: edits.shift(document, ids, column.key, steps * step),
-            len(ids),
-        )
+        way, steps = (0, right) if right else (1, up)
+        axis, scale, pixel = axes[way], frame.scales[way], pixels[way]
+        change: Change
+        if axis.column and not (axis.classes or scale.logarithmic):
+            step = 10.0 ** math.ceil(math.log10(pixel * NUDGE_PIXELS / 4))
+            change = partial(edits.shift, ids=ids, key=axis.column.key, by=steps * step)
+        else:
+            by = steps if axis.classes else steps * pixel * LONG_NUDGE_PIXELS
+            change = partial(_nudged, ids=ids, axis=axis, scale=scale, by=by, pixel=pixel)
+        self._apply(N_("Move point"), change, len(ids))
+
+
+def _nudged(
+    document: Document, ids: Ints, axis: Axis, scale: Scale, by: float, pixel: float
+) -> Document:
+    """Row by row, where one step on screen is not the same step in every cell."""
+    entries: dict[int, Entry] = {}
+    places = scale.places(axis.read(ids)) + by
+    for done, (row, place) in enumerate(zip(ids.tolist(), places.tolist(), strict=True)):
+        checkpoint(done / len(ids))
+        if math.isfinite(place):
+            entries[row] = axis.entry(*scale.reached(place, pixel), axis.cells(row))
+    return edits.enter_points(document, entries)
 
 
 def _with_question_at(document: Document, number: int, y: float) -> Document:

@@ -10,19 +10,22 @@ from PySide6.QtCore import QObject, Signal
 
 from gui.controllers.session import Session
 from gui.views.plot.cloud import Cloud
-from gui.views.plot.fit_marks import fit_layers, ghost_marks, name_fit_axes
+from gui.views.plot.fit_marks import fit_layers, name_fit_axes, no_fit_layers
 from gui.views.plot.fit_plot import LAYERS, FitPlot
 from gui.views.plot.marks import Dot, Frame, Label, Mark
+from gui.views.plot.point_marks import ghost_marks, point_marks
 from gui.views.plot.symbols import Symbol
+from model.document.axes import Axis
 from model.document.document import Document, View
-from model.presentation.plotting.adjustment import heights
+from model.presentation.plotting.figure import bounds_of, scales_of
 from model.presentation.plotting.points import Points, Setting, placed
-from model.presentation.plotting.ranges import with_questions
+from model.presentation.plotting.scales import LINEAR
 from model.refusal import Refusal
 from model.stats.inverse import Interval
 from model.support.i18n import _
 
 SAMPLED_POINTS = 2_000
+POINT_SIZE = 13
 
 
 class Overlay(NamedTuple):
@@ -39,17 +42,24 @@ class Overlay(NamedTuple):
 class PlotController(QObject):
     concealed = Signal(bool)
     """Whether the best fit is being kept secret."""
+    shown = Signal()
+    """The axes or their scales may be new."""
 
     def __init__(self, session: Session, plot: FitPlot) -> None:
         super().__init__(plot)
         self._session, self.plot = session, plot
         self.points: Points | None = None
         self._overlay: Overlay | None = None
-        self._axes: tuple[int, int] | None = None
+        self._axes: tuple[Axis, Axis] | None = None
         self._hovered: int | None = None
         self._moving: int | None = None
         self.hold_axes = False
         """Set while an edit comes from the plot itself."""
+        self._held_for: Document | None = None
+        """The outcome of that edit, whose fit may come later."""
+        self.carried = 0.0, 0.0
+        """Where the mouse has the moving point, for when no fit can say."""
+        self._point_marks: list[Mark] = []
         self._framed = False
         session.replaced.connect(self._forget)
         session.changed.connect(self.refresh)
@@ -61,7 +71,7 @@ class PlotController(QObject):
         self.refresh()
 
     def _forget(self) -> None:
-        self.points = self._hovered = self._moving = self._axes = None
+        self.points = self._hovered = self._moving = self._axes = self._held_for = None
         self._framed = False
         self._clear()
 
@@ -74,31 +84,57 @@ class PlotController(QObject):
     def refresh(self) -> None:
         session, plot, analysis = self._session, self.plot, self._session.analysis
         session.tasks.abandon(self)
-        if session.previewing and self.points and not session.pending:
-            self._follow_preview(self.points)
+        if session.previewing and self.points and (self._moving is not None or not session.pending):
+            if not self._is_adrift():
+                self._follow_preview(self.points)
             self._draw_fit()
             return
         self._moving = None
+        if self.hold_axes:
+            self._held_for = session.document
         plot.show_stale(True)
         if session.pending:
             return
+        if analysis.axes is None:
+            self._show_nothing(_("To see a plot, choose columns of numbers for x and y."))
+            return
         try:
-            reader = analysis.reader if analysis.axes else None
-        except Refusal:
-            reader = None
-        if reader is None:
-            self._forget()
-            plot.name_axes("", "")
-            plot.empty_text.say(_("To see a plot, choose columns of numbers for x and y."))
+            setting = Setting.of(analysis)
+        except Refusal as refusal:
+            self._show_nothing(str(refusal))
             return
         earlier = self.points
-        reusable = earlier.reader if earlier and earlier.setting == Setting.of(analysis) else None
+        reusable = earlier.reader if earlier and earlier.setting == setting else None
         if not analysis.is_near(reusable):
             self._place_afresh(self._show)
             return
         self._show(points := Points.of(analysis, earlier))
         if points.provisional:
             self._place_afresh(self._replace_points)
+
+    def _show_nothing(self, reason: str) -> None:
+        self._forget()
+        self.plot.name_axes("", "")
+        self.plot.set_title("")
+        self.plot.set_scales((LINEAR, LINEAR))
+        self.plot.empty_text.say(reason)
+        self.shown.emit()
+
+    def _is_adrift(self) -> bool:
+        """Whether the points' places depend on a fit that a drag has, for now, taken away."""
+        session = self._session
+        if self._moving is None or self.points is None:
+            return False
+        return session.pending or bool(
+            self.points.setting.adjusted_for and session.analysis.problem
+        )
+
+    def _has_same_axes(self) -> bool:
+        analysis = self._session.analysis
+        try:
+            return analysis.axes is not None and analysis.plot_axes == self._axes
+        except Refusal:
+            return False
 
     def _place_afresh(self, then: Callable[[Points], None]) -> None:
         work = partial(Points.of, self._session.analysis)
@@ -117,8 +153,11 @@ class PlotController(QObject):
         while a held value slides.
         """
         analysis = self._session.analysis
-        setting = Setting.of(analysis) if analysis.axes == self._axes else points.setting
-        if not (setting.adjusted_for or points.setting.adjusted_for):
+        if not self._has_same_axes():
+            return
+        setting = Setting.of(analysis)
+        averaged = analysis.document.figure.means and not analysis.is_large
+        if not (setting.adjusted_for or points.setting.adjusted_for or averaged):
             return
         if not analysis.is_large:
             name_fit_axes(self.plot, analysis)
@@ -129,11 +168,10 @@ class PlotController(QObject):
             )
             self.plot.draw((), "selection")
         else:
-            self.plot.draw([self.plot.cloud], "points")
+            self.plot.draw(self._point_marks, "points")
 
     def _show(self, points: Points) -> None:
-        session, plot, analysis = self._session, self.plot, self._session.analysis
-        assert analysis.axes is not None
+        plot, analysis = self.plot, self._session.analysis
         self.points = points
         if self._hovered is not None and (
             self._hovered >= len(points.x) or np.isnan(points.x[self._hovered])
@@ -143,29 +181,37 @@ class PlotController(QObject):
         invitation = _("Double-click to add a point, or type or paste numbers into the table.")
         plot.empty_text.say("" if len(analysis.table) else invitation)
         name_fit_axes(plot, analysis)
+        self._frame(points)
         self._draw_points()
-        view, turned = session.work.view, self._framed and analysis.axes != self._axes
-        self._axes = analysis.axes
-        if view.x_range and view.y_range and not turned:
-            plot.set_ranges(view.x_range, view.y_range)
-        elif turned or not (self._framed or self.hold_axes):
-            self.fit_to_data()
-        elif not self.hold_axes:
-            plot.include(*self._bounds(points))
-        self._framed = len(analysis.table) > 0
         self._draw_selection()
         self._draw_fit()
+        self.shown.emit()
+
+    def _frame(self, points: Points) -> None:
+        """Chooses the scales and the ranges, which an edit made on the plot leaves alone."""
+        session, plot, analysis = self._session, self.plot, self._session.analysis
+        same_axes, self._axes = analysis.plot_axes == self._axes, analysis.plot_axes
+        framed, self._framed = self._framed, len(analysis.table) > 0
+        if session.document is self._held_for and same_axes:
+            return
+        self._held_for, scales = None, scales_of(analysis, points)
+        rescaled = [s.logarithmic for s in scales] != [s.logarithmic for s in plot.scales]
+        plot.set_scales(scales)
+        view, turned = session.work.view, framed and (rescaled or not same_axes)
+        if view.x_range and view.y_range and not turned:
+            plot.set_ranges(view.x_range, view.y_range)
+        elif turned or not framed:
+            self.fit_to_data()
+        else:
+            plot.include(*self._bounds(points))
 
     def _bounds(self, points: Points) -> tuple[Interval, Interval]:
         """Making room for the questions would give a hidden fit away."""
-        return (
-            points.bounds
-            if self.conceals
-            else with_questions(self._session.analysis, *points.bounds)
-        )
+        return bounds_of(self._session.analysis, points, self.plot.scales, not self.conceals)
 
     def fit_to_data(self) -> None:
         if self.points and not self.plot.stale:
+            self.plot.set_scales(scales_of(self._session.analysis, self.points))
             self.plot.include(*self._bounds(self.points), afresh=True)
             self._session.set_view(x_range=None, y_range=None)
             self._draw_fit()
@@ -176,14 +222,18 @@ class PlotController(QObject):
 
     def lift(self, row: int) -> None:
         """Take a point out of the cached layer, to draw it live until the next commit."""
+        assert self.points is not None
         self._moving = self._hovered = row
+        self.carried = float(self.points.x[row]), float(self.points.y[row])
         self._draw_points()
         self.plot.draw((), "selection")
 
     def _draw_points(self) -> None:
         if points := self.points:
-            self.plot.cloud = Cloud(points.x, points.y, points.kinds, skip=self._moving)
-            self.plot.draw([self.plot.cloud], "points")
+            self.plot.cloud, self._point_marks = point_marks(
+                self.plot, self._session.analysis, points, POINT_SIZE, self._moving
+            )
+            self.plot.draw(self._point_marks, "points")
 
     def _draw_selection(self) -> None:
         points, ids = self.points, self._session.selection
@@ -230,32 +280,44 @@ class PlotController(QObject):
     @np.errstate(all="ignore")
     def _draw_fit(self) -> None:
         plot, session, analysis = self.plot, self._session, self._session.analysis
-        if self.points is None or plot.stale or session.pending or analysis.axes != self._axes:
+        if self.points is None or plot.stale or not self._has_same_axes():
             return
-        layers: dict[str, list[Mark]] = {"bands": [], "under": [], "fit": []}
-        shown = not (analysis.problem or self.conceals)
-        if shown:
-            layers = fit_layers(analysis, plot.frame(), self._view, self._hovered)
-        plot.question_levels = [question.y for question in analysis.document.questions if shown]
         size = max(plot.cloud.symbol(0, plot.colours).size, 9)
+        if self._is_adrift():
+            for layer, marks in (no_fit_layers() | {"hover": self._hover_marks(size)}).items():
+                plot.draw(marks, layer)
+            return
+        if session.pending:
+            return
+        layers = no_fit_layers()
+        if not self.conceals:
+            layers = fit_layers(analysis, plot.frame(), self._view, size, self._hovered)
+        asked = not (analysis.problem or self.conceals or analysis.shows_regions)
+        plot.question_levels = [question.y for question in analysis.document.questions if asked]
         layers["ghosts"] = list(ghost_marks(analysis, plot.colours, size))
-        layers["hover"] = self._hover_marks(self.points, size)
+        layers["hover"] = self._hover_marks(size)
         for layer, marks in layers.items():
             plot.draw(marks, layer)
         self._draw_overlay()
 
-    def _hover_marks(self, points: Points, size: float) -> list[Mark]:
+    def _hover_marks(self, size: float) -> list[Mark]:
         row, analysis, colours = self._hovered, self._session.analysis, self.plot.colours
-        if row is None or self._axes is None:
+        if row is None or self.points is None:
             return []
         own = analysis.reader.read(slice(row, row + 1))
-        x, y = own.values[self._axes[0]].item(), heights(analysis, own).item()
+        if self._is_adrift():
+            (x, y), kind = self.carried, int(self.points.kinds[row])
+        else:
+            xs, ys, kinds = placed(analysis, own)
+            x, y, kind = xs.item(), ys.item(), int(kinds[0])
         if not np.isfinite(x + y):
             return []
-        columns = map(analysis.table.column, self._axes)
-        values = ", ".join(f"{c.name} {c.show(own.values[c.key].item(), 10)}" for c in columns)
+        values = ", ".join(
+            f"{axis.name} {axis.show(axis.places(own.values).item(), 10 if axis.column else 6)}"
+            for axis in analysis.plot_axes
+        )
         text = _("Row {row}: {values}").format(row=analysis.row_number(row), values=values)
-        symbol = self.plot.cloud.symbol(int(points.kinds[row]), colours)
+        symbol = self.plot.cloud.symbol(kind, colours)
         return [
             Dot(x, y, Symbol(symbol.shape, symbol.colour, size + 3, colours.paper)),
             Dot(x, y, Symbol("ring", colours.selected, size + 8)),

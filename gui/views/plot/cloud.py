@@ -20,8 +20,10 @@ CELL = 2
 
 
 def colour_of(kind: int, theme: Theme) -> str:
-    plain = theme.data, theme.test, theme.left_out
-    return plain[kind] if kind < Kind.FIRST_GROUP else theme.group(kind - Kind.FIRST_GROUP)
+    if kind >= Kind.FIRST_GROUP:
+        return theme.group(kind - Kind.FIRST_GROUP)
+    classes = theme.data, theme.group(2)
+    return (theme.data, theme.test, theme.left_out, *classes, *classes)[kind]
 
 
 class Cloud:
@@ -50,13 +52,14 @@ class Cloud:
         rim = theme.paper if size > 6 else ""
         if kind == Kind.LEFT_OUT:
             return Symbol("cross", theme.left_out, size)
-        return Symbol("triangle" if kind == Kind.TEST else "dot", colour_of(kind, theme), size, rim)
+        tested = kind in (Kind.TEST, Kind.NEGATIVE_TEST, Kind.POSITIVE_TEST)
+        return Symbol("triangle" if tested else "dot", colour_of(kind, theme), size, rim)
 
     def _binned(self, frame: Frame) -> Raster:
-        if self._raster is None or self._raster[0][:3] != frame[:3]:
+        if self._raster is None or self._raster[0][:4] != frame[:4]:
             size = max(int(frame.rect.width() / CELL), 1), max(int(frame.rect.height() / CELL), 1)
-            ranges = frame.x_range, frame.y_range
-            self._raster = frame, Raster.of(self.x, self.y, ranges, size, self._skip)
+            x, y = frame.scales[0].places(self.x), frame.scales[1].places(self.y)
+            self._raster = frame, Raster.of(x, y, frame.spans, size, self._skip)
         return self._raster[1]
 
     def nearest(self, frame: Frame, point: QPointF) -> int | None:

@@ -1,14 +1,16 @@
 """How a fit looks on the main plot, in the window and in reports alike."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from gui.support.theme import Theme, faded
 from gui.views.plot.chart import Chart
-from gui.views.plot.marks import Area, Dot, Dots, Frame, Label, Legend, Line, Mark, Rule, Segments
+from gui.views.plot.class_marks import class_keys, mistake_marks, region_marks, threshold_marks
+from gui.views.plot.marks import Area, Dot, Frame, Key, Label, Legend, Line, Mark, Rule, Segments
 from gui.views.plot.symbols import Symbol
-from model.analysis.analysis import Analysis
+from model.analysis.analysis import Analysis, RowResults
 from model.analysis.profile import Profile
 from model.document.document import View
 from model.presentation.answers import solution_texts
@@ -16,102 +18,121 @@ from model.presentation.plotting.adjustment import (
     MOST_GROUP_CURVES,
     coloured_groups,
     heights,
+    held_still,
     on_curve,
-    y_title,
 )
-from model.presentation.plotting.points import ghosts
+from model.presentation.plotting.figure import axis_titles
+from model.presentation.plotting.tracing import traced
 from model.support.arrays import Floats
 from model.support.formatting import format_number
 from model.support.i18n import _
 
 MOST_RESIDUALS = 500
 CROWD = 60
+Layers = dict[str, list[Mark]]
 
 
 def name_fit_axes(chart: Chart, analysis: Analysis) -> None:
-    assert analysis.axes is not None
-    x, y = map(analysis.table.column, analysis.axes)
-    chart.axes[0].name(x.name, origin=x.origin)
-    chart.axes[1].name(y_title(analysis), origin=y.origin)
+    titles = axis_titles(analysis)
+    for drawn, axis, title in zip(chart.axes, analysis.plot_axes, titles, strict=True):
+        classes = axis.classes.labels(analysis.table) if axis.classes else None
+        drawn.name(title, origin=axis.origin, classes=classes)
+    chart.set_title(analysis.document.figure.title)
 
 
 def grid_over(frame: Frame, curved: bool = True) -> Floats:
-    return np.linspace(*frame.x_range, 240 if curved else 40)
+    return frame.grid(240 if curved or not frame.is_linear else 40)
 
 
-def is_curved(profile: Profile) -> bool:
-    return profile.response.transformed or not profile.curve.is_line
+class _Curve(NamedTuple):
+    profile: Profile
+    colour: str
+    x: Floats
+    y: Floats
+    straight: bool
+
+    @classmethod
+    def of(cls, profile: Profile, colour: str, frame: Frame) -> "_Curve":
+        curve, (left, right) = profile.curve, frame.x_range
+        if frame.is_linear and curve.is_line and not profile.fit.scale.transformed:
+            x = np.array([left, curve.low, curve.high, right]).clip(left, right)
+            return cls(profile, colour, x, profile.measured(x), straight=True)
+        x, y = traced(profile.measured, frame.spans, frame.scales, (curve.low, curve.high, 0))
+        return cls(profile, colour, x, y, straight=False)
+
+    def marks(self, theme: Theme) -> Iterator[Mark]:
+        """Bold over the data, and faint where it extrapolates."""
+        x, curve = self.x, self.profile.curve
+        faint, bold = theme.pen(self.colour, 1.6, opacity=0.55), theme.pen(self.colour, 2.8)
+        for part, pen in (
+            (x <= curve.low, faint),
+            (x >= curve.high, faint),
+            ((x >= curve.low) & (x <= curve.high), bold),
+        ):
+            yield Line(x, np.where(part, self.y, np.nan), pen)
 
 
-def _curve(profile: Profile, frame: Frame, colour: str) -> Iterator[Mark]:
-    """Bold over the data, and faint where it extrapolates."""
-    (left, right), curve = frame.x_range, profile.curve
-    low, high = (min(max(end, left), right) for end in (curve.low, curve.high))
-    count = 120 if is_curved(profile) else 2
-    x = np.concatenate(
-        [np.linspace(a, b, count) for a, b in ((left, low), (low, high), (high, right))]
-    )
-    y = profile.measured(x)
-    faint, bold = frame.theme.pen(colour, 1.6, opacity=0.55), frame.theme.pen(colour, 2.8)
-    for start, pen in (0, faint), (2 * count, faint), (count, bold):
-        yield Line(x[start : start + count], y[start : start + count], pen)
+def _profiles(analysis: Analysis, theme: Theme) -> list[tuple[Profile, str]]:
+    """With their colours: one for each group that has a curve, that of the held group last."""
+    profile, (key, groups) = analysis.profile, coloured_groups(analysis)
+    if key is None:
+        return [(profile, theme.fit)]
+    held = groups.index(str(profile.held[key]))
+    others = [
+        (profile.holding({key: label}), theme.group(place))
+        for place, label in enumerate(groups)
+        if place != held and len(groups) <= MOST_GROUP_CURVES
+    ]
+    return [*others, (profile, theme.group(held))]
 
 
-def _held_colour(analysis: Analysis, theme: Theme) -> str:
-    key, groups = coloured_groups(analysis)
-    return theme.fit if key is None else theme.group(groups.index(str(analysis.profile.held[key])))
-
-
-def band_marks(analysis: Analysis, frame: Frame, view: View) -> Iterator[Mark]:
+def _band_marks(curve: _Curve, frame: Frame, view: View) -> Iterator[Mark]:
     if view.confidence_band or view.prediction_band:
-        x, colour = (
-            grid_over(frame, is_curved(analysis.profile)),
-            _held_colour(analysis, frame.theme),
-        )
-        band = analysis.profile.band(x)
+        x = grid_over(frame, curved=False) if curve.straight else curve.x
+        band = curve.profile.band(x)
         if view.prediction_band:
-            yield Area(x, *band.prediction, faded(colour, 0.08))
+            yield Area(x, *band.prediction, faded(curve.colour, 0.08))
         if view.confidence_band:
-            yield Area(x, *band.confidence, faded(colour, 0.14))
+            yield Area(x, *band.confidence, faded(curve.colour, 0.14))
 
 
-def residual_marks(analysis: Analysis, frame: Frame, active: int | None) -> Iterator[Mark]:
-    """Among many points, only the one in hand has its residual drawn."""
+def _marked_rows(analysis: Analysis, active: int | None) -> RowResults | None:
+    """Among many points, only the one in hand has its residual or its mistake drawn."""
     if analysis.table.id_count <= MOST_RESIDUALS:
-        rows = analysis.all_results.rows
-    elif active is not None:
-        rows = analysis.reader.read(slice(active, active + 1))
-    else:
-        return
-    assert analysis.axes is not None
-    x = np.where(rows.usable, rows.values[analysis.axes[0]], np.nan)
-    pen = frame.theme.pen(frame.theme.left_out, 1 if len(x) > 40 else 1.5)
-    yield Segments(x, heights(analysis, rows), x, on_curve(analysis, rows).measured_fitted, pen)
+        return analysis.all_results
+    return None if active is None else analysis.results(slice(active, active + 1))
 
 
-def curve_marks(analysis: Analysis, frame: Frame) -> Iterator[Mark]:
-    theme, profile, pin = frame.theme, analysis.profile, analysis.document.pin
-    key, groups = coloured_groups(analysis)
-    legend = [(label, theme.group(place)) for place, label in enumerate(groups[:MOST_GROUP_CURVES])]
-    if pin is not None and pin.axes == analysis.axes and pin.curve:
+def _residual_marks(analysis: Analysis, results: RowResults, theme: Theme) -> Mark:
+    """From each point to where the fit takes it truly to lie."""
+    rows, profile = results.rows, analysis.profile
+    x = np.where(rows.usable, analysis.plot_axes[0].places(rows.values), np.nan)
+    errors, pen = analysis.fit.x_errors(results.residuals), 1 if len(x) > 40 else 1.5
+    slanted = bool(np.any(np.abs(errors) > 0))
+    feet = profile.measured(x - errors) if slanted else on_curve(analysis, rows).measured_fitted
+    y = heights(analysis, rows)
+    return Segments(x, y, x - errors, feet, theme.pen(theme.left_out, pen), crisp=not slanted)
+
+
+def _comparison_marks(analysis: Analysis, frame: Frame) -> Iterator[Mark]:
+    theme, pin = frame.theme, analysis.document.pin
+    if pin is not None and pin.curve and pin.axes == analysis.axes:
         x, y = np.array(pin.curve).T
         yield Line(x, y, theme.pen(theme.muted, 1.6, dashed=True))
-        legend.append((_("Pinned"), theme.muted))
-    if key is None or len(groups) > MOST_GROUP_CURVES:
-        yield from _curve(profile, frame, _held_colour(analysis, theme))
-    else:
-        for place, label in enumerate(groups):
-            yield from _curve(profile.holding({key: label}), frame, theme.group(place))
-    if analysis.fit.extent.test_rows:
-        legend.append((_("Test set"), theme.test))
-    if legend:
-        yield Legend(legend)
+        yield Legend([Key(_("Pinned"), theme.muted, "╌")])
+    if beside := analysis.beside:
+        for profile, colour in _profiles(beside, theme):
+            curve = _Curve.of(profile, colour, frame)
+            yield Line(curve.x, curve.y, theme.pen(theme.muted, 1.6, opacity=0.55))
+        own = Key(_(analysis.kind.title), theme.fit, "—")
+        yield Legend([own, Key(_("Least squares"), theme.muted, "—")])
 
 
-def question_marks(analysis: Analysis, frame: Frame) -> Iterator[Mark]:
+def _question_marks(analysis: Analysis, frame: Frame) -> Iterator[Mark]:
     """Each question is a level line that drops to the x axis, where its interval is a bar."""
     theme, (left, right), (bottom, top) = frame.theme, frame.x_range, frame.y_range
-    dashed, lift = theme.pen(theme.muted, 1.2, dashed=True), 3 * theme.scale * frame.pixel_size()[1]
+    dashed, bar = theme.pen(theme.muted, 1.2, dashed=True), theme.pen(theme.fit, 6, opacity=0.6)
+    lifted = frame.scales[1].value(frame.y_span[0] + 3 * theme.scale * frame.pixel_size()[1])
     for question in analysis.document.questions:
         if not bottom <= question.y <= top:
             continue
@@ -119,30 +140,67 @@ def question_marks(analysis: Analysis, frame: Frame) -> Iterator[Mark]:
         yield Rule(left, y, right, y, dashed)
         yield Label(left, y, format_number(y, 8), theme.ink, gap=2)
         for low, high in intervals or ():
-            yield Rule(
-                low, bottom + lift, high, bottom + lift, theme.pen(theme.fit, 6, opacity=0.6)
-            )
+            yield Rule(low, lifted, high, lifted, bar)
         for found, text in zip(solutions, solution_texts(analysis.profile, question), strict=True):
             if left <= found.x <= right:
                 yield Rule(found.x, y, found.x, bottom, dashed)
                 yield Dot(found.x, y, Symbol("ring", theme.ink, 7 * theme.scale))
-                yield Label(found.x, bottom + lift, text, theme.ink)
+                yield Label(found.x, lifted, text, theme.ink)
 
 
-def ghost_marks(analysis: Analysis, theme: Theme, size: float) -> Iterator[Mark]:
-    x0, y0, x1, y1 = ghosts(analysis)
-    if len(x0):
-        yield Segments(x0, y0, x1, y1, theme.pen(theme.left_out, 1 / theme.scale), crisp=False)
-        yield Dots(x0, y0, Symbol("ring", theme.left_out, size))
+def _keys(analysis: Analysis, theme: Theme) -> Iterator[Key]:
+    for place, label in enumerate(coloured_groups(analysis)[1][:MOST_GROUP_CURVES]):
+        yield Key(label, theme.group(place))
+    if classes := analysis.reader.classes:
+        yield from class_keys(analysis, theme, analysis.table.id_count <= MOST_RESIDUALS)
+    if not analysis.problem and analysis.fit.extent.test_rows:
+        yield Key(_("Test set"), theme.muted if classes else theme.test, "▲")
 
 
-def fit_layers(
-    analysis: Analysis, frame: Frame, view: View, active: int | None = None
-) -> dict[str, list[Mark]]:
-    residuals = list(residual_marks(analysis, frame, active)) if view.residuals else []
-    curves, crowded = list(curve_marks(analysis, frame)), analysis.table.id_count > CROWD
-    return {
-        "bands": list(band_marks(analysis, frame, view)),
-        "under": residuals + curves * (not crowded),  # A crowd of points would hide the curve.
-        "fit": [*curves * crowded, *question_marks(analysis, frame)],
+def _curve_layers(
+    analysis: Analysis, frame: Frame, view: View, rows: RowResults | None
+) -> tuple[Layers, list[Mark]]:
+    """The layers, and apart from them the curves."""
+    theme, classes = frame.theme, analysis.reader.classes
+    curves = [_Curve.of(profile, colour, frame) for profile, colour in _profiles(analysis, theme)]
+    under: list[Mark] = []
+    off_the_curve = classes and held_still(analysis)
+    among_error_bars = analysis.document.figure.means and not classes
+    if rows and view.residuals and not (off_the_curve or among_error_bars):
+        under.append(_residual_marks(analysis, rows, theme))
+    for curve in curves if classes else ():
+        under += threshold_marks(curve.profile, frame, curve.colour)
+    layers = {
+        "bands": list(_band_marks(curves[-1], frame, view)),
+        "under": under,
+        "fit": list(_question_marks(analysis, frame)),
     }
+    lines = [mark for curve in curves for mark in curve.marks(theme)]
+    return layers, [*_comparison_marks(analysis, frame), *lines]
+
+
+def no_fit_layers() -> Layers:
+    return {"bands": [], "under": [], "fit": []}
+
+
+@np.errstate(all="ignore")
+def fit_layers(
+    analysis: Analysis, frame: Frame, view: View, point_size: float, active: int | None = None
+) -> Layers:
+    layers = no_fit_layers()
+    if not analysis.problem:
+        rows = _marked_rows(analysis, active)
+        if analysis.shows_regions:
+            regions, *curves = region_marks(analysis, frame)
+            layers["bands"].append(regions)
+        else:
+            layers, curves = _curve_layers(analysis, frame, view, rows)
+        if analysis.table.id_count > CROWD:  # So many points would hide the curve.
+            layers["fit"][:0] = curves
+        else:
+            layers["under"] += curves
+        if rows and analysis.reader.classes:
+            layers["fit"].append(mistake_marks(analysis, rows, frame.theme, point_size))
+    if keys := list(_keys(analysis, frame.theme)):
+        layers["fit"].append(Legend(keys))
+    return layers

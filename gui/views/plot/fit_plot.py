@@ -44,23 +44,26 @@ class FitPlot(Chart):
     """A row id or None, and whether it extends the selection."""
     drag_started = Signal(object)
     dragged = Signal(float, float)
-    """How far from where the drag began."""
+    """How far from where the drag began; in decades along a logarithmic axis."""
     drag_finished = Signal()
     drag_cancelled = Signal()
     add_requested = Signal(float, float)
     nudged = Signal(int, int)
     stepped = Signal(int)
     navigated = Signal()
+    titles_requested = Signal()
 
     def __init__(self, colours: theme.Theme | None = None) -> None:
+        colours = colours or theme.current()
+        self.empty_text = Text(colour=colours.muted, size=1.2)
+        self._held: Target | None = None
+        self._moving = False
+        # pyqtgraph resizes as it starts, which needs all of the above.
         super().__init__(_("Plot of the data and the fit"), LAYERS, 200, 1, colours)
         self.cloud = Cloud(np.empty(0), np.empty(0))
         self.question_levels: Sequence[float] = ()
         self.handles: Sequence[tuple[float, float]] = ()
-        self._held: Target | None = None
         self._pressed_at = self._last = QPointF()
-        self._moving = False
-        self.empty_text = Text(colour=self.colours.muted, size=1.2)
         self.empty_text.setParent(self)
         self.empty_text.label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.empty_text.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -74,8 +77,12 @@ class FitPlot(Chart):
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if "empty_text" in vars(self):
-            self.empty_text.setGeometry(self.rect().adjusted(90, 0, -40, -40))
+        self.empty_text.setGeometry(self.rect().adjusted(90, 0, -40, -40))
+
+    def arrange_header(self) -> None:
+        """Not under a point that is in hand: the plot would shift."""
+        if self._held is None:
+            super().arrange_header()
 
     @np.errstate(all="ignore")
     def target_at(self, point: QPointF) -> Target | None:
@@ -144,12 +151,15 @@ class FitPlot(Chart):
             self.drag_finished.emit()
         elif held.part is Part.BACKGROUND and not self._moving:
             self.clicked.emit(None, False)
+        self.arrange_header()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         target = self.target_at(event.position())
         free = target is not None and target.part in (Part.BACKGROUND, Part.QUESTION)
         if free and event.button() == Qt.MouseButton.LeftButton:
             self.add_requested.emit(*self.frame().data_at(event.position()))
+        elif target is None:
+            self.titles_requested.emit()
         else:
             self.mousePressEvent(event)
 
@@ -171,13 +181,13 @@ class FitPlot(Chart):
 
     def zoom(self, factor: float, around: QPointF | None = None) -> None:
         frame = self.frame()
-        centre = frame.data_at(frame.rect.center() if around is None else around)
+        centre = frame.places_at(frame.rect.center() if around is None else around)
         x, y = (
             (at + (low - at) * factor, at + (high - at) * factor)
-            for at, (low, high) in zip(centre, frame[1:3], strict=True)
+            for at, (low, high) in zip(centre, frame.spans, strict=True)
         )
-        if all(1e-12 * abs(low) + 1e-200 < high - low < 1e200 for low, high in (x, y)):
-            self.set_ranges(x, y)
+        if all(scale.can_show(span) for scale, span in zip(self.scales, (x, y), strict=True)):
+            self.set_spans(x, y)
             self.navigated.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

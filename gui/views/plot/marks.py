@@ -16,6 +16,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from gui.support import theme
 from gui.views.plot.symbols import Symbol
 from gui.views.widgets.lettering import Lettering
+from model.presentation.plotting.scales import LINEAR, Scales
 from model.stats.inverse import Interval
 from model.support.arrays import Floats, Mask
 
@@ -27,35 +28,61 @@ class Frame(NamedTuple):
     """How data coordinates map to those of the painter."""
 
     rect: QRectF
-    x_range: Interval
-    y_range: Interval
+    x_span: Interval
+    y_span: Interval
+    """With `x_span`, the places at the ends of the axes."""
+    scales: Scales
     theme: theme.Theme
     letters: Lettering
     for_screen: bool = True
 
+    @property
+    def spans(self) -> tuple[Interval, Interval]:
+        return self.x_span, self.y_span
+
+    @property
+    def x_range(self) -> Interval:
+        return self.scales[0].range(self.x_span)
+
+    @property
+    def y_range(self) -> Interval:
+        return self.scales[1].range(self.y_span)
+
+    @property
+    def is_linear(self) -> bool:
+        return self.scales == (LINEAR, LINEAR)
+
     def pixel_size(self) -> tuple[float, float]:
-        (left, right), (bottom, top) = self.x_range, self.y_range
-        return (right - left) / max(self.rect.width(), 1), (top - bottom) / max(
-            self.rect.height(), 1
-        )
+        """In decades, along a logarithmic axis."""
+        (left, right), (bottom, top) = self.spans
+        width, height = max(self.rect.width(), 1), max(self.rect.height(), 1)
+        return (right - left) / width, (top - bottom) / height
 
     def place(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
         across, up = self.pixel_size()
-        px = (x - (self.x_range[0] - self.rect.left() * across)) / across
-        py = (self.y_range[1] + self.rect.top() * up - y) / up
+        px = (self.scales[0].places(x) - (self.x_span[0] - self.rect.left() * across)) / across
+        py = (self.y_span[1] + self.rect.top() * up - self.scales[1].places(y)) / up
         return np.minimum(np.maximum(px, -_FAR), _FAR), np.minimum(np.maximum(py, -_FAR), _FAR)
 
     def spot(self, x: float, y: float) -> QPointF:
         """`place` for one point, without the overhead of arrays."""
         across, up = self.pixel_size()
-        px = (x - self.x_range[0]) / across + self.rect.left()
-        py = (self.y_range[1] - y) / up + self.rect.top()
+        px = (self.scales[0].place(x) - self.x_span[0]) / across + self.rect.left()
+        py = (self.y_span[1] - self.scales[1].place(y)) / up + self.rect.top()
         return QPointF(min(max(px, -_FAR), _FAR), min(max(py, -_FAR), _FAR))
 
-    def data_at(self, point: QPointF) -> tuple[float, float]:
+    def places_at(self, point: QPointF) -> tuple[float, float]:
         across, up = self.pixel_size()
         offset = point - self.rect.topLeft()
-        return self.x_range[0] + offset.x() * across, self.y_range[1] - offset.y() * up
+        return self.x_span[0] + offset.x() * across, self.y_span[1] - offset.y() * up
+
+    def data_at(self, point: QPointF) -> tuple[float, float]:
+        x, y = self.places_at(point)
+        return self.scales[0].value(x), self.scales[1].value(y)
+
+    def grid(self, count: int) -> Floats:
+        """Values of x, evenly spread across the chart."""
+        return self.scales[0].values(np.linspace(*self.x_span, count))
 
     def shows(self, px: Floats, py: Floats) -> Mask:
         rect = self.rect
@@ -226,24 +253,45 @@ class Label(NamedTuple):
         letters.draw(painter, box.left() + 4, top + 1, self.text)
 
 
-class Legend(NamedTuple):
-    """Along the top, from the right."""
+class Key(NamedTuple):
+    text: str
+    colour: str
+    sign: str = "●"
 
-    entries: Sequence[tuple[str, str]]
-    """Text and colour."""
+
+class Legend(NamedTuple):
+    """The chart gathers these into a strip above its plot, where they cover no data."""
+
+    entries: Sequence[Key | tuple[str, str]]
     line: int = 0
+    """Legends stand in this order."""
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        letters, right, top = frame.letters, frame.rect.right() - 4, frame.rect.top() + 2
-        top += self.line * letters.height
-        for text, colour in reversed(self.entries):
-            width = letters.width(text := f"● {text}") + 12
-            if right - width < frame.rect.left():
-                right, top = frame.rect.right() - 4, top + letters.height
-            box = QRectF(right := right - width, top, width, letters.height)
-            painter.fillRect(box.toRect(), theme.faded(frame.theme.paper, 0.82))
-            painter.setPen(QColor(colour))
-            letters.draw(painter, right + 6, top, text)
+        """Nothing, within the plot."""
+
+
+class Faint(NamedTuple):
+    mark: Mark
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        opacity = painter.opacity()
+        painter.setOpacity(0.4 * opacity)
+        self.mark.paint(painter, frame)
+        painter.setOpacity(opacity)
+
+
+class ErrorBars(NamedTuple):
+    x: Floats
+    low: Floats
+    high: Floats
+    pen: QPen
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        (px, low), (_px, high) = frame.place(self.x, self.low), frame.place(self.x, self.high)
+        cap, lines = 5 * frame.theme.scale, []
+        for x, a, b in np.column_stack((px, low, high))[np.isfinite(low + high)].tolist():
+            lines += [QLineF(x, a, x, b), *(QLineF(x - cap, y, x + cap, y) for y in (a, b))]
+        _draw_lines(painter, self.pen, True, lines)
 
 
 class Guide(NamedTuple):
@@ -254,8 +302,10 @@ class Guide(NamedTuple):
     pen: QPen
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        x = np.array(frame.x_range)
-        if self.slope:  # Ending it at the edge keeps a steep line's direction true.
+        x = frame.grid(2 if frame.is_linear else 400)
+        if (
+            self.slope and frame.is_linear
+        ):  # Ending it at the edge keeps a steep line's direction true.
             ends = (np.array(frame.y_range) - self.intercept) / self.slope
             x = x.clip(ends.min(), ends.max())
         Line(x, self.intercept + self.slope * x, self.pen).paint(painter, frame)

@@ -6,15 +6,16 @@ from PySide6.QtSvg import QSvgGenerator
 
 from gui.support import theme
 from gui.views.plot.chart import Chart
-from gui.views.plot.cloud import Cloud
-from gui.views.plot.fit_marks import fit_layers, ghost_marks, name_fit_axes
+from gui.views.plot.fit_marks import fit_layers, name_fit_axes
 from gui.views.plot.fit_plot import LAYERS
+from gui.views.plot.point_marks import ghost_marks, point_marks
 from model.analysis.analysis import Analysis
 from model.document.document import View
+from model.presentation.plotting.figure import bounds_of, scales_of
 from model.presentation.plotting.points import Points
-from model.presentation.plotting.ranges import with_questions
 
 SHARPNESS = 2
+POINT_SIZE = 10
 
 
 def chart_image(chart: Chart) -> QImage:
@@ -61,10 +62,11 @@ def main_figure(analysis: Analysis, points: Points, size: QSize) -> Chart:
     """The main plot as the document sets it up, in the light theme. Pass it to `captured`."""
     chart = unseen_chart(size, LAYERS)
     name_fit_axes(chart, analysis)
-    chart.include(*with_questions(analysis, *points.bounds), afresh=True)
-    layers = fit_layers(analysis, chart.frame(), View())
-    layers["points"] = [Cloud(points.x, points.y, points.kinds, size=10)]
-    layers["ghosts"] = list(ghost_marks(analysis, chart.colours, 10))
+    chart.set_scales(scales_of(analysis, points))
+    chart.include(*bounds_of(analysis, points, chart.scales), afresh=True)
+    layers = fit_layers(analysis, chart.frame(), View(), POINT_SIZE)
+    layers["points"] = point_marks(chart, analysis, points, POINT_SIZE)[1]
+    layers["ghosts"] = list(ghost_marks(analysis, chart.colours, POINT_SIZE))
     for layer, marks in layers.items():
         chart.draw(marks, layer)
     return chart

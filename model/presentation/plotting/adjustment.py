@@ -15,10 +15,8 @@ from model.document import edits
 from model.document.document import Document
 from model.document.rows import RowValues
 from model.support.arrays import Floats
-from model.support.i18n import _
 
 MOST_GROUP_CURVES = 14
-MOST_NAMED = 2
 LEAST_RESPONSE = 0.1
 """A point that follows its own y less than this lags behind the mouse, lest y fly off."""
 
@@ -29,22 +27,18 @@ def coloured_groups(analysis: Analysis) -> tuple[int | None, tuple[str, ...]]:
     return next(iter(levels.items()), (None, ()))
 
 
-def adjusted_for(analysis: Analysis) -> tuple[int, ...]:
-    """The predictors that the plot holds still: all but x and groups that have a curve each."""
-    if analysis.problem or analysis.axes is None:
+def held_still(analysis: Analysis) -> tuple[int, ...]:
+    """The predictors that the plot leaves out: all but its axes and groups with a curve each."""
+    if analysis.problem or analysis.axes is None or analysis.shows_regions:
         return ()
     key, groups = coloured_groups(analysis)
     drawn = analysis.axes[0], key if len(groups) <= MOST_GROUP_CURVES else None
     return tuple(key for key in analysis.document.spec.predictors if key not in drawn)
 
 
-def y_title(analysis: Analysis) -> str:
-    assert analysis.axes is not None
-    y = analysis.table.column(analysis.axes[1]).name
-    others = [analysis.table.column(key).name for key in adjusted_for(analysis)]
-    if len(others) > MOST_NAMED:
-        return _("{y}, adjusted for the other predictors").format(y=y)
-    return _("{y}, adjusted for {others}").format(y=y, others=", ".join(others)) if others else y
+def adjusted_for(analysis: Analysis) -> tuple[int, ...]:
+    """A class cannot be adjusted, so it is drawn as it is."""
+    return () if analysis.kind.takes_labels else held_still(analysis)
 
 
 def on_curve(analysis: Analysis, rows: RowValues) -> RowResults:
@@ -59,9 +53,8 @@ def _fitted_heights(analysis: Analysis, rows: RowValues) -> Floats:
 
 def heights(analysis: Analysis, rows: RowValues) -> Floats:
     """Where rows are drawn along y; NaN for one that needs a residual and has none."""
-    assert analysis.axes is not None
     if not adjusted_for(analysis):
-        return rows.values[analysis.axes[1]]
+        return analysis.plot_axes[1].places(rows.values)
     return analysis.profile.response.measured(_fitted_heights(analysis, rows))
 
 
@@ -79,11 +72,11 @@ def readings_at(drag: Drag, document: Document, wanted: Floats) -> Floats:
     A new y changes the fit, and so the adjustment. Under least squares the height is still a
     straight line in y, which one trial settles.
     """
-    assert drag.start.axes is not None
+    axis = drag.start.plot_axes[1]
     response, (y, height) = drag.start.profile.response, _height_in(drag, document)
     gaps = response.fitted(wanted) - height
     trial = response.measured(y + gaps[[np.abs(gaps).argmax()]])
-    moved = edits.move_points(document, np.array([drag.row]), {drag.start.axes[1]: trial.tolist()})
+    moved = edits.move_point(document, drag.row, axis.entry(trial.item(), 0, axis.cells(drag.row)))
     new_y, new_height = _height_in(drag, moved)
     follows = np.divide(new_height - height, new_y - y)
     return response.measured(y + gaps / np.copysign(max(abs(follows), LEAST_RESPONSE), follows))

@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 
 from model.analysis.analysis import Analysis
 from model.analysis.shelf_life import ShelfLife
-from model.document.rows import RowReader, RowValues
+from model.document.axes import Axis
+from model.document.rows import Classes, RowReader, RowValues
 from model.kinds.linear.factors import stale_blocks
 from model.presentation.plotting.adjustment import adjusted_for, coloured_groups, heights
 from model.presentation.plotting.ranges import extent
+from model.presentation.plotting.replicates import Means, means_of
 from model.stats.factor import BLOCK_ROWS
 from model.stats.inverse import Interval
 from model.support.arrays import Floats, Texts
@@ -30,7 +32,11 @@ class Kind(IntEnum):
     FITTED = 0
     TEST = 1
     LEFT_OUT = 2
-    FIRST_GROUP = 3
+    NEGATIVE = 3
+    POSITIVE = 4
+    NEGATIVE_TEST = 5
+    POSITIVE_TEST = 6
+    FIRST_GROUP = 7
 
 
 def group_kinds(labels: Texts, groups: tuple[str, ...]) -> Kinds:
@@ -41,27 +47,29 @@ def group_kinds(labels: Texts, groups: tuple[str, ...]) -> Kinds:
 class Setting(NamedTuple):
     """What places and colours every point, apart from the table and the fit."""
 
-    axes: tuple[int, int]
+    axes: tuple[Axis, Axis]
+    classes: Classes | None
     groups: tuple[str, ...]
     adjusted_for: tuple[int, ...]
     held: tuple[tuple[int, float | str], ...]
 
     @classmethod
     def of(cls, analysis: Analysis) -> Setting:
-        assert analysis.axes is not None
         others = adjusted_for(analysis)
         held = analysis.document.held if others else ()
-        return cls(analysis.axes, coloured_groups(analysis)[1], others, held)
+        groups = coloured_groups(analysis)[1]
+        return cls(analysis.plot_axes, analysis.reader.classes, groups, others, held)
 
 
 def placed(analysis: Analysis, rows: RowValues) -> tuple[Floats, Floats, Kinds]:
     """The x, y and kind of these rows. One with no place on the plot has NaN for x and y."""
-    assert analysis.axes is not None
-    x, y = rows.values[analysis.axes[0]], heights(analysis, rows)
+    x, y = analysis.plot_axes[0].places(rows.values), heights(analysis, rows)
     unplaced = np.isnan(x) | np.isnan(y)
     key, groups = coloured_groups(analysis)
     kinds = np.zeros(len(x), np.uint8) if key is None else group_kinds(rows.values[key], groups)
     kinds[rows.held_out] = Kind.TEST
+    if analysis.reader.classes and key is None:
+        kinds[:] = np.where(rows.held_out, Kind.NEGATIVE_TEST, Kind.NEGATIVE) + (rows.y == 1)
     kinds[~rows.usable] = Kind.LEFT_OUT
     return np.where(unplaced, np.nan, x), np.where(unplaced, np.nan, y), kinds
 
@@ -113,24 +121,26 @@ class Points:
     def bounds(self) -> tuple[Interval, Interval]:
         return extent(self.x), extent(self.y)
 
+    @lazy
+    def means(self) -> Means | None:
+        used = ~np.isnan(self.x) & (self.kinds != Kind.LEFT_OUT)
+        return means_of(self.x[used], self.y[used], self.kinds[used])
+
 
 def ghosts(analysis: Analysis) -> tuple[Floats, Floats, Floats, Floats]:
     """The places of the points that were moved last: with x and y as loaded, then as now."""
-    assert analysis.axes is not None
-    table = analysis.table
-    x, y = map(table.column, analysis.axes)
-    patches = (patch.ids[-MOST_GHOSTS:] for column in (x, y) for patch in column.current.patches)
-    ids = union(*patches)
+    table, (x, y) = analysis.table, analysis.plot_axes
+    sources = x.sources + y.sources
+    ids = union(*(patch.ids[-MOST_GHOSTS:] for c in sources for patch in c.current.patches))
     ids = ids[~table.absent(ids)]
-    x0, y0, x1, y1 = (
-        layers.numbers(ids) for layers in (x.original, y.original, x.current, y.current)
-    )
+    x0, y0 = x.read(ids, as_loaded=True), y.read(ids, as_loaded=True)
+    x1, y1 = x.read(ids), y.read(ids)
     moved = np.flatnonzero(np.isfinite(x0) & np.isfinite(y0) & ((x0 != x1) | (y0 != y1)))
     moved = moved[-MOST_GHOSTS:]
     x0, y0, x1, y1 = x0[moved], y0[moved], x1[moved], y1[moved]
     if len(moved) and adjusted_for(analysis):
         now = analysis.reader.read(ids[moved])
-        values = {**now.values, x.key: x0, y.key: y0}
+        values = {**now.values, x.sources[0].key: x0}
         loaded = now._replace(values=values, y=analysis.profile.response.fitted(y0))
         y0, y1 = heights(analysis, loaded), heights(analysis, now)
     return x0, y0, x1, y1

@@ -1,11 +1,9 @@
 """Which stretch of an axis to show."""
 
 import math
-from collections.abc import Iterable
 
 import numpy as np
 
-from model.analysis.analysis import Analysis
 from model.stats.inverse import Interval
 from model.support.arrays import Floats
 
@@ -29,22 +27,3 @@ def suits(shown: Interval, wanted: Interval) -> bool:
     """Whether an axis can stay as it is: it shows all that is wanted, and not mostly nothing."""
     low, high = padded(wanted)
     return shown[0] < wanted[0] <= wanted[1] < shown[1] and shown[1] - shown[0] < 3 * (high - low)
-
-
-def _stretched(interval: Interval, values: Iterable[float]) -> Interval:
-    low, high = interval
-    near = [
-        value for value in values if low - 1.5 * (high - low) <= value <= high + 1.5 * (high - low)
-    ]
-    return min([low, *near]), max([high, *near])
-
-
-def with_questions(analysis: Analysis, x: Interval, y: Interval) -> tuple[Interval, Interval]:
-    """The bounds of the data, stretched to show the questions that lie near them."""
-    questions = analysis.document.questions
-    y = _stretched(y, (question.y for question in questions))
-    if not analysis.problem:
-        shown = (question for question in questions if y[0] <= question.y <= y[1])
-        firsts = (analysis.profile.answer(question).solutions[:1] for question in shown)
-        x = _stretched(x, (solution.x for first in firsts for solution in first))
-    return x, y

@@ -1,0 +1,110 @@
+"""An axis of a chart: its title, and ticks at round numbers, decades, dates or classes."""
+
+import html
+from collections.abc import Callable
+from datetime import datetime
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
+
+from gui.support import theme
+from model.presentation.plotting.dates import date_ticks
+from model.presentation.plotting.scales import LINEAR, even_ticks
+from model.support.formatting import digits_to_resolve, format_date, format_number
+
+WIDEST_CLASS = 90
+"""Pixels."""
+
+
+class ChartAxis(pg.AxisItem):
+    def __init__(self, side: str, colours: theme.Theme, size: float) -> None:
+        self._origin: datetime | None = None
+        self._write: Callable[[float], str] | None = None
+        self._classes: tuple[str, str] | None = None
+        self.least_step, self.value_scale = 0.0, LINEAR
+        self._title = ""
+        self._digit = theme.font(size).pointSizeF() * 0.9
+        self._metrics = QFontMetrics(theme.font(size))
+        # pyqtgraph sets a range as it starts, which needs all of the above.
+        super().__init__(side, pen=colours.rule, textPen=colours.muted, maxTickLength=0)
+        self.enableAutoSIPrefix(False)
+        if side == "bottom":
+            self.setHeight(2 * self._metrics.height() + 8)
+        self.setStyle(tickFont=theme.font(size), tickTextOffset=4, hideOverlappingLabels=False)
+        self.label.setFont(theme.font(size, bold=size >= 1))
+        self.label.setDefaultTextColor(colours.ink)
+
+    def setRange(self, low: float, high: float) -> None:
+        """Makes room for the ticks at once; pyqtgraph would find out only while painting them."""
+        super().setRange(low, high)
+        if self.orientation == "left":
+            ticks = self.tickValues(low, high, 400)
+            texts = [text for step, values in ticks for text in self.tickStrings(values, 1, step)]
+            widest = max(map(self._metrics.horizontalAdvance, (*texts, "000")))
+            if (width := widest + self._metrics.height() + 12) != self.fixedWidth:
+                self.setWidth(width)
+
+    def labelString(self) -> str:
+        length = self.size().height() if self.orientation == "left" else self.size().width()
+        metrics = QFontMetrics(self.label.font())
+        title = metrics.elidedText(self.labelText, Qt.TextElideMode.ElideMiddle, int(length))
+        return f"<span>{html.escape(title)}</span>"
+
+    def resizeEvent(self, event: object = None) -> None:
+        if self.label is not None:
+            self.label.setHtml(self.labelString())
+        super().resizeEvent(event)
+
+    def name(
+        self,
+        title: str,
+        write: Callable[[float], str] | None = None,
+        origin: datetime | None = None,
+        classes: tuple[str, str] | None = None,
+    ) -> None:
+        """With an `origin`, the values are days since then. `classes` name 0 and 1."""
+        before = self._title, self._write is None, self._origin, self._classes
+        self._title, self._write, self._origin, self._classes = title, write, origin, classes
+        if (title, write is None, origin, classes) != before:
+            self.setLabel(title)
+            self.setRange(*self.range)
+            self.resizeEvent()  # Only this centres the title.
+
+    def tickValues(self, low: float, high: float, length: float) -> list[tuple[float, list[float]]]:
+        """As many ticks as have room, at round dates or at 1, 2 or 5 times a power of ten."""
+        if not (high > low and length > 0):
+            return []
+        if self._classes:
+            return [(0.25, [tick for tick in (0, 0.25, 0.5, 0.75, 1) if low <= tick <= high])]
+        scale, characters = self.value_scale, 2
+        if self.orientation == "bottom" and scale.logarithmic:
+            characters = 4
+        elif self.orientation == "bottom":
+            samples = self._origin and date_ticks(self._origin, low, high, (high - low) / 6)
+            texts = self.tickStrings(samples or [low, high], 1, (high - low) / 2)
+            characters = max(map(len, texts))
+        rough = max((high - low) * self._digit * (characters + 2.5) / length, self.least_step)
+        if self._origin and (dates := date_ticks(self._origin, low, high, rough)):
+            return [(rough, dates)]
+        if scale.logarithmic:
+            return [(rough, [scale.place(value) for value in scale.ticks((low, high), rough)])]
+        return [even_ticks(low, high, rough)]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self._origin:
+            return [format_date(self._origin, value) for value in values]
+        if self._classes:
+            names = {
+                place: self._metrics.elidedText(name, Qt.TextElideMode.ElideRight, WIDEST_CLASS)
+                for place, name in zip((0.0, 1.0), self._classes, strict=True)
+            }
+            return [names.get(value, format_number(value)) for value in values]
+        if self.value_scale.logarithmic:
+            reached = (self.value_scale.reached(place, spacing / 1000) for place in values)
+            return [format_number(value, 12) for value, _resolution in reached]
+        if self._write is not None:
+            return [self._write(value) for value in values]
+        return [
+            format_number(value, digits_to_resolve(value, spacing, least=1)) for value in values
+        ]

@@ -1,0 +1,78 @@
+"""How a classifier looks: its threshold, its decision regions and its mistakes."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from gui.support.theme import Theme
+from gui.views.plot.cloud import colour_of
+from gui.views.plot.marks import Dots, Frame, Key, Mark, Rule, Segments
+from gui.views.plot.symbols import Symbol
+from model.analysis.analysis import Analysis, RowResults
+from model.analysis.profile import Profile
+from model.presentation.plotting.classes import THRESHOLD, log_odds_over, mistaken
+from model.presentation.plotting.points import Kind
+from model.presentation.plotting.tracing import contour
+from model.support.arrays import Floats
+from model.support.i18n import _
+
+GRID = 64
+STRONGEST_TINT = 0.26
+
+
+class Regions(NamedTuple):
+    """Each class's colour, deeper where the fit is surer. The grid runs from edge to edge."""
+
+    log_odds: Floats
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        sureness = np.nan_to_num(np.tanh(self.log_odds[::-1] / 2))
+        names = (colour_of(kind, frame.theme) for kind in (Kind.NEGATIVE, Kind.POSITIVE))
+        colours = np.array([QColor(name).rgb() & 0xFFFFFF for name in names], np.uint32)
+        opacity = (255 * STRONGEST_TINT * np.sqrt(np.abs(sureness))).astype(np.uint32)
+        pixels = colours[(sureness >= 0).astype(np.intp)] | opacity << 24
+        image = QImage(pixels.data, GRID, GRID, QImage.Format.Format_ARGB32)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(
+            frame.rect,
+            image.convertedTo(QImage.Format.Format_ARGB32_Premultiplied),
+            QRectF(0.5, 0.5, GRID - 1, GRID - 1),
+        )
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+
+def region_marks(analysis: Analysis, frame: Frame) -> tuple[Mark, Mark]:
+    """The regions, and the boundary between them."""
+    x, y = frame.grid(GRID), frame.scales[1].values(np.linspace(*frame.y_span, GRID))
+    log_odds, pen = log_odds_over(analysis, x, y), frame.theme.pen(frame.theme.fit, 2.8)
+    return Regions(log_odds), Segments(*contour(x, y, log_odds), pen, crisp=False)
+
+
+def threshold_marks(profile: Profile, frame: Frame, colour: str) -> Iterator[Mark]:
+    """Upright where the predicted class changes."""
+    theme, (left, right) = frame.theme, frame.x_range
+    yield Rule(left, THRESHOLD, right, THRESHOLD, theme.pen(theme.left_out, 1, dashed=True))
+    for x in profile.curve.roots(0).tolist():
+        yield Rule(x, -np.inf, x, np.inf, theme.pen(colour, 1.4, dashed=True))
+
+
+def mistake_marks(analysis: Analysis, results: RowResults, theme: Theme, size: float) -> Mark:
+    wrong = mistaken(results)
+    x, y = (axis.places(results.rows.values)[wrong] for axis in analysis.plot_axes)
+    return Dots(x, y, Symbol("ring", theme.ink, size + 4))
+
+
+def class_keys(analysis: Analysis, theme: Theme, with_mistakes: bool) -> Iterator[Key]:
+    classes = analysis.reader.classes
+    assert classes is not None
+    if analysis.shows_regions:
+        name, labels = analysis.table.column(classes.key).name, classes.labels(analysis.table)
+        for label, kind in zip(labels, (Kind.NEGATIVE, Kind.POSITIVE), strict=True):
+            yield Key(f"{name} = {label}", colour_of(kind, theme))
+    if not analysis.problem:
+        yield Key(f"P = {THRESHOLD}", theme.fit, "—" if analysis.shows_regions else "¦")
+        if with_mistakes:
+            yield Key(_("Mistake"), theme.ink, "○")

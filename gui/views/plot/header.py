@@ -1,0 +1,65 @@
+"""The strip above a chart's plot, with its title and its legend."""
+
+from PySide6.QtGui import QColor, QPainter
+
+from gui.views.plot.marks import Frame, Key
+from gui.views.widgets.lettering import Lettering
+
+BARE = 8
+GAP = 14
+MOST_ROWS = 4
+
+
+class Header:
+    def __init__(self, letters: Lettering, title_letters: Lettering) -> None:
+        self._letters, self._title_letters = letters, title_letters
+        self.title, self.height = "", 0
+        self.keys: tuple[Key, ...] = ()
+        self._rows: list[list[tuple[str, str]]] = []
+        self._arranged: tuple[str, tuple[Key, ...], float] | None = None
+
+    @property
+    def _title_height(self) -> int:
+        return self._title_letters.height + 2 if self.title else 0
+
+    def _width(self, row: list[tuple[str, str]]) -> int:
+        return sum(self._letters.width(text) + GAP for text, _colour in row)
+
+    def arrange(self, keys: tuple[Key, ...], width: float) -> bool:
+        """Wraps the legend into rows. False if nothing has changed."""
+        if self._arranged == (self.title, keys, width):
+            return False
+        self._arranged, self.keys, rows = (self.title, keys, width), keys, self._rows
+        rows.clear()
+        for text, colour, sign in keys:
+            entry = self._letters.fitted(f"{sign} {text}".strip(), int(width) - GAP), colour
+            if rows and self._width([*rows[-1], entry]) <= width:
+                rows[-1].append(entry)
+            elif len(rows) < MOST_ROWS:
+                rows.append([entry])
+            else:
+                rows[-1][-1] = "…", colour
+                break
+        self.height = BARE + self._title_height + len(rows) * self._letters.height
+        return True
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        rect, top = frame.rect, BARE / 2
+        if self.title:
+            letters = self._title_letters
+            title = letters.fitted(self.title, int(rect.right()))
+            width = letters.width(title)
+            painter.setFont(letters.font)
+            painter.setPen(QColor(frame.theme.ink))
+            letters.draw(
+                painter, min(rect.center().x() - width / 2, rect.right() - width), top, title
+            )
+            top += self._title_height
+        painter.setFont(self._letters.font)
+        for row in self._rows:
+            left = rect.right() + GAP - self._width(row)
+            for text, colour in row:
+                painter.setPen(QColor(colour))
+                self._letters.draw(painter, left, top, text)
+                left += self._letters.width(text) + GAP
+            top += self._letters.height

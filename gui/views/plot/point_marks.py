@@ -1,0 +1,57 @@
+"""How the rows look on the main plot."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gui.support.theme import Theme
+from gui.views.plot.chart import Chart
+from gui.views.plot.cloud import Cloud, colour_of
+from gui.views.plot.marks import Dots, ErrorBars, Faint, Key, Legend, Mark, Segments
+from gui.views.plot.symbols import Symbol
+from model.analysis.analysis import Analysis
+from model.presentation.plotting.figure import shown_means
+from model.presentation.plotting.points import Points, ghosts
+from model.support.i18n import _, ngettext
+
+REPLICATE_SIZE = 7
+
+
+def point_marks(
+    chart: Chart, analysis: Analysis, points: Points, size: float, skip: int | None = None
+) -> tuple[Cloud, list[Mark]]:
+    """The cloud of the rows, and all that is drawn for them, that cloud included."""
+    theme, means = chart.colours, shown_means(analysis, points)
+    cloud = Cloud(
+        points.x, points.y, points.kinds, skip=skip, size=REPLICATE_SIZE if means else size
+    )
+    marks: list[Mark] = [Faint(cloud) if means else cloud]
+    keys = list(_off_axis_keys(chart, points))
+    if means:
+        for kind in np.unique(means.kinds).tolist():
+            x, y, sd = (part[means.kinds == kind] for part in means[:3])
+            marks.append(ErrorBars(x, y - sd, y + sd, theme.pen(colour_of(kind, theme), 1.5)))
+        marks.append(Cloud(means.x, means.y, means.kinds, size=0.8 * size))
+        keys.append(Key(_("Mean ± SD"), theme.muted if points.setting.groups else theme.data))
+    elif analysis.document.figure.means and not points.setting.classes:
+        keys.append(Key(_("No replicates to average"), theme.muted, ""))
+    return cloud, [*marks, Legend(keys)] if keys else marks
+
+
+def _off_axis_keys(chart: Chart, points: Points) -> Iterator[Key]:
+    axes = zip(chart.scales, (points.x, points.y), strict=True)
+    negative = [values < 0 for scale, values in axes if scale.logarithmic]
+    if count := np.count_nonzero(np.any(negative, 0)):
+        text = ngettext(
+            "{count} point below 0 is off the log axis",
+            "{count} points below 0 are off the log axis",
+            int(count),
+        )
+        yield Key(text.format(count=count), chart.colours.warning, "")
+
+
+def ghost_marks(analysis: Analysis, theme: Theme, size: float) -> Iterator[Mark]:
+    x0, y0, x1, y1 = ghosts(analysis)
+    if len(x0):
+        yield Segments(x0, y0, x1, y1, theme.pen(theme.left_out, 1 / theme.scale), crisp=False)
+        yield Dots(x0, y0, Symbol("ring", theme.left_out, size))

@@ -1,0 +1,97 @@
+"""What an axis of the plot shows: a column, a formula of several, or one of two classes."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+import numpy as np
+
+from model.document.rows import Classes, Values, term_values
+from model.document.terms import Term
+from model.formula.inversion import way_back
+from model.support.arrays import Floats, Rows
+from model.support.formatting import format_number
+from model.support.lazy import lazy
+from model.table import Column, Table
+from model.table.column import label_key
+
+Entry = dict[int, float | str]
+"""New cells for one row, by column key."""
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Two are equal if they show the same thing, whatever has been edited in between."""
+
+    table: Table = field(compare=False)
+    term: Term
+    classes: Classes | None = None
+
+    @lazy
+    def sources(self) -> list[Column]:
+        return [self.table.column(key) for key in dict.fromkeys(self.term.columns)]
+
+    @lazy
+    def column(self) -> Column | None:
+        """None for a formula."""
+        return self.sources[0] if self.term == Term.of(self.sources[0].key) else None
+
+    @property
+    def name(self) -> str:
+        return self.column.name if self.column else self.term.label(self.table, typeset=True)
+
+    @property
+    def name_with_unit(self) -> str:
+        """A name that gives its unit already is left as it is."""
+        name, unit = self.name, self.column.unit if self.column else ""
+        ending = label_key(name.replace("(", " ").replace("[", " ").split(" ")[-1].rstrip(")]"))
+        named = ending == label_key(unit) or f"({label_key(unit)})" in label_key(name)
+        return name if named or not unit else f"{name} ({unit})"
+
+    @property
+    def origin(self) -> datetime | None:
+        return self.column.origin if self.column else None
+
+    def show(self, place: float, digits: int = 4) -> str:
+        if self.classes:
+            return self.classes.labels(self.table)[place >= 0.5]
+        return self.column.show(place, digits) if self.column else format_number(place, digits)
+
+    def snapped(self, place: float, resolution: float) -> float:
+        return self.sources[0].snapped(place, resolution)
+
+    def places(self, values: Values) -> Floats:
+        if self.column:
+            return values[self.column.key]
+        numbers = term_values(self.term, values)
+        return np.where(np.isinf(numbers), np.nan, numbers)
+
+    def read(self, rows: Rows, as_loaded: bool = False) -> Floats:
+        sources = [column.as_loaded if as_loaded else column for column in self.sources]
+        if self.classes:
+            return self.classes.numbers(sources[0], rows)
+        return self.places({column.key: column.numbers(rows) for column in sources})
+
+    def cells(self, row: int) -> dict[int, float]:
+        return {column.key: column.numbers(slice(row, row + 1)).item() for column in self.sources}
+
+    @np.errstate(all="ignore")
+    def entry(self, place: float, resolution: float, cells: Mapping[int, float | str]) -> Entry:
+        """What puts a row with these cells at `place`: of Area/IS, the Area. Empty if none can."""
+        if classes := self.classes:
+            return {classes.key: classes.positive if place >= 0.5 else classes.negative}
+        if self.column:
+            return {self.column.key: self.snapped(place, resolution)}
+        for column in self.sources:
+            others = {c.key: float(cells[c.key]) for c in self.sources if c is not column}
+            steps = way_back(self.term.expression.substituted(others))
+            if steps is None:
+                continue
+            values = np.array([place, place + resolution])
+            for step in steps:
+                values = step.undo(values)
+            value, next_value = values.tolist()
+            if math.isfinite(value - next_value):
+                return {column.key: column.snapped(value, abs(value - next_value))}
+        return {}

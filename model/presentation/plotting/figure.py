@@ -1,0 +1,92 @@
+"""The main plot's scales, bounds and titles, as the document sets them up."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from model.analysis.analysis import Analysis
+from model.document.axes import Axis
+from model.presentation.plotting.adjustment import adjusted_for, held_still
+from model.presentation.plotting.points import Points
+from model.presentation.plotting.replicates import Means
+from model.presentation.plotting.scales import LINEAR, Scale, Scales, least_positive
+from model.stats.inverse import Interval
+from model.support.i18n import _
+
+MOST_NAMED = 2
+WIDE_RATIO = 30
+"""Doses whose greatest is this many times their least were meant to be seen by decades."""
+
+
+def may_be_logarithmic(axis: Axis) -> bool:
+    return axis.origin is None and axis.classes is None
+
+
+def scales_of(analysis: Analysis, points: Points) -> Scales:
+    axes, figure = analysis.plot_axes, analysis.document.figure
+    chosen = [may_be_logarithmic(axis) and figure.axis(axis.name).logarithmic for axis in axes]
+    if chosen[0] is None and analysis.kind.suits_log_x:
+        low, high = points.bounds[0]
+        chosen[0] = low >= 0 and high >= WIDE_RATIO * least_positive(points.x)
+    across, up = (
+        Scale.logarithmic_for(values) if logarithmic else LINEAR
+        for logarithmic, values in zip(chosen, (points.x, points.y), strict=True)
+    )
+    return across, up
+
+
+def shown_means(analysis: Analysis, points: Points) -> Means | None:
+    return points.means if analysis.document.figure.means and not points.setting.classes else None
+
+
+def _stretched(bounds: Interval, values: Iterable[float], scale: Scale) -> Interval:
+    low, high = scale.span(bounds)
+    reach = 1.5 * (high - low)
+    values = (value for value in values if value > 0 or not scale.logarithmic)
+    near = [value for value in values if low - reach <= scale.place(value) <= high + reach]
+    return min([bounds[0], *near]), max([bounds[1], *near])
+
+
+def bounds_of(
+    analysis: Analysis, points: Points, scales: Scales, with_questions: bool = True
+) -> tuple[Interval, Interval]:
+    """Those of the data, stretched to show the questions that lie near them."""
+    x, y = (
+        (0.0 if scale.floor else least_positive(values), max(high, 0) or 10.0)
+        if scale.logarithmic
+        else (low, high)
+        for scale, values, (low, high) in zip(
+            scales, (points.x, points.y), points.bounds, strict=True
+        )
+    )
+    if analysis.plot_axes[1].classes:
+        y = 0.0, 1.0
+    if means := shown_means(analysis, points):
+        y = _stretched(y, np.append(means.y - means.sd, means.y + means.sd).tolist(), scales[1])
+    if not with_questions or analysis.shows_regions:
+        return x, y
+    questions = analysis.document.questions
+    y = _stretched(y, (question.y for question in questions), scales[1])
+    if not analysis.problem:
+        shown = (question for question in questions if y[0] <= question.y <= y[1])
+        firsts = (analysis.profile.answer(question).solutions[:1] for question in shown)
+        x = _stretched(x, (solution.x for first in firsts for solution in first), scales[0])
+    return x, y
+
+
+def plain_titles(analysis: Analysis) -> tuple[str, str]:
+    """What the axes are called unless the user says otherwise."""
+    x, y = (axis.name_with_unit for axis in analysis.plot_axes)
+    names = [analysis.table.column(key).name for key in held_still(analysis)]
+    others = ", ".join(names) if len(names) <= MOST_NAMED else _("the other predictors")
+    if adjusted_for(analysis):
+        y = _("{y}, adjusted for {others}").format(y=y, others=others)
+    elif names:
+        y = _("{y}; the curve holds {others} still").format(y=y, others=others)
+    return x, y
+
+
+def axis_titles(analysis: Analysis) -> tuple[str, str]:
+    figure, plain = analysis.document.figure, plain_titles(analysis)
+    x, y = (figure.axis(axis.name).title for axis in analysis.plot_axes)
+    return x or plain[0], y or plain[1]

@@ -1,0 +1,110 @@
+"""Between values and their places along an axis."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.stats.inverse import Interval
+from model.support.arrays import Floats
+
+_LN10 = math.log(10)
+_MOST_DECADES = 300
+
+
+@dataclass(frozen=True)
+class Scale:
+    """On a logarithmic axis, a place is in decades."""
+
+    logarithmic: bool = False
+    floor: float = 0.0
+    """Below it a logarithmic axis runs on evenly, which gives zero a place. 0 if it has none."""
+
+    @classmethod
+    def logarithmic_for(cls, values: Floats) -> Scale:
+        lowest = least_positive(values)
+        return cls(True, lowest / 2 if (values == 0).any() else 0.0)
+
+    def places(self, values: Floats) -> Floats:
+        """−∞ for a value that has no place."""
+        if not self.logarithmic:
+            return values
+        with np.errstate(all="ignore"):
+            decades: Floats = np.log10(np.maximum(values, self.floor))
+            if self.floor:
+                decades += np.minimum(values / self.floor - 1, 0) / _LN10
+        return decades
+
+    def values(self, places: Floats) -> Floats:
+        if not self.logarithmic:
+            return places
+        powers: Floats = 10.0 ** places.clip(-_MOST_DECADES, _MOST_DECADES)
+        if not self.floor:
+            return powers
+        below = places - math.log10(self.floor)
+        return np.where(below < 0, self.floor * (1 + below * _LN10), powers)
+
+    def place(self, value: float) -> float:
+        return self.places(np.array([value])).item() if self.logarithmic else value
+
+    def value(self, place: float) -> float:
+        return self.values(np.array([place])).item() if self.logarithmic else place
+
+    def span(self, values: Interval) -> Interval:
+        return self.place(values[0]), self.place(values[1])
+
+    def range(self, span: Interval) -> Interval:
+        return self.value(span[0]), self.value(span[1])
+
+    def can_show(self, span: Interval) -> bool:
+        low, high = span
+        if self.logarithmic:
+            return high - low > 1e-8 and max(-low, high) < _MOST_DECADES
+        return 1e-12 * abs(low) + 1e-200 < high - low < 1e200
+
+    def reached(self, place: float, pixel: float) -> tuple[float, float]:
+        """The value for the mouse at this place, and what a pixel is worth there.
+
+        Zero draws the mouse in from a few pixels away, and holds it from going further.
+        """
+        if not self.logarithmic:
+            return place, pixel
+        if self.floor and place < self.place(0) + 4 * pixel:
+            return 0.0, 0.0
+        value = self.value(place)
+        return value, self.value(place + pixel) - value
+
+    def ticks(self, span: Interval, least_step: float) -> list[float]:
+        """Round values on a logarithmic axis, at least `least_step` decades apart."""
+        lowest = max(span[0], math.log10(self.floor) if self.floor else -_MOST_DECADES)
+        highest = min(span[1], _MOST_DECADES)
+        factors = (1, 2, 5) if least_step <= 0.3 and highest - lowest < 3 else (1,)
+        step = math.ceil(least_step)
+        powers = range(math.floor(lowest / step) * step, math.floor(highest) + 1, step)
+        values = [float(f"{factor}e{power}") for power in powers for factor in factors]
+        values = [value for value in values if lowest <= math.log10(value) <= highest]
+        if len(values) < 3 and 0 < highest - lowest < 1.5:
+            low, high = 10.0**lowest, 10.0**highest
+            values = even_ticks(low, high, high * least_step * _LN10)[1] or values
+        if self.floor and span[0] <= (zero := self.place(0)) <= span[1]:
+            return [0.0, *(v for v in values if math.log10(v) - zero >= 0.7 * least_step)]
+        return values
+
+
+LINEAR = Scale()
+Scales = tuple[Scale, Scale]
+
+
+def least_positive(values: Floats) -> float:
+    """1 if there is none."""
+    lowest = float(values.min(initial=np.inf, where=values > 0))
+    return lowest if lowest < math.inf else 1.0
+
+
+def even_ticks(low: float, high: float, least_step: float) -> tuple[float, list[float]]:
+    """A step of 1, 2 or 5 times a power of ten, and its multiples."""
+    power = 10.0 ** math.floor(math.log10(least_step))
+    step = next(power * f for f in (1, 2, 5, 10) if power * f >= least_step * 0.999)
+    return step, [step * k for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
