@@ -22,7 +22,7 @@ from model.refusal import Refusal
 from model.stats import batch_lines
 from model.stats.batch_lines import Line, Pooled
 from model.stats.distributions import t_p_value, t_quantile
-from model.support.arrays import Floats, Ints
+from model.support.arrays import Floats, Ints, Mask
 from model.support.i18n import _
 from model.support.lazy import lazy
 from model.table import Column, name_key
@@ -46,6 +46,14 @@ class BatchLine(NamedTuple):
     slope_p: float
 
 
+class FittedLimit(NamedTuple):
+    given: float
+    level: float
+    """On the scale on which y is fitted."""
+    side: int
+    """1 if it is a lower limit there, −1 if an upper one: a transform may turn them round."""
+
+
 class Support(NamedTuple):
     """The longest shelf life that can be claimed, and what stops it from being longer."""
 
@@ -64,6 +72,7 @@ class ShelfLife:
     """Each row's place in `batches`."""
     fits: dict[Pooling, Pooled]
     """With a single batch, only the common line."""
+    fitted_limits: list[FittedLimit]
 
     @property
     def document(self) -> Document:
@@ -103,9 +112,18 @@ class ShelfLife:
             return "separate_lines"
         return "common_slope" if self.p_intercepts < POOLING_LEVEL else "common_line"
 
+    @property
+    def fit(self) -> Pooled:
+        """That of the model which the tests chose."""
+        return self.fits[self.model]
+
+    @property
+    def total_squares(self) -> float:
+        return float(np.square(self.rows.y - self.rows.y.mean()).sum())
+
     @lazy
     def _margin(self) -> float:
-        fit, sides = self.fits[self.model], len(self.document.shelf_life.limits)
+        fit, sides = self.fit, len(self.document.shelf_life.limits)
         return t_quantile(self.document.level, fit.dof, sides) * fit.residual_sd
 
     def band(self, line: Line, times: Floats) -> tuple[Floats, Floats, Floats]:
@@ -116,27 +134,17 @@ class ShelfLife:
     @lazy
     def lines(self) -> tuple[BatchLine, ...]:
         names = (None,) if self.model == "common_line" else self.batches
-        return tuple(map(self._follow, names, self.fits[self.model].lines))
+        return tuple(map(self._follow, names, self.fit.lines))
 
     def _follow(self, name: str | None, line: Line) -> BatchLine:
-        setup, fit, meetings = self.document.shelf_life, self.fits[self.model], []
-        for limit, side in (setup.lower, 1), (setup.upper, -1):
-            if limit is not None:
-                level, turn = self._on_fitted_scale(limit)
-                crossing = line.centre + (level - line.height) / (line.slope or math.nan)
-                when = line.reaches(level, side * turn, self._margin)
-                meetings.append((when, limit, crossing if crossing >= 0 else math.nan))
+        fit, meetings = self.fit, []
+        for limit, level, side in self.fitted_limits:
+            crossing = line.centre + (level - line.height) / (line.slope or math.nan)
+            when = line.reaches(level, side, self._margin)
+            meetings.append((when, limit, crossing if crossing >= 0 else math.nan))
         error = fit.residual_sd / math.sqrt(line.spread)
         slope_p = t_p_value(line.slope / error, fit.dof) if error else float(not line.slope)
         return BatchLine(name, line, *min(meetings), slope_p)
-
-    def _on_fitted_scale(self, limit: float) -> tuple[float, int]:
-        """The limit, and −1 if the transform of y turns above and below round."""
-        level, beside = self.response.fitted(np.array([limit, limit + 1e-6 * (abs(limit) or 1)]))
-        if not math.isfinite(level):
-            message = _("The limit {limit} has no place on the scale on which y is fitted.")
-            raise Refusal(message.format(limit=self.study.response.exact(limit)))
-        return float(level), -1 if beside < level else 1
 
     @property
     def limiting(self) -> BatchLine:
@@ -159,16 +167,21 @@ class ShelfLife:
         return last
 
     @lazy
+    def failing(self) -> Mask:
+        """The results that are outside the limits."""
+        setup = self.document.shelf_life
+        below = self.measured < (-math.inf if setup.lower is None else setup.lower)
+        return below | (self.measured > (math.inf if setup.upper is None else setup.upper))
+
+    @lazy
     def support(self) -> Support:
         """Q1E extrapolates no further than twice the shortest record, or a year beyond it."""
         estimate, record = self.limiting.shelf_life, float(self.last_times.min())
         found = [Support(estimate, "bound"), Support(2 * record, "twice")]
         if self.unit is not None:
             found.append(Support(record + TimeUnit.YEARS.convert(1, self.unit), "year"))
-        setup, times = self.document.shelf_life, self.row_times
-        failing = self.measured < (-math.inf if setup.lower is None else setup.lower)
-        failing |= self.measured > (math.inf if setup.upper is None else setup.upper)
-        places = np.flatnonzero(failing & (times < estimate))
+        times = self.row_times
+        places = np.flatnonzero(self.failing & (times < estimate))
         places = places[np.argsort(times[places], kind="stable")]
         for place in places[np.unique(self.numbers[places], return_index=True)[1]]:
             before = times[(self.numbers == self.numbers[place]) & (times < times[place])]
@@ -188,7 +201,7 @@ class ShelfLife:
     @lazy
     def curvature_p(self) -> float:
         numbers = 0 * self.numbers if self.model == "common_line" else self.numbers
-        fit, parallel = self.fits[self.model], self.model == "common_slope"
+        fit, parallel = self.fit, self.model == "common_slope"
         return batch_lines.curvature_p(self.row_times, fit, numbers, parallel)
 
     @property
@@ -239,6 +252,18 @@ def _require_trends(study: Study, batches: tuple[str, ...], numbers: Ints) -> No
         raise Refusal(f"{shaping.quoted(batches)}: {message}" if batches else message)
 
 
+def _fitted_limits(study: Study) -> list[FittedLimit]:
+    setup, response, found = study.document.shelf_life, Response.of(study.reader.response), []
+    for limit, side in (setup.lower, 1), (setup.upper, -1):
+        if limit is not None:
+            level, beside = response.fitted(np.array([limit, limit + 1e-6 * (abs(limit) or 1)]))
+            if not math.isfinite(level):
+                message = _("The limit {limit} has no place on the scale on which y is fitted.")
+                raise Refusal(message.format(limit=study.response.exact(limit)))
+            found.append(FittedLimit(limit, float(level), -side if beside < level else side))
+    return found
+
+
 def shelf_life(document: Document) -> ShelfLife:
     """Each batch is an unweighted straight line in time, whatever else the main fit does."""
     setup = document.shelf_life
@@ -267,4 +292,4 @@ def shelf_life(document: Document) -> ShelfLife:
         raise Refusal(
             _("The numbers are too large or too small for this model. Change their units.")
         )
-    return ShelfLife(study, batches, numbers, fits)
+    return ShelfLife(study, batches, numbers, fits, _fitted_limits(study))

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from model.analysis.arrhenius import Arrhenius
 from model.analysis.shelf_life import ShelfLife, shelf_life
+from model.analysis.stability import AtCondition, Stability, stability, with_storage_temperature
+from model.analysis.study_checks import keeping_conditions_apart
 from model.analysis.study_columns import evident_time, prepared
 from model.cli.json_output import Json, encode
 from model.cli.request import optional_number, with_columns
@@ -15,7 +18,9 @@ from model.document import roles
 from model.document.document import Document
 from model.document.terms import Term, find_column
 from model.parsing.times import TimeUnit, read_time
+from model.presentation.listing import Listing
 from model.presentation.shelf_life import shelf_life_listings, study_notes, warnings
+from model.presentation.stability import arrhenius_listing, conditions_listing, stability_listings
 from model.refusal import Refusal
 from model.support.i18n import _
 
@@ -37,6 +42,16 @@ def add_options(command: ArgumentParser) -> None:
     add("--batch", metavar="COLUMN", help=_("the column that names each row’s batch"))
     add("--lower", metavar="L", help=_("the lower limit"))
     add("--upper", metavar="U", help=_("the upper limit"))
+    add(
+        "--each-condition",
+        action="store_true",
+        help=_("give each storage condition its own result"),
+    )
+    add(
+        "--storage-temperature",
+        metavar="°C",
+        help=_("where Arrhenius’s law predicts, from three or more temperatures; default: 25"),
+    )
     add(
         "--ignore",
         nargs="+",
@@ -70,6 +85,10 @@ def requested(document: Document, options: Namespace) -> Document:
     setup = replace(setup, batch=batch, lower=lower, upper=upper)
     document = replace(document, shelf_life=setup.settling(*settled))
     document = document if is_set_up else prepared(document)
+    if (celsius := optional_number(options, "storage_temperature")) is not None:
+        document = with_storage_temperature(document, celsius)
+    if options.each_condition:
+        document = keeping_conditions_apart(document)
     if options.time_unit and (key := evident_time(document)) is not None:
         unit = TimeUnit(options.time_unit)
         document = document.with_table(roles.as_times(document.table, key, unit))
@@ -79,6 +98,8 @@ def requested(document: Document, options: Namespace) -> Document:
 def shelf_life_json(result: ShelfLife) -> Json:
     limiting = result.limiting
     return {
+        "condition": result.study.condition.name or None,
+        "celsius": result.study.condition.celsius,
         "model": result.model,
         "p_slopes": result.p_slopes,
         "p_intercepts": result.p_intercepts,
@@ -93,6 +114,9 @@ def shelf_life_json(result: ShelfLife) -> Json:
         "n": len(result.rows.y),
         "far_beyond_data": result.far_beyond_data,
         "trend_is_significant": result.trend_is_significant,
+        "ancova": {name: {"sse": fit.sse, "dof": fit.dof} for name, fit in result.fits.items()},
+        "rows": result.study.row_numbers(result.rows.ids),
+        "residuals": result.fit.residuals,
         "warnings": warnings(result) + study_notes(result),
         "lines": [
             {
@@ -106,9 +130,59 @@ def shelf_life_json(result: ShelfLife) -> Json:
     }
 
 
-def answer(document: Document, options: Namespace) -> Answer:
+def _arrhenius_json(study: Stability) -> Json | None:
+    if not isinstance(found := study.arrhenius, Arrhenius):
+        return None
+    estimates = {"rate": found.rate, "time": found.time, "activation_energy": found.energy}
+    return {
+        "celsius": found.celsius,
+        "kelvin": found.kelvin,
+        "limit": found.limit,
+        **{key: {"value": e.value, "interval": (e.low, e.high)} for key, e in estimates.items()},
+        "lack_of_fit_p": found.observed.lack_of_fit_p,
+        "notes": arrhenius_listing(study).notes,
+    }
+
+
+def _condition_json(at: AtCondition) -> Json:
+    if isinstance(at.outcome, Refusal):
+        return {"condition": at.condition.name, "refusal": str(at.outcome)}
+    return shelf_life_json(at.outcome)
+
+
+def _each_condition(document: Document, options: Namespace) -> Answer:
+    study = stability(document)
+    if study.questions:
+        raise study.questions[0]
+    if not study.results:
+        raise Refusal(" ".join(conditions_listing(study).notes))
+    if options.storage_temperature is not None and not isinstance(study.arrhenius, Arrhenius):
+        too_few = _(
+            "An Arrhenius prediction needs results at three temperatures, none of them frozen."
+        )
+        raise study.arrhenius or Refusal(too_few)
+    result = chosen if isinstance(chosen := study.chosen.outcome, ShelfLife) else study.results[0]
+    if not options.json:
+        return Answer(result, _text(stability_listings(study)), [])
+    results = {
+        "conditions": [*map(_condition_json, study.conditions)],
+        "arrhenius": _arrhenius_json(study),
+    }
+    notes = [*conditions_listing(study).notes, *arrhenius_listing(study).notes]
+    return Answer(result, encode(results), notes)
+
+
+def _text(listings: list[Listing]) -> str:
+    return "\n\n".join(listing.as_text() for listing in listings)
+
+
+def _one_condition(document: Document, options: Namespace) -> Answer:
     result = shelf_life(document)
     if options.json:
         return Answer(result, encode(shelf_life_json(result)), warnings(result))
-    text = "\n\n".join(listing.as_text() for listing in shelf_life_listings(result))
-    return Answer(result, text, [])
+    return Answer(result, _text(shelf_life_listings(result)), [])
+
+
+def answer(document: Document, options: Namespace) -> Answer:
+    each = document.shelf_life.condition is not None
+    return (_each_condition if each else _one_condition)(document, options)

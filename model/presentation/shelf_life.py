@@ -6,11 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from model.analysis.shelf_life import ShelfLife
+from model.analysis.study_columns import prepared
+from model.document.document import Document
 from model.document.shaping import quoted
 from model.parsing.times import TimeUnit
 from model.presentation.answers import level_text
-from model.presentation.inference import format_p
-from model.presentation.listing import Listing
+from model.presentation.inference import format_p, source_row
+from model.presentation.listing import LazyRows, Listing, Row
 from model.presentation.shape import row_list
 from model.support.formatting import format_exact, format_number
 from model.support.i18n import N_, _, ngettext
@@ -34,8 +36,16 @@ def time_text(result: ShelfLife, time: float) -> str:
     )
 
 
+def study_title(document: Document) -> str:
+    y = prepared(document).spec.y
+    return _("Stability of {name}").format(name=y.label(document.table, True)) if y else ""
+
+
 def headline(result: ShelfLife) -> str:
-    return _("Shelf life: {time}").format(time=time_text(result, result.support.time))
+    condition, time = result.study.condition.name, time_text(result, result.support.time)
+    if condition:
+        return _("Shelf life at {condition}: {time}").format(condition=condition, time=time)
+    return _("Shelf life: {time}").format(time=time)
 
 
 def _cap(result: ShelfLife) -> list[str]:
@@ -115,6 +125,8 @@ def _unused_notes(result: ShelfLife) -> Iterator[str]:
 def study_notes(result: ShelfLife) -> list[str]:
     """How the rows were read, and how far the answer holds."""
     study, notes = result.study, []
+    if not study.condition.name:
+        notes.append(_("The table names no storage condition."))
     if len(study.shared_start):
         text = _("The starting results name no condition, and are used too: {rows}.")
         notes.append(text.format(rows=row_list(study.row_numbers(study.shared_start))))
@@ -136,6 +148,13 @@ def study_notes(result: ShelfLife) -> list[str]:
 
 def warnings(result: ShelfLife) -> list[str]:
     found = list(_unused_notes(result))
+    if result.study.condition.is_accelerated:
+        found.append(
+            _(
+                "This is an accelerated condition. The time holds only there; a product’s shelf "
+                "life rests on the long-term condition."
+            )
+        )
     if result.is_curved:
         text = _(
             "The trend is curved (p = {p}), so straight lines may mislead. "
@@ -145,8 +164,10 @@ def warnings(result: ShelfLife) -> list[str]:
     if not result.trend_is_significant:
         text = _("The trend is not significant (p = {p}): the answer reflects scatter, not change.")
         found.append(text.format(p=format_p(result.limiting.slope_p)))
-    text = _("Batch “{name}” has only two time points; a stability study needs at least three.")
-    return found + [text.format(name=name) for name in result.sparse_batches]
+    if result.sparse_batches:
+        text = _("Batch {names} has only two time points; a stability study needs at least three.")
+        found.append(text.format(names=quoted(result.sparse_batches)))
+    return found
 
 
 def pooling_listing(result: ShelfLife) -> Listing:
@@ -160,31 +181,48 @@ def pooling_listing(result: ShelfLife) -> Listing:
         ),
         "common_line": _("Slopes and intercepts agree (p ≥ 0.25), so one line serves {names}."),
     }[result.model].format(names=quoted(result.batches))
+    one, parallel = result.fits["common_line"], result.fits["common_slope"]
+    separate, between = result.fits["separate_lines"], len(result.batches) - 1
+    intercepts = None if result.model == "separate_lines" else parallel.test_against(one)
     rows = [
-        (_("Equal slopes"), format_p(result.p_slopes)),
-        (_("Equal intercepts"), format_p(result.p_intercepts)),
+        source_row(_("Time"), max(result.total_squares - one.sse, 0), 1),
+        source_row(_("Intercepts"), max(one.sse - parallel.sse, 0), between, intercepts),
+        source_row(
+            _("Slopes"),
+            max(parallel.sse - separate.sse, 0),
+            between,
+            separate.test_against(parallel),
+        ),
+        source_row(_("Residual"), separate.sse, separate.dof),
+        source_row(_("Total"), result.total_squares, one.dof + 1),
     ]
     tips = (
-        _("F test against the mean square of separate lines"),
+        _("What one line for all batches explains"),
         _("F test against the mean square of parallel lines; made only if the slopes agree"),
+        _("F test against the mean square of separate lines"),
+        _("What a line for each batch leaves unexplained"),
+        "",
     )
-    return Listing(title, (_("Test"), "p"), rows, (decision,), tips)
+    method = _(
+        "Analysis of covariance. The intercepts are tested against Slopes and Residual together."
+    )
+    notes = (decision, method if intercepts else _("Analysis of covariance."))
+    return Listing(title, ("", _("df"), "SS", "MS", "F", "p"), rows, notes, tips)
 
 
 def batches_listing(result: ShelfLife) -> Listing:
-    show = result.time.show
-    rows = [
-        (
+    def row(place: int) -> Row:
+        line, show = result.lines[place], result.time.show
+        return (
             line.name or _("All rows"),
             format_number(result.band(line.line, np.zeros(1))[0].item()),
             format_number(line.line.slope),
             show(line.line_crossing),
             show(line.shelf_life),
         )
-        for line in result.lines
-    ]
+
     header = _("Batch"), _("Start"), _("Slope"), _("Line crosses"), _("Bound crosses")
-    return Listing(_("Lines"), header, rows)
+    return Listing(_("Lines"), header, LazyRows(len(result.lines), row))
 
 
 def shelf_life_listings(result: ShelfLife) -> list[Listing]:

@@ -67,7 +67,7 @@ class Pooled:
         return f_test(simpler.sse - self.sse, simpler.dof - self.dof, self.sse, self.dof)
 
 
-def _centred(values: Floats, batches: Ints) -> tuple[Floats, Floats]:
+def centred(values: Floats, batches: Ints) -> tuple[Floats, Floats]:
     """Each batch's mean, and each value less its batch's mean."""
     counts, offsets = np.bincount(batches), values - values[0]
     means = np.bincount(batches, offsets) / counts
@@ -76,7 +76,7 @@ def _centred(values: Floats, batches: Ints) -> tuple[Floats, Floats]:
 
 def pooled(x: Floats, y: Floats, batches: Ints, common_slope: bool) -> Pooled:
     """`batches` numbers each row's batch from 0, and x varies within every batch."""
-    (centres, across), (heights, up) = _centred(x, batches), _centred(y, batches)
+    (centres, across), (heights, up) = centred(x, batches), centred(y, batches)
     spreads, products = np.bincount(batches, across * across), np.bincount(batches, across * up)
     if common_slope:
         spreads[:], products[:] = spreads.sum(), products.sum()

@@ -43,12 +43,9 @@ def test_a_lab_workbook_comes_to_its_shelf_life_by_clicks(app, tmp_path):
     open_file(app, tmp_path / "study.xlsx")
     assert "storage conditions" in app.panes.offer.text.text()
     set_lower_limit(app)
-    assert (app.panes.offer.isVisible(), app.page.headline.isVisible()) == (False, False)
-    answer(app, app.page.offer, "25°C")
-    assert app.page.headline.text() == "Shelf life: 22.95 months"
-    assert len(app.plot.cloud.x) - sum(x != x for x in app.plot.cloud.x) == 18
-    app.do("undo")
-    assert app.page.offer.isVisible()
+    assert not app.panes.offer.isVisible()
+    assert app.page.headline.text() == "Shelf life at 25°C/60%RH: 22.95 months"
+    assert len(app.page.plot.cloud.x) == 18
 
 
 def test_batches_side_by_side_are_stacked_with_one_click(app, tmp_path):

@@ -2,30 +2,40 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
 from gui.controllers.pages.context import Context
+from gui.controllers.pages.study_points import StudyPoints
+from gui.controllers.plot.plot import Overlay
 from gui.controllers.refresher import Refresher, needs_every_row
 from gui.views.pages.shelf_life import ShelfLifePage, ShelfLifeResults
 from model.analysis.analysis import Analysis
-from model.analysis.shelf_life import shelf_life
-from model.analysis.study_columns import evident_time, prepared
+from model.analysis.shelf_life import ShelfLife
+from model.analysis.stability import Stability, stability, with_storage_temperature
+from model.analysis.study_columns import evident_time, possible_times, prepared, with_time
 from model.document import edits, roles, shaping
 from model.document.document import Document
-from model.document.offers import Offer, Unsettled
+from model.document.offers import Offer, Unsettled, evident_offer
 from model.parsing.times import TimeUnit
 from model.presentation import shelf_life as wording
+from model.presentation.listing import Listing
 from model.presentation.plotting.points import batch_kinds
+from model.presentation.stability import arrhenius_listing, conditions_listing
+from model.refusal import Refusal
 from model.support.i18n import N_, _
 from model.table.text_rule import BelowLimit
 
 
-def _compute(analysis: Analysis) -> ShelfLifeResults | Offer:
-    try:
-        result = shelf_life(analysis.document)
-    except Unsettled as unsettled:
-        return unsettled.offer
+class _Outcome(NamedTuple):
+    detail: ShelfLifeResults | Refusal
+    study: Stability | None = None
+    summary: Listing = Listing("")
+    prediction: Listing = Listing("")
+
+
+def _results(result: ShelfLife) -> ShelfLifeResults:
     return ShelfLifeResults(
         result,
         batch_kinds(result),
@@ -37,33 +47,73 @@ def _compute(analysis: Analysis) -> ShelfLifeResults | Offer:
     )
 
 
+def _compute(analysis: Analysis) -> _Outcome:
+    try:
+        study = stability(analysis.document)
+    except Unsettled as unsettled:
+        return _Outcome(unsettled)
+    chosen = study.chosen.outcome
+    detail = _results(chosen) if isinstance(chosen, ShelfLife) else chosen
+    return _Outcome(detail, study, conditions_listing(study), arrhenius_listing(study))
+
+
 class ShelfLifeController(QObject):
     def __init__(self, context: Context) -> None:
         self.page = page = ShelfLifePage()
         super().__init__(page)
         self._session, self._table = context.session, context.table
         self._offer: Offer | None = None
+        self._main_plot, self._points = context.plot, StudyPoints(self._session, page)
         Refresher(
-            self._session, page.box, _compute, self._display, needs_every_row, needs_fit=False
+            self._session,
+            page.box,
+            _compute,
+            self._display,
+            needs_every_row,
+            self._clear,
+            needs_fit=False,
         )
         self._session.committed.connect(self._show_setup)
         self._session.view_changed.connect(self._show_setup)
         page.lower_limit.entered.connect(partial(self._set_limit, "lower"))
         page.upper_limit.entered.connect(partial(self._set_limit, "upper"))
         page.batch.chosen.connect(self._set_batch)
+        page.time.chosen.connect(self._set_time)
+        page.condition.chosen.connect(self._set_condition)
+        page.temperature.entered.connect(self._set_temperature)
         page.unit.chosen.connect(self._set_unit)
         page.below_limit.chosen.connect(self._set_below_limit)
         page.offer.chosen.connect(self._answer)
         self._show_setup()
 
-    def _display(self, outcome: ShelfLifeResults | Offer) -> None:
-        if isinstance(outcome, Offer):
-            self._offer, labels = outcome, [fix.label for fix in outcome.fixes]
-            if outcome.cell:
-                labels.append(_("Correct the cell"))
-            self.page.display_question(outcome.message, labels)
-        else:
-            self.page.display(outcome)
+    def _hide_pooled_line(self, hidden: bool) -> None:
+        """The main fit puts one line through all batches and conditions, which no test allowed."""
+        if self.page.isVisible():
+            overlay = Overlay(lambda _frame: (), hides_fit=True, caption=wording.study_title)
+            self._main_plot.set_overlay(overlay if hidden else None)
+
+    def _clear(self) -> None:
+        document = self._session.document
+        self._hide_pooled_line(
+            prepared(document).shelf_life.batch is not None or bool(evident_offer(document))
+        )
+
+    def _display(self, outcome: _Outcome) -> None:
+        detail, study = outcome.detail, outcome.study
+        self.page.display_study(study, outcome.summary, outcome.prediction)
+        alone = (
+            study is not None and len(study.conditions) == 1 and len(study.results[0].batches) < 2
+        )
+        self._hide_pooled_line(not alone)
+        if isinstance(detail, ShelfLifeResults):
+            self.page.display(detail, reframe=not self._session.previewing)
+            self._points.follow(detail.result)
+            return
+        self._offer = offer = detail.offer if isinstance(detail, Unsettled) else None
+        labels = [fix.label for fix in offer.fixes] if offer else []
+        if offer and offer.cell:
+            labels.append(_("Correct the cell"))
+        self.page.display_question(str(detail), labels)
 
     def _answer(self, place: int) -> None:
         if (offer := self._offer) is None:
@@ -83,6 +133,7 @@ class ShelfLifeController(QObject):
         response = table.column(y.columns[0]) if y else None
         self.page.display_setup(
             document,
+            possible_times(document),
             None if time is None else table.column(time),
             response.rule.below_limit
             if response and roles.has_results_below_limit(table, response)
@@ -104,6 +155,21 @@ class ShelfLifeController(QObject):
         if key is None and setup.batch is not None:  # The user says that it makes no difference.
             setup = setup.settling(setup.batch)
         self._session.update(N_("Change batch column"), shelf_life=replace(setup, batch=key))
+
+    def _set_time(self, key: int) -> None:
+        self._session.apply(N_("Change time column"), partial(with_time, key=key))
+
+    def _set_condition(self, key: str) -> None:
+        setup = replace(self._session.document.shelf_life, condition=key)
+        self._session.update(N_("Change storage condition"), shelf_life=setup)
+
+    def _set_temperature(self, text: str) -> None:
+        def change(document: Document) -> Document:
+            celsius = edits.parse_number(document, text.removesuffix("C").rstrip("° "))
+            return document if celsius is None else with_storage_temperature(document, celsius)
+
+        self._session.apply(N_("Change storage temperature"), change)
+        self._show_setup()
 
     def _set_unit(self, unit: str) -> None:
         if (key := evident_time(self._session.document)) is not None:

@@ -1,22 +1,21 @@
 """Limits and batches in; a shelf life, its plot and its reasons out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from gui.support.theme import Theme, faded
+from gui.views.pages.stability_charts import draw_arrhenius, draw_residuals, draw_shelf_life
 from gui.views.plot.chart import Chart
 from gui.views.plot.cloud import Cloud
-from gui.views.plot.marks import Area, Dot, Guide, Label, Legend, Line, Mark, Rule
-from gui.views.plot.symbols import Symbol
+from gui.views.plot.fit_plot import FitPlot
 from gui.views.widgets.basic import (
     Choice,
     Entry,
     LiveBox,
     Notice,
     Page,
+    Placement,
     Text,
     caption,
     column,
@@ -25,25 +24,28 @@ from gui.views.widgets.basic import (
 )
 from gui.views.widgets.listing_view import ListingView
 from gui.views.widgets.offer_bar import OfferBar
+from model.analysis.arrhenius import Arrhenius
 from model.analysis.shelf_life import ShelfLife
+from model.analysis.stability import Stability
 from model.document.document import Document
 from model.document.roles import time_unit
 from model.parsing.times import unit_in_name
 from model.presentation.listing import Listing
 from model.presentation.plotting.points import Kinds
-from model.presentation.plotting.ranges import extent
 from model.presentation.shape import BELOW_LIMIT_CHOICES
 from model.presentation.shelf_life import UNIT_NAMES
-from model.support.arrays import Floats
+from model.support.arrays import Ints
 from model.support.formatting import format_exact
 from model.support.i18n import _
 from model.table import Column
 from model.table.text_rule import BelowLimit
 
-MOST_DRAWN = 14
+__all__ = ["ShelfLifePage", "ShelfLifeResults", "draw_shelf_life"]
 
 
 class ShelfLifeResults(NamedTuple):
+    """Of the condition that is shown in detail."""
+
     result: ShelfLife
     kinds: Kinds | None
     headline: str
@@ -53,47 +55,7 @@ class ShelfLifeResults(NamedTuple):
     listings: Sequence[Listing]
 
 
-def _batch_marks(result: ShelfLife, colours: Theme, times: Floats) -> Iterator[Mark]:
-    setup, limiting = result.document.shelf_life, result.limiting
-    for place, line in enumerate(result.lines):
-        if place < MOST_DRAWN or line is limiting:
-            colour = colours.group(place) if line.name else colours.fit
-            middle, *bounds = result.band(line.line, times)
-            if line is limiting:
-                yield Area(times, bounds[0], bounds[1], faded(colour, 0.12))
-            yield Line(times, middle, colours.pen(colour, 2))
-            for limit, bound in zip((setup.lower, setup.upper), bounds, strict=True):
-                if limit is not None:
-                    yield Line(times, bound, colours.pen(colour, 1, dashed=True))
-
-
-def draw_shelf_life(chart: Chart, result: ShelfLife, kinds: Kinds | None) -> None:
-    colours, limits, times = chart.colours, result.document.shelf_life.limits, result.times()
-    marks = list(_batch_marks(result, colours, times))
-    marks += [Guide(limit, 0, colours.pen(colours.ink, 1.2)) for limit in limits]
-    marks.append(Cloud(result.row_times, result.measured, kinds, size=8))
-    y = result.study.reader.response
-    whole = result.response.column is None
-    chart.name_axes(
-        result.time, y.label(result.study.table, True) if whole else result.study.response
-    )
-    low, high = extent(np.array([*extent(result.measured), *limits]))
-    chart.include((times[0], times[-1]), (low - (high - low) / 6, high + (high - low) / 12))
-    limiting, supported, floor = result.limiting, result.support.time, chart.frame().y_range[0]
-    marks += [
-        Rule(
-            supported, limiting.limit, supported, floor, colours.pen(colours.ink, 1.2, dashed=True)
-        ),
-        Dot(limiting.shelf_life, limiting.limit, Symbol("ring", colours.ink, 11 * colours.scale)),
-        Label(supported, floor, result.time.show(supported), colours.ink, gap=2),
-        Legend(
-            [(name, colours.group(place)) for place, name in enumerate(result.batches[:MOST_DRAWN])]
-        ),
-    ]
-    chart.draw(marks)
-
-
-def _labelled(control: Choice) -> QWidget:
+def _labelled(control: Choice | Entry) -> QWidget:
     holder = QWidget()
     holder.setLayout(row(label(control.accessibleName()), control, None))
     return holder
@@ -110,21 +72,26 @@ class ShelfLifePage(Page):
             _("A result below a limit counts as"),
             ((treatment, _(name)) for treatment, name in BELOW_LIMIT_CHOICES.items()),
         )
+        self.time, self.condition = Choice(_("Time")), Choice(_("In detail"))
+        self.temperature = Entry(_("Storage temperature (°C)"), 5)
+        self._time_row, self._condition_row = _labelled(self.time), _labelled(self.condition)
+        self._temperature_row = _labelled(self.temperature)
         self._unit_row, self._below_row = _labelled(self.unit), _labelled(self.below_limit)
         self.headline, self.reasons, self.warnings = Text(size=1.2, bold=True), Text(), Notice()
-        self.chart = Chart(_("Each batch’s line and bound"), height=220)
+        self.conditions, self.arrhenius = ListingView(), ListingView()
         self.listings, self.notes = [ListingView(), ListingView()], caption()
-        self.offer, self._answer = OfferBar(wide=False), QWidget()
-        column(
-            self.headline,
-            self.reasons,
-            self.warnings,
-            self.chart,
-            self.notes,
-            *self.listings,
-            on=self._answer,
+        self.offer, self._answer, self._reasons = OfferBar(wide=False), QWidget(), QWidget()
+        column(self.headline, self.warnings, on=self._answer)
+        column(self.reasons, self.notes, *self.listings, on=self._reasons)
+        self.box = LiveBox(
+            self._condition_row,
+            self.offer,
+            self._answer,
+            self.conditions,
+            self._temperature_row,
+            self.arrhenius,
+            self._reasons,
         )
-        self.box = LiveBox(self.offer, self._answer)
         setup = row(
             label(_("Lower")),
             self.lower_limit,
@@ -134,10 +101,27 @@ class ShelfLifePage(Page):
             self.batch,
         )
         setup.setStretch(5, 1)
-        super().__init__(setup, self._unit_row, self._below_row, self.box)
+        super().__init__(setup, self._time_row, self._unit_row, self._below_row, self.box)
+        self.set_picture(self._make_picture(), None, self.box)
+
+    def _make_picture(self) -> QWidget:
+        self.plot, picture = FitPlot(), QWidget()
+        self.plot.setObjectName("shelf_life_plot")
+        self.plot.setAccessibleName(_("Each batch’s line and bound"))
+        self.plot.setAccessibleDescription(_("Drag a point up or down to change its result."))
+        self.residuals = Chart(_("Residuals of the chosen model"), height=110)
+        self.rates = Chart(_("Arrhenius plot"), height=110)
+        layout = column(self.plot, row(self.residuals, self.rates), on=picture)
+        layout.setStretch(0, 7)
+        layout.setStretch(1, 3)
+        return picture
 
     def display_setup(
-        self, document: Document, time: Column | None, below_limit: BelowLimit | None
+        self,
+        document: Document,
+        times: Sequence[Column],
+        time: Column | None,
+        below_limit: BelowLimit | None,
     ) -> None:
         """`below_limit` is None if no result is below a limit."""
         setup = document.shelf_life
@@ -145,22 +129,52 @@ class ShelfLifePage(Page):
             entry.show_value("" if limit is None else format_exact(limit))
         self.batch.offer([(None, _("(none)")), *((c.key, c.name) for c in document.table.columns)])
         self.batch.show_value(setup.batch)
+        self.time.offer((column.key, column.name) for column in times)
+        self.time.show_value(time and time.key)
+        self._time_row.setVisible(len(times) > 1)
+        self.temperature.show_value(format_exact(setup.storage_temperature))
         self._unit_row.setVisible(bool(time and not time.origin and not unit_in_name(time.name)))
         self.unit.show_value(time and time_unit(document.table, time))
         self._below_row.setVisible(below_limit is not None)
         self.below_limit.show_value(below_limit)
 
+    def display_study(self, study: Stability | None, summary: Listing, prediction: Listing) -> None:
+        """What concerns all conditions. `study` is None while a question holds them all up."""
+        several = study is not None and len(study.conditions) > 1
+        self._condition_row.setVisible(several)
+        if study and several:
+            self.condition.offer((at.key, at.condition.name) for at in study.conditions)
+            self.condition.show_value(study.chosen.key)
+        self.conditions.display(summary)
+        self.arrhenius.display(prediction)
+        found = study.arrhenius if study else None
+        self._temperature_row.setVisible(isinstance(found, Arrhenius))
+        self.rates.setVisible(isinstance(found, Arrhenius))
+        if isinstance(found, Arrhenius):
+            draw_arrhenius(self.rates, found)
+
+    def _show_answer(self, shown: bool) -> None:
+        self._answer.setVisible(shown)
+        self._reasons.setVisible(shown)
+        self.place_picture(Placement.INSTEAD if shown else None)
+
     def display_question(self, message: str, answers: Sequence[str]) -> None:
-        self._answer.hide()
+        self._show_answer(False)
         self.offer.display(message, answers)
 
-    def display(self, results: ShelfLifeResults) -> None:
+    def display(self, results: ShelfLifeResults, reframe: bool) -> None:
         self.offer.display("")
-        self._answer.show()
+        self._show_answer(True)
         self.headline.say(results.headline)
         self.reasons.say(" ".join(results.reasons))
         self.warnings.say("\n".join(results.warnings))
         self.notes.say(" ".join(results.notes))
-        draw_shelf_life(self.chart, results.result, results.kinds)
+        self.plot.cloud = draw_shelf_life(self.plot, results.result, results.kinds, reframe, "fit")
+        draw_residuals(self.residuals, results.result)
         for view, listing in zip(self.listings, results.listings, strict=True):
             view.display(listing)
+
+    def display_selection(self, places: Ints) -> None:
+        cloud = self.plot.cloud
+        rings = Cloud(cloud.x[places], cloud.y[places], size=10, highlight=True)
+        self.plot.draw([rings] if len(places) else [], "selection")

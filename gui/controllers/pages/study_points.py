@@ -1,0 +1,56 @@
+"""Lets the points of the shelf-life plot be picked and dragged. Their times stay as they are."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from gui.controllers.session import Session
+from gui.views.pages.shelf_life import ShelfLifePage
+from gui.views.plot.fit_plot import Target
+from model.analysis.shelf_life import ShelfLife
+from model.document import edits
+from model.support.i18n import N_
+from model.table import Column
+from model.table.cells import NO_ROWS
+
+
+class StudyPoints(QObject):
+    def __init__(self, session: Session, page: ShelfLifePage) -> None:
+        super().__init__(page)
+        self._session, self._page, plot = session, page, page.plot
+        self._ids = self._held = NO_ROWS
+        self._column: Column | None = None
+        """None where y is worked out from several columns, so that no one cell is meant."""
+        self._start = 0.0
+        session.selection_changed.connect(self._show_selection)
+        plot.clicked.connect(self._select)
+        plot.drag_started.connect(self._begin)
+        plot.dragged.connect(self._drag)
+        plot.drag_finished.connect(partial(session.commit_preview, N_("Move point")))
+        plot.drag_cancelled.connect(session.cancel_preview)
+
+    def follow(self, result: ShelfLife) -> None:
+        key = result.response.column
+        self._ids = result.rows.ids
+        self._column = None if key is None else result.study.table.column(key)
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        self._page.display_selection(np.flatnonzero(np.isin(self._ids, self._session.selection)))
+
+    def _select(self, place: int | None, extend: bool) -> None:
+        clicked = NO_ROWS if place is None else self._ids[[place]]
+        self._session.select(np.setxor1d(self._session.selection, clicked) if extend else clicked)
+
+    def _begin(self, target: Target) -> None:
+        if self._column is not None:
+            self._held = self._ids[[target.number]]
+            self._start = float(self._page.plot.cloud.y[target.number])
+            self._session.begin_preview(int(self._held[0]))
+
+    def _drag(self, _across: float, up: float) -> None:
+        if (column := self._column) is not None:
+            y = column.snapped(self._start + up, self._page.plot.frame().pixel_size()[1])
+            moved = {column.key: [y]} if up else {}
+            self._session.preview(lambda document: edits.move_points(document, self._held, moved))

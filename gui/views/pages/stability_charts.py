@@ -1,0 +1,103 @@
+"""The pictures of a stability study, for the window and for reports."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from gui.support.theme import Theme, faded
+from gui.views.plot.chart import Chart
+from gui.views.plot.cloud import Cloud
+from gui.views.plot.marks import Area, Dot, Guide, Label, Legend, Line, Mark, Rule
+from gui.views.plot.symbols import Symbol
+from model.analysis.arrhenius import Arrhenius
+from model.analysis.shelf_life import ShelfLife
+from model.document.storage import ZERO_CELSIUS
+from model.presentation.plotting.points import Kinds, batch_kinds
+from model.presentation.plotting.ranges import extent
+from model.support.arrays import Floats
+from model.support.formatting import format_number
+from model.support.i18n import _
+
+MOST_DRAWN = 14
+"""Lines beyond these would hide the points; the limiting one is always drawn."""
+
+
+def _batch_marks(result: ShelfLife, colours: Theme, times: Floats) -> Iterator[Mark]:
+    setup, limiting = result.document.shelf_life, result.limiting
+    for place, line in enumerate(result.lines):
+        if len(result.lines) <= MOST_DRAWN or line is limiting:
+            colour = colours.group(place) if line.name else colours.fit
+            middle, *bounds = result.band(line.line, times)
+            yield Line(times, middle, colours.pen(colour, 2))
+            if line is limiting:
+                low, high = (
+                    middle if limit is None else bound
+                    for limit, bound in zip((setup.lower, setup.upper), bounds, strict=True)
+                )
+                yield Area(times, low, high, faded(colour, 0.12))
+            for limit, bound in zip((setup.lower, setup.upper), bounds, strict=True):
+                if limit is not None:
+                    yield Line(times, bound, colours.pen(colour, 1, dashed=True))
+
+
+def draw_shelf_life(
+    chart: Chart, result: ShelfLife, kinds: Kinds | None, reframe: bool = True, layer: str = "marks"
+) -> Cloud:
+    """Each batch's line and bound, the limits and the answer. Returns the points, in row order."""
+    colours, limits, times = chart.colours, result.document.shelf_life.limits, result.times()
+    y, whole = result.study.reader.response, result.response.column is None
+    chart.name_axes(
+        result.time, y.label(result.study.table, True) if whole else result.study.response
+    )
+    if reframe:
+        low, high = extent(np.array([*extent(result.measured), *limits]))
+        chart.include((times[0], times[-1]), (low - (high - low) / 8, high + (high - low) / 12))
+    else:
+        times = np.linspace(times[0], max(times[-1], chart.frame().x_range[1]), len(times))
+    limiting, supported, floor = result.limiting, result.support.time, chart.frame().y_range[0]
+    cloud = Cloud(result.row_times, result.measured, kinds, size=10)
+    dashed = colours.pen(colours.ink, 1.2, dashed=True)
+    names = result.batches if len(result.batches) <= MOST_DRAWN else ()
+    marks: list[Mark] = [
+        *_batch_marks(result, colours, times),
+        *(Guide(limit, 0, colours.pen(colours.ink, 1.2)) for limit in limits),
+        cloud,
+        Rule(supported, limiting.limit, supported, floor, dashed),
+        Dot(limiting.shelf_life, limiting.limit, Symbol("ring", colours.ink, 11 * colours.scale)),
+        Label(supported, floor, result.time.show(supported), colours.ink, gap=2),
+        Legend([(name, colours.group(place)) for place, name in enumerate(names)]),
+    ]
+    chart.draw(marks, layer)
+    return cloud
+
+
+def draw_residuals(chart: Chart, result: ShelfLife) -> None:
+    """Those of the model that the pooling tests chose, against time."""
+    colours, residuals = chart.colours, result.fit.residuals
+    reach = float(np.abs(residuals).max()) or 1.0
+    chart.name_axes(result.time, _("Residual"))
+    chart.include(extent(result.row_times), (-reach, reach))
+    cloud = Cloud(result.row_times, residuals, batch_kinds(result), size=8)
+    chart.draw([Guide(0, 0, colours.pen(colours.muted, 1)), cloud])
+
+
+@np.errstate(all="ignore")
+def draw_arrhenius(chart: Chart, found: Arrhenius) -> None:
+    """A temperature at which the results move the other way has no logarithm, and no point."""
+    colours, fit, level = chart.colours, found.fit, found.used[0].document.level
+    studied = found.observed.kelvins
+    kelvins = np.linspace(*extent(np.append(studied, found.kelvin)), 30)
+    line, *bounds = np.log(np.abs([fit.rate(kelvin, level) for kelvin in kelvins])).T
+    observed = np.log(found.observed.rates * np.sign(fit.slope))
+    x, y = 1000 / found.kelvin, float(np.log(abs(found.rate.value)))
+    chart.name_axes("1000/T (1/K)", _("ln(rate)"))
+    heights = np.concatenate([*bounds, observed])
+    chart.include(extent(1000 / kelvins), extent(heights[np.isfinite(heights)]))
+    marks: list[Mark] = [
+        Area(1000 / kelvins, bounds[0], bounds[1], faded(colours.fit, 0.15)),
+        Line(1000 / kelvins, line, colours.pen(colours.fit, 2)),
+        Cloud(1000 / studied, observed, size=8),
+        Dot(x, y, Symbol("ring", colours.ink, 13 * colours.scale)),
+        Label(x, y, f"{format_number(found.kelvin - ZERO_CELSIUS, 3)} °C", colours.ink, gap=8),
+    ]
+    chart.draw(marks)

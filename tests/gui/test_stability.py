@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from gui.views.plot.cloud import Cloud
+from tests.gui.test_shaping import answer, open_rows, set_lower_limit
+from tests.model.test_stability import HEADER, aged, two_conditions
+from tests.model.test_study import HOT, ROWS
+
+
+def drawn_points(chart):
+    return next(mark for mark in chart.layers["marks"] if isinstance(mark, Cloud))
+
+
+def test_the_pooled_line_is_not_shown_on_this_page(app, tmp_path):
+    open_rows(app, tmp_path, "Batch,Months,Assay", ROWS)
+    pooled = app.equation
+    app.do("page.shelf_life")
+    assert (app.equation, list(app.plot.layers["fit"])) == ("Stability of Assay", [])
+    app.enter(app.page.lower_limit, "95")
+    assert (app.plot.isVisible(), app.page.plot.isVisible()) == (False, True)
+    assert app.equation == "Stability of Assay"
+    slope, start = np.polyfit(*zip(*(row[1:] for row in ROWS[:6]), strict=True), 1)
+    residuals = [y - start - slope * m for _b, m, y in ROWS[:6]]
+    assert drawn_points(app.page.residuals).y[:6] == pytest.approx(residuals)
+    app.do("page.fit")
+    assert (app.equation, app.plot.isVisible()) == (pooled, True)
+
+
+def test_every_condition_is_listed_and_one_is_shown_in_detail(app, tmp_path):
+    open_rows(app, tmp_path, HEADER, two_conditions())
+    set_lower_limit(app)
+    assert [row[0] for row in app.page.conditions.listing.rows] == ["25°C/60%RH", "40°C/75%RH"]
+    assert not app.page.temperature.isVisible()
+    app.choose(app.page.condition, "40°C/75%RH")
+    assert app.page.headline.text().startswith("Shelf life at 40°C/75%RH")
+    assert app.page.plot.cloud.y.tolist() == [y for _b, _m, y in HOT]
+    app.do("undo")
+    assert app.page.headline.text() == "Shelf life at 25°C/60%RH: 22.95 months"
+
+
+def test_a_dragged_point_changes_its_own_cell_and_the_answer(app, tmp_path):
+    open_rows(app, tmp_path, HEADER, two_conditions())
+    set_lower_limit(app)
+    plot, before, headline = app.page.plot, app.column(3), app.page.headline.text()
+    at = app.pixel(18, 96.4, plot)
+    QTest.mousePress(plot.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    QTest.mouseMove(plot.viewport(), at + QPoint(15, 25))
+    assert app.page.headline.text() != headline
+    QTest.mouseRelease(plot.viewport(), Qt.MouseButton.LeftButton, pos=at + QPoint(15, 25))
+    app.settle()
+    changed = [row for row, value in enumerate(app.column(3)) if value != before[row]]
+    assert (changed, app.cell(20, 2), float(app.cell(20, 3)) < 96.4) == ([20], "18", True)
+    app.do("undo")
+    assert app.page.headline.text() == headline
+
+
+def test_the_prediction_follows_the_storage_temperature(app, tmp_path):
+    open_rows(app, tmp_path, HEADER, aged())
+    set_lower_limit(app)
+    assert float(app.page.arrhenius.listing.rows[0][1]) == pytest.approx(45, 0.1)
+    assert drawn_points(app.page.rates).x[0] == pytest.approx(1000 / 298.15)
+    app.enter(app.page.temperature, "30")
+    assert app.page.arrhenius.listing.title == "Arrhenius prediction at 30 °C (303.15 K)"
+    app.do("undo")
+    assert app.page.temperature.text() == "25"
+
+
+def test_conditions_with_unknown_names_are_kept_apart_with_one_click(app, tmp_path):
+    rows = [(b, "Room " + c[0], m, y) for b, c, m, y in two_conditions()]
+    open_rows(app, tmp_path, HEADER, rows)
+    set_lower_limit(app)
+    answer(app, app.page.offer, "A result for each")
+    assert app.page.headline.text() == "Shelf life at Room 2: 22.95 months"
