@@ -146,7 +146,7 @@ class ShelfLife:
         slope_p = t_p_value(line.slope / error, fit.dof) if error else float(not line.slope)
         return BatchLine(name, line, *min(meetings), slope_p)
 
-    @property
+    @lazy
     def limiting(self) -> BatchLine:
         return min(self.lines, key=lambda line: line.shelf_life)
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject
 
 from gui.controllers.pages.context import Context
-from gui.controllers.pages.study_points import StudyPoints
+from gui.controllers.pages.study_points import StudyPoints, is_too_large_to_drag
 from gui.controllers.plot.plot import Overlay
-from gui.controllers.refresher import Refresher, needs_every_row
+from gui.controllers.refresher import Refresher
 from gui.views.pages.shelf_life import ShelfLifePage, ShelfLifeResults
 from model.analysis.analysis import Analysis
 from model.analysis.shelf_life import ShelfLife
@@ -69,7 +69,7 @@ class ShelfLifeController(QObject):
             page.box,
             _compute,
             self._display,
-            needs_every_row,
+            is_too_large_to_drag,
             self._clear,
             needs_fit=False,
         )

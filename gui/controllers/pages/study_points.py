@@ -8,11 +8,19 @@ from PySide6.QtCore import QObject
 from gui.controllers.session import Session
 from gui.views.pages.shelf_life import ShelfLifePage
 from gui.views.plot.fit_plot import Target
+from model.analysis.analysis import Analysis
 from model.analysis.shelf_life import ShelfLife
 from model.document import edits
 from model.support.i18n import N_
 from model.table import Column
 from model.table.cells import NO_ROWS
+
+MOST_DRAGGED_ROWS = 10_000
+
+
+def is_too_large_to_drag(analysis: Analysis) -> bool:
+    """Every frame reads all the rows, so a larger study is worked out on a worker."""
+    return len(analysis.table) > MOST_DRAGGED_ROWS
 
 
 class StudyPoints(QObject):
@@ -44,7 +52,7 @@ class StudyPoints(QObject):
         self._session.select(np.setxor1d(self._session.selection, clicked) if extend else clicked)
 
     def _begin(self, target: Target) -> None:
-        if self._column is not None:
+        if self._column is not None and not is_too_large_to_drag(self._session.analysis):
             self._held = self._ids[[target.number]]
             self._start = float(self._page.plot.cloud.y[target.number])
             self._session.begin_preview(int(self._held[0]))

@@ -73,6 +73,8 @@ class ShelfLifePage(Page):
             ((treatment, _(name)) for treatment, name in BELOW_LIMIT_CHOICES.items()),
         )
         self.time, self.condition = Choice(_("Time")), Choice(_("In detail"))
+        for choice in self.time, self.condition:
+            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.temperature = Entry(_("Storage temperature (°C)"), 5)
         self._time_row, self._condition_row = _labelled(self.time), _labelled(self.condition)
         self._temperature_row = _labelled(self.temperature)
@@ -80,9 +82,9 @@ class ShelfLifePage(Page):
         self.headline, self.reasons, self.warnings = Text(size=1.2, bold=True), Text(), Notice()
         self.conditions, self.arrhenius = ListingView(), ListingView()
         self.listings, self.notes = [ListingView(), ListingView()], caption()
-        self.offer, self._answer, self._reasons = OfferBar(wide=False), QWidget(), QWidget()
-        column(self.headline, self.warnings, on=self._answer)
-        column(self.reasons, self.notes, *self.listings, on=self._reasons)
+        self.offer, self._answer, self._tables = OfferBar(wide=False), QWidget(), QWidget()
+        column(self.headline, self.reasons, self.warnings, self.notes, on=self._answer)
+        column(*self.listings, on=self._tables)
         self.box = LiveBox(
             self._condition_row,
             self.offer,
@@ -90,7 +92,7 @@ class ShelfLifePage(Page):
             self.conditions,
             self._temperature_row,
             self.arrhenius,
-            self._reasons,
+            self._tables,
         )
         setup = row(
             label(_("Lower")),
@@ -155,7 +157,7 @@ class ShelfLifePage(Page):
 
     def _show_answer(self, shown: bool) -> None:
         self._answer.setVisible(shown)
-        self._reasons.setVisible(shown)
+        self._tables.setVisible(shown)
         self.place_picture(Placement.INSTEAD if shown else None)
 
     def display_question(self, message: str, answers: Sequence[str]) -> None:
