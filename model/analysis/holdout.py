@@ -50,8 +50,9 @@ class DegreeCurve(NamedTuple):
         return int(np.nanargmin(self.cross_validation)) + 1 if known else None
 
 
-def usual_loss(analysis: Analysis) -> Loss:
-    return Loss.ZERO_ONE if analysis.kind.takes_labels else Loss.SQUARED
+def usual_loss(analysis: Analysis, of_numbers: Loss = Loss.SQUARED) -> Loss:
+    """A fit of classes is judged by its error rate."""
+    return Loss.ZERO_ONE if analysis.kind.takes_labels else of_numbers
 
 
 @dataclass(frozen=True)

@@ -1,42 +1,15 @@
 """The options of `fit` and `shelf-life`."""
 
 import argparse
-import re
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from model import __version__
 from model.cli import shelf_life
+from model.cli.parser import Parser
 from model.kinds.registry import KINDS, OPTIONS
-from model.refusal import Refusal
-from model.support.i18n import LANGUAGES, N_, _
+from model.support.i18n import LANGUAGES, _
 from model.table.text_rule import BelowLimit
-
-# argparse words these itself, through the function that `build_parser` hands it.
-ARGPARSE_MESSAGES = (
-    N_("usage: "),
-    N_("options"),
-    N_("positional arguments"),
-    N_("show this help message and exit"),
-    N_("the following arguments are required: %s"),
-    N_("unrecognized arguments: %s"),
-    N_("argument %(argument_name)s: %(message)s"),
-    N_("expected one argument"),
-    N_("expected at least one argument"),
-    N_("invalid %(type)s value: %(value)r"),
-    N_("invalid choice: %(value)r (choose from %(choices)s)"),
-)
-
-
-class _Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(allow_abbrev=False, **options)
-        self._negative_number_matcher = re.compile(r"-[\d.,]")  # so −1e3 and −1,5 are values
-
-    def error(self, message: str) -> NoReturn:
-        raise Refusal(
-            _("{problem}. See “{command} --help”.").format(problem=message, command=self.prog)
-        )
 
 
 def _add_fit_options(fit: argparse.ArgumentParser) -> None:
@@ -186,9 +159,8 @@ def _add_shared_options(command: argparse.ArgumentParser) -> None:
 
 
 def build_parser() -> argparse.ArgumentParser:
-    vars(argparse)["_"] = _
     description = _("Linear regression. With no command, opens the window on FILE or an example.")
-    parser = _Parser(
+    parser = Parser(
         prog="slopewise",
         usage="slopewise [FILE]\n       slopewise {fit,shelf-life} FILE …",
         description=description,

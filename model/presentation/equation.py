@@ -20,9 +20,17 @@ def conventions(analysis: Analysis) -> list[str]:
         if column.origin is not None
     ]
     weights = analysis.document.spec.weights
-    if weights is not None:
-        name = analysis.table.column(weights).name if isinstance(weights, int) else weights
-        notes.append(_("Rows are weighted by {weights}.").format(weights=name.replace("^2", "²")))
+    if isinstance(weights, int):
+        name = analysis.table.column(weights).name
+        notes.append(_("Rows are weighted by {weights}.").format(weights=name))
+    elif weights:
+        text, x = (
+            _("Rows are weighted by {weights}, where x is “{name}”."),
+            analysis.reader.numeric[0],
+        )
+        notes.append(
+            text.format(weights=weights.replace("^2", "²"), name=analysis.table.column(x).name)
+        )
     if analysis.profile.response.transformed:
         name = analysis.reader.response.label(analysis.table, typeset=True)
         notes.append(_("W, errors and R² are on the scale of {name}.").format(name=name))

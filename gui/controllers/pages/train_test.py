@@ -8,7 +8,7 @@ from gui.controllers.pages.context import Context
 from gui.controllers.refresher import Refresher, needs_every_row
 from gui.views.pages.train_test import TrainTestPage
 from model.analysis.analysis import Analysis
-from model.analysis.holdout import DegreeCurve, degree_curve
+from model.analysis.holdout import DegreeCurve, Loss, degree_curve, usual_loss
 from model.document.document import Split
 from model.document.terms import MOST_DEGREE
 from model.presentation.fit import sample_notes
@@ -21,7 +21,8 @@ LIVE_CELLS = 1_500
 
 
 def _curve_is_slow(analysis: Analysis) -> bool:
-    return len(analysis.table) * len(analysis.document.spec.xs) ** 2 > LIVE_CELLS
+    cells = len(analysis.table) * len(analysis.document.spec.xs) ** 2
+    return cells > LIVE_CELLS or not analysis.is_linear
 
 
 class TrainTestController(QObject):
@@ -44,15 +45,18 @@ class TrainTestController(QObject):
         self._show_setup()
 
     def _show_setup(self) -> None:
-        board = self._classroom.board
-        self.page.display_setup(self._session.document.split, board.loss, board.folds)
+        analysis, folds = self._session.analysis, self._classroom.board.folds
+        self.page.display_setup(self._session.document.split, self._loss(analysis), folds)
+        self.page.loss.setEnabled(not analysis.kind.takes_labels)
+
+    def _loss(self, analysis: Analysis) -> Loss:
+        return usual_loss(analysis, self._classroom.board.loss)
 
     def _errors(self, analysis: Analysis) -> Listing:
-        return errors_listing(analysis, self._classroom.board.loss)
+        return errors_listing(analysis, self._loss(analysis))
 
     def _curve(self, analysis: Analysis) -> DegreeCurve:
-        board = self._classroom.board
-        return degree_curve(analysis, board.loss, board.folds)
+        return degree_curve(analysis, self._loss(analysis), self._classroom.board.folds)
 
     def _display_curve(self, curve: DegreeCurve) -> None:
         analysis, notes = self._session.analysis, []
@@ -60,9 +64,7 @@ class TrainTestController(QObject):
             text = _("Cross-validation on the training rows is lowest at degree {degree}.")
             notes.append(text.format(degree=curve.best_degree))
         notes += sample_notes(curve.rows, analysis.fit.n + analysis.fit.extent.test_rows)
-        self.page.display_curve(
-            curve, self._classroom.board.loss, analysis.document.spec.degree, notes
-        )
+        self.page.display_curve(curve, self._loss(analysis), analysis.document.spec.degree, notes)
 
     def _set_split(self) -> None:
         page, rows = self.page, len(self._session.document.table)
