@@ -1,4 +1,4 @@
-"""Puts Slopewise and its file type into the desktop's application menu."""
+"""Puts Slopewise and its file types into the desktop's application menu."""
 
 import shutil
 import subprocess
@@ -11,9 +11,16 @@ import resources
 from model.files.atomic import write_bytes
 from model.refusal import Refusal
 from model.support.i18n import _
+from model.teaching.homework import files
 
 _Location = QStandardPaths.StandardLocation
 SUPPORTED = sys.platform == "linux" or (sys.platform == "win32" and getattr(sys, "frozen", False))
+FILE_TYPES = {
+    ".slopewise": "Slopewise.Project",
+    files.TEACHER: "Slopewise.Teacher",
+    files.STUDENTS: "Slopewise.Homework",
+    files.HAND_IN: "Slopewise.HandIn",
+}
 
 
 def _launcher() -> list[str]:
@@ -67,13 +74,14 @@ def _install_on_windows() -> None:
         link.unlink(missing_ok=True)
         if not QFile.link(sys.executable, str(link)):
             raise OSError(link)
-        for key, value in (
-            (".slopewise", "Slopewise.Project"),
-            (r"Slopewise.Project\shell\open\command", f'"{sys.executable}" "%1"'),
-        ):
-            winreg.SetValue(
-                winreg.HKEY_CURRENT_USER, rf"Software\Classes\{key}", winreg.REG_SZ, value
-            )
+        for suffix, kind in FILE_TYPES.items():
+            for key, value in (
+                (suffix, kind),
+                (rf"{kind}\shell\open\command", f'"{sys.executable}" "%1"'),
+            ):
+                winreg.SetValue(
+                    winreg.HKEY_CURRENT_USER, rf"Software\Classes\{key}", winreg.REG_SZ, value
+                )
 
 
 def install() -> str:
@@ -84,4 +92,4 @@ def install() -> str:
         raise Refusal(
             _("Slopewise could not be added to the menu: {reason}").format(reason=error)
         ) from error
-    return _("Slopewise is now in the application menu, and opens .slopewise files.")
+    return _("Slopewise is now in the application menu, and opens projects and homework.")

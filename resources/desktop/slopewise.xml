@@ -7,4 +7,25 @@
     <icon name="slopewise"/>
     <glob pattern="*.slopewise"/>
   </mime-type>
+  <mime-type type="application/x-slopewise-teacher">
+    <comment>Slopewise assignment, teacher’s copy</comment>
+    <comment xml:lang="vi">Bài tập Slopewise, bản của giáo viên</comment>
+    <sub-class-of type="application/zip"/>
+    <icon name="slopewise"/>
+    <glob pattern="*.slopewise-teacher"/>
+  </mime-type>
+  <mime-type type="application/x-slopewise-homework">
+    <comment>Slopewise assignment</comment>
+    <comment xml:lang="vi">Bài tập Slopewise</comment>
+    <sub-class-of type="application/zip"/>
+    <icon name="slopewise"/>
+    <glob pattern="*.slopewise-homework"/>
+  </mime-type>
+  <mime-type type="application/x-slopewise-handin">
+    <comment>Slopewise hand-in</comment>
+    <comment xml:lang="vi">Bài nộp Slopewise</comment>
+    <sub-class-of type="application/zip"/>
+    <icon name="slopewise"/>
+    <glob pattern="*.slopewise-handin"/>
+  </mime-type>
 </mime-info>

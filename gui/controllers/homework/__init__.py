@@ -1,0 +1,1 @@
+"""Setting, answering and marking homework."""

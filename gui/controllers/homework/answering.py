@@ -1,0 +1,279 @@
+"""A student's answers: kept on disk as they are typed, and saved as a hand-in."""
+
+import contextlib
+import time
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from msgspec import structs
+from PySide6.QtCore import QObject, Qt, QTimer
+from shiboken6 import delete
+
+from gui.controllers.files.files import Files
+from gui.controllers.files.recovery import Slot
+from gui.controllers.homework import drafts
+from gui.controllers.session import OpenDocument, Session
+from gui.controllers.tasks import Queue
+from gui.support import preferences
+from gui.views.homework import dialogs as homework_dialogs
+from gui.views.homework.answer_panel import AnswerBox, AnswerPanel
+from gui.views.homework.dialogs import SignIn
+from gui.views.window import dialogs
+from gui.views.window.main_window import MainWindow
+from model.analysis.analysis import Analysis
+from model.document.document import Document
+from model.files.project import Project
+from model.refusal import Refusal
+from model.support.i18n import N_, _
+from model.teaching.homework import answering, files
+from model.teaching.homework.answering import Resumed
+from model.teaching.homework.assignment import LONGEST_TEXT, Assignment, Attempt, HandIn, Question
+from model.teaching.homework.judging import read_answer
+from model.teaching.homework.questions import key_of, wording
+
+DRAFT_DELAY_MS = 300
+
+
+@dataclass
+class _Sitting:
+    hand_in: HandIn
+    dealt: Analysis
+    work: OpenDocument
+    noted: Document
+    """The work's document when it was last looked at."""
+    slot: Slot | None
+    folder: Path
+    """Where to suggest saving."""
+    path: Path | None
+    saved_at: float
+    """With `drafted_at`, the `changed_at` of what is on disk."""
+    drafted_at: float
+
+    @property
+    def unsaved(self) -> bool:
+        return self.hand_in.changed_at != self.saved_at
+
+    def attempt(self) -> Attempt:
+        work = Project(self.work.document, self.work.view)
+        return Attempt(self.hand_in, self.dealt.document, work)
+
+
+class Answering(QObject):
+    def __init__(self, session: Session, window: MainWindow, own_files: Files) -> None:
+        super().__init__(session)
+        self._session, self._window, self._files = session, window, own_files
+        self._sitting: _Sitting | None = None
+        self.panel: AnswerPanel | None = None
+        self._timer = QTimer(self, singleShot=True, interval=DRAFT_DELAY_MS)
+        self._timer.timeout.connect(self._keep_draft)
+        session.settling.connect(self._keep_draft)
+        session.committed.connect(self._follow_work)
+        window.closed.connect(self._close)
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._sitting or self._session.tasks.of(self) or self._window.findChild(SignIn))
+
+    @property
+    def is_on_show(self) -> bool:
+        return self._sitting is not None and self._sitting.work is self._session.work
+
+    def sign_in(self, path: Path, assignment: Assignment) -> None:
+        dialog = SignIn(self._window, assignment.paper)
+
+        def start() -> None:
+            name, student_id = dialog.name.text(), dialog.student_id.text()
+            recent, kept = preferences.recent_files(), drafts.folder()
+
+            def deal() -> Resumed:
+                places = *path.parent.glob(f"*{files.HAND_IN}"), *recent
+                return answering.resumed(
+                    answering.begin(assignment, name, student_id), kept, places
+                )
+
+            def dealt(resumed: Resumed) -> None:
+                dialog.accept()
+                self._sit(path.parent, resumed)
+
+            self._session.tasks.start("", deal, dealt, dialog.notice.say, owner=dialog)
+
+        dialog.start.clicked.connect(start)
+        dialog.open()
+
+    def reopen(self, path: Path, attempt: Attempt) -> None:
+        is_draft = path == drafts.draft_path(attempt.hand_in)
+        folder = preferences.last_folder() if is_draft else path.parent
+        work = partial(answering.reopened, path, attempt, drafts.folder())
+        self._session.tasks.start(_("Fitting…"), work, partial(self._sit, folder), owner=self)
+
+    def _sit(self, folder: Path, resumed: Resumed) -> None:
+        hand_in, _dealt, project = resumed.attempt
+        if not self._files.may_drop_work():
+            return
+        try:
+            slot = drafts.claim(hand_in)
+        except Refusal as refusal:
+            self._session.refused.emit(str(refusal))
+            return
+        # The draft looks after this work, so nobody is asked to save it as a project.
+        work = OpenDocument(project.document, project.view, scratch=True)
+        self._session.open(work)
+        self._sitting = _Sitting(
+            hand_in,
+            resumed.dealt,
+            work,
+            work.document,
+            slot,
+            folder,
+            resumed.path,
+            resumed.saved_at,
+            hand_in.changed_at,
+        )
+        self.rebuild()
+        self._files.told.emit(resumed.note, "", None)
+
+    def rebuild(self) -> None:
+        if (sitting := self._sitting) is None:
+            return
+        if self.panel:
+            delete(self.panel)
+        questions = sitting.hand_in.paper.questions
+        panel = self.panel = AnswerPanel(
+            sitting.hand_in, [wording(question, sitting.dealt) for question in questions]
+        )
+        for question, box in zip(questions, panel.boxes, strict=True):
+            box.answered.connect(partial(self._answer, sitting, question, box))
+            self._hint(sitting, question, box, sitting.hand_in.answers.get(question.id, ""))
+        panel.name.textEdited.connect(partial(self._rename, sitting))
+        panel.save.clicked.connect(lambda: self.save())
+        panel.go_back.clicked.connect(partial(self._go_back, sitting))
+        self._window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, panel)
+        self._window.resizeDocks(
+            [panel], [panel.widget().minimumWidth()], Qt.Orientation.Horizontal
+        )
+        self._follow_work()
+        self._show_state(sitting)
+
+    def _answer(self, sitting: _Sitting, question: Question, box: AnswerBox, text: str) -> None:
+        self._change(sitting, answers=sitting.hand_in.answers | {question.id: text[:LONGEST_TEXT]})
+        self._hint(sitting, question, box, text)
+
+    @staticmethod
+    def _hint(sitting: _Sitting, question: Question, box: AnswerBox, text: str) -> None:
+        """Whether it can be read, never whether it is right."""
+        hint = ""
+        if len(text) > LONGEST_TEXT:
+            hint = _("A text holds at most {count:,} characters.").format(count=LONGEST_TEXT)
+        elif question.is_numeric and text.strip():
+            with contextlib.suppress(Refusal):
+                if not read_answer(text, key := key_of(question, sitting.dealt)):
+                    hint = (
+                        _("Type a date such as 2025-03-31.") if key.is_date else _("Type a number.")
+                    )
+        box.hint.say(hint)
+
+    def _rename(self, sitting: _Sitting, name: str) -> None:
+        if name.strip():
+            self._change(sitting, name=" ".join(name.split()))
+
+    def _change(self, sitting: _Sitting, **changes: Any) -> None:
+        sitting.hand_in = answering.touched(
+            structs.replace(sitting.hand_in, **changes), time.time()
+        )
+        if not self._timer.isActive():
+            self._timer.start()
+        self._show_state(sitting)
+
+    def _follow_work(self) -> None:
+        if (sitting := self._sitting) is None or self.panel is None:
+            return
+        if sitting.work.document is not sitting.noted:
+            sitting.noted = sitting.work.document
+            self._change(sitting)
+        self.panel.show_strayed(
+            not self.is_on_show or answering.has_strayed(sitting.noted, sitting.dealt.document)
+        )
+
+    def _go_back(self, sitting: _Sitting) -> None:
+        if self.is_on_show:
+            self._session.apply(
+                N_("Back to the assignment’s data"), lambda _now: sitting.dealt.document
+            )
+        elif self._files.may_drop_work():
+            self._session.open(sitting.work)
+
+    def _show_state(self, sitting: _Sitting) -> None:
+        hand_in, history = sitting.hand_in, sitting.work.history
+        answered = _("Answered: {done} of {count}.").format(
+            done=sum(bool(text.strip()) for text in hand_in.answers.values()),
+            count=len(hand_in.paper.questions),
+        )
+        if sitting.path and not sitting.unsaved:
+            state = _("Saved. Give your teacher “{name}”.").format(name=sitting.path.name)
+        else:
+            state = _("Not saved in a hand-in yet.")
+        if sitting.unsaved:
+            history.resetClean()
+        else:
+            history.setClean()
+        if self.panel:
+            self.panel.state.say(f"{answered} {state}")
+
+    def _keep_draft(self) -> None:
+        sitting = self._sitting
+        if sitting is None or sitting.drafted_at == sitting.hand_in.changed_at:
+            return
+        sitting.drafted_at = sitting.hand_in.changed_at
+
+        def failed(reason: str) -> None:
+            sitting.drafted_at = -1
+            message = _("Autosave is not working, so save your work yourself. {reason}")
+            self._session.refused.emit(message.format(reason=reason))
+
+        write = partial(files.save_attempt, drafts.draft_path(sitting.hand_in), sitting.attempt())
+        self._session.tasks.start("", write, lambda _nothing: None, failed, queue=Queue.RECOVERY)
+
+    def save(self, elsewhere: bool = False) -> None:
+        if (sitting := self._sitting) is None or not self._session.settle():
+            return
+        path = None if elsewhere else sitting.path
+        path = path or dialogs.choose_destination(
+            self._window, sitting.folder / files.hand_in_name(sitting.hand_in), _("Hand-in file")
+        )
+        if path is None:
+            return
+        attempt = sitting.attempt()
+
+        def written(_nothing: None) -> None:
+            sitting.path, sitting.saved_at = path, attempt.hand_in.changed_at
+            preferences.add_recent(path)
+            self._show_state(sitting)
+
+        def refused(reason: str) -> None:
+            self._files.told.emit(reason, _("Save as…"), partial(self.save, elsewhere=True))
+
+        write = partial(files.save_attempt, path, attempt)
+        self._session.tasks.start(_("Saving…"), write, written, refused, queue=Queue.SAVES)
+
+    def may_close(self) -> bool:
+        if (sitting := self._sitting) is None:
+            return True
+        if not self._session.settle():
+            return False
+        answer = homework_dialogs.ask_to_hand_in(self._window) if sitting.unsaved else "later"
+        if answer == "save":
+            self.save()
+            self._session.settle()
+        return answer == "later" or not sitting.unsaved
+
+    def _close(self) -> None:
+        self._keep_draft()
+        sitting, self._sitting = self._sitting, None
+        if sitting and sitting.slot:
+            self._session.tasks.flush()
+            if not sitting.unsaved:
+                with contextlib.suppress(OSError):
+                    sitting.slot.path.unlink()
+            sitting.slot.lock.unlock()

@@ -1,0 +1,186 @@
+"""Keeps the editor's fields and the assignment's questions in step."""
+
+import math
+from functools import partial
+
+from msgspec import structs
+from PySide6.QtCore import QObject
+
+from gui.views.homework.editor import KIND_NAMES, Editor
+from model.analysis.analysis import Analysis
+from model.document.document import Source
+from model.document.numbers import require_number
+from model.refusal import Refusal
+from model.support.i18n import _
+from model.table import Column
+from model.teaching.homework import setting
+from model.teaching.homework.assignment import MOST_QUESTIONS, Paper, Question, QuestionKind, Rule
+from model.teaching.homework.questions import askable_figures, columns_of, key_of, wording
+
+
+class Editing(QObject):
+    def __init__(
+        self, editor: Editor, whole: Analysis, paper: Paper, rules: tuple[Rule, ...]
+    ) -> None:
+        super().__init__(editor)
+        self._editor, self._form, self._whole, self._paper = editor, editor.form, whole, paper
+        self._items = list(zip(paper.questions, rules, strict=True))
+        self._filling = False
+        editor.title.setText(paper.title)
+        editor.instructions.setPlainText(paper.instructions)
+        editor.sampled.setChecked(paper.sample_size is not None)
+        editor.sample_size.setValue(paper.sample_size or math.ceil(0.7 * whole.fit.n))
+        form = editor.form
+        form.figure.offer((name, item.label) for name, item in askable_figures(whole).items())
+        for kind, action in editor.kinds.items():
+            action.triggered.connect(partial(self._add, kind))
+        editor.remove.clicked.connect(self._remove)
+        editor.up.clicked.connect(partial(self._move, -1))
+        editor.down.clicked.connect(partial(self._move, 1))
+        editor.questions.currentRowChanged.connect(self._fill)
+        for signal in (
+            form.text.textChanged,
+            form.choices.textChanged,
+            form.figure.chosen,
+            form.right.chosen,
+            form.given.textEdited,
+            form.tolerance.textEdited,
+            form.points.valueChanged,
+        ):
+            signal.connect(self._read)
+        self._list(0)
+
+    def written(self) -> tuple[Paper, tuple[Rule, ...]]:
+        editor = self._editor
+        paper = structs.replace(
+            self._paper,
+            title=" ".join(editor.title.text().split()),
+            instructions=editor.instructions.toPlainText().strip(),
+            questions=tuple(question for question, _rule in self._items),
+            sample_size=editor.sample_size.value() if editor.sampled.isChecked() else None,
+        )
+        return paper, tuple(rule for _question, rule in self._items)
+
+    @property
+    def _place(self) -> int:
+        return self._editor.questions.currentRow()
+
+    def _add(self, kind: QuestionKind, *_checked: bool) -> None:
+        try:
+            question = setting.new_question(kind, self._whole, [item[0] for item in self._items])
+        except Refusal as refusal:
+            self._editor.notice.say(str(refusal))
+            return
+        self._items.append((question, setting.usual_rule(question, self._whole)))
+        self._list(len(self._items) - 1)
+        form = self._form
+        next(f for f in (form.given, form.figure, form.text) if f.isVisibleTo(form)).setFocus()
+
+    def _remove(self) -> None:
+        del self._items[self._place]
+        self._list(min(self._place, len(self._items) - 1))
+
+    def _move(self, step: int, *_checked: bool) -> None:
+        self._items.insert(self._place + step, self._items.pop(self._place))
+        self._list(self._place + step)
+
+    def _wording(self, question: Question) -> str:
+        try:
+            return wording(question, self._whole)
+        except Refusal:
+            return question.text
+
+    def _line(self, place: int) -> str:
+        question = self._items[place][0]
+        words = " ".join(self._wording(question).split())
+        return f"{place + 1}. {words or _(KIND_NAMES[question.kind])}"
+
+    def _list(self, current: int) -> None:
+        listed = self._editor.questions
+        listed.blockSignals(True)
+        listed.clear()
+        listed.addItems([self._line(place) for place in range(len(self._items))])
+        listed.setCurrentRow(current)
+        listed.blockSignals(False)
+        self._editor.add.setEnabled(len(self._items) < MOST_QUESTIONS)
+        self._editor.notice.hide()
+        self._fill()
+
+    def _given_column(self, question: Question) -> Column:
+        if question.kind in ("x_from_y", "y_from_x") and self._whole.profile.column is not None:
+            return columns_of(question, self._whole)[0]
+        return Column(-1, "")
+
+    def _fill(self) -> None:
+        editor, form, place = self._editor, self._form, self._place
+        form.setVisible(place >= 0)
+        editor.remove.setEnabled(place >= 0)
+        editor.up.setEnabled(place > 0)
+        editor.down.setEnabled(0 <= place < len(self._items) - 1)
+        if place < 0:
+            return
+        (question, rule), self._filling = self._items[place], True
+        column = self._given_column(question)
+        form.arrange(question, column.name)
+        form.text.setPlainText(question.text)
+        form.choices.setPlainText("\n".join(question.choices))
+        form.figure.show_value(question.figure)
+        form.given.setText("" if question.given is None else column.exact(question.given))
+        form.tolerance.setText(setting.tolerance_text(rule))
+        form.points.setValue(question.points)
+        self._filling = False
+        self._preview(question, rule)
+
+    def _number(self, text: str, column: Column | None = None) -> float | None:
+        source = self._whole.document.source or Source("")
+        try:
+            return require_number(text.strip(), source.decimal, source.dates, column)
+        except Refusal:
+            return None
+
+    def _read(self) -> None:
+        if self._filling or self._place < 0:
+            return
+        form, (old, old_rule) = self._form, self._items[self._place]
+        lines = (line.strip() for line in form.choices.toPlainText().splitlines())
+        question = structs.replace(
+            old,
+            text=form.text.toPlainText().strip(),
+            points=form.points.value(),
+            figure=str(form.figure.value or old.figure),
+            given=self._number(form.given.text(), self._given_column(old)),
+            choices=tuple(filter(None, lines)),
+        )
+        if not question.asks_as(old) and old_rule == setting.usual_rule(old, self._whole):
+            form.tolerance.setText(
+                setting.tolerance_text(setting.usual_rule(question, self._whole))
+            )
+        typed, right = form.tolerance.text(), form.right.currentIndex()
+        tolerance = self._number(typed.replace("%", "").replace("±", ""))
+        rule = Rule(
+            math.nan if tolerance is None else tolerance,
+            "%" in typed,
+            setting.followed_choice(old.choices, question.choices, right),
+        )
+        self._items[self._place] = question, rule
+        self._editor.questions.item(self._place).setText(self._line(self._place))
+        self._editor.notice.hide()
+        self._preview(question, rule)
+
+    def _preview(self, question: Question, rule: Rule) -> None:
+        self._form.right.offer(enumerate(question.choices))
+        self._form.right.show_value(rule.right_choice)
+        preview = problem = ""
+        try:
+            setting.check_question(question, rule, self._whole)
+        except Refusal as refusal:
+            problem = str(refusal)
+        else:
+            if question.is_numeric:
+                asked = self._wording(structs.replace(question, text=""))
+                right = _("Right answer for the whole table: {answer}")
+                preview = f"{asked}\n{right.format(answer=key_of(question, self._whole))}"
+            elif question.kind == "text":
+                preview = _("The gradebook shows each answer for you to mark by hand.")
+        self._form.preview.say(preview)
+        self._form.problem.say(problem)

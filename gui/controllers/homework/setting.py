@@ -1,0 +1,153 @@
+"""A teacher's assignment: made from the window's table and model, saved as two files."""
+
+from functools import partial
+from pathlib import Path
+
+from msgspec import structs
+from PySide6.QtCore import QObject
+
+from gui.controllers.files.files import Files
+from gui.controllers.homework.editing import Editing
+from gui.controllers.homework.marking import Marking
+from gui.controllers.session import OpenDocument, Session
+from gui.controllers.tasks import Queue
+from gui.support import preferences
+from gui.views.homework.editor import Editor
+from gui.views.window import dialogs
+from gui.views.window.main_window import MainWindow
+from model.analysis.analysis import Analysis
+from model.presentation.equation import equation
+from model.support.i18n import _
+from model.teaching.homework import files, setting
+from model.teaching.homework.assignment import Assignment, Rule
+from model.teaching.homework.dealing import handed_out, usable_rows
+
+
+class Setting(QObject):
+    def __init__(
+        self, session: Session, window: MainWindow, own_files: Files, marking: Marking
+    ) -> None:
+        super().__init__(session)
+        self._session, self._window, self._files, self._marking = (
+            session,
+            window,
+            own_files,
+            marking,
+        )
+        self._paper = setting.blank_paper()
+        self._rules: tuple[Rule, ...] = ()
+        self._work: OpenDocument | None = None
+        """What the assignment was made from."""
+        self._saved: Assignment | None = None
+        self.path: Path | None = None
+        """Of the teacher's copy."""
+
+    @property
+    def is_busy(self) -> bool:
+        return self._work is not None
+
+    @property
+    def _unsaved(self) -> bool:
+        if self._saved:
+            return (self._paper, self._rules) != (self._saved.paper, self._saved.rules)
+        return bool(self._paper.questions)
+
+    def may_close(self) -> bool:
+        if (editor := self._window.findChild(Editor)) and editor.isVisible():
+            editor.reject()
+        text = _("The homework that you were setting is not saved. Close anyway?")
+        return self._session.settle() and (not self._unsaved or dialogs.confirm(self._window, text))
+
+    def reopen(self, path: Path, assignment: Assignment) -> None:
+        if self._files.may_drop_work():
+            self._session.open(OpenDocument(assignment.document))
+            self._work = self._session.work
+            self._note_saved(path, assignment)
+            self.edit()
+
+    def _note_saved(self, path: Path, assignment: Assignment) -> None:
+        self._paper, self._rules = assignment.paper, assignment.rules
+        self._saved, self.path = assignment, path
+        preferences.add_recent(path)
+
+    def edit(self) -> None:
+        """Questions outlast the editor, so that the table or the model can be changed between."""
+        work = self._session.work
+        if work is not self._work and not self._unsaved:
+            self._paper, self._rules = setting.blank_paper(), ()
+            self._saved = self.path = None
+        self._work = work
+        prepare = partial(handed_out, work.document)
+        self._session.tasks.start(_("Fitting…"), prepare, self._show, owner=self)
+
+    def _show(self, whole: Analysis) -> None:
+        editor = Editor(self._window, equation(whole), len(usable_rows(whole)))
+        editing = Editing(editor, whole, self._paper, self._rules)
+
+        def note() -> None:
+            self._paper, self._rules = editing.written()
+
+        def check() -> None:
+            note()
+            ready = partial(setting.ready, self._paper, self._rules, whole)
+            save = partial(self._save, editor)
+            self._session.tasks.start(_("Saving…"), ready, save, editor.notice.say, owner=editor)
+
+        def mark() -> None:
+            note()
+            if self._unsaved:
+                editor.notice.say(_("Save your changes first: marks come from the saved copy."))
+            else:
+                editor.reject()
+                self._marking.choose_and_mark(self.path)
+
+        editor.rejected.connect(note)
+        editor.save.clicked.connect(check)
+        editor.mark.clicked.connect(mark)
+        editor.mark.setVisible(self.path is not None)
+        editor.open()
+
+    def _destinations(self, editor: Editor, title: str) -> tuple[Path, Path] | None:
+        folder = self._session.work.suggested_path(files.TEACHER).parent
+        suggested = (
+            self.path or files.copy_paths(folder / (files.file_stem(title) + files.TEACHER))[0]
+        )
+        chosen = dialogs.choose_destination(editor, suggested, _("Teacher’s copy"))
+        if chosen is None:
+            return None
+        paths = files.copy_paths(chosen)
+        agreed = chosen, *(paths if paths[0] in (self.path, chosen) and paths[0].exists() else ())
+        for path in paths:
+            text = _("“{name}” already exists. Replace it?").format(name=path.name)
+            if path.exists() and path not in agreed and not dialogs.confirm(editor, text):
+                return None
+        return paths
+
+    def _save(self, editor: Editor, assignment: Assignment) -> None:
+        paper, earlier = assignment.paper, self._saved.paper if self._saved else None
+        if (paths := self._destinations(editor, paper.title)) is None:
+            return
+        teachers, students = paths
+        if earlier and teachers != self.path and paper.title != earlier.title:
+            assignment = assignment._replace(paper=structs.replace(paper, id=setting.new_id()))
+        elif earlier and paper.data != earlier.data:
+            text = _(
+                "The table, the model or the sample size has changed, so this copy cannot mark "
+                "work on a students’ copy that you gave out earlier. Save anyway?"
+            )
+            if not dialogs.confirm(editor, text):
+                return
+
+        def written(_nothing: None) -> None:
+            self._note_saved(teachers, assignment)
+            text = _("Give your students “{students}”. Keep “{teacher}” to yourself, for marking.")
+            self._files.told.emit(
+                text.format(students=students.name, teacher=teachers.name), "", None
+            )
+
+        def refused(reason: str) -> None:
+            self._files.told.emit(reason, _("Set homework…"), self.edit)
+
+        editor.reject()
+        write = partial(files.save_copies, teachers, students, assignment)
+        self._session.tasks.start(_("Saving…"), write, written, refused, queue=Queue.SAVES)

@@ -1,0 +1,131 @@
+"""Where a teacher writes an assignment."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDoubleSpinBox,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QMenu,
+    QPlainTextEdit,
+    QPushButton,
+    QSpinBox,
+    QWidget,
+)
+
+from gui.support import theme
+from gui.views.homework.dialogs import HomeworkDialog
+from gui.views.widgets.basic import Choice, Text, caption, check_box, column, label, row
+from model.support.i18n import N_, _
+from model.teaching.homework.assignment import (
+    LONGEST_LINE,
+    MOST_POINTS,
+    MOST_SAMPLE_ROWS,
+    Question,
+    QuestionKind,
+)
+from model.teaching.homework.gradebook import CAVEAT
+
+KIND_NAMES: dict[QuestionKind, str] = {
+    "figure": N_("A figure of the fit"),
+    "x_from_y": N_("Find x from y"),
+    "y_from_x": N_("Find y from x"),
+    "choice": N_("Multiple choice"),
+    "text": N_("Free text"),
+}
+
+
+def _paragraphs(lines: int, placeholder: str = "") -> QPlainTextEdit:
+    field = QPlainTextEdit(tabChangesFocus=True, placeholderText=placeholder)
+    field.setFixedHeight(lines * field.fontMetrics().lineSpacing() + 12)
+    return field
+
+
+def _button(text: str) -> QPushButton:
+    return QPushButton(text, autoDefault=False)
+
+
+class QuestionForm(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.text, self.choices = _paragraphs(2), _paragraphs(4, _("One on each line"))
+        self.figure, self.right = Choice(_("Ask for")), Choice(_("Right choice"))
+        self.given, self.tolerance, self.given_name = QLineEdit(), QLineEdit(), label("")
+        self.tolerance.setPlaceholderText(_("Type a tolerance such as 1 % or 0.05."))
+        self.points = QDoubleSpinBox(maximum=MOST_POINTS, singleStep=0.5)
+        self.preview, self.problem = caption(), Text(colour=theme.current().warning)
+        self._form = QFormLayout()
+        self._form.addRow(self.given_name, self.given)
+        for text, field in (
+            (_("Ask for"), self.figure),
+            (_("Wording"), self.text),
+            (_("Choices"), self.choices),
+            (_("Right choice"), self.right),
+            (_("Tolerance ±"), self.tolerance),
+            (_("Points to earn"), self.points),
+        ):
+            self._form.addRow(label(text, field), field)
+        layout = column(self.preview, self.problem, on=self)
+        layout.insertLayout(0, self._form)
+        layout.addStretch()
+
+    def arrange(self, question: Question, given_name: str) -> None:
+        self.given_name.setText(given_name[:30])
+        self.given.setAccessibleName(given_name)
+        self.text.setPlaceholderText(_("Optional") if question.is_numeric else "")
+        for field, shown in (
+            (self.figure, question.kind == "figure"),
+            (self.given, question.kind in ("x_from_y", "y_from_x")),
+            (self.choices, question.kind == "choice"),
+            (self.right, question.kind == "choice"),
+            (self.tolerance, question.is_numeric),
+        ):
+            self._form.setRowVisible(field, shown)
+
+
+class Editor(HomeworkDialog):
+    def __init__(self, parent: QWidget, equation: str, rows: int) -> None:
+        super().__init__(parent, _("Set homework"))
+        self.title, self.instructions = QLineEdit(maxLength=LONGEST_LINE), _paragraphs(2)
+        head = QFormLayout()
+        for text, field in (_("Title"), self.title), (_("Instructions"), self.instructions):
+            head.addRow(label(text, field), field)
+        self.questions, self.form = QListWidget(), QuestionForm()
+        self.questions.setAccessibleName(_("Questions"))
+        self.questions.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.add, self.remove = _button(_("Add a question")), _button(_("Remove"))
+        self.up, self.down = _button(_("Move up")), _button(_("Move down"))
+        self.add.setMenu(menu := QMenu(self.add))
+        self.kinds = {kind: menu.addAction(_(name)) for kind, name in KIND_NAMES.items()}
+        column(
+            row(self.add, self.remove, self.up, self.down), self.questions, on=(left := QWidget())
+        )
+        column(self.form, on=(right := QWidget()))
+        middle = row(left, right)
+        middle.setSpacing(16)
+        middle.setStretch(0, 2)
+        middle.setStretch(1, 3)
+        self.sampled = check_box(_("Each student gets their own sample, chosen by their ID:"))
+        self.sample_size = QSpinBox(minimum=2, maximum=max(2, min(rows - 1, MOST_SAMPLE_ROWS)))
+        self.sample_size.setAccessibleName(_("Rows in a sample"))
+        self.sample_size.setEnabled(False)
+        self.sampled.toggled.connect(self.sample_size.setEnabled)
+        of_rows = label(_("of the {count:,} rows").format(count=rows))
+        self.mark, self.save = _button(_("Mark hand-ins…")), _button(_("Save both copies…"))
+        close = _button(_("Close"))
+        close.clicked.connect(self.reject)
+        model = _("Students start with this table and model: {equation}")
+        layout = column(
+            caption(model.format(equation=equation if len(equation) < 90 else equation[:88] + "…")),
+            middle,
+            row(self.sampled, self.sample_size, of_rows, None),
+            caption(_(CAVEAT)),
+            self.notice,
+            row(self.mark, None, self.save, close),
+            on=self,
+        )
+        layout.insertLayout(0, head)
+        layout.setStretchFactor(middle, 1)
+        layout.setContentsMargins(16, 14, 16, 12)
+        layout.setSpacing(8)
+        self.take_room(980, 600)

@@ -1,0 +1,90 @@
+"""The marks of a class, and the files that got none."""
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QTableView, QWidget
+
+from gui.support import theme
+from gui.views.homework.dialogs import HomeworkDialog
+from gui.views.widgets.basic import Text, caption, column, heading, row, tip
+from model.support.i18n import _
+from model.teaching.homework import gradebook
+from model.teaching.homework.marking import Gradebook
+
+_Role = Qt.ItemDataRole
+_Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+class _Marks(QAbstractTableModel):
+    def __init__(self, book: Gradebook, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._header, self._rows = gradebook.header(book), gradebook.student_rows(book)
+        self._wordings = dict(enumerate(book.wordings, gradebook.FIRST_POINTS_COLUMN))
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return len(self._rows)
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return len(self._header)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
+        if orientation == Qt.Orientation.Vertical:
+            return section + 1 if role == _Role.DisplayRole else None
+        if role == _Role.ToolTipRole:
+            return tip(self._wordings.get(section, ""))
+        return self._header[section] if role == _Role.DisplayRole else None
+
+    def data(self, index: _Index, role: int = 0) -> object:
+        cell = self._rows[index.row()][index.column()]
+        if role == _Role.DisplayRole:
+            return "?" if cell is None else " ".join(gradebook.cell_text(cell).split())
+        if role == _Role.ToolTipRole:
+            return tip(gradebook.cell_text(cell))
+        if role == _Role.BackgroundRole and cell is None:
+            return QColor(theme.current().warning_paper)
+        if role == _Role.TextAlignmentRole and not isinstance(cell, str):
+            return Qt.AlignmentFlag.AlignCenter
+        return None
+
+
+class GradebookDialog(HomeworkDialog):
+    def __init__(self, parent: QWidget, book: Gradebook) -> None:
+        super().__init__(parent, _("Marks"))
+        self.table = QTableView(wordWrap=False)
+        self.table.setAccessibleName(_("Marks"))
+        self.table.setModel(_Marks(book, self))
+        self.table.horizontalHeader().setMaximumSectionSize(280)
+        self.table.horizontalHeader().setResizeContentsPrecision(50)
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.table.resizeColumnsToContents()
+        lines = "\n".join(f"{file}: {reason}" for file, reason in book.unmarked)
+        self.unmarked = QPlainTextEdit(lines, readOnly=True)
+        self.unmarked.setAccessibleName(_("Not marked"))
+        self.unmarked.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 12)
+        if not book.unmarked:
+            self.unmarked.hide()
+        self.summary = Text(gradebook.summary(book))
+        self.exports = {
+            ".xlsx": QPushButton(_("Save as a workbook…"), default=True),
+            ".csv": QPushButton(_("Save as CSV…")),
+        }
+        close = QPushButton(_("Close"))
+        close.clicked.connect(self.reject)
+        layout = column(
+            Text(book.paper.title, size=1.2, bold=True),
+            self.summary,
+            self.table,
+            caption(_("Give the points for each ? in the workbook, where the totals follow.")),
+            heading(_("Not marked") if book.unmarked else ""),
+            self.unmarked,
+            caption(_(gradebook.CAVEAT)),
+            self.notice,
+            row(None, *self.exports.values(), close),
+            on=self,
+        )
+        layout.setStretchFactor(self.table, 1)
+        layout.setContentsMargins(16, 14, 16, 12)
+        self.take_room(1180, 640)
+        if not book.students:
+            self.notice.say(_("The folder holds no hand-in for this assignment."))

@@ -1,0 +1,1 @@
+"""Homework that is set, answered and marked with nothing but files."""

@@ -1,0 +1,106 @@
+"""What the three homework files hold, in format 1. Once released, these structs never change."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta, Struct
+
+from model.document.document import Document
+from model.files.project import Project
+
+VERSION = 1
+MOST_QUESTIONS, MOST_CHOICES, MOST_POINTS, MOST_DRAWS, MOST_SAMPLE_ROWS = 50, 12, 1000, 200, 2000
+LONGEST_LINE, LONGEST_TEXT = 200, 10_000
+
+Line = Annotated[str, Meta(max_length=LONGEST_LINE)]
+Paragraphs = Annotated[str, Meta(max_length=LONGEST_TEXT)]
+Token = Annotated[str, Meta(pattern=r"\A[0-9a-f]{8,64}\Z")]
+QuestionKind = Literal["figure", "x_from_y", "y_from_x", "choice", "text"]
+
+
+class Strict(Struct, frozen=True, forbid_unknown_fields=True):
+    """Every field is required, and no other is allowed."""
+
+
+class Question(Strict, frozen=True):
+    id: Token
+    """Stays the same while the teacher edits and reorders."""
+    kind: QuestionKind
+    text: Paragraphs
+    points: Annotated[float, Meta(ge=0, le=MOST_POINTS)]
+    figure: Line
+    given: float | None
+    """The y to find x for, or the x to find y for."""
+    choices: Annotated[tuple[Line, ...], Meta(max_length=MOST_CHOICES)]
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind not in ("choice", "text")
+
+    def asks_as(self, other: "Question") -> bool:
+        """Whether an answer to one is an answer to the other."""
+        return (self.kind, self.figure, self.given) == (other.kind, other.figure, other.given)
+
+
+class Paper(Strict, frozen=True):
+    """All that students are told."""
+
+    id: Token
+    title: Line
+    instructions: Paragraphs
+    questions: Annotated[tuple[Question, ...], Meta(max_length=MOST_QUESTIONS)]
+    sample_size: Annotated[int, Meta(ge=2, le=MOST_SAMPLE_ROWS)] | None
+    """None if everybody works on the whole table."""
+    data: Token
+    """A digest of all that the right answers depend on."""
+
+
+class Rule(Strict, frozen=True):
+    """How one question is marked. Only the teacher's copy has these."""
+
+    tolerance: Annotated[float, Meta(ge=0)]
+    relative: bool
+    """Whether the tolerance is in per cent of the right answer."""
+    right_choice: Annotated[int, Meta(ge=0)] | None
+
+
+class TeachersCopy(Strict, frozen=True, tag="teacher", tag_field="role"):
+    version: Literal[1]
+    paper: Paper
+    rules: tuple[Rule, ...]
+
+    def __post_init__(self) -> None:
+        for question, rule in zip(self.paper.questions, self.rules, strict=True):
+            if question.kind == "choice" and rule.right_choice not in range(len(question.choices)):
+                raise ValueError
+
+
+class StudentsCopy(Strict, frozen=True, tag="students", tag_field="role"):
+    version: Literal[1]
+    paper: Paper
+
+
+class HandIn(Strict, frozen=True, tag="hand-in", tag_field="role"):
+    version: Literal[1]
+    paper: Paper
+    name: Line
+    student_id: Line
+    draw: Annotated[int, Meta(ge=0, lt=MOST_DRAWS)]
+    """Which of the samples of this ID was dealt."""
+    answers: Annotated[dict[Token, Paragraphs], Meta(max_length=MOST_QUESTIONS)]
+    """As typed or chosen, by the question's id."""
+    changed_at: float
+    """In seconds since 1970, by the student's clock."""
+
+
+class Assignment(NamedTuple):
+    paper: Paper
+    rules: tuple[Rule, ...]
+    """Empty in the students' copy."""
+    document: Document
+
+
+class Attempt(NamedTuple):
+    hand_in: HandIn
+    dealt: Document
+    work: Project
+    """What the student has made of it."""

@@ -1,0 +1,137 @@
+"""The table that students get: the teacher's without its history, or a sample of that."""
+
+import contextlib
+import hashlib
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+
+from model.analysis.analysis import Analysis
+from model.document.document import Document, Source
+from model.document.terms import stored_term
+from model.refusal import Refusal
+from model.support.arrays import Ints
+from model.support.i18n import _
+from model.support.progress import checkpoint
+from model.table import Column, RowSet, Table
+from model.teaching.homework.assignment import MOST_DRAWS, Paper
+from model.teaching.homework.questions import key_of
+
+MOST_CELLS = 500_000
+
+
+def id_key(student_id: str) -> str:
+    """What is compared of an ID: neither its case, nor spaces or invisible characters."""
+    folded = unicodedata.normalize("NFKC", student_id).casefold()
+    return "".join(sign for sign in folded if unicodedata.category(sign)[0] not in "ZC")
+
+
+def is_too_large(table: Table) -> bool:
+    return table.id_count * len(table.columns) > MOST_CELLS
+
+
+def _only(table: Table, ids: Ints) -> Table:
+    """These rows, as if they had just been loaded."""
+    columns = [
+        replace(
+            Column.loaded(c.key, c.name, c.current.read(ids), c.origin), unit=c.unit, rule=c.rule
+        )
+        for c in table.columns
+    ]
+    cut = Table.loaded(columns, np.flatnonzero(table.left_out.holds(ids)))
+    return replace(cut, held_out=RowSet().changed(np.flatnonzero(table.held_out.holds(ids)), True))
+
+
+def handed_out(document: Document) -> Analysis:
+    """Built from nothing, so that no pin, question or earlier value can come along."""
+    table, source = document.table, document.source or Source("")
+    ids = table.order.ids[~table.absent(table.order.ids)]
+    if len(ids) * len(table.columns) > MOST_CELLS:
+        message = _("The table of an assignment holds at most {count:,} cells.")
+        raise Refusal(message.format(count=MOST_CELLS))
+    bare = Document(
+        document.spec,
+        document.level,
+        shown=document.shown,
+        held=document.held,
+        split=document.split,
+        source=Source("", decimal=source.decimal, dates=source.dates),
+        table=_only(table, ids),
+    )
+    analysis = Analysis(bare).finished()
+    if objection := analysis.fit.objection:
+        raise Refusal(objection)
+    # A mean would differ from one sample to the next, and from the one that the question states.
+    held = tuple(
+        (key, value if isinstance(value, str) else float(f"{value:.6g}"))
+        for key, value in analysis.profile.held.items()
+        if key != bare.plotted
+    )
+    return analysis.following(replace(bare, held=held))
+
+
+def digest(document: Document, sample_size: int | None) -> str:
+    table, spec = document.table, document.spec
+    rows = slice(0, table.id_count)
+    parts = (
+        [stored_term(term) for term in (spec.y, *spec.xs) if term],
+        (spec.degree, spec.intercept, spec.weights, spec.kind, sorted(spec.options)),
+        (document.plotted, document.held, sample_size),
+        [(table.column(key).values(rows), table.column(key).rule) for key in spec.columns],
+        (table.left_out.ids().tolist(), table.held_out.ids().tolist()),
+    )
+    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
+
+
+def usable_rows(whole: Analysis) -> Ints:
+    return np.flatnonzero(whole.all_results.rows.usable)
+
+
+def chosen_places(seed: str, count: int, size: int) -> list[int]:
+    """A partial Fisher–Yates shuffle on SHAKE-256, which no library's version can change."""
+    stream = hashlib.shake_256(seed.encode()).digest(8 * size)
+    moved: dict[int, int] = {}
+    for place in range(size):
+        other = place + int.from_bytes(stream[8 * place : 8 * place + 8]) % (count - place)
+        moved[place], moved[other] = moved.get(other, other), moved.get(place, place)
+    return sorted(moved[place] for place in range(size))
+
+
+def drawn(paper: Paper, whole: Analysis, student_id: str, draw: int) -> Analysis:
+    if paper.sample_size is None:
+        return whole
+    pool = usable_rows(whole)
+    if paper.sample_size >= len(pool):
+        message = _("A sample must be smaller than the {count:,} rows that the model can use.")
+        raise Refusal(message.format(count=len(pool)))
+    places = chosen_places(f"{paper.id}/{id_key(student_id)}/{draw}", len(pool), paper.sample_size)
+    return Analysis(whole.document.with_table(_only(whole.table, pool[places]))).finished()
+
+
+def sound_draws(
+    paper: Paper, whole: Analysis, student_id: str, tries: int = MOST_DRAWS
+) -> Iterator[tuple[int, Analysis]]:
+    """Those with the coefficients of the whole table, and an answer to every question."""
+    for draw in range(tries):
+        checkpoint(0)
+        sample = drawn(paper, whole, student_id, draw)
+        with contextlib.suppress(Refusal):
+            fit = sample.fit
+            for question in paper.questions:
+                if question.is_numeric:
+                    key_of(question, sample)
+            if (
+                fit.names() == whole.fit.names()
+                and fit.levels == whole.fit.levels
+                and not fit.objection
+            ):
+                yield draw, sample
+
+
+def deal(paper: Paper, whole: Analysis, student_id: str) -> tuple[int, Analysis]:
+    for found in sound_draws(paper, whole, student_id):
+        return found
+    raise Refusal(_("No sample was found that answers the questions. Tell your teacher."))

@@ -1,0 +1,168 @@
+"""Marks a folder of hand-ins. Only the answers are taken from them."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from model.analysis.analysis import Analysis
+from model.refusal import Refusal
+from model.support.i18n import _
+from model.support.progress import checkpoint
+from model.table import name_key
+from model.teaching.homework import files
+from model.teaching.homework.assignment import (
+    Assignment,
+    HandIn,
+    Paper,
+    Question,
+    Rule,
+    TeachersCopy,
+)
+from model.teaching.homework.dealing import drawn, id_key
+from model.teaching.homework.judging import is_right, read_answer
+from model.teaching.homework.questions import key_of, wording
+
+MOST_FILES = 5_000
+
+
+class Mark(NamedTuple):
+    points: float | None
+    """None if the teacher must give them."""
+    answer: str
+    right: str = ""
+    note: str = ""
+
+
+class Marked(NamedTuple):
+    student_id: str
+    name: str
+    file: str
+    marks: tuple[Mark, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def total(self) -> float:
+        return round(sum(mark.points or 0 for mark in self.marks), 6)
+
+
+class Unmarked(NamedTuple):
+    file: str
+    reason: str
+
+
+class Gradebook(NamedTuple):
+    paper: Paper
+    wordings: list[str]
+    students: list[Marked]
+    unmarked: list[Unmarked]
+
+
+def _mark_choice(question: Question, rule: Rule, asked: Question, answer: str) -> Mark:
+    right = question.choices[rule.right_choice or 0]
+    if answer in asked.choices and answer not in question.choices:
+        return Mark(None, answer, right, _("the question has changed since"))
+    return Mark(question.points if answer == right else 0, answer, right)
+
+
+def _mark(question: Question, rule: Rule, hand_in: HandIn, sample: Analysis) -> Mark:
+    answer = hand_in.answers.get(question.id, "").strip()
+    asked = next((own for own in hand_in.paper.questions if own.id == question.id), None)
+    if asked is None or not asked.asks_as(question):
+        return Mark(None, answer, note=_("the question has changed since"))
+    if question.kind == "text":
+        return Mark(None if answer else 0, answer)
+    if question.kind == "choice":
+        return _mark_choice(question, rule, asked, answer)
+    try:
+        key = key_of(question, sample)
+    except Refusal as refusal:
+        return Mark(None, answer, note=str(refusal))
+    if answer and not read_answer(answer, key):
+        return Mark(None, answer, str(key), _("the answer cannot be read as a number"))
+    return Mark(question.points if is_right(answer, key, rule) else 0, answer, str(key))
+
+
+def _marked(assignment: Assignment, whole: Analysis, file: str, hand_in: HandIn) -> Marked:
+    sample = drawn(assignment.paper, whole, hand_in.student_id, hand_in.draw)
+    pairs = zip(assignment.paper.questions, assignment.rules, strict=True)
+    marks = tuple(_mark(question, rule, hand_in, sample) for question, rule in pairs)
+    notes = tuple(
+        _("Question {number}: {problem}").format(number=number, problem=mark.note)
+        for number, mark in enumerate(marks, 1)
+        if mark.note
+    )
+    return Marked(hand_in.student_id, hand_in.name, file, marks, notes)
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """Folders within count, as a course site makes one for each student."""
+    unreadable: list[OSError] = []
+    seen = 0
+    for place, folders, names in os.walk(folder, onerror=unreadable.append):
+        checkpoint(0)
+        folders[:] = sorted(name for name in folders if name[0] != "." and name != "__MACOSX")
+        if (seen := seen + len(folders) + len(names)) > MOST_FILES:
+            message = _("“{name}” holds over {count:,} files. Choose the folder of the hand-ins.")
+            raise Refusal(message.format(name=folder.name, count=MOST_FILES))
+        yield from (Path(place, name) for name in sorted(names) if name[0] != ".")
+    yield from (Path(error.filename) for error in unreadable)
+
+
+def _read_hand_in(path: Path, paper: Paper) -> HandIn | None:
+    """None for the teacher's own copy."""
+    contents = files.read_contents(path)
+    if contents.paper.id != paper.id:
+        message = _("It belongs to another assignment, “{title}”.")
+        raise Refusal(message.format(title=contents.paper.title))
+    if isinstance(contents, TeachersCopy):
+        return None
+    if not isinstance(contents, HandIn):
+        raise Refusal(_("It is the students’ copy, which holds no answers."))
+    if contents.paper.data != paper.data:
+        message = _("{name} worked on another version of the table, model or sample size.")
+        raise Refusal(message.format(name=contents.name))
+    return contents
+
+
+def _printable(text: str) -> str:
+    """A file's name may not be valid Unicode."""
+    return text.encode(errors="replace").decode()
+
+
+def _latest_hand_ins(folder: Path, paper: Paper) -> tuple[list[tuple[str, HandIn]], list[Unmarked]]:
+    found, unmarked = [], []
+    for path in list(_walk(folder)):
+        checkpoint(0)
+        file = _printable(path.relative_to(folder).as_posix())
+        try:
+            if hand_in := _read_hand_in(path, paper):
+                found.append((file, hand_in))
+        except Refusal as refusal:
+            unmarked.append(Unmarked(file, _printable(str(refusal))))
+    # By name as well: a student who types another's ID must not displace that one's work.
+    latest: dict[tuple[str, str], tuple[str, HandIn]] = {}
+    for file, hand_in in sorted(found, key=lambda item: (-item[1].changed_at, len(item[0]))):
+        student = id_key(hand_in.student_id), name_key(hand_in.name)
+        if (kept := latest.setdefault(student, (file, hand_in))[0]) != file:
+            message = _("A duplicate: this student’s latest file, “{name}”, was marked.")
+            unmarked.append(Unmarked(file, message.format(name=kept)))
+    return [latest[student] for student in sorted(latest)], sorted(unmarked)
+
+
+def mark_folder(assignment: Assignment, folder: Path) -> Gradebook:
+    if not folder.is_dir():
+        raise Refusal(_("“{name}” is not a folder.").format(name=folder.name))
+    paper, whole = assignment.paper, Analysis(assignment.document).finished()
+    hand_ins, unmarked = _latest_hand_ins(folder, paper)
+    ids = Counter(id_key(hand_in.student_id) for _file, hand_in in hand_ins)
+    students = []
+    for done, (file, hand_in) in enumerate(hand_ins):
+        checkpoint(done / len(hand_ins))
+        marked = _marked(assignment, whole, file, hand_in)
+        if ids[id_key(hand_in.student_id)] > 1:
+            note = _("The same ID was given under another name.")
+            marked = marked._replace(notes=(note, *marked.notes))
+        students.append(marked)
+    return Gradebook(paper, [wording(q, whole) for q in paper.questions], students, unmarked)

@@ -1,0 +1,107 @@
+"""What can be asked of a fit of any kind: the wording, and the right answer."""
+
+import math
+from typing import NamedTuple
+
+from model.analysis.analysis import Analysis
+from model.document import document
+from model.presentation.answers import point_text, response_column
+from model.refusal import Refusal
+from model.support.formatting import format_number
+from model.support.i18n import _
+from model.table import Column
+from model.teaching.homework.assignment import Question
+
+_SHARES = "r2", "adjusted_r2", "error_rate"
+_ROUNDING_ERROR = 1e-12
+
+
+class Key(NamedTuple):
+    values: tuple[float, ...]
+    """Each is right: a curve may reach one y at several x."""
+    noise: float = 0
+    """Differences this small are the computer's rounding, which matters where 0 is right."""
+    is_share: bool = False
+    column: Column | None = None
+    """The one that the answer is a value of."""
+
+    @property
+    def is_date(self) -> bool:
+        return self.column is not None and self.column.origin is not None
+
+    def __str__(self) -> str:
+        show = self.column.show if self.column else format_number
+        return "; ".join(show(value, 6) for value in self.values)
+
+
+class Askable(NamedTuple):
+    label: str
+    key: Key
+
+
+def askable_figures(analysis: Analysis) -> dict[str, Askable]:
+    """By the name under which a question keeps them."""
+    fit, found = analysis.fit, {}
+    errors, noise = fit.standard_errors, _ROUNDING_ERROR * fit.y_scale
+    labels = [" ".join(label.split()) for label in fit.labels()]
+    labels = [label.replace(" ", " (", 1) + ")" if " " in label else label for label in labels]
+    for place, (label, value) in enumerate(zip(labels, fit.coefficients.tolist(), strict=True)):
+        own = 1e-9 * errors[place] if errors is not None and errors[place] > noise else 0
+        found[f"w{place}"] = Askable(label, Key((value,), noise if fit.is_exact else float(own)))
+    for figure in *fit.derived(analysis.document.level), *fit.figures(), *fit.further_figures():
+        key = Key((float(figure.value),), noise if fit.is_exact else 0, figure.key in _SHARES)
+        found[f"fit.{figure.key}"] = Askable(figure.label, key)
+    if fit.noise_sd is not None:
+        found["fit.mae"] = Askable(_("MAE"), Key((analysis.mae,)))
+    for place, error in enumerate([] if errors is None else errors.tolist()):
+        label = _("Standard error of {name}").format(name=labels[place])
+        found[f"se{place}"] = Askable(label, Key((error,), noise if fit.is_exact else 0))
+    return {name: item for name, item in found.items() if math.isfinite(item.key.values[0])}
+
+
+def columns_of(question: Question, analysis: Analysis) -> tuple[Column, Column]:
+    """Of the value that is given, and of the one to find."""
+    profile = analysis.profile
+    x, y = analysis.table.column(profile.require_column()), response_column(profile)
+    return (y, x) if question.kind == "x_from_y" else (x, y)
+
+
+def key_of(question: Question, analysis: Analysis) -> Key:
+    """For a numeric question. Refuses one that this fit cannot answer."""
+    fit, profile = analysis.fit, analysis.profile
+    if fit.objection:
+        raise Refusal(fit.objection)
+    if question.kind == "figure":
+        if figure := askable_figures(analysis).get(question.figure):
+            return figure.key
+        raise Refusal(_("Choose a figure that this fit has."))
+    if question.given is None:
+        raise Refusal(_("Type a number."))
+    x, wanted = profile.require_column(), columns_of(question, analysis)[1]
+    if question.kind == "x_from_y":
+        solutions = profile.answer(document.Question((question.given,))).solutions
+        values = tuple(float(solution.x) for solution in solutions)
+        span = profile.ranges[x][1] - profile.ranges[x][0]
+    else:
+        values, span = (profile.predict({x: question.given}).y,), fit.y_scale
+    if not (values and all(map(math.isfinite, values))):
+        raise Refusal(_("The fit has no answer at this value."))
+    return Key(values, _ROUNDING_ERROR * span, column=wanted)
+
+
+def wording(question: Question, analysis: Analysis) -> str:
+    """In the reader's language, after whatever the teacher wrote."""
+    asked = ""
+    if question.kind == "figure":
+        figure = askable_figures(analysis).get(question.figure)
+        asked = _("Give this figure of the fit: {name}.").format(
+            name=figure.label if figure else question.figure
+        )
+    elif question.is_numeric and question.given is not None:
+        profile, (given, wanted) = analysis.profile, columns_of(question, analysis)
+        others = {key: value for key, value in profile.held.items() if key != profile.column}
+        known = f"{given.name} = {given.exact(question.given)}", point_text(profile, others)
+        asked = _("By the fit, what is {unknown} when {known}?").format(
+            unknown=wanted.name, known=", ".join(filter(None, known))
+        )
+    return "\n".join(filter(None, (question.text, asked)))

@@ -1,0 +1,133 @@
+"""The teacher's side: new questions, and the checks before an assignment goes out."""
+
+import secrets
+from dataclasses import replace
+from itertools import islice
+
+from msgspec import structs
+
+from model.analysis.analysis import Analysis
+from model.document.document import Source
+from model.refusal import Refusal
+from model.support.formatting import format_exact, round_to_resolution
+from model.support.i18n import _
+from model.teaching.homework.assignment import (
+    LONGEST_LINE,
+    LONGEST_TEXT,
+    MOST_CHOICES,
+    Assignment,
+    Paper,
+    Question,
+    QuestionKind,
+    Rule,
+)
+from model.teaching.homework.dealing import digest, sound_draws, usable_rows
+from model.teaching.homework.questions import askable_figures, key_of
+
+_TRIAL_DRAWS, _SOUND_DRAWS = 20, 5
+"""At that rate, the chance that all of a student's draws fail is negligible."""
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def blank_paper() -> Paper:
+    return Paper(new_id(), "", "", (), None, new_id())
+
+
+def new_question(kind: QuestionKind, whole: Analysis, others: list[Question]) -> Question:
+    """With a figure that is not asked yet, or a round value within the data."""
+    figure, given = "", None
+    if kind == "figure":
+        figures, asked = askable_figures(whole), {other.figure for other in others}
+        figure = next((name for name in figures if name not in asked), next(iter(figures)))
+    elif kind in ("x_from_y", "y_from_x"):
+        profile = whole.profile
+        low, high = profile.ranges[x := profile.require_column()]
+        if kind == "y_from_x":
+            given = round_to_resolution(0.3 * low + 0.7 * high, (high - low) / 10)
+        else:  # Elsewhere, so that neither question answers the other.
+            y, other = (profile.predict({x: low + s * (high - low)}).y for s in (0.4, 0.5))
+            given = round_to_resolution(y, abs(other - y))
+    return Question(new_id(), kind, "", 1, figure, given, ())
+
+
+def usual_rule(question: Question, whole: Analysis) -> Rule:
+    """1 %, unless that would let any guess pass, as it would for a year or for R²."""
+    one_per_cent = Rule(1, True, None)
+    if not question.is_numeric:
+        return one_per_cent
+    try:
+        key = key_of(question, whole)
+    except Refusal:
+        return one_per_cent
+    if key.is_share or key.is_date:
+        return Rule(0.001 if key.is_share else 1, False, None)
+    if key.column is not None:
+        results = whole.all_results
+        values = results.rows.values.get(key.column.key, results.measured_y)[usable_rows(whole)]
+        span = float(values.max() - values.min())
+        if abs(key.values[0]) > 2 * span > 0:
+            return Rule(float(f"{span / 100:.1g}"), False, None)
+    return one_per_cent
+
+
+def tolerance_text(rule: Rule) -> str:
+    return format_exact(rule.tolerance) + (" %" if rule.relative else "")
+
+
+def followed_choice(old: tuple[str, ...], new: tuple[str, ...], right: int) -> int | None:
+    """Where the right choice is after an edit: moved, reworded in its place, or gone."""
+    if right not in range(len(old)):
+        return None
+    if old[right] in new:
+        return new.index(old[right])
+    return right if len(old) == len(new) else None
+
+
+def check_question(question: Question, rule: Rule, whole: Analysis) -> None:
+    choices = question.choices
+    if len(question.text) > LONGEST_TEXT:
+        raise Refusal(_("A text holds at most {count:,} characters.").format(count=LONGEST_TEXT))
+    if question.is_numeric:
+        key_of(question, whole)
+        if not rule.tolerance >= 0:
+            raise Refusal(_("Type a tolerance such as 1 % or 0.05."))
+    elif not question.text:
+        raise Refusal(_("Write the question."))
+    if question.kind != "choice":
+        return
+    if not 2 <= len(set(choices)) == len(choices) <= MOST_CHOICES:
+        message = _("Write from 2 to {count} different choices, one on each line.")
+        raise Refusal(message.format(count=MOST_CHOICES))
+    if max(map(len, choices)) > LONGEST_LINE:
+        raise Refusal(_("A text holds at most {count:,} characters.").format(count=LONGEST_LINE))
+    if rule.right_choice not in range(len(choices)):
+        raise Refusal(_("Say which choice is right."))
+
+
+def ready(paper: Paper, rules: tuple[Rule, ...], whole: Analysis) -> Assignment:
+    """`whole` is from `handed_out`. Refuses what a student could not answer."""
+    if not paper.title:
+        raise Refusal(_("Give the assignment a title."))
+    if not paper.questions:
+        raise Refusal(_("Add a question."))
+    if len(paper.instructions) > LONGEST_TEXT:
+        raise Refusal(_("A text holds at most {count:,} characters.").format(count=LONGEST_TEXT))
+    for number, (question, rule) in enumerate(zip(paper.questions, rules, strict=True), 1):
+        try:
+            check_question(question, rule, whole)
+        except Refusal as refusal:
+            message = _("Question {number}: {problem}")
+            raise Refusal(message.format(number=number, problem=refusal)) from None
+    trials = sound_draws(paper, whole, "", _TRIAL_DRAWS)
+    if len(list(islice(trials, _SOUND_DRAWS))) < _SOUND_DRAWS:
+        message = _("Most samples of {count} rows cannot answer the questions. Take more rows.")
+        raise Refusal(message.format(count=paper.sample_size))
+    source = replace(whole.document.source or Source(""), name=paper.title)
+    return Assignment(
+        structs.replace(paper, data=digest(whole.document, paper.sample_size)),
+        rules,
+        replace(whole.document, source=source),
+    )
