@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication
 import resources
 from gui.controllers.files.files import example_work
 from gui.controllers.files.recovery import Slot
+from gui.controllers.homework.drafts import interrupted_drafts
 from gui.controllers.session import OpenDocument
 from gui.controllers.window.window import WindowController
 from gui.support import preferences, termination, theme
@@ -100,7 +101,7 @@ class Application(QObject):
                 window.panes_controller.tell(
                     _("Slopewise did not close normally. This is your unsaved work.")
                 )
-        for path in paths:
+        for path in *interrupted_drafts(), *paths:
             self.open(path)
         if not self.windows:
             self.new_window()

@@ -6,6 +6,7 @@ from typing import Any
 
 from model import __version__
 from model.cli import shelf_life
+from model.cli.mark import add_mark_options
 from model.cli.parser import Parser
 from model.kinds.registry import KINDS, OPTIONS
 from model.support.i18n import LANGUAGES, _
@@ -162,7 +163,8 @@ def build_parser() -> argparse.ArgumentParser:
     description = _("Linear regression. With no command, opens the window on FILE or an example.")
     parser = Parser(
         prog="slopewise",
-        usage="slopewise [FILE]\n       slopewise {fit,shelf-life} FILE …",
+        usage="slopewise [FILE]\n       slopewise {fit,shelf-life} FILE …\n"
+        "       slopewise mark FILE FOLDER …",
         description=description,
     )
     parser.add_argument(
@@ -184,4 +186,6 @@ def build_parser() -> argparse.ArgumentParser:
         add_own_options(command)
         _add_shaping_options(command)
         _add_shared_options(command)
+    summary = _("mark a folder of homework")
+    add_mark_options(commands.add_parser("mark", help=summary, description=summary))
     return parser

@@ -17,6 +17,7 @@ from model.analysis.calibration import require_calibration
 from model.analysis.diagnostics import Diagnostics
 from model.cli import calibration, json_output, new_data, request, shelf_life
 from model.cli.arguments import build_parser
+from model.cli.mark import mark
 from model.cli.samples import with_sample_file
 from model.cli.shaping import column_keys, shaped
 from model.document import roles
@@ -42,7 +43,9 @@ ReportWriter = Callable[[Path, report.Report], None]
 
 
 def is_command(arguments: Sequence[str]) -> bool:
-    return bool(arguments) and (arguments[0] in ("fit", "shelf-life") or arguments[0][:1] == "-")
+    return bool(arguments) and (
+        arguments[0] in ("fit", "shelf-life", "mark") or arguments[0][:1] == "-"
+    )
 
 
 def _language(arguments: Sequence[str]) -> str:
@@ -153,6 +156,8 @@ def _check_destinations(options: Namespace) -> None:
 
 
 def _carry_out(options: Namespace, write_report: ReportWriter) -> _Outcome:
+    if options.command == "mark":
+        return _Outcome(Document(), *mark(options))
     _check_destinations(options)
     reading = {f.name: getattr(options, f.name) for f in dataclasses.fields(ReadOptions)}
     opened = open_path(options.file, ReadOptions(**reading))

@@ -22,6 +22,7 @@ from model.files.origins import Origin, refuse_to_replace
 from model.files.project import SUFFIX, Project, save_project
 from model.files.reading import TABLE_SUFFIXES, ReadOptions, read_text
 from model.support.i18n import _
+from model.teaching.homework.files import SUFFIXES as HOMEWORK_SUFFIXES
 
 
 def example_work(example: Example) -> OpenDocument:
@@ -39,6 +40,7 @@ class Files(QObject):
     told = Signal(str, str, object)
     """A message, the name of an action that goes with it, and that action."""
     saved = Signal()
+    homework_chosen = Signal(object)
 
     def __init__(
         self, session: Session, window: QWidget, origins: Callable[[], list[Origin]]
@@ -80,11 +82,14 @@ class Files(QObject):
         self._replace(example_work(example))
 
     def choose_and_open(self) -> None:
-        kinds = _("Tables and projects"), (SUFFIX, *TABLE_SUFFIXES)
+        kinds = _("Tables and projects"), (SUFFIX, *HOMEWORK_SUFFIXES, *TABLE_SUFFIXES)
         if path := dialogs.choose_file(self._window, preferences.last_folder(), *kinds):
             self.open(path)
 
     def open(self, path: Path) -> None:
+        if path.suffix.lower() in HOMEWORK_SUFFIXES:
+            self.homework_chosen.emit(path.absolute())
+            return
         self._read(path.name, partial(open_path, path), path.absolute())
 
     def open_clipboard(self) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from gui.controllers.classroom import Classroom
 from gui.controllers.files.exports import Exports
 from gui.controllers.files.files import Files
+from gui.controllers.homework.homework import Homework
 from gui.controllers.pages.registry import PAGES, KeepsRows
 from gui.controllers.session import Session
 from gui.controllers.window.host import Host
@@ -40,6 +41,7 @@ class Window(Protocol):
     files: Files
     exports: Exports
     classroom: Classroom
+    homework: Homework
     panes_controller: PanesController
 
     def toggle_presentation(self) -> None: ...
@@ -129,8 +131,10 @@ class Actions(QObject):
             "replace_data": files.others.replace_data,
             "predict_file": files.others.predict,
             "reread": files.reread,
-            "save": files.save,
-            "save_as": files.save_as,
+            "save": partial(window.homework.save, files.save),
+            "save_as": partial(window.homework.save, files.save_as, elsewhere=True),
+            "set_homework": window.homework.setting.edit,
+            "mark_homework": window.homework.mark,
             **{f"report{suffix}": partial(exports.report, suffix) for suffix in (".pdf", ".html")},
             **{f"picture{suffix}": partial(exports.picture, suffix) for suffix in (".png", ".svg")},
             **{f"table{suffix}": partial(exports.table, suffix) for suffix in (".csv", ".xlsx")},

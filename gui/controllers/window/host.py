@@ -1,5 +1,6 @@
 """What a window needs of the application that holds it."""
 
+from pathlib import Path
 from typing import Protocol
 
 from model.files.origins import Origin
@@ -13,6 +14,8 @@ class Host(Protocol):
     def prefer(self, name: str, value: str) -> None: ...
 
     def new_window(self) -> object: ...
+
+    def open(self, path: Path) -> None: ...
 
     def origins(self) -> list[Origin]:
         """Of the work in every window."""

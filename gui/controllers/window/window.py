@@ -7,6 +7,7 @@ from gui.controllers.classroom import Classroom
 from gui.controllers.files.exports import Exports
 from gui.controllers.files.files import Files
 from gui.controllers.files.recovery import Autosave, Slot
+from gui.controllers.homework.homework import Homework
 from gui.controllers.session import OpenDocument, Session
 from gui.controllers.tasks import Queue
 from gui.controllers.window.actions import Actions
@@ -35,6 +36,8 @@ class WindowController(QObject):
         )
         self.exports.refused.connect(self.files.told)
         self.classroom = Classroom(self.session, self.files.may_leave_lesson)
+        self.homework = Homework(self, application.open)
+        self.files.homework_chosen.connect(self.homework.open)
         self.view.may_close = self._may_close
         self.view.closed.connect(self._close)
         self.view.escape_pressed.connect(self._escape)
@@ -55,7 +58,7 @@ class WindowController(QObject):
         """Whether it shows only the example that it started with."""
         work = self.session.work
         used = work.history.count() or work.project_path or self.files.is_opening
-        return work.example is not None and not used
+        return work.example is not None and not (used or self.homework.is_busy)
 
     def autosave(self) -> None:
         for autosave in self._autosaves:
@@ -94,6 +97,7 @@ class WindowController(QObject):
         self._dismantle()
         self.session.forget_wording()
         self._build()
+        self.homework.answering.rebuild()
 
     def _show_title(self) -> None:
         work = self.session.work
@@ -116,7 +120,7 @@ class WindowController(QObject):
     def _may_close(self) -> bool:
         self.session.tasks.abandon(self.files)
         exported = self.session.tasks.wait(queues=(Queue.EXPORTS,))
-        return exported and self.files.may_drop_work()
+        return exported and self.homework.may_close() and self.files.may_drop_work()
 
     def _close(self) -> None:
         preferences.remember("window", self.view.saveGeometry())

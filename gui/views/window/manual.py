@@ -17,6 +17,8 @@ class Manual(QDialog):
             "user-guide.md": _("User guide"),
             "teachers-guide.md": "Teacher’s guide",
             "teachers-guide.vi.md": "Hướng dẫn cho giáo viên",
+            "homework.md": "Homework",
+            "homework.vi.md": "Bài tập về nhà",
             "methods.md": _("Methods"),
             "files.md": _("Files and formats"),
             "projects.md": _("Projects and exports"),

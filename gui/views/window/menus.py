@@ -116,6 +116,9 @@ MENUS = (
         Menu("lessons", N_("Lessons")),
         Item("open_lesson", N_("Open a lesson file…")),
         None,
+        Item("set_homework", N_("Set homework…")),
+        Item("mark_homework", N_("Mark hand-ins…")),
+        None,
     )),
     Menu("help", N_("&Help"), (
         Item("manual", N_("Manual"), (_Key.HelpContents,)),

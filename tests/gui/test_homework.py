@@ -1,0 +1,188 @@
+import csv
+import shutil
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from gui.controllers.homework import drafts
+from gui.controllers.session import OpenDocument
+from gui.views.homework import dialogs as homework_dialogs
+from gui.views.homework.dialogs import SignIn
+from gui.views.homework.editor import Editor
+from gui.views.homework.gradebook import GradebookDialog
+from gui.views.window import dialogs
+from model.teaching.homework import files
+from tests.gui.driver import Driver
+from tests.homework import hand_in, line_assignment, line_document, right_answers
+
+
+@pytest.fixture(autouse=True)
+def saves_later(monkeypatch, answers):
+    def ask(_parent):
+        answers.asked.append("hand-in")
+        return "later"
+
+    monkeypatch.setattr(homework_dialogs, "ask_to_hand_in", ask)
+    monkeypatch.setattr(dialogs, "confirm", lambda _parent, text: bool(answers.asked.append(text)))
+
+
+@pytest.fixture
+def copies(tmp_path):
+    paths = files.copy_paths(tmp_path / "Week 3.slopewise-teacher")
+    files.save_copies(*paths, line_assignment())
+    return paths
+
+
+def opened(application, path):
+    application.open(path)
+    app = Driver(application.windows[-1])
+    app.settle()
+    return app
+
+
+def signed_in(application, path, student_id="SV 1"):
+    app = opened(application, path)
+    dialog = app.window.view.findChild(SignIn)
+    dialog.name.setText("Lê An")
+    dialog.student_id.setText(student_id)
+    dialog.start.click()
+    app.settle()
+    return app, app.window.homework.answering.panel
+
+
+def type_into(app, field, text):
+    field.window().activateWindow()
+    QApplication.processEvents()
+    field.setFocus()
+    field.selectAll()
+    app.write(text)
+
+
+def test_homework_is_set_answered_and_marked(application, app, answers, tmp_path, monkeypatch):
+    app.session.open(OpenDocument(line_document()))
+    app.do("set_homework")
+    editor = app.window.view.findChild(Editor)
+    form = editor.form
+    editor.title.setText("Week 3")
+    editor.kinds["figure"].trigger()
+    form.figure.setCurrentIndex(1)
+    form.figure.activated.emit(1)
+    for kind, given in ("x_from_y", "8"), ("y_from_x", "10,0"):
+        editor.kinds[kind].trigger()
+        type_into(app, form.given, given)
+    editor.kinds["choice"].trigger()
+    form.text.setPlainText("The effect…")
+    form.choices.setPlainText("rises\nstays")
+    editor.save.click()
+    app.settle()
+    assert editor.notice.text.text() == "Question 4: Say which choice is right."
+    form.right.setCurrentIndex(0)
+    form.right.activated.emit(0)
+    form.choices.setPlainText("falls\nrises\nstays")
+    editor.sampled.setChecked(True)
+    answers.destination = tmp_path / "hw.slopewise-teacher"
+    editor.save.click()
+    app.settle()
+    assert "hw (for students).slopewise-homework" in app.notice
+
+    student, panel = signed_in(application, tmp_path / "hw (for students).slopewise-homework")
+    assert student.window is not app.window and len(student.session.document.table) == 42
+    assert panel.boxes[2].wording.text() == "By the fit, what is effect when dose = 10?"
+    type_into(student, panel.boxes[0].field, "steep")
+    assert panel.boxes[0].hint.text() == "Type a number."
+    for box, text in zip(panel.boxes[:3], right_answers(student.session.document), strict=False):
+        type_into(student, box.field, text.replace(".", ","))
+    panel.boxes[3].choices.button(1).click()
+    (folder := tmp_path / "in").mkdir()
+    answers.destination = folder / "an.slopewise-handin"
+    student.do("save")
+    assert answers.suggested.name == "Week 3 - SV 1 - Lê An.slopewise-handin"
+    assert student.window.view.close() and not answers.asked
+    assert not list(drafts.folder().iterdir())
+
+    monkeypatch.setattr(homework_dialogs, "choose_folder", lambda *_arguments: folder)
+    app.do("mark_homework")
+    answers.destination = tmp_path / "marks.csv"
+    app.window.view.findChild(GradebookDialog).exports[".csv"].click()
+    app.settle()
+    (row,) = csv.DictReader(answers.destination.read_text("utf-8-sig").splitlines())
+    assert (row["Full name"], row["Total points (4)"]) == ("Lê An", "4")
+
+
+def test_the_teachers_copy_reopens_for_editing(application, answers, copies):
+    before = files.load(copies[0])
+    app = opened(application, copies[0])
+    editor = app.window.view.findChild(Editor)
+    assert (editor.title.text(), editor.questions.count()) == ("Week 3", 5)
+    editor.form.points.setValue(7)
+    editor.down.click()
+    editor.reject()
+    assert not app.window.view.close() and "not saved" in answers.asked.pop()
+    app.do("set_homework")
+    answers.destination = copies[0]
+    app.window.view.findChild(Editor).save.click()
+    app.settle()
+    after = files.load(copies[1]).paper
+    assert (after.id, after.data) == (before.paper.id, before.paper.data) and not answers.asked
+    assert after.questions[1].points == 7
+
+
+def test_a_students_own_work_keeps_its_window(application, app, copies):
+    app.load(x=[1, 2, 3], y=[2, 4, 7])
+    work = app.session.work
+    app.window.files.open(copies[1])
+    Driver(application.windows[1])
+    assert app.session.work is work and application.windows[1].view.findChild(SignIn)
+
+
+def test_answers_outlast_closing_and_a_change_of_language(application, answers, copies):
+    app, panel = signed_in(application, copies[1])
+    panel.boxes[4].field.setPlainText("Vì vậy")
+    app.window.rebuild()
+    assert app.window.homework.answering.panel.boxes[4].field.toPlainText() == "Vì vậy"
+    assert app.window.view.close() and answers.asked == ["hand-in"]
+    assert drafts.interrupted_drafts() == []
+    assert signed_in(application, copies[1], "sv1")[1].boxes[4].field.toPlainText() == "Vì vậy"
+    assert signed_in(application, copies[1], "sv2")[1].boxes[4].field.toPlainText() == ""
+    again, panel = signed_in(application, copies[1], "SV1")
+    assert panel is None and "already open" in again.notice
+
+
+def test_answers_come_back_after_a_crash(application, copies, tmp_path):
+    app, panel = signed_in(application, copies[1])
+    panel.boxes[0].field.setText("0,8")
+    app.wait_until(lambda: list(drafts.folder().glob("*.slopewise-handin")))
+    (draft,) = drafts.folder().glob("*.slopewise-handin")
+    shutil.copy(draft, tmp_path / "as it was")
+    app.window.view.close()
+    shutil.copy(tmp_path / "as it was", draft)
+    draft.with_suffix(".lock").touch()
+    application.start([])
+    app = Driver(application.windows[-1])
+    assert app.window.homework.answering.panel.boxes[0].field.text() == "0,8"
+    assert app.window.view.windowTitle().startswith("Week 3 *")
+
+
+def test_a_hand_in_reopens_from_either_file(application, copies, tmp_path):
+    path = hand_in(tmp_path, files.load(copies[1]), "SV1")
+    app = opened(application, path)
+    app.window.homework.answering.panel.boxes[0].field.setText("5")
+    app.do("save")
+    assert app.window.view.close()
+    _app, panel = signed_in(application, copies[1])
+    assert panel.boxes[0].field.text() == "5" and panel.boxes[3].choices.checkedId() == 1
+
+
+def test_a_student_who_changes_the_data_is_told_and_can_go_back(application, copies):
+    app, panel = signed_in(application, copies[1])
+    given = app.equation
+    app.click_cell(0, 1)
+    app.do("sort_descending")
+    assert not panel.strayed.isVisible()
+    app.click_cell(0, 1)
+    for stray in lambda: app.do("leave_out"), lambda: app.do("new"):
+        stray()
+        assert panel.strayed.isVisible()
+        panel.go_back.click()
+        app.settle()
+        assert not panel.strayed.isVisible() and app.equation == given
