@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication
 
 from gui.views.pages.diagnostics import draw_scatter
-from gui.views.pages.shelf_life import draw_shelf_life
+from gui.views.pages.stability_charts import draw_shelf_life
 from gui.views.plot.chart import Chart
 from gui.views.plot.pictures import SHARPNESS, captured, main_figure, png, unseen_chart
 from model.files.atomic import write_bytes

@@ -135,6 +135,8 @@ class ShelfLifeSetup:
     """Of several storage conditions, the name of the one that is shown in detail."""
     storage_temperature: float = 25.0
     """In °C: where the Arrhenius estimate predicts."""
+    stored_at: str = ""
+    """The storage condition in the user's words, for a table that names none."""
 
     @property
     def limits(self) -> list[float]:

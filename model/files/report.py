@@ -11,7 +11,8 @@ from model import __version__
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
 from model.analysis.profile import Point
-from model.analysis.shelf_life import ShelfLife, shelf_life
+from model.analysis.shelf_life import ShelfLife
+from model.analysis.stability import stability
 from model.files.audit import audit_listing
 from model.files.templates import render
 from model.presentation.answers import level_text
@@ -22,7 +23,7 @@ from model.presentation.listing import Listing
 from model.presentation.overview import inference_listings, main_listings
 from model.presentation.plotting.points import Points
 from model.presentation.shape import shape_notes
-from model.presentation.shelf_life import shelf_life_listings
+from model.presentation.stability import stability_listings
 from model.refusal import Refusal
 from model.stats.checks.base import Scatter
 from model.support.i18n import _, language
@@ -57,10 +58,12 @@ class Report:
         results = main_listings(analysis, points, weight)
         if calibration or document.samples:
             results += calibration_listings(analysis)
-        stability, listings = None, []
+        shown, listings = None, []
         if document.shelf_life.limits:
             try:
-                listings = shelf_life_listings(stability := shelf_life(document))
+                listings = stability_listings(study := stability(document))
+                chosen = study.chosen.outcome
+                shown = chosen if isinstance(chosen, ShelfLife) else None
             except Refusal as refusal:
                 listings = [Listing(_("Shelf life"), notes=(str(refusal),))]
         inference = inference_listings(analysis, diagnostics)
@@ -70,7 +73,7 @@ class Report:
             plotted,
             diagnostics,
             diagnostics.scatters if analysis.fit.dof else (),
-            stability,
+            shown,
             listings,
             results,
             inference,

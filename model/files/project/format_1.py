@@ -144,7 +144,11 @@ def _settings(old: Settings) -> format_2.Settings:
         held=old.held,
         split=format_2.Split(**asdict(old.split)) if old.split else None,
         shelf_life=format_2.ShelfLife(
-            **asdict(old.shelf_life), settled=y, condition=None, storage_temperature=25.0
+            **asdict(old.shelf_life),
+            settled=y,
+            condition=None,
+            storage_temperature=25.0,
+            stored_at="",
         ),
         pin=_pin(old.pin) if old.pin else None,
         source=format_2.Source(**asdict(old.source), reading=()) if old.source else None,

@@ -55,6 +55,7 @@ class ShelfLife(Strict, frozen=True):
     settled: tuple[int, ...]
     condition: str | None
     storage_temperature: float
+    stored_at: str
 
 
 class SetAside(Strict, frozen=True):
