@@ -170,8 +170,8 @@ class Clipboard(QObject):
             self._read(paste._replace(source=replace(source, mark=mark)))
 
         if pasted is None:
-            (word,) = source.words_above_numbers
-            paste_questions.ask_header(view, word, lambda a: self._read(paste._replace(header=a)))
+            words = source.words_above_numbers
+            paste_questions.ask_header(view, words, lambda a: self._read(paste._replace(header=a)))
         elif pasted.open_number and not paste.is_own:
             if mark := clipboard_mark():
                 with_mark(mark)

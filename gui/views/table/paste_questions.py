@@ -1,6 +1,6 @@
 """What a paste leaves open, asked with one button for each meaning. Cancel pastes nothing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -12,9 +12,14 @@ from model.support.i18n import _
 Answer = TypeVar("Answer")
 
 
-def ask_header(parent: QWidget, word: str, then: Callable[[bool], None]) -> None:
-    text = _("Is “{text}” the name of its column, or the cell of row 1?").format(text=word[:80])
-    _ask(parent, text, {_("Column name"): True, _("Cell of row 1"): False}, then)
+def ask_header(parent: QWidget, words: Sequence[str], then: Callable[[bool], None]) -> None:
+    if len(words) == 1:
+        text = _("Is “{text}” the name of its column, or the cell of row 1?")
+        answers = {_("Column name"): True, _("Cell of row 1"): False}
+    else:
+        text = _("Are “{text}” the names of their columns, or the cells of row 1?")
+        answers = {_("Column names"): True, _("Cells of row 1"): False}
+    _ask(parent, text.format(text=", ".join(words)[:80]), answers, then)
 
 
 def ask_decimal_mark(parent: QWidget, cell: str, then: Callable[[str], None]) -> None:

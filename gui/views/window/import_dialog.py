@@ -18,7 +18,7 @@ ENCODINGS = {
     "cp1252": "Windows-1252",
     "cp1258": "Windows-1258",
 }
-_ONLY_WHEN_ASKED = ("brackets", "align", "mixed_units")
+_ONLY_WHEN_ASKED = ("brackets", "align", "mixed_units", "blocks")
 
 
 class ImportDialog(QDialog):
@@ -61,6 +61,14 @@ class ImportDialog(QDialog):
             "mixed_units": Choice(
                 _("Mixed units"),
                 [automatic, ("commonest", _("Use the commonest")), ("text", _("Keep as text"))],
+            ),
+            "blocks": Choice(
+                _("Blocks of rows"),
+                [
+                    automatic,
+                    ("batches", _("Each block is a batch")),
+                    ("first", _("Use only the first block")),
+                ],
             ),
         }
         self.header_row = Counter(-1, 100_000)

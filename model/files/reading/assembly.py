@@ -14,11 +14,12 @@ from model.files.reading.layout import Layout
 from model.files.reading.limits import check_shape
 from model.files.reading.results import Doubt, ReadOptions
 from model.files.reading.scan import Scan
+from model.files.reading.sections import Sections
 from model.files.reading.totals import find_totals
-from model.files.reading.words import BATCH, is_entry
+from model.files.reading.words import BATCH, batches_in, is_entry
 from model.parsing.cell import Kind, both_readings
 from model.refusal import Refusal
-from model.support.arrays import Ints, Texts
+from model.support.arrays import Ints
 from model.support.i18n import _, ngettext
 from model.support.progress import checkpoint
 from model.table import Cells, Column, Table
@@ -64,8 +65,10 @@ class Assembly:
 
     def table(self, scans: list[Scan]) -> Table:
         self._check_header(scans)
-        sections, rivals = self._drop_clutter(scans)
+        sections = self._drop_clutter(scans)
         names = list(self.layout.names)
+        if sections.batches and len(batches_in(names)) == 1:  # That was only the first of them.
+            names = [BATCH.sub("", name).strip(" -,()") for name in names]
         scans += [Scan.blank(len(scans[0])) for _name in names[len(scans) :]]
         names += [""] * (len(scans) - len(names))
         places = [p for p, scan in enumerate(scans) if names[p] or not scan.is_empty]
@@ -90,23 +93,29 @@ class Assembly:
         numeric = [c.current.base.numbers for c in made if not c.is_text and c.origin is None]
         totals = find_totals(scans, numeric)
         made = [replace(c, unit=part.unit) for c, part in zip(made, parts, strict=True)]
-        if sections is not None:
-            cells = Cells(Cells.blank(len(sections)).numbers, sections)
-            # Batches are there to be compared, whereas conditions or runs must not be mixed.
-            batches = all(map(BATCH.match, set(sections.tolist())))
-            name, rivals = (_("Batch"), NO_ROWS) if batches else (_("Section"), rivals)
-            made.append(Column.loaded(len(made), unique_name(name, names), cells))
-            self._note_sections(made[-1].name, sections[0], bool(len(rivals)))
+        rivals = self._add_sections(made, sections)
         self.misfits = np.setdiff1d(union(self.misfits, _shifted(scans, unnamed)), totals)
         self._note_left_out(totals)
         return Table.loaded(made, union(totals, split, self.hidden, self.misfits, rivals))
 
-    def _note_sections(self, name: str, first: str, only_first: bool) -> None:
-        message = _("The headings between the rows have become the column “{column}”.")
-        self.notes.append(message.format(column=name))
-        if only_first:
-            message = _("Only the rows under “{heading}” are used; the others are left out.")
-            self.notes.append(message.format(heading=first))
+    def _add_sections(self, made: list[Column], sections: Sections) -> Ints:
+        """Adds the columns that label the table's parts, and returns the rows to set aside."""
+        if not (sections.batches or sections.titles):
+            return NO_ROWS
+        count = len(made[0].current.base)
+        parts = np.searchsorted(sections.starts[1:], np.arange(count), "right")
+        for wanted, labels in (_("Batch"), sections.batches), (_("Section"), sections.titles):
+            if labels:
+                name = unique_name(wanted, [column.name for column in made])
+                cells = Cells(Cells.blank(count).numbers, np.array(labels, object)[parts])
+                made.append(Column.loaded(len(made), name, cells))
+                message = _("The headings between the rows have become the column “{column}”.")
+                self.notes.append(message.format(column=name))
+        if not any(sections.set_aside):
+            return NO_ROWS
+        message = _("Only the rows under “{heading}” are used; the others are left out.")
+        self.notes.append(message.format(heading=sections.titles[0]))
+        return np.flatnonzero(np.array(sections.set_aside)[parts])
 
     def _note_left_out(self, totals: Ints) -> None:
         summing = ngettext(
@@ -139,7 +148,14 @@ class Assembly:
             message = _("Line {line} ({cells}) may be the header, or the first row of data.")
             message = message.format(line=line, cells=", ".join(self.layout.names[:5]))
             ways = (line, _("It is the header")), (0, _("It is data"))
-            self.doubts.append(Doubt(frozenset(range(len(scans))), "--header-row", message, ways))
+            self._doubt_all(scans, "--header-row", message, *ways)
+        elif self.layout.table_above:
+            first, second = self.layout.table_above, self.layout.header_line
+            message = _("One table starts on line {first}, and another on line {second}.")
+            ways = (first, _("Open the first")), (second, _("Open the second"))
+            self._doubt_all(
+                scans, "--header-row", message.format(first=first, second=second), *ways
+            )
 
     def _drop(self, scans: list[Scan], dropped: Ints) -> None:
         if len(dropped):
@@ -147,9 +163,8 @@ class Assembly:
             for place, scan in enumerate(scans):
                 scans[place] = scan.without(dropped)
 
-    def _drop_clutter(self, scans: list[Scan]) -> tuple[Texts | None, Ints]:
-        """Returns each row's heading, if there are any, and the rows of rival sections."""
-        clutter = find_clutter(scans, self.layout) if scans else Clutter()
+    def _drop_clutter(self, scans: list[Scan]) -> Sections:
+        clutter = find_clutter(scans, self.layout, self.options.blocks) if scans else Clutter()
         if not scans or len(clutter.rows) == len(scans[0]):
             raise Refusal(_("The table has no rows of data below its header."))
         self._drop(scans, clutter.rows)
@@ -167,14 +182,18 @@ class Assembly:
                 clutter.remarks,
             )
             self.notes.append(message.format(count=clutter.remarks))
-        if not clutter.sections:
-            return None, NO_ROWS
-        count = len(scans[0])
-        rows = np.array([max(row, 0) for row, _title in clutter.sections])
-        starts = rows - clutter.rows.searchsorted(rows)
-        titles = np.array([title for _row, title in clutter.sections], object)
-        headings = titles[np.maximum(starts.searchsorted(np.arange(count), "right") - 1, 0)]
-        return headings, np.arange(starts[1], count) if clutter.rivals else NO_ROWS
+        if (row := clutter.sections.doubted) is not None:
+            message = _("The times start again on line {line}. Is that another batch?")
+            message = message.format(line=self.layout.data_line + row)
+            ways = ("batches", _("Each block is a batch")), ("first", _("Use only the first block"))
+            self._doubt_all(scans, "--blocks", message, *ways)
+        starts = np.array(clutter.sections.starts, np.intp)
+        return clutter.sections._replace(starts=_after(starts, clutter.rows).tolist())
+
+    def _doubt_all(
+        self, scans: list[Scan], option: str, message: str, *ways: tuple[str | int, str]
+    ) -> None:
+        self.doubts.append(Doubt(frozenset(range(len(scans))), option, message, ways))
 
     def _unit_of(self, place: int) -> str:
         cells = self.layout.units.cells[place : place + 1] if self.layout.units else []
@@ -187,7 +206,12 @@ class Assembly:
         for key, (scan, name) in enumerate(zip(scans, names, strict=True)):
             checkpoint(1)
             mark, order = marks.by_column[key], orders.by_column[key]
-            made.append(Column.loaded(key, name, *columns.to_cells(scan, mark, order, guess=True)))
+            cells, origin = columns.to_cells(scan, mark, order, guess=True)
+            if code := columns.missing_code(cells.numbers):
+                cells = columns.as_missing(cells, code)
+                message = _("In “{column}”, {code} is taken to mark a missing value.")
+                self.notes.append(message.format(column=name, code=f"{code:g}"))
+            made.append(Column.loaded(key, name, cells, origin))
             if made[key].origin is not None:
                 either = scan.parsed.texts[scan.parsed.kinds == Kind.EITHER_ORDER]
                 if order is None and len(either):
@@ -231,7 +255,7 @@ class Assembly:
             return rows
         self.options = replace(self.options, decimal=None)
         ways = (".", _("Read the cells as they stand")), (",", _("Leave such rows out"))
-        self.doubts.append(Doubt(frozenset(range(len(scans))), "--decimal", message, ways))
+        self._doubt_all(scans, "--decimal", message, *ways)
         return NO_ROWS
 
 

@@ -62,20 +62,20 @@ class PastedText:
         return split_head(self._head, self._separator) if self._data else []
 
     @cached_property
-    def words_above_numbers(self) -> set[str]:
+    def words_above_numbers(self) -> list[str]:
         """Those of the first row, if it has words, and only words, above numbers."""
         survey = Survey(sample(self._rows))
         if len(self._rows) < 2 or not survey.lines or survey.lines[0].number != 1:
-            return set()
+            return []
         first = survey.lines[0]
         if first.values or not survey.is_header(first):
-            return set()
-        return {first.cells[place] for place in first.words & survey.numeric}
+            return []
+        return list(dict.fromkeys(first.cells[p] for p in sorted(first.words & survey.numeric)))
 
     def has_header(self, names: Sequence[str], position: int, row_count: int) -> bool | None:
         """When pasted at `position` into columns with these names. None if only the user knows.
 
-        A header moves every cell below it up a row, so a word such as “broken” is not enough.
+        A header moves every cell below it up a row, so words such as “broken” are not enough.
         """
         if not self.words_above_numbers:
             return False
@@ -84,7 +84,9 @@ class PastedText:
             return True
         if position:
             return False
-        return True if len(self.words_above_numbers) > 1 or not row_count else None
+        fills_new_columns = not names and len(self._data.splitlines()) == row_count + 1
+        is_evident = fills_new_columns and len(self.words_above_numbers) > 1
+        return True if is_evident or not row_count else None
 
     def read(self, header: bool, decimal: str | None = None, dates: str | None = None) -> Pasted:
         """`decimal` and `dates` are the table's own, for what is still open."""

@@ -1,26 +1,18 @@
 """Finds the rows that are not this table's data: blank ones, comments, titles, other tables."""
 
-import re
-from collections.abc import Callable, Sequence
-from functools import cached_property
-from itertools import compress, pairwise
+from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from model.files.reading import words
-from model.files.reading.layout import Layout, is_value
+from model.files.reading.layout import Layout
+from model.files.reading.rows import Rows, is_name
 from model.files.reading.scan import Scan
-from model.parsing.cell import Kind, read_cell
-from model.parsing.placeholders import is_placeholder
-from model.parsing.times import read_time
-from model.support.arrays import Ints, Mask
-from model.support.i18n import _
-from model.table import name_key
+from model.files.reading.sections import Sections, find_sections
+from model.parsing.cell import Kind
+from model.support.arrays import Ints
 from model.table.cells import NO_ROWS
-
-_MOST_TRIED = 1000
-_PAGE = re.compile(r"(?i).*\b(?:page|trang) \d+.*|[-=_* ]+|\(?cont(?:inued|'d)\)?")
 
 
 class Clutter(NamedTuple):
@@ -30,34 +22,40 @@ class Clutter(NamedTuple):
     """How many of them are comments or repeated headers."""
     second_table: int | None = None
     """The row of another table's header. That table is dropped too."""
-    sections: tuple[tuple[int, str], ...] = ()
-    """The headings between the rows, each with the row from which it holds."""
-    rivals: bool = False
-    """Whether the later sections repeat the first one's experiment, and must not join it."""
+    sections: Sections = Sections()
 
 
-def find_clutter(scans: Sequence[Scan], layout: Layout) -> Clutter:
+def find_clutter(scans: Sequence[Scan], layout: Layout, blocks: str | None) -> Clutter:
+    """`blocks` as in `ReadOptions`."""
     count = len(scans[0])
     if scans[0].number_count + scans[0].date_count == count:
         return Clutter()
-    rows = _Rows(scans, layout)
-    remarks, dropped = rows.comments | rows.repeats, rows.blank.copy()
+    rows = Rows(scans, layout)
+    remarks, dropped = rows.comments & ~rows.titles | rows.repeats, rows.blank.copy()
     if not rows.valued.any():
         return Clutter(np.flatnonzero(remarks | dropped), int(remarks.sum()))
     second, end = None, count - int((rows.valued & ~rows.sentences)[::-1].argmax())
+    tops: list[range] = []
     for row in rows.possible_headers():
         gap = rows.end_of_data(row)
         if gap and rows.starts_table(gap, row):
-            second, end = row, gap
-            dropped[gap:] = True
-            break
-        if gap and rows.repeats[row]:  # The top of a new page.
+            if not rows.repeats[row]:
+                second, end = row, gap
+                dropped[gap:] = True
+                break
+            tops.append(range(gap, row + 1))
+            dropped[gap : row + 1] = True
+        elif gap and rows.repeats[row]:  # The top of a new page.
             remarks[gap:row] |= ~rows.blank[gap:row] & ~rows.is_data[gap:row]
     remarks[end:] |= rows.footnotes(end)
-    sections, rivals = rows.sections(~(remarks | dropped))
-    dropped[[row for row, _title in sections if row >= 0]] = True
+    sections = find_sections(rows, ~(remarks | dropped), tops, blocks)
+    dropped[list(sections.headings)] = True
+    if sections.unrelated:
+        second = sections.unrelated[-1]
+        dropped[sections.unrelated.start :] = True
+    remarks |= rows.comments
     remarked = int(np.sum(remarks & ~dropped))
-    return Clutter(np.flatnonzero(remarks | dropped), remarked, second, sections, rivals)
+    return Clutter(np.flatnonzero(remarks | dropped), remarked, second, sections)
 
 
 def header_below(scans: Sequence[Scan]) -> int | None:
@@ -71,224 +69,4 @@ def header_below(scans: Sequence[Scan]) -> int | None:
     if not row or counts[row] < 2 or np.sum(counts == counts[row]) < 3:
         return None
     names = [scan.text_at(row - 1) for scan in compress(numeric, holding[:, row])]
-    return row - 1 if all(map(_is_name, names)) else None
-
-
-def _is_name(text: str) -> bool:
-    return read_cell(text).kind == Kind.TEXT and not words.is_entry(text)
-
-
-def _is_bare_entry(text: str) -> bool:
-    return bool(is_placeholder(text) or read_time(text) or re.fullmatch(r"[\W\deE]+", text))
-
-
-def _rows_where(scan: Scan, test: Callable[[str], object]) -> Ints:
-    return scan.parsed.rows[scan.parsed.matching(test)]
-
-
-def _holds_results(scan: Scan) -> bool:
-    """Numbers, or texts that will be read as numbers."""
-    glance = scan.texts[:20]
-    return not scan.is_text or 2 * sum(map(words.is_entry, glance)) > len(glance)
-
-
-class _Rows:
-    """The scanned rows, by what they hold."""
-
-    def __init__(self, scans: Sequence[Scan], layout: Layout) -> None:
-        self.scans, self.layout = scans, layout
-        count, width = len(scans[0]), len(layout.names) or len(scans)
-        named = [scan for scan in scans[:width] if not scan.is_empty]
-        self.results = [scan for scan in named if _holds_results(scan)]
-        self.labels = [scan for scan in named if scan not in self.results]
-        self.filled, self.values, self.names = np.zeros((3, count), np.int16)
-        for scan in scans:
-            self.filled += scan.holding(Kind.TEXT)
-        for scan in self.results:
-            names = _rows_where(scan, lambda text: not words.is_entry(text))
-            self.values += scan.holding(Kind.TEXT)
-            self.values[names] -= 1
-            self.names[names] += 1
-        self.blank = self.filled == 0
-        self.titles = self._titles() if len(named) > 1 else np.zeros(count, bool)
-        self.valued = (self.values > 0) & ~self.titles & ~self.repeats & ~self.comments
-        self.is_data = self.valued & (self.values > self.names)
-        self.sentences = (self.names > 2) & (self.names > 1.5 * self.values)
-
-    def _titles(self) -> Mask:
-        """A text alone in its row, such as 40 °C. NA or 24M there is a row without results."""
-        titles = np.zeros(len(self.filled), bool)
-        for scan in self.scans[:2]:
-            alone = scan.parsed.where(self.filled[scan.parsed.rows] == 1)
-            entries = alone.matching(_is_bare_entry)
-            if scan.is_text and scan in self.results:
-                entries |= alone.matching(words.is_entry)
-            titles[alone.rows[(alone.kinds == Kind.TEXT) & ~entries]] = True
-        return titles
-
-    @cached_property
-    def comments(self) -> Mask:
-        first = self.scans[0]
-        comments = np.zeros(len(first), bool)
-        comments[_rows_where(first, words.REMARK.match)] = True
-        # Among names, "#12" beside numbers is a name.
-        return comments & (self.values == 0) if first.is_text else comments
-
-    @cached_property
-    def repeats(self) -> Mask:
-        """The rows that say what the header or its row of units says."""
-        repeats = np.zeros(len(self.filled), bool)
-        for header in self.layout.header_rows:
-            named = [(scan, name) for scan, name in zip(self.scans, header, strict=False) if name]
-            # A column of numbers has few texts to look through, and a name in it is no accident.
-            telling = [(scan, name) for scan, name in named if scan in self.results]
-            if not any(_is_name(name) for _scan, name in telling):
-                telling = named if len(named) > 2 else []
-            rows = None
-            for scan, name in sorted(telling, key=lambda pair: pair[0].counts[Kind.TEXT]):
-                saying = _rows_saying(scan, name)
-                rows = saying if rows is None else np.intersect1d(rows, saying)
-                if not len(rows):
-                    break
-            repeats[NO_ROWS if rows is None else rows] = True
-        return repeats
-
-    def possible_headers(self) -> list[int]:
-        """Rows of names with data both above and below."""
-        wordy = ~self.valued & ~self.comments & (self.filled > 1) & (self.names > 0)
-        last_comments = self.comments & np.roll(self.is_data, -1)
-        apart = self.titles & np.roll(self.blank, 1)
-        rows = np.flatnonzero(wordy | self.repeats | last_comments | apart)
-        first, end = self.valued.argmax(), len(wordy) - self.valued[::-1].argmax()
-        rows = rows[(first < rows) & (rows < end)]
-        units = self.repeats[rows] & self.repeats[rows - 1]
-        return [int(row) for row in rows[~units][:_MOST_TRIED]]
-
-    @cached_property
-    def _full_rows(self) -> Ints:
-        usual = np.median(self.values[self.valued][:100])
-        return np.flatnonzero(self.is_data & (self.values >= usual))
-
-    def end_of_data(self, header: int) -> int:
-        """The row after the last data above `header`, passing over titles and settings."""
-        settings = {cells[0] for cells in self.layout.titles if cells[0]}
-        above = self._full_rows[: self._full_rows.searchsorted(header)][::-1]
-        last = next((int(row) for row in above if self.scans[0].text_at(row) not in settings), -1)
-        end = last + 1
-        while 0 < end < header and self.valued[end] and self.scans[0].text_at(end) not in settings:
-            end += 1
-        return end
-
-    def starts_table(self, gap: int, header: int) -> bool:
-        """Whether the rows below `header` are other than a sequel to those above `gap`."""
-        following = header + 1 + int(self.valued[header + 1 :].argmax())
-        if self.comments[header]:
-            return self._starts_over(following)
-        if self.titles[header]:
-            return self._changes_first_column(gap, header)
-        between = [row for row in range(gap, header) if not self.blank[row]][-20:]
-        titled = any(self._is_new_title(row) for row in between)
-        apart = bool(self.blank[gap:header].any())
-        if self.repeats[header]:
-            if titled or self._starts_over(following):
-                return True
-            return apart and not (between or self._carries_on(gap, following))
-        cells = [scan.text_at(header) for scan in self.scans]
-        alike = sum(
-            bool(c) and c == name for c, name in zip(cells, self.layout.names, strict=False)
-        )
-        new = {s.text_at(header) for s in self.results if _is_name(s.text_at(header))}
-        if following > header + 2 or (len(new) < 2 and alike < 1):
-            return False
-        return apart or titled or alike > 0 or self._starts_over(following)
-
-    def _changes_first_column(self, gap: int, title: int) -> bool:
-        """Whether a first column of numbers or times has none in the rows below a title."""
-        above = [self.scans[0].cell_at(row) for row in range(max(gap - 3, 0), gap)]
-        rows = title + np.flatnonzero(self.valued[title:])[:3]
-        if np.any(self.names[title + 1 : rows[0]]) or self.repeats[title : rows[0]].any():
-            return False  # A header follows, which is judged for itself.
-        below = [text for text in map(self.scans[0].cell_at, rows) if text]
-        return bool(below) and all(map(is_value, above)) and all(map(_is_name, below))
-
-    def _is_new_title(self, row: int) -> bool:
-        text = " ".join(filter(None, (scan.cell_at(row) for scan in self.scans)))
-        known = (name_key(" ".join(cells)) for cells in self.layout.titles)
-        return not _PAGE.fullmatch(text) and name_key(text) not in known
-
-    def _same_as_first(self, scans: Sequence[Scan], row: int) -> list[bool]:
-        first = int(self.valued.argmax())
-        return [_value_at(scan, row) == _value_at(scan, first) != "" for scan in scans]
-
-    def _starts_over(self, row: int) -> bool:
-        """Whether the row has the labels of the table's first, and the same x."""
-        top = self._full_rows[:50]
-        changing = [s for s in self.results if len({_value_at(s, other) for other in top}) > 1]
-        return all(self._same_as_first(self.labels, row)) and any(
-            self._same_as_first(changing, row)
-        )
-
-    def _carries_on(self, gap: int, row: int) -> bool:
-        """Whether the first column goes on rising, or a column names a new group."""
-        first = self.scans[0]
-        rising = [_number_at(first, above) for above in (max(gap - 2, 0), gap - 1, row)]
-        if rising[0] <= rising[1] < rising[2]:
-            return True
-        return any(
-            scan.text_at(row) not in scan.parsed.texts[: scan.parsed.rows.searchsorted(row)]
-            for scan in self.labels
-            if scan.text_at(row)
-        )
-
-    def footnotes(self, start: int) -> Mask:
-        """Below the last number: lines that hold one phrase, or words where numbers belong."""
-        remarks: Mask = self.names[start:] > 0
-        for scan in self.scans:
-            below = scan.parsed.where(scan.parsed.rows >= start)
-            phrases = below.matching(lambda text: " " in text and not words.is_entry(text))
-            remarks[below.rows[phrases & (self.filled[below.rows] == 1)] - start] = True
-        return remarks
-
-    def sections(self, kept: Mask) -> tuple[tuple[tuple[int, str], ...], bool]:
-        """As in `Clutter`. A title above the header has the row -1."""
-        headings = np.flatnonzero(self.titles & kept).tolist()
-        if not 0 < len(headings) <= _MOST_TRIED:
-            return (), False
-        data = np.flatnonzero(self.valued & kept)
-        starts = data.searchsorted([*headings, len(kept)])
-        if any(later - start < 2 for start, later in pairwise(starts)):
-            return (), False
-        sections = [
-            (row, self.scans[0].text_at(row) or self.scans[1].text_at(row)) for row in headings
-        ]
-        later = [int(data[start]) for start in starts[:-1] if start]
-        again = any(map(self._starts_over, later))
-        if starts[0]:
-            if not again and (self.labels or not self.blank[headings[0] - 1]):
-                return (), False
-            above = self.layout.titles[-1] if self.layout.titles else ()
-            sections.insert(0, (-1, " ".join(filter(None, above)) or _("No heading")))
-        if len({title for _row, title in sections}) < 2:
-            return (), False
-        return tuple(sections), again or not self.labels
-
-
-def _number_at(scan: Scan, row: int) -> float:
-    """A date as a number too; NaN for a text."""
-    if not scan.text_at(row):
-        return float(scan.numbers[row])
-    return float(scan.parsed.first[scan.parsed.rows.searchsorted(row)])
-
-
-def _value_at(scan: Scan, row: int) -> float | str:
-    number = _number_at(scan, row)
-    return scan.text_at(row) if np.isnan(number) else number
-
-
-def _rows_saying(scan: Scan, name: str) -> Ints:
-    key = name_key(name)
-    rows = _rows_where(scan, lambda text: name_key(text) == key)
-    if isinstance(number := read_cell(name).first, float):
-        plain = np.flatnonzero(scan.numbers == number)
-        return np.union1d(plain, scan.parsed.rows[scan.parsed.first == number])
-    return rows
+    return row - 1 if all(map(is_name, names)) else None

@@ -17,6 +17,7 @@ from model.table import Cells
 from model.table.cells import NO_ROWS
 
 _DAY = timedelta(days=1) / MILLISECOND
+_MISSING_CODE = re.compile(r"-9{2,4}\.9+|-9{3,5}")
 _PART = re.compile(r"\d+ ?[(\[].*")
 
 
@@ -104,3 +105,19 @@ def as_text(cells: Cells) -> Cells:
     texts, numeric = cells.all_texts().copy(), ~np.isnan(cells.numbers)
     texts[numeric] = [format_exact(number) for number in cells.numbers[numeric]]
     return Cells(Cells.blank(len(cells)).numbers, texts)
+
+
+def missing_code(numbers: Floats) -> float | None:
+    """A number such as -999 or -99.99 that lies apart from all the others."""
+    lowest = float(np.fmin.reduce(numbers, initial=0))
+    if not _MISSING_CODE.fullmatch(format_exact(lowest)):
+        return None
+    others = numbers[numbers > lowest]
+    if len(others) < 2:
+        return None
+    return lowest if others.min() >= 0 or others.min() - lowest > 3 * np.ptp(others) else None
+
+
+def as_missing(cells: Cells, code: float) -> Cells:
+    coded = cells.numbers == code
+    return Cells(np.where(coded, np.nan, cells.numbers), np.where(coded, "NA", cells.all_texts()))

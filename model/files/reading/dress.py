@@ -18,7 +18,7 @@ from model.files.reading.units import size_of, unit_of_name
 from model.parsing.cell import Kind, both_readings
 from model.parsing.numbers import has_currency, in_brackets
 from model.parsing.placeholders import count_names, is_placeholder
-from model.parsing.times import read_time
+from model.parsing.times import is_start, is_time_name, read_time, unit_in_name
 from model.support.arrays import Floats, Mask
 from model.support.formatting import format_exact
 from model.support.i18n import _, ngettext
@@ -78,6 +78,10 @@ class Undressing:
         texts = [text for text in set(self.scan.texts[:_GLANCE]) if not is_placeholder(text)]
         times = {text: time for text in texts if (time := read_time(text))}
         others = [text for text in texts if text not in times]
+        is_named = is_time_name(self.name) or unit_in_name(self.name) or any(map(is_start, times))
+        lettered = any(_CODE.fullmatch(text) and text[-1].isupper() for text in times)
+        if is_named and lettered and len(times) > len(others):
+            return True
         if len(others) > len(times) or any(map(words.without_unit, others)):
             return False
         mixed = len({time.unit for time in times.values()}) > 1

@@ -4,13 +4,14 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import dropwhile, pairwise
+from itertools import chain, dropwhile, pairwise, repeat, takewhile
 from statistics import median_high, median_low
 
 from model.files.reading import words
 from model.files.reading.splitting import Comment, Row
+from model.files.reading.titles import storage_in
 from model.parsing.cell import Kind, clean, read_cell
 from model.parsing.numbers import in_brackets
 from model.parsing.placeholders import is_placeholder
@@ -39,6 +40,8 @@ class Layout:
     """Whether the header, made of numbers, could as well be the first row."""
     tentative: bool = False
     """Whether the first rows show so little of a table that the real one may lie below them."""
+    table_above: int = 0
+    """The header line of a smaller table above this one, which may be the one that is meant."""
 
 
 @lru_cache(maxsize=4096)
@@ -144,11 +147,24 @@ class Survey:
         if not self.numeric:
             widest = (i for i, line in enumerate(self.lines) if self.spans(line))
             return next(widest, 0) if self.lines else None
+        if (timed := self._timed_header()) is not None:
+            return timed
         named = self._named_header()
         numbered = self._numbered_header
         if numbered is None or (named is not None and not self._only_spans(named, numbered)):
             return self._partial_header() if named is None else named
         return numbered
+
+    def _timed_header(self) -> int | None:
+        """Time points above rows of words, such as “Colour, White, White”, and then numbers."""
+        corner = min(self.used)
+        for index in reversed(range(self.anchor if corner not in self.numeric else 0)):
+            line = self.lines[index]
+            if corner not in line.words or line.is_comment or not self.spans(line):
+                break
+            if sum(_is_time_label(line.cells[place]) for place in line.filled & self.numeric) > 2:
+                return index
+        return None
 
     def _named_header(self) -> int | None:
         above = list(enumerate(self.lines[: self.anchor]))[::-1]
@@ -168,13 +184,19 @@ class Survey:
         return self.spans(line) and bool(line.words & self.numeric)
 
     def _follows_header(self, line: Line) -> bool:
-        """Units, or a first row such as “B01, Initial, <0.05”."""
-        if line.is_units or line.is_repetitive:
+        """Units, limits, or a first row such as “B01, Initial, <0.05”."""
+        if (
+            line.is_units
+            or line.is_repetitive
+            or words.BATCH.fullmatch(" ".join(line.cells).strip())
+        ):
             return True
         labels = (line.words & self.used) - self.numeric
         if any(ln.cells[p] == line.cells[p] for p in labels for ln in self.body if p in ln.words):
             return True
-        cells = [line.cells[place] for place in line.words & self.numeric]
+        cells = [line.cells[place] for place in sorted(line.words & self.numeric)]
+        if cells[1:] and all(map(words.LIMIT.fullmatch, cells[1:])):
+            return True
         entries = all(map(words.is_entry, cells)) and sum(bool(read_time(c)) for c in cells) < 2
         return entries and min(self.used) in line.filled
 
@@ -208,6 +230,11 @@ class Survey:
     def _names_by_number(self, index: int) -> float:
         """1 if the line's numbers name their columns, 0 if they are data, and between in doubt."""
         line, below = self.lines[index], self.lines[index + 1 : index + 30]
+        lead = min(line.filled)
+        if lead in line.words:  # Down to the next such header.
+            below = list(
+                takewhile(lambda ln: ln.cells[lead : lead + 1] != [line.cells[lead]], below)
+            )
         places = sorted(line.values)
         columns = [[ln.cells[p] for ln in below if p in ln.values] for p in places]
         own = [line.cells[place] for place in places]
@@ -216,15 +243,17 @@ class Survey:
         for test in _YEAR.fullmatch, words.without_unit, _is_date:
             if all(map(test, own)) and not any(all(map(test, c)) for c in columns if c):
                 return 1
-        numbers, labels = list(map(_amount, own)), sorted(self.used - self.numeric)
+        numbers = list(map(_amount, own))
+        labels = sorted(self.used - self.numeric) or [p for p in line.words if p < min(self.used)]
         if not all(one < other for one, other in pairwise(numbers)) or len(own) < 3 - bool(labels):
             return 0
         shapes = {_shape(ln.cells[p]) for ln in below for p in labels[:1] if p in ln.filled}
-        corner = line.cells[min(self.used)] if min(self.used) in line.filled else ""
+        first = min(self.used | {*labels})
+        corner = line.cells[first] if first in line.filled else ""
         if _shape(corner) in shapes - {"word"} or _FIRST_SAMPLE.fullmatch(corner):
             return 0
         signs = [_is_unlike(cell, cells) for cell, cells in zip(own, columns, strict=True) if cells]
-        if min(self.used) in line.values:
+        if first in line.values:
             return 0.5 if all(signs) else 0
         if 2 * sum(signs) > len(signs) + 1 or (all(signs) and "word" not in shapes):
             return 1
@@ -259,10 +288,20 @@ class Survey:
         titles = tuple(tuple(above.cells) for above in self.lines[:header])
         unsure = header_line is None and bool(self.numeric) and self._may_be_data
         unsure = unsure and header == self._numbered_header != self._named_header()
-        names = self._names(header)
-        return Layout(
-            line.number, names, last.number + 1, unit_row, tuple(rows), titles, unsure, tentative
+        found = Layout(line.number, self._names(header), last.number + 1, unit_row, tuple(rows))
+        above = self._table_above(header) if header_line is None else 0
+        return replace(
+            found, titles=titles, may_be_data=unsure, tentative=tentative, table_above=above
         )
+
+    def _table_above(self, header: int) -> int:
+        """The line of names above two full rows of numbers, which no list of settings has."""
+        lines = [line for line in self.lines[:header] if not line.is_comment]
+        for names, one, other in zip(lines, lines[1:], lines[2:], strict=False):
+            alike = len(one.values) > 1 and one.values == other.values
+            if alike and not names.values and one.values <= names.words:
+                return names.number
+        return 0
 
     def _index_of(self, header_line: int) -> int | None:
         numbers = [line.number for line in self.lines]
@@ -282,24 +321,43 @@ class Survey:
         return self.lines[start].number
 
     def _names(self, header: int) -> tuple[str, ...]:
-        """A row of group names just above fills in the names that are missing or repeated."""
+        """Rows of group names just above complete the names."""
         line = self.lines[header]
         names = list(line.cells)
         if line.is_comment and names[0] != "#":
             names[0] = names[0].lstrip("#/ ")
-        upper = self.lines[header - 1]
-        if not header or upper.number != line.number - 1 or len(upper.words) < 2:
-            return tuple(names)
-        if upper.cells[-1].endswith("."):  # A sentence.
-            return tuple(names)
-        group, repeats = "", Counter(names)
-        for place, (name, above) in enumerate(zip(line.cells, upper.cells, strict=False)):
-            group = above or group
-            if not name:
-                names[place] = above
-            elif repeats[name] > 1:
-                names[place] = f"{group} {name}".strip()
+        for rise, upper in enumerate(reversed(self.lines[:header]), 1):
+            if upper.number != line.number - rise or upper.cells[-1].endswith("."):  # A sentence.
+                break
+            divides = self._divides_columns(upper, names)
+            if not (divides or (rise == 1 and len(upper.words) > 1)):
+                break
+            group, repeats = "", Counter(names)
+            padded = chain(upper.cells, repeat(""))
+            for place, (name, above) in enumerate(zip(names, padded, strict=False)):
+                group = above or group
+                if not name:
+                    names[place] = above
+                elif repeats[name] > 1 or (divides and place > min(self.used)):
+                    names[place] = f"{group} {name}".strip()
         return tuple(names)
+
+    def _divides_columns(self, upper: Line, names: list[str]) -> bool:
+        """Whether the line sets groups such as 25 °C and 40 °C above the columns of numbers."""
+        corner = min(self.used)
+        places = (upper.filled & self.numeric) - {corner}
+        groups = {upper.cells[place] for place in places}
+        if len(groups) < 2:
+            return False
+        if all(storage_in(group) or words.BATCH.match(group) for group in groups):
+            return True
+        shares_corner = corner not in upper.filled or not any(names[corner : corner + 1])
+        is_spanning = 2 * len(groups) <= len(self.numeric - {corner}) and places <= upper.words
+        return shares_corner and is_spanning and not any(g.endswith(":") for g in groups)
+
+
+def _is_time_label(text: str) -> bool:
+    return read_cell(text).kind == Kind.TEXT and read_time(text) is not None
 
 
 def _is_date(text: str) -> bool:

@@ -26,6 +26,8 @@ class ReadOptions:
     """Whether a header of another length names the "first" or the "last" columns."""
     mixed_units: str | None = None
     """Of units that cannot be converted, read the "commonest", or keep all as "text"."""
+    blocks: str | None = None
+    """Whether a study's unnamed blocks are its "batches", or only the "first" is used."""
 
 
 @dataclass(frozen=True)

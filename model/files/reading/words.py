@@ -1,6 +1,7 @@
 """Texts that have a meaning of their own in a table."""
 
 import re
+from collections.abc import Iterable
 
 from model.parsing.placeholders import ERROR, is_placeholder
 from model.parsing.times import read_time
@@ -18,7 +19,15 @@ FIGURES = re.compile(r"[-−(]?\d[^a-zA-Z]*|.*\d\.\d+ ?(?:\(.*\)|[^\W\d]{1,3})")
 GUARDED = re.compile(r"'\s*[-=+@]")
 """The apostrophe that keeps a spreadsheet from running an exported -5 °C as a formula."""
 
-BATCH = _any_of(r"(?:batch|lot|(?:số )?lô)\b[^,;°]*$")
+BATCH = _any_of(
+    r"\b(?:batch|lot|(?:số )?lô|mẻ)(?![^\W\d])(?: ?(?:no|number|id|code|số|sx|sản xuất)\b)?[ .:#-]*"
+    r"(?:[\w./-]*\d\w*|(?-i:[A-Z]{1,3})|[a-z])(?![\w°%])"
+)
+"""A batch by its name, as in Lot 7 or Batch no.: K1, but not its size or date."""
+LIMIT = _any_of(
+    r"(?:n[lm]t|not (?:less|more) than|không (?:quá|dưới)|[<>≤≥]) ?\d.*"
+    r"|\d[\d.,]* ?%? ?(?:[-–]|to|đến) ?\d[\d.,]* ?%?"
+)
 
 TOTAL = _any_of(
     r"(?:(?:grand|sub|overall)[- ]?)?"
@@ -28,7 +37,8 @@ TOTAL = _any_of(
 
 STATISTIC = _any_of(
     r"(?:min(?:imum)?|max(?:imum)?|median|count|n|s\.?d|sem?|std?[. ]*(?:dev|err)?|range|tb"
-    r"|standard (?:deviation|error)|var(?:iance)?|%? ?(?:rsd|cv) ?%?|độ lệch chuẩn)[.:]?"
+    r"|(?:rel(?:ative|\.) )?(?:standard|std\.?) (?:dev(?:iation)?|error)|slope|intercept|r[2²]"
+    r"|var(?:iance)?|%? ?(?:rsd|cv) ?%?|độ lệch chuẩn)[.:]?"
 )
 """Labels a summary only beside a total: Max may be a name."""
 
@@ -60,6 +70,10 @@ def without_unit(text: str) -> tuple[str, str] | None:
     """The number and the unit of a cell such as "96 mg"."""
     match = _MEASURE.fullmatch(text)
     return (match["number"], match["unit"]) if match else None
+
+
+def batches_in(texts: Iterable[str]) -> set[str]:
+    return {match[0] for text in texts for match in BATCH.finditer(text)}
 
 
 def is_entry(text: str) -> bool:

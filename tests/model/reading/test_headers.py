@@ -182,9 +182,11 @@ def test_a_second_block_is_not_pooled(text, contents):
     assert "Another table starts" in " ".join(imported.notes)
 
 
-def test_a_second_block_under_times_is_not_pooled():
+def test_a_second_block_under_times_is_not_pooled(contents):
     block = "Batch,0,3,6\n" + RESULTS
-    assert len(read_text(f"25 °C\n{block}\n40 °C\n{block}").table) == 3
+    assert len(read_text(f"Assay\n{block}\nWater\n{block}").table) == 3
+    conditions = contents(read_text(f"25 °C\n{block}\n40 °C\n{block}"))["Section"]
+    assert conditions == ["25 °C"] * 3 + ["40 °C"] * 3
 
 
 @pytest.mark.parametrize(
