@@ -68,6 +68,7 @@ def test_a_pasted_header_names_the_columns(app):
     QApplication.clipboard().setText("Dose\tEffect\tLot\r\n1\t2,5\ta\r\n2\t4,5\tb\r\n")
     app.click_cell(0, 0)
     app.keys("Ctrl+V")
+    answer(app, "Column names")
     assert names(app) == ["Dose", "Effect", "Lot"]
     assert app.column(1) == ["2.5", "4.5", *POTENCY[2:]]
 
@@ -215,6 +216,12 @@ def test_a_lone_word_at_the_top_is_asked_about(app, label, name, cells):
     assert app.column(1) == POTENCY
     answer(app, label)
     assert (names(app)[1], app.column(1)) == (name, cells)
+
+
+def test_several_words_at_the_top_are_asked_about_too(app):
+    paste(app, "leak\tbroke\n22\t7\n33\t8\n", 0, 1)
+    answer(app, "Cells")
+    assert app.column(1) == ["leak", "22", "33", "58", "52"]
 
 
 def test_a_repeat_of_the_columns_own_name_is_a_header_anywhere(app):

@@ -152,10 +152,7 @@ class Assembly:
         elif self.layout.table_above:
             first, second = self.layout.table_above, self.layout.header_line
             message = _("One table starts on line {first}, and another on line {second}.")
-            ways = (first, _("Open the first")), (second, _("Open the second"))
-            self._doubt_all(
-                scans, "--header-row", message.format(first=first, second=second), *ways
-            )
+            self._ask_table(scans, message.format(first=first, second=second), first)
 
     def _drop(self, scans: list[Scan], dropped: Ints) -> None:
         if len(dropped):
@@ -173,8 +170,7 @@ class Assembly:
             listed = ", ".join(filter(None, units.cells))
             self.notes.append(message.format(line=units.line, units=listed))
         if clutter.second_table is not None:
-            message = _("Another table starts on line {line}. Make that the header row to open it.")
-            self.notes.append(message.format(line=self.layout.data_line + clutter.second_table))
+            self._tell_of_second_table(scans, clutter.second_table, clutter.other_batch)
         if clutter.remarks:
             message = ngettext(
                 "{count} line with a comment or a repeated header is skipped.",
@@ -189,6 +185,22 @@ class Assembly:
             self._doubt_all(scans, "--blocks", message, *ways)
         starts = np.array(clutter.sections.starts, np.intp)
         return clutter.sections._replace(starts=_after(starts, clutter.rows).tolist())
+
+    def _tell_of_second_table(self, scans: list[Scan], row: int, batch: str) -> None:
+        line = self.layout.data_line + row
+        if batch and not self.layout.is_chosen:
+            message = _(
+                "“{batch}” on line {line} has other columns, so only one table can be read."
+            )
+            self._ask_table(scans, message.format(batch=batch, line=line), line)
+        else:
+            message = _("Another table starts on line {line}. Make that the header row to open it.")
+            self.notes.append(message.format(line=line))
+
+    def _ask_table(self, scans: list[Scan], message: str, other_line: int) -> None:
+        first, second = sorted((self.layout.header_line, other_line))
+        ways = (first, _("Open the first")), (second, _("Open the second"))
+        self._doubt_all(scans, "--header-row", message, *ways)
 
     def _doubt_all(
         self, scans: list[Scan], option: str, message: str, *ways: tuple[str | int, str]

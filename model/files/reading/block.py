@@ -47,7 +47,7 @@ class PastedText:
 
     @cached_property
     def _data(self) -> bytes:
-        return bytes(with_line_feeds(self.text.encode(errors="replace")))
+        return with_line_feeds(self.text.encode(errors="replace"))
 
     @cached_property
     def _head(self) -> list[bytes]:

@@ -4,6 +4,7 @@ Chunks are read on the assumption that the decimal mark of the first rows holds 
 Where the whole table then says otherwise, the columns concerned are read again without it.
 """
 
+import io
 import os
 from collections.abc import Iterable, Iterator, Set
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,6 @@ from itertools import chain, islice, pairwise
 
 import numpy as np
 
-from model.files.reading.content import Content, Span, count
 from model.files.reading.conventions import Marks
 from model.files.reading.limits import check_shape
 from model.files.reading.scan import Scan, scan_rows, scan_texts
@@ -32,7 +32,7 @@ _SPARE_COLUMNS = 4
 
 @dataclass(frozen=True)
 class Body:
-    data: Content
+    data: bytes
     """UTF-8."""
     start: int
     first_line: int
@@ -49,7 +49,7 @@ class Body:
 
     def _scan_in_order(self) -> Iterator[list[Scan]]:
         lines = islice(lines_of(self.data), self.first_line - 1, None)
-        line_count = count(self.data, b"\n", 0, len(self.data)) + 1
+        line_count = self.data.count(b"\n") + 1
         for rows in _batches(split(lines, self.separator, self.first_line)):
             checkpoint(min(rows[0].line / line_count, 1))
             yield scan_rows([row.cells for row in rows])
@@ -59,7 +59,7 @@ class Body:
         first = self._scan_slowly(self.data[cuts[0] : cuts[1]], None)
         rows = int(1.2 * len(first[0]) * len(self.data) / (cuts[1] - cuts[0]))
         if rows > MOST_ROWS / 2:  # Counting takes a moment, so only where the limit may be near.
-            rows = count(self.data, b"\n", self.start, len(self.data))
+            rows = self.data.count(b"\n", self.start)
             check_shape(rows, len(first) - 1)
         # Cells that pandas cannot convert are slow, so such chunks are kept short.
         size = CHUNK_BYTES * (1 + len(first) // 200) // (16 if _wordy(first) else 1)
@@ -77,12 +77,12 @@ class Body:
         """The end of a line about `size` bytes on, outside quotes if that can be told."""
         data = self.data
         first = end = data.find(b"\n", start + size) + 1 or len(data)
-        quotes = count(data, b'"', start, end) if data.find(b'"', start, end) >= 0 else 0
+        quotes = data.count(b'"', start, end) if data.find(b'"', start, end) >= 0 else 0
         for _line in range(_LONGEST_QUOTE_LINES):
             if quotes % 2 == 0:
                 return end
             start, end = end, data.find(b"\n", end) + 1 or len(data)
-            quotes += count(data, b'"', start, end)
+            quotes += data.count(b'"', start, end)
         return first
 
     def _scan_spans(
@@ -121,7 +121,8 @@ class Body:
         import pandas as pd
 
         # pandas takes the width from the first row, so it is given one of the right width.
-        text = Span(self.separator.join("0" * width).encode() + b"\n", self.data, *span)
+        first_row = self.separator.join("0" * width).encode() + b"\n"
+        text = io.BytesIO(first_row + memoryview(self.data)[span[0] : span[1]])
         if self.data.find(b"\0", *span) >= 0 or not self.separator.isascii():
             return None
         try:

@@ -10,6 +10,7 @@ from model.files.reading.layout import Layout
 from model.files.reading.rows import Rows, is_name
 from model.files.reading.scan import Scan
 from model.files.reading.sections import Sections, find_sections
+from model.files.reading.words import batches_in
 from model.parsing.cell import Kind
 from model.support.arrays import Ints
 from model.table.cells import NO_ROWS
@@ -23,6 +24,8 @@ class Clutter(NamedTuple):
     second_table: int | None = None
     """The row of another table's header. That table is dropped too."""
     sections: Sections = Sections()
+    other_batch: str = ""
+    """The title of that table, if it is another batch but has other columns."""
 
 
 def find_clutter(scans: Sequence[Scan], layout: Layout, blocks: str | None) -> Clutter:
@@ -36,11 +39,12 @@ def find_clutter(scans: Sequence[Scan], layout: Layout, blocks: str | None) -> C
         return Clutter(np.flatnonzero(remarks | dropped), int(remarks.sum()))
     second, end = None, count - int((rows.valued & ~rows.sentences)[::-1].argmax())
     tops: list[range] = []
+    other_batch = ""
     for row in rows.possible_headers():
         gap = rows.end_of_data(row)
         if gap and rows.starts_table(gap, row):
             if not rows.repeats[row]:
-                second, end = row, gap
+                second, end, other_batch = row, gap, _other_batch(rows, range(gap, row))
                 dropped[gap:] = True
                 break
             tops.append(range(gap, row + 1))
@@ -51,11 +55,16 @@ def find_clutter(scans: Sequence[Scan], layout: Layout, blocks: str | None) -> C
     sections = find_sections(rows, ~(remarks | dropped), tops, blocks)
     dropped[list(sections.headings)] = True
     if sections.unrelated:
-        second = sections.unrelated[-1]
+        second, other_batch = sections.unrelated[-1], ""
         dropped[sections.unrelated.start :] = True
     remarks |= rows.comments
     remarked = int(np.sum(remarks & ~dropped))
-    return Clutter(np.flatnonzero(remarks | dropped), remarked, second, sections)
+    return Clutter(np.flatnonzero(remarks | dropped), remarked, second, sections, other_batch)
+
+
+def _other_batch(rows: Rows, top: range) -> str:
+    known = batches_in(" ".join(cells) for cells in rows.layout.titles)
+    return min(batches_in(map(rows.line, top[-20:])) - known, default="") if known else ""
 
 
 def header_below(scans: Sequence[Scan]) -> int | None:

@@ -10,7 +10,6 @@ import numpy as np
 from model.files.reading import fields
 from model.files.reading.assembly import Assembly
 from model.files.reading.body import Body
-from model.files.reading.content import Content
 from model.files.reading.conventions import Marks
 from model.files.reading.head import Head, sample
 from model.files.reading.layout import Layout, Survey
@@ -40,12 +39,12 @@ def no_table() -> Refusal:
     return Refusal(_("This is not a table. Open a CSV, TSV, TXT, DAT, XLSX, XLS or ODS file."))
 
 
-def to_utf8(data: Content, encoding: str | None) -> tuple[Content, str]:
+def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text in UTF-8, and the name of the encoding that it had."""
     if encoding is None:
         # ASCII reads the same in each of them, so a little says as much as all of it.
         is_ascii = np.frombuffer(data, np.uint8).max() < 128 and b"\0" not in data[:4096]
-        telling = data[:4096] if is_ascii else bytes(data)
+        telling = data[:4096] if is_ascii else data
         matches = _matches(telling, _ENCODINGS)
         # Bytes are not valid UTF-8 by chance, however odd a lone − looks among digits.
         match = min(matches, key=lambda found: found.encoding != "utf_8", default=None)
@@ -71,14 +70,13 @@ def _matches(data: bytes, encodings: list[str]) -> "CharsetMatches":
     return from_bytes(data, cp_isolation=encodings, threshold=_ANY_MESS, preemptive_behaviour=False)
 
 
-def with_line_feeds(data: Content) -> Content:
+def with_line_feeds(data: bytes) -> bytes:
     """Without a byte-order mark, the end mark of DOS, or the bare returns of old Macs."""
-    if data[:3] == codecs.BOM_UTF8 or data[-1:] == b"\x1a":
-        data = bytes(data).removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
-    return data if data.find(b"\n", 0, 2**20) >= 0 else bytes(data).replace(b"\r", b"\n")
+    data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
+    return data if data.find(b"\n", 0, 2**20) >= 0 else data.replace(b"\r", b"\n")
 
 
-def scan_delimited(data: Content, options: ReadOptions) -> tuple[Assembly, list[Scan]]:
+def scan_delimited(data: bytes, options: ReadOptions) -> tuple[Assembly, list[Scan]]:
     """`data` is in UTF-8."""
     data = with_line_feeds(data)
     head = head_of(data, options.header_row or 0)
@@ -111,7 +109,7 @@ def scan_delimited(data: Content, options: ReadOptions) -> tuple[Assembly, list[
     return assembly, scans
 
 
-def _header_far_down(data: Content, head: list[bytes]) -> int | None:
+def _header_far_down(data: bytes, head: list[bytes]) -> int | None:
     """The line of names above the first rows of numbers, if the head has no such rows."""
     size = sum(map(len, head))
     if size == len(data) or _NUMBER_ROWS.search(b"".join(head)):

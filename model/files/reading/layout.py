@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, dropwhile, pairwise, repeat, takewhile
 from statistics import median_high, median_low
@@ -42,6 +42,8 @@ class Layout:
     """Whether the first rows show so little of a table that the real one may lie below them."""
     table_above: int = 0
     """The header line of a smaller table above this one, which may be the one that is meant."""
+    is_chosen: bool = False
+    """Whether the user has set the header row."""
 
 
 @lru_cache(maxsize=4096)
@@ -288,10 +290,17 @@ class Survey:
         titles = tuple(tuple(above.cells) for above in self.lines[:header])
         unsure = header_line is None and bool(self.numeric) and self._may_be_data
         unsure = unsure and header == self._numbered_header != self._named_header()
-        found = Layout(line.number, self._names(header), last.number + 1, unit_row, tuple(rows))
-        above = self._table_above(header) if header_line is None else 0
-        return replace(
-            found, titles=titles, may_be_data=unsure, tentative=tentative, table_above=above
+        return Layout(
+            header_line=line.number,
+            names=self._names(header),
+            data_line=last.number + 1,
+            units=unit_row,
+            header_rows=tuple(rows),
+            titles=titles,
+            may_be_data=unsure,
+            tentative=tentative,
+            table_above=self._table_above(header) if header_line is None else 0,
+            is_chosen=header_line is not None,
         )
 
     def _table_above(self, header: int) -> int:

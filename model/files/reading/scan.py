@@ -141,7 +141,7 @@ class Scan:
     def changed(self, chosen: Mask, cells: Parsed) -> Scan:
         arrays = [np.array(array) for array in self.parsed]
         for array, part in zip(arrays, cells, strict=True):
-            array[chosen] = part
+            array[chosen] = np.asarray(part)
         return Scan(self.numbers, Parsed._make(arrays), self.assumed)
 
     def without(self, dropped: Ints) -> Scan:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from model.files.reading.assembly import Assembly
-from model.files.reading.content import Content, load
 from model.files.reading.delimited import no_table, scan_delimited, to_utf8
 from model.files.reading.description import describe
 from model.files.reading.limits import check_file_size
@@ -32,8 +31,8 @@ def read_table(path: Path, options: ReadOptions = _WORK_IT_OUT) -> Imported:
     with ThreadPoolExecutor(1) as pool:
         data = _contents(path)
         digest = pool.submit(_digest, data)
-        if is_workbook(data[:64]):
-            assembly, scans, sheets = scan_workbook(bytes(data), options)
+        if is_workbook(data):
+            assembly, scans, sheets = scan_workbook(data, options)
         else:
             data, encoding = to_utf8(data, options.encoding)
             assembly, scans = scan_delimited(data, replace(options, encoding=encoding))
@@ -77,11 +76,11 @@ def _check(options: ReadOptions) -> None:
         raise Refusal(_("The header row must be a line's number, or 0 for no header."))
 
 
-def _digest(data: Content) -> str:
+def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _contents(path: Path) -> Content:
+def _contents(path: Path) -> bytes:
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
@@ -89,8 +88,7 @@ def _contents(path: Path) -> Content:
         if stat.S_ISCHR(status.st_mode) or stat.S_ISBLK(status.st_mode):
             raise no_table()
         check_file_size(status.st_size)
-        with path.open("rb") as file:
-            data = load(file, status.st_size)
+        data = path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
         raise Refusal(_("There is no file “{name}”.").format(name=path)) from None
     except PermissionError:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from model.files.reading.content import Content
 from model.files.reading.limits import check_line_length
 from model.refusal import Refusal
 from model.support.i18n import _
@@ -34,11 +33,11 @@ class Comment(Row):
     """A line that began with a mark such as #, which its cells leave out."""
 
 
-def lines_of(data: Content) -> Iterator[str]:
+def lines_of(data: bytes) -> Iterator[str]:
     return io.TextIOWrapper(io.BytesIO(data), "utf-8", "replace", newline="")
 
 
-def head_of(data: Content, extra_lines: int = 0) -> list[bytes]:
+def head_of(data: bytes, extra_lines: int = 0) -> list[bytes]:
     """The first lines, from which the layout is worked out."""
     size = _HEAD_BYTES + 1024 * extra_lines
     end = data.find(b"\n", size) + 1 or len(data)

@@ -167,3 +167,10 @@ def test_time_points_stay_as_written(cells, read, contents):
     rows = "".join(f"{cell},{99 - place}\n" for place, cell in enumerate(cells.split()))
     imported = read("Time,Assay\n" + rows)
     assert (contents(imported)["Time"][1:3], imported.notes) == (["3M", "6M"], ())
+
+
+def test_a_batch_with_other_columns_is_not_passed_over(read):
+    text = f"Lot 1\n{HEADER}{SLOW}\nLot 2\nMonth,Content\n{FAST}"
+    (doubt,) = read(text).doubts
+    assert [line for line, _meaning in doubt.readings] == [2, 8]
+    assert read(text, header_row=2).doubts == read(text, header_row=8).doubts == ()
