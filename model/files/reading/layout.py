@@ -304,11 +304,12 @@ class Survey:
         )
 
     def _table_above(self, header: int) -> int:
-        """The line of names above two full rows of numbers, which no list of settings has."""
+        """The header of a narrower table that ends a title or two above this one."""
         lines = [line for line in self.lines[:header] if not line.is_comment]
-        for names, one, other in zip(lines, lines[1:], lines[2:], strict=False):
-            alike = len(one.values) > 1 and one.values == other.values
-            if alike and not names.values and one.values <= names.words:
+        for index, (names, first) in enumerate(pairwise(lines)):
+            fits = 1 < len(first.values) < len(self.numeric) and first.values <= names.words
+            rows = [line.values == first.values for line in lines[index + 1 :]]
+            if fits and not names.values and rows[:2] == [True, True] and rows.count(False) < 4:
                 return names.number
         return 0
 

@@ -68,11 +68,16 @@ class Rows:
             if scan.is_text and scan in self.results:
                 entries |= alone.matching(words.is_entry)
             titles[alone.rows[(alone.kinds == Kind.TEXT) & ~entries]] = True
-        # A batch may be announced in a comment, or in two cells.
-        unlike_data = (self.filled > 0) & (self.values <= self.names) & ~self.repeats
-        for row in np.flatnonzero(unlike_data & ~titles)[:MOST_TRIED]:
-            titles[row] = self.filled[row] < 3 and bool(words.BATCH.match(self.line(row)))
-        return titles
+        return titles | self.batch_lines
+
+    @cached_property
+    def batch_lines(self) -> Mask:
+        """A batch may be announced in a comment too, or in two cells."""
+        found = np.zeros(len(self.filled), bool)
+        short = (self.filled > 0) & (self.filled < 3) & (self.values <= self.names)
+        for row in np.flatnonzero(short & ~self.repeats)[:MOST_TRIED]:
+            found[row] = bool(words.BATCH.match(self.line(row)))
+        return found
 
     def cells(self, row: int) -> list[str]:
         return [scan.cell_at(row) for scan in self.scans]
@@ -125,7 +130,7 @@ class Rows:
         wordy = ~self.valued & ~self.comments & (self.filled > 1) & (self.names > 0)
         last_comments = self.comments & np.roll(self.is_data, -1)
         apart = self.titles & np.roll(self.blank, 1)
-        others = (wordy | last_comments) & ~self.titles | apart | self._numbered_headers
+        others = (wordy | last_comments) & ~self.batch_lines | apart | self._numbered_headers
         rows = np.flatnonzero(others | self.repeats)
         first, end = self.valued.argmax(), len(wordy) - self.valued[::-1].argmax()
         rows = rows[(first < rows) & (rows < end)]
@@ -155,10 +160,10 @@ class Rows:
     def starts_table(self, gap: int, header: int) -> bool:
         """Whether the rows below `header` are other than a sequel to those above `gap`."""
         following = header + 1 + int(self.valued[header + 1 :].argmax())
+        if self.comments[header] and not self.batch_lines[header]:
+            return self.starts_over(following)
         if self.titles[header]:
             return self._changes_first_column(gap, header)
-        if self.comments[header]:
-            return self.starts_over(following)
         between = [row for row in range(gap, header) if not self.blank[row]][-20:]
         titled = any(self._is_new_title(row) for row in between)
         apart = bool(self.blank[gap:header].any())

@@ -63,7 +63,13 @@ class OdsBook:
         for row in self._rows(body, end) if marks or _HIDDEN.search(xml, body, end) else ():
             if _HIDDEN.search(row.attributes):
                 markup.hidden_rows.append(row.places)
-            if any(xml.find(mark, row.start, row.end) > 0 for mark in marks):
+            cells = xml[row.start : row.end]
+            found = [mark for mark in marks if mark in cells]
+            if found == [_PERCENTAGE] and len(row.places) == 1 and _is_plain(cells):
+                for column, cell in enumerate(cells.split(b"<table:table-cell")[1:]):
+                    if _PERCENTAGE in cell:
+                        markup.percentages[column].append(row.places[0])
+            elif found:
                 self._read_cells(row, markup)
         return Sheet(self.values.get_sheet_by_name(name, load_merged_cells=False), markup)
 
@@ -145,6 +151,12 @@ class OdsBook:
                 file.write(xml[done:])
         copy.seek(0)
         return copy
+
+
+def _is_plain(cells: bytes) -> bool:
+    """Whether each cell is one column, save for the padding at the end, so counting places it."""
+    end = cells.find(b">", cells.rfind(_PERCENTAGE))
+    return b"<table:covered" not in cells and cells.find(b"-repeated=", 0, end) < 0
 
 
 def _placed(tags: Iterator[re.Match[bytes]]) -> Iterator[tuple[range, re.Match[bytes]]]:
