@@ -8,7 +8,7 @@ from datetime import datetime
 import numpy as np
 
 from model.document.rows import Classes, Values, term_values
-from model.document.terms import Term
+from model.document.terms import Term, stored_term
 from model.formula.inversion import way_back
 from model.support.arrays import Floats, Rows
 from model.support.formatting import format_number
@@ -36,6 +36,11 @@ class Axis:
     def column(self) -> Column | None:
         """None for a formula."""
         return self.sources[0] if self.term == Term.of(self.sources[0].key) else None
+
+    @property
+    def formula(self) -> str:
+        """As a project stores it; empty for a column."""
+        return "" if self.column else stored_term(self.term)
 
     @property
     def name(self) -> str:
