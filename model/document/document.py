@@ -178,6 +178,8 @@ class Pin:
     """None if it is not known."""
     axes: tuple[int, int] | None
     curve: tuple[tuple[float, float], ...]
+    y_formula: str = ""
+    """What the y axis showed, if that was no column."""
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,8 @@ def pin(analysis: Analysis) -> Pin:
         curve = tuple(point for point in points if math.isfinite(point[1]))
     diagnostics = Diagnostics(analysis)
     figures = tuple(_figures(diagnostics).items())
-    return Pin(equation(analysis), figures, _footing(diagnostics), analysis.axes, curve)
+    y_formula = analysis.plot_axes[1].formula if analysis.axes else ""
+    return Pin(equation(analysis), figures, _footing(diagnostics), analysis.axes, curve, y_formula)
 
 
 def _obstacle(was: Footing | None, now: Footing) -> str | None:

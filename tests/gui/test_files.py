@@ -206,7 +206,7 @@ def test_exports(app, tmp_path, answers):
     assert app.equation in html
     assert html.count("data:image/png") == 3
     assert export("report.pdf", "r.pdf").startswith(b"%PDF")
-    assert QImage.fromData(export("picture.png", "p.png")).size() == app.plot.size() * 2
+    assert QImage.fromData(export("picture.png", "p.png")).size().toTuple() == (1890, 1181)
     svg = export("picture.svg", "p.svg")
     assert QSvgRenderer(svg).isValid()
     assert svg.count(b"<circle") >= 5

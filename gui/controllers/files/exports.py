@@ -5,14 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gui.controllers.session import Session
 from gui.controllers.tasks import Queue
 from gui.support.clipboard import spreadsheet_mime_data
 from gui.views import printing
-from gui.views.plot.chart import Chart
-from gui.views.plot.pictures import chart_image, png, svg
+from gui.views.plot.export import FORMATS, as_image
 from gui.views.window import dialogs
 from model.analysis.analysis import Analysis
 from model.files.atomic import write_bytes
@@ -34,11 +33,14 @@ class Exports(QObject):
     """The reason, the name of an action that goes with it, and that action."""
 
     def __init__(
-        self, session: Session, plot: Callable[[], Chart], origins: Callable[[], list[Origin]]
+        self,
+        session: Session,
+        pictures: Callable[[], list[QWidget]],
+        origins: Callable[[], list[Origin]],
     ) -> None:
         """It outlives the views, so that a change of language or theme drops no export."""
         super().__init__(session)
-        self._session, self._plot, self._origins = session, plot, origins
+        self._session, self._pictures, self._origins = session, pictures, origins
 
     def _destination(self, kind: str, suffix: str, label: str = "") -> Path | None:
         """`label` keeps the suggested name from being that of the data."""
@@ -47,7 +49,7 @@ class Exports(QObject):
         work = self._session.work
         path = work.suggested_path(suffix)
         path = path.with_stem(f"{path.stem} {label}".strip())
-        chosen = dialogs.choose_destination(self._plot().window(), path, kind)
+        chosen = dialogs.choose_destination(self._pictures()[0].window(), path, kind)
         if chosen and self._session.work is not work:  # A file was still opening.
             message = _("The table changed in the meantime, so “{name}” was not written.")
             self._session.refused.emit(message.format(name=chosen.name))
@@ -112,8 +114,8 @@ class Exports(QObject):
 
     def picture(self, suffix: str) -> None:
         if path := self._destination(_("Picture"), suffix):
-            content = svg(self._plot()) if suffix == ".svg" else png(chart_image(self._plot()))
-            self._write(path, lambda: write_bytes(path, content), partial(self.picture, suffix))
+            content = FORMATS[suffix](self._pictures(), self._session.document.figure.size)
+            self._write(path, lambda: write_bytes(path, content()), partial(self.picture, suffix))
 
     def table(self, suffix: str) -> None:
         self._export(
@@ -128,7 +130,8 @@ class Exports(QObject):
             self._export(_("Python script"), ".py", "", export_script)
 
     def copy_picture(self) -> None:
-        QApplication.clipboard().setImage(chart_image(self._plot()))
+        image = as_image(self._pictures(), self._session.document.figure.size)
+        QApplication.clipboard().setImage(image)
         self.finished.emit(_("Copied."))
 
     def copy_results(self) -> None:

@@ -12,10 +12,12 @@ from gui.controllers.files.exports import Exports
 from gui.controllers.files.files import Files
 from gui.controllers.homework.homework import Homework
 from gui.controllers.pages.registry import PAGES, KeepsRows
+from gui.controllers.plot.figure import FigureController
 from gui.controllers.session import Session
 from gui.controllers.window.host import Host
 from gui.controllers.window.panes import PanesController
 from gui.support import desktop_entry, preferences
+from gui.views.plot.export import FORMATS
 from gui.views.widgets.basic import no_mnemonic
 from gui.views.widgets.listing_view import ListingView
 from gui.views.window import dialogs
@@ -58,6 +60,8 @@ class Actions(QObject):
         self._panes.menus.list_pages(PAGES.values())
         self._actions, menus = self._panes.menus.actions, self._panes.menus.menus
         commands = self._file_commands() | self._edit_commands() | self._view_commands()
+        figure = FigureController(self._session, window.panes_controller.plot, self._actions)
+        commands |= figure.commands()
         for name, action in self._actions.items():
             action.triggered.connect(partial(self._run, commands[name]))
         for name, entries in (
@@ -136,7 +140,7 @@ class Actions(QObject):
             "set_homework": window.homework.setting.edit,
             "mark_homework": window.homework.mark,
             **{f"report{suffix}": partial(exports.report, suffix) for suffix in (".pdf", ".html")},
-            **{f"picture{suffix}": partial(exports.picture, suffix) for suffix in (".png", ".svg")},
+            **{f"picture{suffix}": partial(exports.picture, suffix) for suffix in FORMATS},
             **{f"table{suffix}": partial(exports.table, suffix) for suffix in (".csv", ".xlsx")},
             "script": exports.script,
             "new_window": window.application.new_window,

@@ -32,7 +32,7 @@ class WindowController(QObject):
         )
         self.files.saved.connect(self.autosave)
         self.exports = Exports(
-            self.session, lambda: self.panes_controller.panes.plot, application.origins
+            self.session, lambda: self.panes_controller.panes.pictures(), application.origins
         )
         self.exports.refused.connect(self.files.told)
         self.classroom = Classroom(self.session, self.files.may_leave_lesson)

@@ -116,7 +116,8 @@ def _residual_marks(analysis: Analysis, results: RowResults, theme: Theme) -> Ma
 
 def _comparison_marks(analysis: Analysis, frame: Frame) -> Iterator[Mark]:
     theme, pin = frame.theme, analysis.document.pin
-    if pin is not None and pin.curve and pin.axes == analysis.axes:
+    shown = analysis.axes, analysis.plot_axes[1].formula
+    if pin is not None and pin.curve and (pin.axes, pin.y_formula) == shown:
         x, y = np.array(pin.curve).T
         yield Line(x, y, theme.pen(theme.muted, 1.6, dashed=True))
         yield Legend([Key(_("Pinned"), theme.muted, "╌")])

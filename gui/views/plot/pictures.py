@@ -1,8 +1,7 @@
 """Charts as pictures, away from the screen."""
 
-from PySide6.QtCore import QBuffer, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtSvg import QSvgGenerator
 
 from gui.support import theme
 from gui.views.plot.chart import Chart
@@ -28,18 +27,6 @@ def chart_image(chart: Chart) -> QImage:
 def png(image: QImage) -> bytes:
     buffer = QBuffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
-
-
-def svg(chart: Chart) -> bytes:
-    """pyqtgraph's own SVG exporter fails on this version of Qt."""
-    buffer, generator, size = QBuffer(), QSvgGenerator(), chart.viewport().size()
-    generator.setOutputDevice(buffer)
-    generator.setSize(size)
-    generator.setResolution(chart.logicalDpiX())
-    generator.setViewBox(QRect(0, 0, size.width(), size.height()))
-    with QPainter(generator) as painter:
-        chart.render_to(painter, QRectF(generator.viewBox()))
     return bytes(buffer.data().data())
 
 

@@ -88,6 +88,11 @@ class Panes(QWidget):
         layout.setSpacing(0)
         layout.setStretchFactor(self.splitter, 1)
 
+    def pictures(self) -> list[QWidget]:
+        """What the centre shows."""
+        plot, own = self.plot, self.centre.picture
+        return [plot] if own is None else [plot, own] if plot.isVisible() else [own]
+
     def finish_typing(self) -> None:
         """A shortcut takes no focus, so what is half typed would otherwise be missed."""
         self.table.finish_editing()

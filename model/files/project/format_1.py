@@ -127,7 +127,7 @@ def _pin(old: Pin) -> format_2.Pin:
         n, size, r2, adjusted = (figures[name] for name in ("n", "size", "r2", "adjusted_r2"))
         if (1 - adjusted) * (n - size) / (1 - r2) > n - 0.5:
             figures |= {f"{name}_uncentred": figures.pop(name) for name in ("r2", "adjusted_r2")}
-    return format_2.Pin(old.equation, tuple(figures.items()), None, old.axes, old.curve)
+    return format_2.Pin(old.equation, tuple(figures.items()), None, old.axes, old.curve, "")
 
 
 def _settings(old: Settings) -> format_2.Settings:

@@ -79,6 +79,7 @@ class Pin(Strict, frozen=True):
     footing: Footing | None
     axes: tuple[int, int] | None
     curve: tuple[Range, ...]
+    y_formula: str
 
 
 class Source(Strict, frozen=True):
