@@ -39,7 +39,17 @@ class Study:
     """The ids of starting rows that name no condition, and so belong to every one."""
     own_clocks: bool
     """Whether times are dates, counted from each batch's own first one."""
-    condition: storage.Condition
+    condition_in_table: storage.Condition
+
+    @property
+    def names_condition(self) -> bool:
+        return bool(self.condition_in_table.name)
+
+    @property
+    def condition(self) -> storage.Condition:
+        if self.names_condition:
+            return self.condition_in_table
+        return storage.condition_named(self.document.shelf_life.stored_at, whole=True)
 
     @property
     def response(self) -> Column:

@@ -47,6 +47,7 @@ def add_options(command: ArgumentParser) -> None:
         action="store_true",
         help=_("give each storage condition its own result"),
     )
+    add("--stored-at", metavar="TEXT", help=_("the storage condition, if the table names none"))
     add(
         "--storage-temperature",
         metavar="°C",
@@ -82,7 +83,8 @@ def requested(document: Document, options: Namespace) -> Document:
         lower, upper = optional_number(options, "lower"), optional_number(options, "upper")
     if lower is None and upper is None:
         raise Refusal(_("Give a limit with --lower, --upper or both."))
-    setup = replace(setup, batch=batch, lower=lower, upper=upper)
+    stored_at = options.stored_at or setup.stored_at
+    setup = replace(setup, batch=batch, lower=lower, upper=upper, stored_at=stored_at)
     document = replace(document, shelf_life=setup.settling(*settled))
     document = document if is_set_up else prepared(document)
     if (celsius := optional_number(options, "storage_temperature")) is not None:

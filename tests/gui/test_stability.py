@@ -73,3 +73,20 @@ def test_conditions_with_unknown_names_are_kept_apart_with_one_click(app, tmp_pa
     set_lower_limit(app)
     answer(app, app.page.offer, "A result for each")
     assert app.page.headline.text() == "Shelf life at Room 2: 22.95 months"
+
+
+@pytest.mark.parametrize(
+    ("names", "cells", "limits"),
+    [
+        ("LSL,USL", (95, 105), ("95", "105")),
+        ("Specification", ("95.0 - 105.0 %",), ("95", "105")),
+        ("Spec", ("NLT 95.5",), ("95.5", "")),
+    ],
+)
+def test_the_limits_in_the_table_are_one_click_away(app, tmp_path, names, cells, limits):
+    open_rows(app, tmp_path, f"Batch,Months,Assay,{names}", [(*row, *cells) for row in ROWS])
+    app.do("page.shelf_life")
+    answer(app, app.page.offer, "Use them")
+    assert (app.page.lower_limit.text(), app.page.upper_limit.text()) == limits
+    app.enter(app.page.stored_at, "30 °C")
+    assert app.page.headline.text().startswith("Shelf life at 30 °C: ")

@@ -79,6 +79,7 @@ def test_a_condition_with_too_few_rows_does_not_hold_up_the_others(run):
 def test_the_condition_may_be_in_the_name_of_the_results(run):
     assert run("Batch,Months,Assay 30°C/75%RH", ROWS)["condition"] == "30 °C/75 % RH"
     assert run("Batch,Months,Assay", ROWS)["condition"] is None
+    assert run("Batch,Months,Assay", ROWS, "--stored-at", "2–8 °C")["celsius"] == 5
 
 
 @pytest.mark.parametrize("hidden", [0, 0.2])

@@ -15,6 +15,7 @@ from model.analysis.analysis import Analysis
 from model.analysis.shelf_life import ShelfLife
 from model.analysis.stability import Stability, stability, with_storage_temperature
 from model.analysis.study_columns import evident_time, possible_times, prepared, with_time
+from model.analysis.study_limits import limits_offer
 from model.document import edits, roles, shaping
 from model.document.document import Document
 from model.document.offers import Offer, Unsettled, evident_offer
@@ -48,6 +49,8 @@ def _results(result: ShelfLife) -> ShelfLifeResults:
 
 
 def _compute(analysis: Analysis) -> _Outcome:
+    if not analysis.document.shelf_life.limits and (offer := limits_offer(analysis.document)):
+        return _Outcome(Unsettled(offer))
     try:
         study = stability(analysis.document)
     except Unsettled as unsettled:
@@ -81,6 +84,7 @@ class ShelfLifeController(QObject):
         page.time.chosen.connect(self._set_time)
         page.condition.chosen.connect(self._set_condition)
         page.temperature.entered.connect(self._set_temperature)
+        page.stored_at.entered.connect(self._set_stored_at)
         page.unit.chosen.connect(self._set_unit)
         page.below_limit.chosen.connect(self._set_below_limit)
         page.offer.chosen.connect(self._answer)
@@ -161,6 +165,10 @@ class ShelfLifeController(QObject):
 
     def _set_condition(self, key: str) -> None:
         setup = replace(self._session.document.shelf_life, condition=key)
+        self._session.update(N_("Change storage condition"), shelf_life=setup)
+
+    def _set_stored_at(self, text: str) -> None:
+        setup = replace(self._session.document.shelf_life, stored_at=text.strip())
         self._session.update(N_("Change storage condition"), shelf_life=setup)
 
     def _set_temperature(self, text: str) -> None:

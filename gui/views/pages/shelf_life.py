@@ -40,8 +40,6 @@ from model.support.i18n import _
 from model.table import Column
 from model.table.text_rule import BelowLimit
 
-__all__ = ["ShelfLifePage", "ShelfLifeResults", "draw_shelf_life"]
-
 
 class ShelfLifeResults(NamedTuple):
     """Of the condition that is shown in detail."""
@@ -77,13 +75,22 @@ class ShelfLifePage(Page):
             choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.temperature = Entry(_("Storage temperature (°C)"), 5)
         self._time_row, self._condition_row = _labelled(self.time), _labelled(self.condition)
+        self.stored_at = Entry(_("Stored at"), 16)
+        self._stored_row = _labelled(self.stored_at)
         self._temperature_row = _labelled(self.temperature)
         self._unit_row, self._below_row = _labelled(self.unit), _labelled(self.below_limit)
         self.headline, self.reasons, self.warnings = Text(size=1.2, bold=True), Text(), Notice()
         self.conditions, self.arrhenius = ListingView(), ListingView()
         self.listings, self.notes = [ListingView(), ListingView()], caption()
         self.offer, self._answer, self._tables = OfferBar(wide=False), QWidget(), QWidget()
-        column(self.headline, self.reasons, self.warnings, self.notes, on=self._answer)
+        column(
+            self.headline,
+            self.reasons,
+            self.warnings,
+            self.notes,
+            self._stored_row,
+            on=self._answer,
+        )
         column(*self.listings, on=self._tables)
         self.box = LiveBox(
             self._condition_row,
@@ -135,6 +142,7 @@ class ShelfLifePage(Page):
         self.time.show_value(time and time.key)
         self._time_row.setVisible(len(times) > 1)
         self.temperature.show_value(format_exact(setup.storage_temperature))
+        self.stored_at.show_value(setup.stored_at)
         self._unit_row.setVisible(bool(time and not time.origin and not unit_in_name(time.name)))
         self.unit.show_value(time and time_unit(document.table, time))
         self._below_row.setVisible(below_limit is not None)
@@ -167,6 +175,7 @@ class ShelfLifePage(Page):
     def display(self, results: ShelfLifeResults, reframe: bool) -> None:
         self.offer.display("")
         self._show_answer(True)
+        self._stored_row.setVisible(not results.result.study.names_condition)
         self.headline.say(results.headline)
         self.reasons.say(" ".join(results.reasons))
         self.warnings.say("\n".join(results.warnings))
