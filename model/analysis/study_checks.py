@@ -251,7 +251,7 @@ class Checks:
     def _other_series(self) -> Iterator[Offer]:
         """Packs, strengths, tests or unnamed batches: values that each run through time."""
         setup, ids = self.document.shelf_life, self._measured
-        conditions = [column.key for column, _groups in self._condition_groups]
+        conditions = [c.key for c, _groups in self._condition_groups if storage.names_conditions(c)]
         for column in self._others:
             if column.key in (setup.batch, *setup.settled) or roles.is_bookkeeping(column.name):
                 continue

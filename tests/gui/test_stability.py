@@ -88,5 +88,5 @@ def test_the_limits_in_the_table_are_one_click_away(app, tmp_path, names, cells,
     app.do("page.shelf_life")
     answer(app, app.page.offer, "Use them")
     assert (app.page.lower_limit.text(), app.page.upper_limit.text()) == limits
-    app.enter(app.page.stored_at, "30 °C")
-    assert app.page.headline.text().startswith("Shelf life at 30 °C: ")
+    app.enter(app.page.stored_at, "30C")
+    assert app.page.headline.text().startswith("Shelf life at 30C: ")
