@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,10 +10,11 @@ from scipy import special
 
 from model.stats.checks.base import Checks, Finding, Scatter, lever_findings, quantile_scatter
 from model.stats.factor import blocks
-from model.stats.influence import ALONE
+from model.stats.influence import ALONE, Influence
+from model.stats.outliers import find_outliers, resolution_of
 from model.stats.patterns import OUTLIER_ALARM
 from model.stats.penalised import PenalisedFit, mean_squares
-from model.support.arrays import Floats
+from model.support.arrays import Floats, Ints
 from model.support.lazy import lazy
 
 SHRUNK_SHARE = 0.2
@@ -53,13 +53,21 @@ class PenalisedChecks(Checks):
 
     def findings(self) -> Iterator[Finding]:
         yield from lever_findings(self.leverage, self.solution.effective_size)
-        if (dof := self.solution.dof) < 3:
+        if self.solution.dof < 3:
             return
-        t = float(special.stdtrit(dof - 1, OUTLIER_ALARM / 2 / len(self.y)))
-        limit = math.sqrt(dof * t * t / (dof - 1 + t * t))  # for a row within its own s
-        yield from Finding.of_worst("outlier", np.abs(self._standardised), limit)
+        if len(rows := self._outliers()):
+            yield Finding("outlier", tuple(rows.tolist()))
         if self._is_shrunk_too_far():
             yield Finding("shrunk")
+
+    def _outliers(self) -> Ints:
+        """Shrinking tilts the residuals along the fitted values, which is no row's fault."""
+        trend = [np.ones(len(self.y))]
+        if spread := np.ptp(self.fitted):
+            trend.append((self.fitted - self.fitted.mean()) / spread)
+        misses = np.nan_to_num(self.residuals / np.sqrt(self._room))
+        influence = Influence.of(np.array(trend), misses, self.weights)
+        return find_outliers(influence, OUTLIER_ALARM, resolution_of(self.y)).rows
 
     def _is_shrunk_too_far(self) -> bool:
         """Whether rows that are left out lie further from the mean than their predictions do."""
