@@ -18,6 +18,7 @@ from gui.controllers.window.host import Host
 from gui.controllers.window.panes import PanesController
 from gui.support import desktop_entry, preferences
 from gui.views.plot.export import FORMATS
+from gui.views.plot.fit_plot import FitPlot
 from gui.views.widgets.basic import no_mnemonic
 from gui.views.widgets.listing_view import ListingView
 from gui.views.window import dialogs
@@ -226,7 +227,7 @@ class Actions(QObject):
 
     def _delete(self) -> None:
         table = self._window.panes_controller.table
-        if self._panes.focusWidget() is self._panes.plot:
+        if isinstance(self._panes.focusWidget(), FitPlot):
             table.delete_rows()
         else:
             table.clear_cells()
