@@ -11,6 +11,7 @@ from model.support.i18n import N_, _
 class Caption(NamedTuple):
     """To be translated when it is shown."""
 
+    title: str
     x: str
     y: str
     explanation: str
@@ -18,36 +19,43 @@ class Caption(NamedTuple):
 
 CAPTIONS = {
     "residuals": Caption(
+        N_("Residuals"),
         N_("Fitted"),
         N_("Residual"),
         N_("Residuals against fitted values. A good fit leaves a level, even band."),
     ),
     "quantiles": Caption(
+        N_("Normal Q–Q"),
         N_("Normal quantile"),
         N_("Std. residual"),
         N_("Normal Q–Q plot. Normally distributed errors lie along the line."),
     ),
     "leverage": Caption(
+        N_("Influence"),
         N_("Leverage"),
         N_("Cook’s distance"),
         N_("Rows to the right can pull the fit; rows above the line do."),
     ),
     "predicted": Caption(
+        N_("Predicted against observed"),
         N_("Observed"),
         N_("Predicted"),
         N_("Predicted against observed values. A perfect fit lies on the line."),
     ),
     "deviance": Caption(
+        N_("Deviance residuals"),
         N_("Fitted probability"),
         N_("Deviance residual"),
         N_("Each class makes one arc. Rows far from 0 are those that the fit finds unlikely."),
     ),
     "calibration": Caption(
+        N_("Calibration of the probabilities"),
         N_("Fitted probability"),
         N_("Observed share"),
         N_("Rows in groups of like probability. Sound probabilities lie near the line."),
     ),
     "say": Caption(
+        N_("What each row counts for"),
         N_("Fitted"),
         N_("Counts for"),
         N_("What each row counts for in the fit. Rows below the line are down-weighted."),

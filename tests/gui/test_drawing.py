@@ -78,6 +78,7 @@ def test_points_curve_bands_and_residuals(app, y, degree):
 
 def test_the_diagnostic_plots(app):
     show(app, {"x": X, "y": Y}, view=replace(BARE, tab="diagnostics"))
+    app.choose(app.page.shown, "All of them")
     peer = sm.OLS(Y, terms(X)).fit()
     rows = peer.get_influence()
     expected = [

@@ -14,7 +14,7 @@ from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
 from model.presentation.comparison import comparison_listing, pin
 from model.presentation.findings import finding_texts
-from model.presentation.inference import anova_listing, quality_listing, tests_listing
+from model.presentation.inference import diagnostic_listings
 from model.presentation.listing import Listing
 from model.refusal import Refusal
 from model.stats.checks.base import Scatter
@@ -32,16 +32,19 @@ class _Results(NamedTuple):
 
 
 def _compute(analysis: Analysis) -> _Results:
+    if analysis.fit.objection:
+        raise Refusal(_("There is no best fit to check yet."))
     if not analysis.fit.dof:
         raise Refusal(_("Diagnostics need more rows than weights."))
     found = Diagnostics(analysis)
-    listings = [
-        tests_listing(analysis),
-        anova_listing(analysis, found),
-        quality_listing(analysis, found),
-    ]
+    listings = diagnostic_listings(analysis, found)
     texts = finding_texts(found)
     return _Results(found.ids, texts, found.scatters, listings, comparison_listing(found))
+
+
+def _is_slow(analysis: Analysis) -> bool:
+    """The figures of a provisional fit do not match its weights, so they wait for the release."""
+    return needs_every_row(analysis) or analysis.fit.provisional
 
 
 class DiagnosticsController(QObject):
@@ -49,7 +52,7 @@ class DiagnosticsController(QObject):
         self.page = page = DiagnosticsPage()
         super().__init__(page)
         self._session, self._ids = context.session, NO_ROWS
-        Refresher(self._session, page.box, _compute, self._display, needs_every_row)
+        Refresher(self._session, page.box, _compute, self._display, _is_slow)
         self._session.selection_changed.connect(self._show_selection)
         page.picked.connect(self._select)
         page.pin.clicked.connect(self._pin)

@@ -1,16 +1,26 @@
-"""Findings, four plots of the residuals, and the tests."""
+"""Findings, plots of the residuals, and the tests."""
 
 from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Signal
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from gui.views.plot.chart import Chart
 from gui.views.plot.cloud import Cloud
 from gui.views.plot.marks import Guide
-from gui.views.widgets.basic import LiveBox, Notice, Page, row, tip
+from gui.views.widgets.basic import (
+    Choice,
+    LiveBox,
+    Notice,
+    Page,
+    Placement,
+    caption,
+    label,
+    row,
+    tip,
+)
 from gui.views.widgets.listing_view import ListingView
 from model.presentation.findings import CAPTIONS
 from model.presentation.listing import Listing
@@ -29,42 +39,87 @@ GUIDES = {
     "say": (1, 0),
 }
 """The intercept and slope of the line to judge each plot by."""
+MOST_PLOTS = 4
+ALL = "all"
+POINT_SIZE = 10
 
 
-def draw_scatter(chart: Chart, scatter: Scatter) -> Cloud:
-    cloud, caption = Cloud(scatter.x, scatter.y, size=8), CAPTIONS[scatter.kind]
-    chart.name_axes(_(caption.x), _(caption.y))
-    chart.include(extent(scatter.x), extent(scatter.y))
+def draw_scatter(chart: Chart, scatter: Scatter, size: int = 8) -> Cloud:
+    cloud, words = Cloud(scatter.x, scatter.y, size=size), CAPTIONS[scatter.kind]
+    chart.name_axes(_(words.x), _(words.y))
+    if scatter.kind == "calibration":
+        chart.include((0, 1), (0, 1))
+    else:
+        chart.include(extent(scatter.x), extent(scatter.y))
     chart.draw([Guide(*GUIDES[scatter.kind], chart.colours.pen(chart.colours.muted)), cloud])
     return cloud
 
 
 class DiagnosticsPage(Page):
+    """One plot goes under the main one, whose points stay draggable; all of them replace it."""
+
     picked = Signal(object)
     """The place of a point among the fitted rows, or None."""
 
     def __init__(self) -> None:
-        self.findings, self.pin, self.unpin = (
-            Notice(),
-            QPushButton(_("Pin this fit")),
-            QPushButton(_("Unpin")),
-        )
+        self.findings, self.explanation, self.shown = Notice(), caption(), Choice(_("Plot"))
+        self.shown.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.pin, self.unpin = QPushButton(_("Pin this fit")), QPushButton(_("Unpin"))
         self.pin.setToolTip(tip(_("Keep this fit, to compare it with the next")))
         self.charts = [
-            Chart(_("Diagnostic plot"), ("marks", "selection"), 180) for _plot in range(4)
+            Chart(_("Diagnostic plot"), ("marks", "selection"), 100, type_size=1)
+            for _plot in range(MOST_PLOTS)
         ]
-        self.clouds = [Cloud(np.empty(0), np.empty(0))] * 4
-        self.listings, self.comparison = [ListingView() for _sheet in range(3)], ListingView()
-        plots = row(*self.charts[:2]), row(*self.charts[2:])
+        self.clouds: dict[int, Cloud] = {}
+        """By the number of their chart: those on show whose points are rows."""
+        self._scatters: Sequence[Scatter] = ()
+        self._selected: Ints = np.empty(0, np.intp)
+        self._wanted: object = None
+        self.listings, self.comparison = [ListingView() for _listing in range(4)], ListingView()
         self.box = LiveBox(
-            self.findings, *plots, *self.listings, self.comparison, row(self.pin, self.unpin, None)
+            self.findings,
+            row(label(_("Plot"), self.shown), self.shown, None),
+            self.explanation,
+            row(self.pin, self.unpin, None),
+            self.comparison,
+            *self.listings,
         )
         super().__init__(self.box)
+        grid = QGridLayout(picture := QWidget())
+        grid.setContentsMargins(0, 0, 0, 0)
         for number, chart in enumerate(self.charts):
+            grid.addWidget(chart, *divmod(number, 2))
             chart.pressed.connect(partial(self._pick, number))
+        self.set_picture(picture, Placement.BELOW, self.box)
+        self.shown.chosen.connect(self._choose)
 
     def _pick(self, number: int, point: QPointF) -> None:
-        self.picked.emit(self.clouds[number].nearest(self.charts[number].frame(), point))
+        if number in self.clouds:
+            self.picked.emit(self.clouds[number].nearest(self.charts[number].frame(), point))
+
+    def _choose(self, wanted: object) -> None:
+        self._wanted = wanted
+        self._draw()
+        self.display_selection(self._selected)
+
+    def _draw(self) -> None:
+        kinds = [scatter.kind for scatter in self._scatters]
+        shown = self._wanted if self._wanted in (*kinds, ALL) else kinds[0]
+        titles = [(kind, _(CAPTIONS[kind].title)) for kind in kinds]
+        self.shown.offer([*titles, (ALL, _("All of them"))])
+        self.shown.show_value(shown)
+        self.explanation.say("" if shown == ALL else _(CAPTIONS[str(shown)].explanation))
+        self.place_picture(Placement.INSTEAD if shown == ALL else Placement.BELOW)
+        self.clouds = {}
+        for number, chart in enumerate(self.charts):
+            is_shown = number < len(kinds) and shown in (kinds[number], ALL)
+            chart.setVisible(is_shown)
+            if is_shown:
+                scatter = self._scatters[number]
+                cloud = draw_scatter(chart, scatter, POINT_SIZE)
+                chart.setToolTip(tip(_(CAPTIONS[scatter.kind].explanation)))
+                if scatter.of_rows:
+                    self.clouds[number] = cloud
 
     def display(
         self,
@@ -74,15 +129,17 @@ class DiagnosticsPage(Page):
         comparison: Listing,
     ) -> None:
         self.findings.say("\n".join(findings))
-        self.clouds = list(map(draw_scatter, self.charts, scatters))
-        for chart, scatter in zip(self.charts, scatters, strict=True):
-            chart.setToolTip(tip(_(CAPTIONS[scatter.kind].explanation)))
+        self._scatters = scatters
+        self._draw()
         for view, listing in zip(self.listings, listings, strict=True):
             view.display(listing)
         self.comparison.display(comparison)
         self.unpin.setVisible(bool(comparison))
 
     def display_selection(self, places: Ints) -> None:
-        for chart, cloud in zip(self.charts, self.clouds, strict=True):
-            rings = Cloud(cloud.x[places], cloud.y[places], size=8, highlight=True)
-            chart.draw([rings] if len(places) else (), "selection")
+        self._selected = places
+        for number, chart in enumerate(self.charts):
+            cloud, rings = self.clouds.get(number), []
+            if cloud is not None and len(places):
+                rings = [Cloud(cloud.x[places], cloud.y[places], size=POINT_SIZE, highlight=True)]
+            chart.draw(rings, "selection")
