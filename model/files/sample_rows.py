@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from model.document.samples import MOST_SAMPLES
-from model.files.reading.delimited import to_utf8, with_line_feeds
-from model.files.reading.separator import declared_separator, find_separator
-from model.files.reading.splitting import SPACES, UNSEPARATED, Row, head_of, lines_of, split
+from model.files.reading.structure.lines import Row
+from model.files.reading.text.delimited import to_utf8, with_line_feeds
+from model.files.reading.text.separator import declared_separator, find_separator
+from model.files.reading.text.splitting import SPACES, UNSEPARATED, head_of, lines_of, split
 from model.files.reading.workbook import is_workbook
 from model.parsing.cell import clean, read_cell
 from model.refusal import Refusal

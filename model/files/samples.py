@@ -23,7 +23,7 @@ from model.document.samples import (
     stands_in,
 )
 from model.files.atomic import write_bytes
-from model.files.reading.splitting import Row
+from model.files.reading.structure.lines import Row
 from model.files.sample_columns import Headings, Role, is_name, is_serial
 from model.files.sample_rows import rows_of_text, sheet_of_file
 from model.parsing.cell import Kind, both_readings, has_comma, read_cell

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 
 from model.document import edits
 from model.document.document import Split
-from model.files.reading import read_block
-from tests.model.support import document_of
+from tests.model.support import document_of, read_block
 
 KINDS = [
     "type",

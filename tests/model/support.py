@@ -10,6 +10,7 @@ from model.analysis.analysis import Analysis
 from model.document.document import Document, ModelSpec
 from model.document.terms import parse_term
 from model.files.examples import example
+from model.files.reading.block import PastedText
 from model.table import Column, Table
 from model.table.column import cells_of
 
@@ -70,3 +71,9 @@ def exact_least_squares(columns, y, weights=None):
         for row in set(range(len(system))) - {pivot}:
             system[row] -= system[row, pivot] * system[pivot]
     return system[:, -1].astype(float)
+
+
+def read_block(text, decimal=None, dates=None):
+    """Pasted cells, with words above numbers as their header."""
+    pasted = PastedText(text)
+    return pasted.read(bool(pasted.words_above_numbers), decimal, dates).block

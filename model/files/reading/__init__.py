@@ -1,6 +1,5 @@
 """Tables from files and from the clipboard, as people really save them."""
 
-from model.files.reading.block import read_block
 from model.files.reading.results import Doubt, Imported, ReadOptions
 from model.files.reading.sources import TABLE_SUFFIXES, read_table, read_text
 
@@ -9,7 +8,6 @@ __all__ = [
     "Doubt",
     "Imported",
     "ReadOptions",
-    "read_block",
     "read_table",
     "read_text",
 ]

@@ -5,18 +5,17 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from model.files.reading import columns
-from model.files.reading.clutter import Clutter, find_clutter, header_below
-from model.files.reading.conventions import Marks, choose_orders
-from model.files.reading.dress import Undressing
-from model.files.reading.fields import aligned
-from model.files.reading.layout import Layout
+from model.files.reading.cells import columns
+from model.files.reading.cells.conventions import Marks, choose_orders
+from model.files.reading.cells.dress import Undressing
+from model.files.reading.cells.scan import Scan
+from model.files.reading.cells.words import BATCH, batches_in, is_entry
 from model.files.reading.limits import check_shape
-from model.files.reading.results import Doubt, ReadOptions
-from model.files.reading.scan import Scan
-from model.files.reading.sections import Sections
-from model.files.reading.totals import find_totals
-from model.files.reading.words import BATCH, batches_in, is_entry
+from model.files.reading.results import MOST_LISTED, Doubt, ReadOptions, listed
+from model.files.reading.structure.clutter import Clutter, find_clutter, header_below
+from model.files.reading.structure.layout import Layout
+from model.files.reading.structure.sections import Sections
+from model.files.reading.structure.totals import find_totals
 from model.parsing.cell import Kind, both_readings
 from model.refusal import Refusal
 from model.support.arrays import Ints
@@ -25,8 +24,6 @@ from model.support.progress import checkpoint
 from model.table import Cells, Column, Table
 from model.table.cells import NO_ROWS, union
 from model.table.table import unique_name
-
-_MOST_LISTED = 8
 
 
 @dataclass
@@ -47,7 +44,7 @@ class Assembly:
     def line_up(self, width: int, align: str | None) -> None:
         """Fits a header of another length to rows of `width` fields, or asks how to."""
         named = len(self.layout.names)
-        self.layout = aligned(self.layout, width, align or "first")
+        self.layout = self.layout.aligned(width, align or "first")
         message = _(
             "The header on line {line} has {names} names, but the rows have {count} fields."
         )
@@ -135,7 +132,9 @@ class Assembly:
         )
         for message, rows in (summing, totals), (hidden, self.hidden), (misfit, self.misfits):
             if len(rows):
-                self.notes.append(message.format(rows=_listed(rows)))
+                self.notes.append(
+                    message.format(rows=listed([row + 1 for row in rows[: MOST_LISTED + 1]]))
+                )
 
     def _check_header(self, scans: list[Scan]) -> None:
         if self.layout.tentative and (row := header_below(scans)) is not None:
@@ -167,8 +166,8 @@ class Assembly:
         self._drop(scans, clutter.rows)
         if units := self.layout.units:
             message = _("Line {line} holds units ({units}) and is skipped.")
-            listed = ", ".join(filter(None, units.cells))
-            self.notes.append(message.format(line=units.line, units=listed))
+            named = ", ".join(filter(None, units.cells))
+            self.notes.append(message.format(line=units.line, units=named))
         if clutter.second_table is not None:
             self._tell_of_second_table(scans, clutter.second_table, clutter.other_batch)
         if clutter.remarks:
@@ -292,8 +291,3 @@ def _unique(wanted: list[str]) -> list[str]:
     for number, name in enumerate(wanted, 1):
         names.append(unique_name(name or _("Column {number}").format(number=number), names))
     return names
-
-
-def _listed(rows: Ints) -> str:
-    listed = ", ".join(str(row + 1) for row in rows[:_MOST_LISTED])
-    return listed + (", …" if len(rows) > _MOST_LISTED else "")

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from model.files.reading.body import Body
-from model.files.reading.columns import to_cells
-from model.files.reading.conventions import Marks, choose_orders
-from model.files.reading.delimited import with_line_feeds
-from model.files.reading.layout import Line, Survey
+from model.files.reading.cells.columns import to_cells
+from model.files.reading.cells.conventions import Marks, choose_orders
+from model.files.reading.cells.scan import Scan, scan_rows
 from model.files.reading.limits import check_shape
-from model.files.reading.scan import Scan, scan_rows
-from model.files.reading.separator import find_separator, sample
-from model.files.reading.splitting import (
+from model.files.reading.structure.layout import Line, Survey
+from model.files.reading.structure.lines import Row, sample
+from model.files.reading.text.body import Body
+from model.files.reading.text.delimited import with_line_feeds
+from model.files.reading.text.separator import find_separator
+from model.files.reading.text.splitting import (
     SPACES,
     UNSEPARATED,
-    Row,
     UnclosedQuote,
     head_of,
     split_head,
@@ -118,18 +118,6 @@ class PastedText:
         # The quotation marks are only parts of texts.
         lines = data[start:].splitlines()
         return scan_rows([cells.decode().split(self._separator) for cells in lines])
-
-
-def read_block(
-    text: str, decimal: str | None = None, dates: str | None = None, header: bool | None = None
-) -> Block:
-    """For a caller that asks nothing: `decimal` and `dates` settle what the cells leave open.
-
-    `header` is given for cells that the grid itself copied, whose layout needs no working out.
-    """
-    pasted = PastedText(text, tabbed=header is not None)
-    headed = bool(pasted.words_above_numbers) if header is None else header
-    return pasted.read(headed, decimal, dates).block
 
 
 def _first(scan: Scan, kind: Kind) -> str | None:

@@ -1,9 +1,12 @@
 """What goes into the reader and what comes out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from model.support.i18n import _
 from model.table import Table
+
+MOST_LISTED = 8
 
 
 @dataclass(frozen=True)
@@ -66,3 +69,8 @@ class Imported:
     @property
     def description(self) -> str:
         return " · ".join((self.summary, *self.notes))
+
+
+def listed(items: Sequence[object]) -> str:
+    """The first few, for a note."""
+    return ", ".join(map(str, items[:MOST_LISTED])) + (", …" if len(items) > MOST_LISTED else "")

@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from model.files.reading.assembly import Assembly
-from model.files.reading.delimited import no_table, scan_delimited, to_utf8
+from model.files.reading.cells.scan import Scan
 from model.files.reading.description import describe
 from model.files.reading.limits import check_file_size
 from model.files.reading.results import Imported, ReadOptions
-from model.files.reading.scan import Scan
+from model.files.reading.text.delimited import no_table, scan_delimited, to_utf8
 from model.files.reading.workbook import is_workbook, scan_workbook
 from model.refusal import Refusal
 from model.support.i18n import _

@@ -1,8 +1,8 @@
 """Tables in XLSX, XLS and ODS workbooks."""
 
 from model.files.reading.assembly import Assembly
+from model.files.reading.cells.scan import Scan
 from model.files.reading.results import ReadOptions
-from model.files.reading.scan import Scan
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 

@@ -16,12 +16,12 @@ from model.document import edits
 from model.document.document import Question, Settings, ShelfLifeSetup, Split, View
 from model.files.opening import Opened
 from model.files.project import Project, load_project, save_project
-from model.files.reading import ReadOptions, read_block, read_table
+from model.files.reading import ReadOptions, read_table
 from model.presentation.comparison import pin
 from model.refusal import Refusal
 from model.support.progress import Cancelled, observer
 from tests.model.histories import ACTIONS, apply, grouped_document
-from tests.model.support import document_of, drug, seeded
+from tests.model.support import document_of, drug, read_block, seeded
 
 FORMAT_1 = Path(__file__).with_name("format-1.slopewise")
 FINITE = st.floats(allow_nan=False, allow_infinity=False)

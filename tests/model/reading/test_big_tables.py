@@ -9,10 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from model.files.reading import ReadOptions, body, read_block, read_table, read_text
+from model.files.reading import ReadOptions, read_table, read_text
+from model.files.reading.text import body
 from model.parsing import parse_cell
 from model.refusal import Refusal
 from model.support.progress import Cancelled, observer
+from tests.model.support import read_block
 
 ODD_CELLS = [
     "", " ", "12", "-0", "+3", "007", "1.200", "1,200", "70.5", "70,5", ".5", "5.", "5,", ",5",

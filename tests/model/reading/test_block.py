@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from model.files.reading import read_block
 from model.files.reading.block import PastedText
 from model.support.formatting import format_exact
+from tests.model.support import read_block
 
 
 def cells(block):

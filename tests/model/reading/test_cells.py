@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from model.files.reading import ReadOptions, read_table, read_text, scan, timestamps
+from model.files.reading import ReadOptions, read_table, read_text
+from model.files.reading.cells import scan, timestamps
 from model.presentation.listing import delimited, spreadsheet_safe
 
 

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 
 from model.document import edits
 from model.document.document import Document
-from model.files.reading import read_block
 from model.refusal import Refusal
-from tests.model.support import analyse, document_of, drug, ids, seeded, table_of
+from tests.model.support import analyse, document_of, drug, ids, read_block, seeded, table_of
 
 VALUES = st.none() | st.integers(-5, 5).map(float)
 KINDS = st.sampled_from(["write", "insert", "delete", "sort", "leave out"])

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from model.files.reading.sheets.grid import Batch, Grid
-from model.files.reading.splitting import Row
+from model.files.reading.structure.lines import Row
 
 
 class Across:

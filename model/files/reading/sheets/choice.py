@@ -2,11 +2,11 @@
 
 from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
-from model.files.reading.layout import Survey
-from model.files.reading.separator import sample
 from model.files.reading.sheets.books import Book
 from model.files.reading.sheets.grid import NO_VALUE, Grid
 from model.files.reading.sheets.table import head_of
+from model.files.reading.structure.layout import Survey
+from model.files.reading.structure.lines import sample
 from model.refusal import Refusal
 from model.support.i18n import _
 from model.support.progress import checkpoint

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.files.reading import words
+from model.files.reading.cells import words
 from model.files.reading.limits import check_shape
 from model.files.reading.sheets.markup import Merge, Place, Sheet
 from model.support.arrays import Mask

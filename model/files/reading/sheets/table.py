@@ -8,21 +8,18 @@ from itertools import compress, islice
 import numpy as np
 
 from model.files.reading.assembly import Assembly
-from model.files.reading.conventions import Marks
-from model.files.reading.layout import Layout, Survey
-from model.files.reading.results import ReadOptions
-from model.files.reading.scan import Scan, parse
-from model.files.reading.separator import sample
+from model.files.reading.cells.conventions import Marks
+from model.files.reading.cells.scan import Scan, parse
+from model.files.reading.cells.stack import stack
+from model.files.reading.results import MOST_LISTED, ReadOptions, listed
 from model.files.reading.sheets.across import Across
 from model.files.reading.sheets.grid import NO_VALUE, Grid, cell_text, past_midnight
 from model.files.reading.sheets.markup import column_letters
-from model.files.reading.splitting import HEAD_LINES, Row
-from model.files.reading.stack import stack
+from model.files.reading.structure.layout import Layout, Survey
+from model.files.reading.structure.lines import HEAD_LINES, Row, sample
 from model.parsing.cell import Kind
 from model.refusal import Refusal
 from model.support.i18n import _, ngettext
-
-_MOST_LISTED = 5
 
 
 def head_of(grid: Grid, extra_lines: int = 0) -> list[Row]:
@@ -105,7 +102,7 @@ def _formula_notes(
     for place in shown:
         parsed = scans[place].parsed
         rows = parsed.rows[(parsed.texts == NO_VALUE) & ~grid.hidden_rows[first_row + parsed.rows]]
-        cells += [grid.address(first_row + row, place) for row in rows[: _MOST_LISTED + 1].tolist()]
+        cells += [grid.address(first_row + row, place) for row in rows[: MOST_LISTED + 1].tolist()]
         among_data |= bool(valued[rows].any()) or len(rows) > valued.sum()
     if not cells:
         return
@@ -115,7 +112,7 @@ def _formula_notes(
         "The formulas in {cells} have no stored values. "
         "Open the workbook in a spreadsheet program, recalculate it and save it.",
         len(cells),
-    ).format(cells=_listed(list(map(str, cells))))
+    ).format(cells=listed(cells))
     if among_data and options.header_row is None:
         way_out = _("To read only the other cells, set the header row: --header-row {line}.")
         raise Refusal(f"{message} {way_out.format(line=layout.header_line)}")
@@ -136,7 +133,7 @@ def _hide_columns(grid: Grid, scans: list[Scan], head: list[Row], header_line: i
         "Columns {columns} are hidden in the sheet and are not read.",
         len(names),
     )
-    return [message.format(columns=_listed(names))] if names else []
+    return [message.format(columns=listed(names))] if names else []
 
 
 def _stray_notes(grid: Grid) -> list[str]:
@@ -146,8 +143,4 @@ def _stray_notes(grid: Grid) -> list[str]:
         "The cells {cells} lie far from the table and are not read.",
         len(cells),
     )
-    return [message.format(cells=_listed(cells))] if cells else []
-
-
-def _listed(texts: Sequence[str]) -> str:
-    return ", ".join(texts[:_MOST_LISTED]) + (", …" if len(texts) > _MOST_LISTED else "")
+    return [message.format(cells=listed(cells))] if cells else []

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.files.reading import words
-from model.files.reading.rows import MOST_TRIED, Rows
-from model.files.reading.scan import Scan
-from model.files.reading.titles import Meaning, Part, meanings, storage_in
-from model.files.reading.units import unit_of_name
+from model.files.reading.cells import words
+from model.files.reading.cells.scan import Scan
+from model.files.reading.cells.units import unit_of_name
+from model.files.reading.structure.rows import MOST_TRIED, Rows
+from model.files.reading.structure.titles import Meaning, Part, meanings, storage_in
 from model.parsing.times import is_time_name, read_time, unit_in_name
 from model.support.arrays import Mask
 from model.support.i18n import _

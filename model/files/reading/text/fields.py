@@ -1,16 +1,15 @@
 """Two checks on a table in text: does the header line up, and does every row have its fields?"""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
-from model.files.reading.alignment import Grid
-from model.files.reading.layout import Layout, Line, Survey, is_value
+from model.files.reading.cells.scan import Scan
+from model.files.reading.cells.words import REMARK, is_entry
 from model.files.reading.results import ReadOptions
-from model.files.reading.scan import Scan
-from model.files.reading.splitting import SPACES
-from model.files.reading.words import REMARK, is_entry
+from model.files.reading.structure.layout import Layout, Line, Survey, is_value
+from model.files.reading.text.alignment import Grid
+from model.files.reading.text.splitting import SPACES
 from model.parsing.cell import Kind
 
 _NAMES_FIRST_COLUMN = re.compile(
@@ -54,15 +53,6 @@ def may_be_split(layout: Layout, survey: Survey, head: list[bytes], options: Rea
         return False
     pointed = any("." in line.cells[place] for line in lines for place in line.values)
     return not pointed and not all(head[line.number - 1].startswith(b'"') for line in lines)
-
-
-def aligned(layout: Layout, width: int, align: str) -> Layout:
-    def fitted(cells: tuple[str, ...]) -> tuple[str, ...]:
-        room = ("",) * width
-        return (room + cells)[-width:] if align == "last" else (cells + room)[:width]
-
-    units = layout.units and layout.units._replace(cells=list(fitted(tuple(layout.units.cells))))
-    return replace(layout, names=fitted(layout.names), units=units)
 
 
 def _data(layout: Layout, survey: Survey) -> list[Line]:

@@ -7,7 +7,7 @@ columns. Evidence for both ways is as good as none.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from model.files.reading.scan import Scan
+from model.files.reading.cells.scan import Scan
 from model.parsing.cell import Kind, has_comma
 
 _MARKS = {".": Kind.POINT, ",": Kind.COMMA}

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from model.files.reading.layout import is_value
+from model.files.reading.structure.layout import is_value
 
 WORDS = re.compile(r"\S+")
 PHRASES = re.compile(r"\S+(?: \S+)*")

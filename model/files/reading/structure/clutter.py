@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.files.reading.layout import Layout
-from model.files.reading.rows import Rows, is_name
-from model.files.reading.scan import Scan
-from model.files.reading.sections import Sections, find_sections
-from model.files.reading.words import batches_in
+from model.files.reading.cells.scan import Scan
+from model.files.reading.cells.words import batches_in
+from model.files.reading.structure.layout import Layout
+from model.files.reading.structure.rows import Rows, is_name
+from model.files.reading.structure.sections import Sections, find_sections
 from model.parsing.cell import Kind
 from model.support.arrays import Ints
 from model.table.cells import NO_ROWS

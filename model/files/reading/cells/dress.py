@@ -9,12 +9,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from model.files.reading import words
-from model.files.reading.columns import footnoted, with_lookalikes_as_text
-from model.files.reading.labels import merged_spellings
-from model.files.reading.results import Doubt, ReadOptions
-from model.files.reading.scan import Scan
-from model.files.reading.units import size_of, unit_of_name
+from model.files.reading.cells import words
+from model.files.reading.cells.columns import footnoted, with_lookalikes_as_text
+from model.files.reading.cells.labels import merged_spellings
+from model.files.reading.cells.scan import Scan
+from model.files.reading.cells.units import size_of, unit_of_name
+from model.files.reading.results import Doubt, ReadOptions, listed
 from model.parsing.cell import Kind, both_readings
 from model.parsing.numbers import has_currency, in_brackets
 from model.parsing.placeholders import count_names, is_placeholder
@@ -203,7 +203,7 @@ class Undressing:
             self.scan = self.scan.rewritten(chosen, usual)
             pairs = [f"“{text}” → “{label}”" for text, label in merged.items()]
             message = _("In “{column}”, labels that differ only in case or spaces are one: {list}.")
-            self._tell(message, list=", ".join([*pairs[:5], "…"] if pairs[5:] else pairs))
+            self._tell(message, list=listed(pairs))
 
 
 def _scaled(number: float, factor: Fraction) -> float:

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from model.files.reading.cells.timestamps import read_timestamps
 from model.files.reading.limits import check_shape
-from model.files.reading.timestamps import read_timestamps
 from model.parsing.cell import Kind, read_cell
 from model.parsing.placeholders import are_status_words, count_names
 from model.support.arrays import Floats, Ints, Mask, Texts

@@ -4,9 +4,9 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import NamedTuple
 
 from model.files.reading.limits import check_line_length
+from model.files.reading.structure.lines import HEAD_LINES, Row
 from model.refusal import Refusal
 from model.support.i18n import _
 
@@ -14,23 +14,12 @@ SPACES = " "
 UNSEPARATED = "\x1f"
 """The separator of a single column: a character that text does not hold."""
 
-HEAD_LINES = 400
 _HEAD_BYTES = 2**18
 _END = "\x1e"
 
 
 class UnclosedQuote(Refusal):
     """A quoted cell runs on to the end of the text."""
-
-
-class Row(NamedTuple):
-    line: int
-    """Where the row starts, counting from 1."""
-    cells: list[str]
-
-
-class Comment(Row):
-    """A line that began with a mark such as #, which its cells leave out."""
 
 
 def lines_of(data: bytes) -> Iterator[str]:

@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from model.files.reading import fields
 from model.files.reading.assembly import Assembly
-from model.files.reading.body import Body
-from model.files.reading.conventions import Marks
-from model.files.reading.head import Head, sample
-from model.files.reading.layout import Layout, Survey
+from model.files.reading.cells.conventions import Marks
+from model.files.reading.cells.scan import Scan
 from model.files.reading.results import ReadOptions
-from model.files.reading.scan import Scan
-from model.files.reading.separator import declared_separator, find_separator
-from model.files.reading.splitting import SPACES, UNSEPARATED, Row, head_of
+from model.files.reading.structure.layout import Layout, Survey
+from model.files.reading.structure.lines import Row, sample
+from model.files.reading.text import fields
+from model.files.reading.text.body import Body
+from model.files.reading.text.head import Head
+from model.files.reading.text.separator import declared_separator, find_separator
+from model.files.reading.text.splitting import SPACES, UNSEPARATED, head_of
 from model.refusal import Refusal
 from model.support.i18n import _
 

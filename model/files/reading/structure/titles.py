@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from model.document.storage import condition_in
-from model.files.reading.words import BATCH
+from model.files.reading.cells.words import BATCH
 
 _BATCH_CODE = re.compile(r"B-?\d\w*")
 _SUBJECT = re.compile(

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from model.files.reading.cells.scan import Parsed, Scan
 from model.files.reading.limits import check_shape
-from model.files.reading.scan import Parsed, Scan
 from model.support.arrays import Floats
 
 

@@ -4,14 +4,14 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain, dropwhile, pairwise, repeat, takewhile
 from statistics import median_high, median_low
 
-from model.files.reading import words
-from model.files.reading.splitting import Comment, Row
-from model.files.reading.titles import storage_in
+from model.files.reading.cells import words
+from model.files.reading.structure.lines import Comment, Row
+from model.files.reading.structure.titles import storage_in
 from model.parsing.cell import Kind, clean, read_cell
 from model.parsing.numbers import in_brackets
 from model.parsing.placeholders import is_placeholder
@@ -44,6 +44,16 @@ class Layout:
     """The header line of a smaller table above this one, which may be the one that is meant."""
     is_chosen: bool = False
     """Whether the user has set the header row."""
+
+    def aligned(self, width: int, align: str) -> "Layout":
+        """With names and units for `width` columns; `align` as in `ReadOptions`."""
+
+        def fitted(cells: Sequence[str]) -> list[str]:
+            room = [""] * width
+            return [*room, *cells][-width:] if align == "last" else [*cells, *room][:width]
+
+        units = self.units and self.units._replace(cells=fitted(self.units.cells))
+        return replace(self, names=tuple(fitted(self.names)), units=units)
 
 
 @lru_cache(maxsize=4096)

@@ -3,8 +3,8 @@
 import re
 from collections import Counter, defaultdict
 
-from model.files.reading import words
-from model.files.reading.units import size_of
+from model.files.reading.cells import words
+from model.files.reading.cells.units import size_of
 from model.support.arrays import Texts
 from model.table.column import label_key
 

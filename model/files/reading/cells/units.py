@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from model.files.reading import words
+from model.files.reading.cells import words
 
 _PREFIXES = {"G": 9, "M": 6, "k": 3, "": 0, "d": -1, "c": -2, "m": -3, "n": -9, "p": -12, "f": -15}
 _PREFIXES |= dict.fromkeys(("µ", "μ", "u", "mc"), -6)

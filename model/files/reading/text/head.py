@@ -3,30 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from model.files.reading.alignment import PHRASES, Grid, usual
-from model.files.reading.splitting import SPACES, Comment, Row, split_head
+from model.files.reading.structure.lines import FIGURE, Comment, Row
+from model.files.reading.text.alignment import PHRASES, Grid, usual
+from model.files.reading.text.splitting import SPACES, split_head
 
-_SAMPLE_CELLS = 600
-_FIGURE = re.compile(r"\s*[-+−(<]?\.?\d")
 _MARKS = r"#(?! of |[,;|]|\S*\d|[A-Z/_]+[!?]|N/A|NV)#*|//+|!+(?= )"
 _LABEL = re.compile(r"\s*(?:data|columns?|fields|variables|header|names) ?[:=]", re.IGNORECASE)
-
-
-def sample(rows: list[Row], least: int = 40) -> list[Row]:
-    """Enough rows to judge by: in a wide table a few say as much as many in a narrow one.
-
-    Titles and settings, which have one number at most, do not count.
-    """
-    count = cells = 0
-    for index, row in enumerate(rows):
-        if (
-            not isinstance(row, Comment)
-            and sum(bool(_FIGURE.match(cell)) for cell in row.cells[:50]) > 1
-        ):
-            count, cells = count + 1, cells + len(row.cells)
-        if count > least and cells > _SAMPLE_CELLS:
-            return rows[:index]
-    return rows if len(rows) * len(rows[-1].cells if rows else ()) < 50_000 else rows[:least]
 
 
 class Head:
@@ -37,11 +19,11 @@ class Head:
         # A quotation mark in a comment or a title quotes nothing.
         plain = [b"\n" if n in self._comments else line for n, line in enumerate(head, 1)]
         rows = split_head(plain, separator)
-        if len(rows) < len(head) and not any(map(_FIGURE.match, _cells_of(rows[-3:]))):
+        if len(rows) < len(head) and not any(map(FIGURE.match, _cells_of(rows[-3:]))):
             plain[len(rows)] = plain[len(rows)].replace(b'"', b"")
             rows = split_head(plain, separator)
         filled = [row for row in rows if row.cells]
-        data = [row for row in filled if any(map(_FIGURE.match, row.cells))] or filled
+        data = [row for row in filled if any(map(FIGURE.match, row.cells))] or filled
         data = data[len(data) // 2 :] if len(data) > 20 else _without_preamble(data)
         lines = [self._lines[row.line - 1] for row in data]
         self.grid = Grid.of(lines) if separator == SPACES else None
@@ -94,7 +76,7 @@ class Head:
             return
         line = line.expandtabs()
         phrases, single = PHRASES.findall(line), [word.rstrip(",;") for word in line.split()]
-        is_data = 2 * sum(bool(_FIGURE.match(word)) for word in single) >= min(
+        is_data = 2 * sum(bool(FIGURE.match(word)) for word in single) >= min(
             len(single), self.width
         )
         if self.grid and is_data and not is_comment and (cells := self.grid.cells(line)):
@@ -120,7 +102,7 @@ def _cells_of(rows: list[Row]) -> list[str]:
 
 def _without_preamble(rows: list[Row]) -> list[Row]:
     """Those with at least half as many numbers as is usual near the end."""
-    counts = [sum(bool(_FIGURE.match(cell)) for cell in row.cells) for row in rows]
+    counts = [sum(bool(FIGURE.match(cell)) for cell in row.cells) for row in rows]
     late = usual(counts[len(counts) // 2 :])
     start = next((index for index, count in enumerate(counts) if count == late), 0)
     return [

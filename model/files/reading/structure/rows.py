@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from model.files.reading import words
-from model.files.reading.layout import Layout, is_value
-from model.files.reading.scan import Scan
+from model.files.reading.cells import words
+from model.files.reading.cells.scan import Scan
+from model.files.reading.structure.layout import Layout, is_value
 from model.parsing.cell import Kind, read_cell
 from model.parsing.placeholders import is_placeholder
 from model.parsing.times import read_time

@@ -3,12 +3,11 @@
 import re
 from typing import NamedTuple
 
-from model.files.reading.alignment import usual
-from model.files.reading.head import Head, sample
-from model.files.reading.layout import Survey
-from model.files.reading.splitting import SPACES, UNSEPARATED
-
-__all__ = ["declared_separator", "find_separator", "sample"]
+from model.files.reading.structure.layout import Survey
+from model.files.reading.structure.lines import sample
+from model.files.reading.text.alignment import usual
+from model.files.reading.text.head import Head
+from model.files.reading.text.splitting import SPACES, UNSEPARATED
 
 _CANDIDATES = ("\t", ";", ",", "|", SPACES)
 _LONG_PREAMBLE = 20

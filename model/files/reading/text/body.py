@@ -13,11 +13,12 @@ from itertools import chain, islice, pairwise
 
 import numpy as np
 
-from model.files.reading.conventions import Marks
+from model.files.reading.cells.conventions import Marks
+from model.files.reading.cells.scan import Scan, scan_rows, scan_texts
+from model.files.reading.cells.stack import stack
 from model.files.reading.limits import check_shape
-from model.files.reading.scan import Scan, scan_rows, scan_texts
-from model.files.reading.splitting import SPACES, Row, UnclosedQuote, lines_of, split
-from model.files.reading.stack import stack
+from model.files.reading.structure.lines import Row
+from model.files.reading.text.splitting import SPACES, UnclosedQuote, lines_of, split
 from model.support.progress import checkpoint
 from model.table.table import MOST_ROWS
 

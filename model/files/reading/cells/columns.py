@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from model.files.reading import words
-from model.files.reading.scan import EPOCH, MILLISECOND, Parsed, Scan
+from model.files.reading.cells import words
+from model.files.reading.cells.scan import EPOCH, MILLISECOND, Parsed, Scan
 from model.parsing.cell import Kind, has_comma
 from model.parsing.dates import MONTH_AND_YEAR, month_number
 from model.parsing.numbers import without_footnote

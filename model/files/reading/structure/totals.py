@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from model.files.reading import words
-from model.files.reading.scan import Scan
+from model.files.reading.cells import words
+from model.files.reading.cells.scan import Scan
 from model.parsing.cell import Kind
 from model.support.arrays import Floats, Ints
 

@@ -1,0 +1,1 @@
+"""Which rows are titles, header, data, sections or totals, in a text and a sheet alike."""

@@ -1,0 +1,1 @@
+"""Cuts text into rows of cells: its encoding, separator, comments and alignment."""
