@@ -14,7 +14,9 @@ from model.presentation.plotting.scales import LINEAR, even_ticks
 from model.support.formatting import digits_to_resolve, format_date, format_number
 
 WIDEST_CLASS = 90
-"""Pixels."""
+OVERHANG = 14
+"""With `WIDEST_CLASS`, in pixels."""
+SMALLEST_TITLE = 0.7
 
 
 class ChartAxis(pg.AxisItem):
@@ -46,10 +48,13 @@ class ChartAxis(pg.AxisItem):
                 self.setWidth(width)
 
     def labelString(self) -> str:
+        """A title that is too long shrinks a little, and only then loses its middle."""
         length = self.size().height() if self.orientation == "left" else self.size().width()
-        metrics = QFontMetrics(self.label.font())
-        title = metrics.elidedText(self.labelText, Qt.TextElideMode.ElideMiddle, int(length))
-        return f"<span>{html.escape(title)}</span>"
+        font, room = self.label.font(), int(length) + OVERHANG
+        share = 0.95 * room / max(QFontMetrics(font).horizontalAdvance(self.labelText), 1)
+        font.setPointSizeF(font.pointSizeF() * min(max(share, SMALLEST_TITLE), 1))
+        title = QFontMetrics(font).elidedText(self.labelText, Qt.TextElideMode.ElideMiddle, room)
+        return f'<span style="font-size: {font.pointSizeF():.2f}pt">{html.escape(title)}</span>'
 
     def resizeEvent(self, event: object = None) -> None:
         if self.label is not None:
