@@ -27,7 +27,6 @@ from model.support.i18n import _
 from model.support.lazy import lazy
 from model.table import Column, Table
 from model.table.column import label_key
-from model.table.table import Filter
 from model.table.text_rule import BelowLimit, TextRule, is_below_limit
 
 MOST_RESPONSES = 12
@@ -223,13 +222,12 @@ class Checks:
             offer = offers.condition_offer(column, groups)
             each = _("For a result at each, use --each-condition.")
             offer = offer._replace(options=f"{offer.options} {each}")
-            split = offer._replace(conditions=[Filter(column.key, group) for group in groups])
             if not column.is_text or sum(bool(storage.condition_in(g[0])) for g in groups) > 1:
-                yield split
+                yield offer
             elif column.key not in setup.settled:  # Only its name says so.
                 apart = Fix(_("A result for each"), keeping_conditions_apart)
                 asked = self._or_pooled(offer._replace(fixes=[apart, *offer.fixes]), column)
-                yield asked if setup.condition is None else split
+                yield asked._replace(conditions=()) if setup.condition is None else offer
 
     def _or_pooled(self, offer: Offer, column: Column) -> Offer:
         pool = Fix(_("It makes no difference"), partial(_settle, key=column.key))

@@ -72,6 +72,7 @@ def condition_offer(column: Column, groups: Sequence[tuple[str, ...]]) -> Offer:
         message.format(name=column.name, values=shaping.quoted(names)),
         [*map(partial(_only, column), names[:MOST_CHOICES], groups)],
         _("Choose one with {option}.").format(option=where_option(column, groups[0])),
+        conditions=[Filter(column.key, group) for group in groups],
     )
 
 

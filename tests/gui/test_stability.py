@@ -30,7 +30,9 @@ def test_the_pooled_line_is_not_shown_on_this_page(app, tmp_path):
 
 def test_every_condition_is_listed_and_one_is_shown_in_detail(app, tmp_path):
     open_rows(app, tmp_path, HEADER, two_conditions())
-    set_lower_limit(app)
+    answer(app, app.panes.offer, "Shelf life at each")
+    assert not app.panes.offer.isVisible()
+    app.enter(app.page.lower_limit, "95")
     assert [row[0] for row in app.page.conditions.listing.rows] == ["25°C/60%RH", "40°C/75%RH"]
     assert not app.page.temperature.isVisible()
     app.choose(app.page.condition, "40°C/75%RH")

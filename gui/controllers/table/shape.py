@@ -63,11 +63,13 @@ class ShapeController(QObject):
 
     def _show(self) -> None:
         offer, work = self._offer, self._session.work
-        asked_by_page = work.view.tab == "shelf_life" and work.document.shelf_life.limits
+        left_to_page = work.document.shelf_life.limits or (offer and offer.conditions)
+        asked_by_page = work.view.tab == "shelf_life" and left_to_page
         if offer is None or offer.message in self._dismissed or asked_by_page:
             self._bar.display("")
         else:
-            self._bar.display(offer.message, [fix.label for fix in offer.fixes])
+            each = [_("Shelf life at each")] if offer.conditions else []
+            self._bar.display(offer.message, [*(fix.label for fix in offer.fixes), *each])
 
     def _dismiss(self) -> None:
         if self._offer:
@@ -75,7 +77,9 @@ class ShapeController(QObject):
         self._show()
 
     def _accept(self, place: int) -> None:
-        if self._offer:
+        if self._offer and place == len(self._offer.fixes):
+            self._session.set_view(tab="shelf_life")
+        elif self._offer:
             rows = len(self._session.document.table)
             self._session.apply(N_("Shape the table"), self._offer.fixes[place].change, rows)
 
