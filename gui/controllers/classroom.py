@@ -25,6 +25,8 @@ class Board:
     method: Method = Method()
     reveal_best: bool = False
     show_absolute: bool = False
+    worked_stage: int | None = 0
+    """Of Show the work; None is all of them."""
     loss: Loss = Loss.SQUARED
     folds: int = 5
     game: Game | None = None
@@ -32,6 +34,8 @@ class Board:
     truth_shown: bool = False
     lesson: Lesson | None = None
     step: int = 0
+    hidden: frozenset[str] = frozenset()
+    """The parts of the window, and the figures, that a lesson keeps out of sight."""
 
 
 class Classroom(QObject):

@@ -28,6 +28,10 @@ class Theme:
     scale: float = 1.0
     """Of type, lines and points."""
 
+    @property
+    def presenting(self) -> bool:
+        return self.scale > 1
+
     def group(self, place: int) -> str:
         return self.groups[place % len(self.groups)]
 

@@ -115,7 +115,8 @@ class Descent:
             path.append(weights[None])
         return Descent(np.concatenate(path))
 
-    def explanation(self, surface: LossSurface, method: Method) -> str:
+    def explanation(self, surface: LossSurface, method: Method, secret: bool = False) -> str:
+        """A `secret` stable rate is left for the student to find."""
         limit = surface.largest_stable_rate(method.scaled)
         status = self.status(surface)
         if status is Status.DIVERGED and method.rate < limit:
@@ -138,4 +139,4 @@ class Descent:
             )
         else:
             text = _("Step {steps}. Rates below {limit} are stable.")
-        return text.format(limit=format_number(limit, 3), steps=self.steps)
+        return text.format(limit="?" if secret else format_number(limit, 3), steps=self.steps)

@@ -29,7 +29,7 @@ def scikit_learn_listing(analysis: Analysis) -> Listing:
     data = design.observations(analysis.reader.training(slice(0, analysis.table.id_count)))
     columns = design.matrix(data.variables)[:, fit.intercept :]
     peer = LinearRegression(fit_intercept=fit.intercept).fit(columns, data.y, data.weights)
-    theirs = np.append([peer.intercept_] * fit.intercept, peer.coef_)
+    theirs = np.append(peer.intercept_, peer.coef_) if fit.intercept else peer.coef_
     digits = list(map(agreeing_digits, fit.coefficients, theirs, fit.basis.units))
     rows = [
         (label, format_number(own, 12), format_number(other, 12), str(count))

@@ -59,10 +59,3 @@ class LossSurface:
         shape = self.shape @ self.standardiser if scaled else self.shape
         steepest = float(np.linalg.norm(shape, 2))
         return 2 / steepest / steepest
-
-    def contours(self, distances: Floats) -> Floats:
-        """For two weights: the ellipse at each distance, as (ellipse, point, weight)."""
-        angles = np.linspace(0, 2 * np.pi, 97)
-        unit = np.linalg.solve(self.shape, np.array([np.cos(angles), np.sin(angles)])).T
-        ellipses: Floats = self.best + distances[:, None, None] * unit
-        return ellipses

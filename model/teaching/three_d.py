@@ -12,7 +12,7 @@ from model.support.arrays import Floats, Ints
 from model.support.i18n import _
 
 MOST_POINTS = 500
-MESH = 9
+MESH = 13
 
 
 class Scene(NamedTuple):

@@ -13,7 +13,9 @@ from model.support.arrays import Floats, Ints
 from model.support.formatting import format_exact, format_number, weighted_sum
 from model.support.i18n import _
 
-MOST_SHOWN = 6
+MOST_SHOWN, MOST_QUESTIONS = 6, 4
+MOST_STAGES = 6 + MOST_QUESTIONS
+"""Steps that have a title."""
 Matrix = tuple[tuple[str, ...], ...]
 
 
@@ -21,6 +23,8 @@ class Step(NamedTuple):
     words: str
     formula: tuple[str | Matrix, ...] = ()
     """Pieces to set side by side."""
+    title: str = ""
+    """A step without one goes on from the step before."""
 
 
 def _shown(count: int) -> list[int | None]:
@@ -80,14 +84,14 @@ def _steps(analysis: Analysis) -> Iterator[Step]:
         words += " " + _("The column of ones carries the intercept.")
     if data.weights is not None:
         words += " " + _("Each row is multiplied by the square root of its weight.")
-    yield Step(words, ("X̄ =", _matrix(x_bar, n), "  Y =", _matrix(y, n)))
+    yield Step(words, ("X̄ =", _matrix(x_bar, n), "  Y =", _matrix(y, n)), _("The matrices X̄ and Y"))
 
     raw = factors.basis.raw_factor(factor)
     lengths = np.sqrt((raw * raw).sum(0))
     products = _without_rounding(raw.T @ raw, np.outer(lengths, lengths))
     gram, moments = products[:-1, :-1], products[:-1, -1]
     words = _("The loss is lowest where X̄ᵀX̄·W = X̄ᵀY, so form both products.")
-    yield Step(words, ("X̄ᵀX̄ =", _matrix(gram), "  X̄ᵀY =", _matrix(moments)))
+    yield Step(words, ("X̄ᵀX̄ =", _matrix(gram), "  X̄ᵀY =", _matrix(moments)), _("The products"))
     if analysis.problem:
         words = _(
             "X̄ᵀX̄ is singular: its determinant is 0 and it has no inverse. One column of X̄ is a "
@@ -100,21 +104,24 @@ def _steps(analysis: Analysis) -> Iterator[Step]:
     spread = fit.sensitivity * (fit.basis.units / fit.y_scale)[:, None]
     inverse = _matrix(_without_rounding(spread @ spread.T, np.abs(spread) @ np.abs(spread).T))
     weights = _matrix(fit.coefficients, digits=max(6, *analysis.fit.digits()))
-    yield Step(_("Invert X̄ᵀX̄."), ("(X̄ᵀX̄)⁻¹ =", inverse))
+    yield Step(_("Invert X̄ᵀX̄."), ("(X̄ᵀX̄)⁻¹ =", inverse), _("The inverse"))
     yield Step(
         _("Multiply to get the weights."),
         ("W = (X̄ᵀX̄)⁻¹X̄ᵀY =", inverse, _matrix(moments), "=", weights),
+        _("The weights W"),
     )
     fitted = fit.predict(data.variables) * roots
     residuals = _without_rounding(y - fitted, np.abs(y) + fit.y_scale)
     yield Step(
         _("The residuals are what the fit misses."),
         ("Y − X̄W =", _matrix(y, n), "−", _matrix(fitted, n), "=", _matrix(residuals, n)),
+        _("The residuals"),
     )
     sse, loss = format_number(fit.sse, 6), format_number(fit.loss, 6)
     yield Step(
         _("Square them, add them up and divide by 2n to get the loss."),
         ("L(W) = ‖Y − X̄W‖² / 2n =", f"{sse} / {2 * n} =", loss),
+        _("The loss and its gradient"),
     )
     sizes = lengths[:-1] * (lengths[:-1] @ np.abs(fit.coefficients) + lengths[-1])
     gradient = _without_rounding(gram @ fit.coefficients - moments, sizes) / n
@@ -134,20 +141,21 @@ def _inverse_steps(analysis: Analysis) -> Iterator[Step]:
     assert profile.column is not None
     name = analysis.table.column(profile.column).name
     digits = max(6, *analysis.fit.digits())
-    for question in analysis.document.questions[:4]:
+    for question in analysis.document.questions[:MOST_QUESTIONS]:
         y = float(np.mean(profile.response.fitted(np.array(question.readings))))
         answer, target = inverse_answer(profile, question), format_number(y, digits)
         words = _("To find where y is {y}, set the equation equal to it and solve for {name}.")
         words = words.format(y=format_exact(question.y), name=name)
         words = " ".join((words, *held_notes(profile)))
+        title = _("Where y is {y}").format(y=format_exact(question.y))
         if curve.is_line and profile.answer(question).solutions:
             start = curve.trace.mean(np.zeros(1)).item()
             slope = curve.trace.slopes(np.zeros(1)).item()
             a, b = format_number(start, digits), format_number(slope, digits)
-            yield Step(words, (f"{target} = {weighted_sum([a, b], ['', name])}",))
+            yield Step(words, (f"{target} = {weighted_sum([a, b], ['', name])}",), title)
             moved = weighted_sum([target, format_number(-start, digits)], ["", ""])
             yield Step("", (f"{name} = ({moved}) / ({b})", f"= {answer.value}"))
         else:
-            yield Step(words, (f"ŷ({name}) = {target}", f"⇒ {name} = {answer.value}"))
+            yield Step(words, (f"ŷ({name}) = {target}", f"⇒ {name} = {answer.value}"), title)
             if answer.remark:
                 yield Step(f"({answer.remark})")

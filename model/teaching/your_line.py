@@ -48,7 +48,8 @@ def through(x: Floats, y: Floats) -> Floats:
 def first_guess(analysis: Analysis) -> Floats:
     """A level line below the middle of the data: plainly wrong, and easy to improve."""
     fit, weights = analysis.least_squares, np.zeros(len(analysis.least_squares.beta))
-    weights[0] = fit.intercept * (fit.basis.centres[-1] - fit.y_scale / 4)
+    if fit.intercept:
+        weights[0] = fit.basis.centres[-1] - fit.y_scale / 4
     return weights
 
 
@@ -84,8 +85,10 @@ def judge(analysis: Analysis, weights: Floats, show_best: bool, show_absolute: b
         raise Refusal(_("The sample of rows that this view draws has too few different x values."))
     absolute = least_absolute(linear_terms(1), data).coefficients
     lines = [(_("Your line"), weights)]
-    lines += [(_("Least squares"), surface.best)] * show_best
-    lines += [(_("Least absolute"), absolute)] * show_absolute
+    if show_best:
+        lines.append((_("Least squares"), surface.best))
+    if show_absolute:
+        lines.append((_("Least absolute"), absolute))
     rows = [
         (
             name,

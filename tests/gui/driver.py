@@ -28,7 +28,7 @@ class Driver:
     panes = property(lambda self: self.window.panes_controller.panes)
     plot = property(lambda self: self.panes.plot)
     table = property(lambda self: self.panes.table)
-    equation = property(lambda self: self.panes.panel.header.equation.text())
+    equation = property(lambda self: self.panes.panel.header.headline.text)
     notice = property(lambda self: self.panes.notice.text.text() * self.panes.notice.isVisible())
     weights = property(lambda self: self.session.analysis.fit.coefficients)
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLineEdit,
     QPlainTextEdit,
+    QRadioButton,
     QSlider,
     QTabBar,
 )
@@ -32,12 +33,14 @@ def test_f6_and_tab_reach_every_control(app, page):
             QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
     regions = app.panes.panel, app.panes.model_bar  # The toolbar only repeats the menus.
     controls = [c for region in regions for kind in KINDS for c in region.findChildren(kind)]
-    assert {app.panes.table, app.plot} <= reached
+    assert app.panes.table in reached
+    assert app.plot in reached or not app.plot.isVisible()
     missed = [
         control.accessibleName() or control
         for control in controls
         if control.isVisible()
         and control.isEnabled()
+        and not (isinstance(control, QRadioButton) and not control.isChecked())  # The arrows do.
         and (control.focusProxy() or control) not in reached
     ]
     assert missed == []

@@ -35,7 +35,8 @@ def test_shelf_life_shows_both_crossings_and_follows_its_limit(app):
 
 def test_the_work_is_shown_and_checked_against_scikit_learn(app):
     app.do("page.work")
-    assert app.page.steps[1][1].pieces[1] == (("5", "15"), ("15", "55"))
+    app.click(app.page.stages[1])
+    assert app.page.steps[0][1].pieces[1] == (("5", "15"), ("15", "55"))
     app.click(app.page.check)
     assert [row[2] for row in app.page.peer.listing.rows] == ["106.2", "−11.4"]
     app.drag(app.point(0), app.point(0) + QPoint(0, 50))
@@ -55,7 +56,8 @@ def test_your_line_hides_the_fit_and_is_tied_to_the_loss_surface(app):
     assert app.page.listing.listing.rows[0][1] == f"{np.mean(residuals**2) / 2:.4g}"
     app.do("page.descent")
     assert "106.2" in app.equation
-    assert app.page.surface.layers["marks"][-1][:2] == (w0, w1)
+    app.click(app.page.scaled)
+    assert app.page.surface.layers["marks"][-1][:2] == pytest.approx((w0, w1))
     app.click(app.page.surface.viewport(), app.pixel(120, -20, app.page.surface))
     x, y = app.plot.handles[0]
     assert y == pytest.approx(120 - 20 * x, abs=1.5)
@@ -64,7 +66,7 @@ def test_your_line_hides_the_fit_and_is_tied_to_the_loss_surface(app):
 def test_descent_steps_goes_back_and_works_with_more_weights(app):
     app.load_example("workplace")
     app.do("page.descent")
-    assert not app.page.surface.isVisible()
+    assert app.page.surface.isVisible()
     for button in app.page.step, app.page.step, app.page.back:
         app.click(button)
     assert app.window.classroom.board.descent.steps == 1

@@ -20,20 +20,28 @@ from model.document.numbers import require_number
 from model.refusal import Refusal
 from model.support.formatting import format_number
 from model.support.i18n import _
-from model.teaching.descent import Status
+from model.teaching.descent import Descent, Status
 from model.teaching.surface import LossSurface
-from model.teaching.your_line import curve_of, is_plain_line
+from model.teaching.terrain import Terrain
+from model.teaching.your_line import curve_of, first_guess, is_plain_line
 
 TICK_MS = 40
-RINGS = np.array([0.08, 0.2, 0.36, 0.56, 0.8, 1.1])
-"""Distances from the best fit, in units of y's scale."""
+MOST_NAMED, TRAIL = 4, 6
+
+
+def _axis_names(analysis: Analysis, terrain: Terrain) -> list[str]:
+    if terrain.size > 2:
+        return [_("Steepest direction"), _("Flattest direction")]
+    name = _("{weight}, scaled") if terrain.scaled else "{weight}"
+    return [name.format(weight=label) for label in analysis.fit.labels()]
 
 
 class DescentController(QObject):
     def __init__(self, context: Context) -> None:
         self.page = page = DescentPage()
         super().__init__(page)
-        self._session, self._classroom, self._plot = context[:3]
+        self._session, self._classroom = context.session, context.classroom
+        self._plot = context.plot
         self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self._tick)
         self._refresher = Refresher(
@@ -53,24 +61,28 @@ class DescentController(QObject):
         page.batch.chosen.connect(lambda batch: self._set_method(batch=batch))
         page.scaled.clicked.connect(lambda scaled: self._set_method(scaled=scaled))
 
+    @np.errstate(all="ignore")
     def _display(self, surface: LossSurface) -> None:
-        analysis, method = self._session.analysis, self._classroom.board.method
-        descent = self._classroom.descent(analysis)
+        analysis, board, page = self._session.analysis, self._classroom.board, self.page
+        descent, method = self._classroom.descent(analysis), board.method
         losses, going = surface.loss(descent.path), descent.status(surface) is Status.GOING
         if not going:
-            self.page.run.setChecked(False)
-        now = ", ".join(format_number(weight, 5) for weight in descent.weights[:6]) + ", …" * (
-            len(descent.weights) > 6
-        )
-        status = (
-            f"{descent.explanation(surface, method)}\nW = ({now})   L = {format_number(losses[-1])}"
-        )
-        self.page.display_controls(method, status, descent.steps, going)
-        contours = (
-            surface.contours(RINGS * analysis.fit.y_scale) if len(surface.best) == 2 else None
-        )
-        self.page.display_surface(contours, surface.best, descent.path, analysis.fit.labels())
-        self.page.display_losses(losses, analysis.least_squares.loss)
+            page.run.setChecked(False)
+        texts = [format_number(weight, 5) for weight in descent.weights]
+        now = ", ".join(texts if len(texts) <= MOST_NAMED else [*texts[:MOST_NAMED], "…"])
+        page.weights.say(f"W = ({now})   L = {format_number(losses[-1])}")
+        page.status.say(descent.explanation(surface, method, "stable_rate" in board.hidden))
+        page.display_controls(method, descent.steps, going)
+        page.losses.display(losses, analysis.least_squares.loss)
+        terrain = Terrain(surface, method.scaled)
+        page.section.display(terrain.section(descent.path), losses)
+        page.surface.setVisible(terrain.size > 1)
+        if terrain.size > 1:
+            page.surface.name_axes(*_axis_names(analysis, terrain))
+            page.surface.display(terrain, descent.path, first_guess(analysis))
+        self._show_line(analysis, descent)
+
+    def _show_line(self, analysis: Analysis, descent: Descent) -> None:
         handles = (
             handles_of(analysis, descent.weights).T.tolist() if is_plain_line(analysis) else []
         )
@@ -78,8 +90,10 @@ class DescentController(QObject):
         def marks(frame: Frame) -> list[Mark]:
             x, colours = grid_over(frame, curved=not handles), theme.current()
             line = Line(x, curve_of(analysis, descent.weights, x), colours.pen(colours.yours, 2.8))
+            faint = colours.pen(colours.yours, 1.4, opacity=0.3)
+            trail = [Line(x, curve_of(analysis, w, x), faint) for w in descent.path[-TRAIL:-1]]
             grip = Symbol("handle", colours.yours, 14 * colours.scale, colours.paper)
-            return [line, *(Dot(at, height, grip) for at, height in handles)]
+            return [*trail, line, *(Dot(at, height, grip) for at, height in handles)]
 
         self._plot.set_overlay(Overlay(marks, handles=handles))
 
@@ -114,7 +128,10 @@ class DescentController(QObject):
         self._classroom.place_line(self._classroom.descent(self._session.analysis).path[0])
 
     def _start_at(self, point: QPointF) -> None:
-        self._classroom.place_line(np.array(self.page.surface.frame().data_at(point)))
+        surface = LossSurface(self._session.analysis.least_squares)
+        place = np.array(self.page.surface.frame().data_at(point))
+        terrain = Terrain(surface, self._classroom.board.method.scaled)
+        self._classroom.place_line(terrain.weights_at(place))
 
     def _set_method(self, **changes: Any) -> None:
         """A run that has stopped starts again, so that the new method can be tried at once."""

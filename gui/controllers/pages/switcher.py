@@ -45,7 +45,7 @@ class PageSwitcher(QObject):
     def _follow(self) -> None:
         session = self._context.session
         entry = PAGES.get(session.work.view.tab, PAGES["fit"])
-        usable = not entry.linear or session.document.spec.kind == Linear.name
+        usable = not entry.linear or session.analysis.is_linear
         if not usable:
             self._stand_in.display(_(entry.title), _(session.analysis.kind.title))
         if entry is self._entry and usable == (self.current is not None):

@@ -5,8 +5,10 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, QPointF
 
 from gui.controllers.pages.context import Context
+from gui.controllers.plot.plot import Overlay
 from gui.controllers.refresher import Refresher, needs_every_row
-from gui.views.pages.train_test import TrainTestPage
+from gui.views.pages.train_test import TrainTestPage, mistake_marks, rule_marks
+from gui.views.plot.marks import Dots, Frame, Mark
 from model.analysis.analysis import Analysis
 from model.analysis.holdout import DegreeCurve, Loss, degree_curve, usual_loss
 from model.document.document import Split
@@ -14,7 +16,9 @@ from model.document.terms import MOST_DEGREE
 from model.presentation.fit import sample_notes
 from model.presentation.holdout import errors_listing
 from model.presentation.listing import Listing
+from model.presentation.plotting.points import Kind
 from model.support.i18n import N_, _
+from model.teaching.mistakes import Marked, marked
 
 LIVE_CELLS = 1_500
 """Beyond this, the dozens of fits behind the curve are too slow to follow a drag."""
@@ -22,16 +26,25 @@ LIVE_CELLS = 1_500
 
 def _curve_is_slow(analysis: Analysis) -> bool:
     cells = len(analysis.table) * len(analysis.document.spec.xs) ** 2
-    return cells > LIVE_CELLS or not analysis.is_linear
+    return analysis.kind.takes_terms and (cells > LIVE_CELLS or not analysis.is_linear)
 
 
 class TrainTestController(QObject):
     def __init__(self, context: Context) -> None:
         self.page = page = TrainTestPage()
         super().__init__(page)
-        self._session, self._classroom = session, classroom = context[:2]
+        session, classroom = context.session, context.classroom
+        self._session, self._classroom, self._plot = session, classroom, context.plot
         for refresher in (
             Refresher(session, page.errors_box, self._errors, page.errors.display, needs_every_row),
+            Refresher(
+                session,
+                page.marks_box,
+                self._marked,
+                self._mark,
+                needs_every_row,
+                self._plot.set_overlay,
+            ),
             Refresher(session, page.curve_box, self._curve, self._display_curve, _curve_is_slow),
         ):
             classroom.changed.connect(refresher.refresh)
@@ -58,9 +71,28 @@ class TrainTestController(QObject):
     def _curve(self, analysis: Analysis) -> DegreeCurve:
         return degree_curve(analysis, self._loss(analysis), self._classroom.board.folds)
 
+    def _marked(self, analysis: Analysis) -> Marked | None:
+        return marked(analysis, as_rule=self._loss(analysis) is Loss.ZERO_ONE)
+
+    def _mark(self, found: Marked | None) -> None:
+        if found is None:
+            self._plot.set_overlay()
+            return
+        profile, cloud = self._session.analysis.profile, self._plot.plot.cloud
+
+        def marks(frame: Frame) -> list[Mark]:
+            symbol = cloud.symbol(Kind.TEST, frame.theme)
+            on_top: list[Mark] = [Dots(*found.test, symbol)]  # Others may lie on the same spots.
+            if found.threshold is None:
+                return on_top
+            rule = rule_marks(profile, found.threshold, frame)
+            return [*rule, *on_top, *mistake_marks(*found.mistakes, symbol.size)]
+
+        self._plot.set_overlay(Overlay(marks, hides_residuals=found.threshold is not None))
+
     def _display_curve(self, curve: DegreeCurve) -> None:
         analysis, notes = self._session.analysis, []
-        if curve.best_degree:
+        if curve.best_degree and "best_degree" not in self._classroom.board.hidden:
             text = _("Cross-validation on the training rows is lowest at degree {degree}.")
             notes.append(text.format(degree=curve.best_degree))
         notes += sample_notes(curve.rows, analysis.fit.n + analysis.fit.extent.test_rows)

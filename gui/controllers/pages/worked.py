@@ -16,7 +16,15 @@ class WorkedController(QObject):
         super().__init__(page)
         self._session = context.session
         self._checked = self._session.document
-        Refresher(self._session, page.box, worked_steps, page.display, needs_fit=False)
+        refresher = Refresher(
+            self._session,
+            page.box,
+            worked_steps,
+            lambda steps: page.display(steps, context.classroom.board.worked_stage),
+            needs_fit=False,
+        )
+        context.classroom.changed.connect(refresher.refresh)
+        page.stage_chosen.connect(lambda stage: context.classroom.set(worked_stage=stage))
         self._session.changed.connect(self._drop_outdated_check)
         page.check.clicked.connect(self._check)
 

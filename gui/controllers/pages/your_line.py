@@ -39,7 +39,8 @@ class YourLineController(QObject):
     def __init__(self, context: Context) -> None:
         self.page = page = YourLinePage()
         super().__init__(page)
-        self._session, self._classroom, self._plot = context[:3]
+        self._session, self._classroom = context.session, context.classroom
+        self._plot = context.plot
         refresher = Refresher(
             self._session, page.box, self._judge, self._display, clear=self._clear
         )

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from gui.support import theme
 from gui.views.plot.marks import polygon
 from gui.views.plot.symbols import Symbol
-from gui.views.widgets.basic import LiveBox, Page, caption
+from gui.views.widgets.basic import LiveBox, Page, Part, Placement, caption, check_box
+from gui.views.widgets.listing_view import ListingView
 from model.support.arrays import Floats
 from model.support.i18n import _
 from model.teaching.three_d import MESH, Scene, project
@@ -28,7 +29,6 @@ class ThreeDView(QWidget):
         super().__init__()
         self.scene: Scene | None = None
         self.turn, self.tilt, self._last = 0.6, 0.35, QPointF()
-        self.setMinimumHeight(280)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
@@ -57,7 +57,7 @@ class ThreeDView(QWidget):
             super().keyPressEvent(event)
 
     def _flat(self, places: Floats) -> Floats:
-        reach = min(self.width(), self.height()) / 4.1
+        reach = min(self.width() / 3.9, self.height() / 3.6)
         flat: Floats = project(places, self.turn, self.tilt)[..., :2] * (reach, -reach)
         flat += self.width() / 2, self.height() / 2 - reach / 8
         return flat
@@ -110,7 +110,7 @@ class ThreeDView(QWidget):
         dot = Symbol(
             "dot",
             colours.data,
-            (10 if len(scene.points) < 100 else 5) * colours.scale,
+            (13 if len(scene.points) < 100 else 5) * colours.scale,
             colours.paper,
         )
         in_front = (scene.points[:, 2] >= scene.feet[:, 2]) == (self.tilt >= 0)
@@ -129,5 +129,12 @@ class ThreeDView(QWidget):
 class ThreeDPage(Page):
     def __init__(self) -> None:
         self.view, self.note = ThreeDView(), caption()
-        self.box = LiveBox(self.view, self.note)
-        super().__init__(self.box, fills=True)
+        self.with_plot = check_box(_("Show the flat plot too, to drag points"))
+        self.weights = ListingView()
+        self.box = LiveBox(self.note, self.with_plot, Part("coefficients", self.weights))
+        super().__init__(self.box)
+        self.set_picture(self.view, Placement.INSTEAD, self.box)
+        self.with_plot.toggled.connect(self._place)
+
+    def _place(self, with_plot: bool) -> None:
+        self.place_picture(Placement.BESIDE if with_plot else Placement.INSTEAD)

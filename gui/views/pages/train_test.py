@@ -3,14 +3,19 @@
 import numpy as np
 from PySide6.QtWidgets import QSizePolicy
 
+from gui.support import theme
 from gui.views.plot.chart import Chart
-from gui.views.plot.marks import Dots, Legend, Line, Mark, Rule
+from gui.views.plot.fit_marks import grid_over
+from gui.views.plot.marks import Dots, Frame, Key, Label, Legend, Line, Mark, Rule
 from gui.views.plot.symbols import Symbol
 from gui.views.widgets.basic import (
     Choice,
     Counter,
     LiveBox,
     Page,
+    Part,
+    Placement,
+    Text,
     caption,
     check_box,
     label,
@@ -19,11 +24,44 @@ from gui.views.widgets.basic import (
 )
 from gui.views.widgets.listing_view import ListingView
 from model.analysis.holdout import DegreeCurve, Loss
+from model.analysis.profile import Profile
 from model.document.document import Split
 from model.presentation.holdout import loss_name
 from model.presentation.plotting.ranges import extent
+from model.support.arrays import Floats
 from model.support.formatting import digits_to_resolve, format_number
 from model.support.i18n import _
+from model.teaching.mistakes import crossings
+
+FORMULAS = {
+    Loss.SQUARED: "(1/n) Σ (yᵢ − ŷᵢ)²",
+    Loss.ABSOLUTE: "(1/n) Σ |yᵢ − ŷᵢ|",
+    Loss.ZERO_ONE: "(1/n) Σ I(yᵢ ≠ ŷᵢ)",
+}
+
+
+def rule_marks(profile: Profile, threshold: float, frame: Frame) -> list[Mark]:
+    """The level that parts the classes, and the places where the fit passes it."""
+    colours, x = frame.theme, grid_over(frame)
+    level, cut = (
+        colours.pen(colours.muted, 1.4, dashed=True),
+        colours.pen(colours.fit, 1.4, dashed=True),
+    )
+    cuts = crossings(x, profile.measured(x), threshold).tolist()
+    text = _("Threshold {value}").format(value=format_number(threshold))
+    return [
+        Rule(-np.inf, threshold, np.inf, threshold, level),
+        *(Rule(at, -np.inf, at, np.inf, cut) for at in cuts),
+        Label(frame.x_range[0], threshold, text, colours.ink, gap=2),
+    ]
+
+
+def mistake_marks(x: Floats, y: Floats, size: float) -> list[Mark]:
+    ink = theme.current().ink
+    return [
+        Dots(x, y, Symbol("ring", ink, size + 8)),
+        Legend([Key(_("Mistake"), ink, "○")], line=1),
+    ]
 
 
 class TrainTestPage(Page):
@@ -37,19 +75,38 @@ class TrainTestPage(Page):
             (Loss.ZERO_ONE, "0–1"),
         )
         self.loss = Choice(_("Loss"), losses)
+        self.formula = Text(size=1.1)
         self.errors, self.note = ListingView(titled=False), caption()
-        self.chart = Chart(_("Error against polynomial degree"), height=150)
+        self.chart = Chart(_("Error against polynomial degree"), height=100, type_size=1)
         self.chart.setToolTip(tip(_("Click to fit that degree.")))
         self.chart.axes[0].least_step = 1
-        self.errors_box, self.curve_box = LiveBox(self.errors), LiveBox(self.chart, self.note)
+        self.errors_box, self.curve_box = LiveBox(self.errors), LiveBox(self.note)
+        self.marks_box = LiveBox()
+        """Stands for what the page adds to the main plot."""
         self.errors_box.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         super().__init__(
-            row(self.split, self.percent, label(_("Seed"), self.seed), self.seed, None),
-            row(label(_("Loss")), self.loss, label(_("Folds"), self.folds), self.folds, None),
-            self.errors_box,
+            row(self.split, self.percent, None),
+            row(
+                label(_("Seed"), self.seed),
+                self.seed,
+                label(_("Folds"), self.folds),
+                self.folds,
+                None,
+            ),
+            row(label(_("Loss")), self.loss, None),
+            Part("formula", self.formula),
+            Part("errors", self.errors_box),
             self.curve_box,
-            fills=True,
+            self.marks_box,
         )
+        self.set_picture(self.chart, Placement.BESIDE, self.curve_box)
+
+    def slide_caption(self) -> str:
+        listing = self.errors.listing
+        if not self.errors.isVisible():
+            return ""
+        errors = (f"{name} {error}" for name, rows, error, _limits in listing.rows if rows != "0")
+        return f"{listing.header[2]}: {', '.join(errors)}"
 
     def display_setup(self, split: Split | None, loss: Loss, folds: int) -> None:
         self.split.setChecked(split is not None)
@@ -58,6 +115,7 @@ class TrainTestPage(Page):
         self.percent.setEnabled(split is not None)
         self.seed.setEnabled(split is not None)
         self.loss.show_value(loss)
+        self.formula.say(f"{loss_name(loss)} = {FORMULAS[loss]}")
         self.folds.show_value(folds)
 
     def display_curve(self, curve: DegreeCurve, loss: Loss, degree: int, notes: list[str]) -> None:
@@ -91,10 +149,10 @@ class TrainTestPage(Page):
         for (name, colour), values in zip(series, heights, strict=True):
             if np.isfinite(values).any():
                 symbol = Symbol(
-                    "triangle" if colour == colours.test else "dot", colour, 7 * colours.scale
+                    "triangle" if colour == colours.test else "dot", colour, 9 * colours.scale
                 )
                 marks += [
-                    Line(degrees, values, colours.pen(colour, 1.8)),
+                    Line(degrees, values, colours.pen(colour, 2.2)),
                     Dots(degrees, values, symbol),
                 ]
                 legend.append((name, colour))

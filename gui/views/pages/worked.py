@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPolygon, QResizeEvent
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QPushButton, QRadioButton, QSizePolicy, QWidget
 
 from gui.support import theme
-from gui.views.widgets.basic import LiveBox, Page, Text, caption, column, row
+from gui.views.widgets.basic import LiveBox, Page, Part, Placement, Text, column, row
 from gui.views.widgets.listing_view import ListingView
 from model.support.i18n import _
-from model.teaching.worked import Matrix, Step
+from model.teaching.worked import MOST_STAGES, Matrix, Step
 
 _GAP, _BRACKET = 7, 5
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -30,12 +30,14 @@ class Formula(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.pieces: Sequence[str | Matrix] = ()
+        self._size = 1.0
         self._placed: list[tuple[QPoint, _Box]] = []
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
-    def display(self, pieces: Sequence[str | Matrix]) -> None:
-        if pieces != self.pieces:
-            self.pieces = pieces
+    def display(self, pieces: Sequence[str | Matrix], size: float) -> None:
+        if (pieces, size) != (self.pieces, self._size):
+            self.pieces, self._size = pieces, size
+            self.setFont(theme.font(size))
             self._arrange()
             self.update()
 
@@ -45,7 +47,7 @@ class Formula(QWidget):
             return _Box(piece, QSize(width_of(piece) + 2, line + 4), [])
         edges = [0]
         for cells in zip(*piece, strict=True):
-            edges.append(edges[-1] + max(map(width_of, cells)) + 2 * _BRACKET)
+            edges.append(edges[-1] + max(map(width_of, cells)) + width_of("0") + _BRACKET)
         return _Box(piece, QSize(edges[-1] + 2 * _BRACKET, len(piece) * line + 4), edges[1:])
 
     def _lines(self) -> Iterator[list[_Box]]:
@@ -108,20 +110,57 @@ def _width(boxes: list[_Box]) -> int:
 
 
 class WorkedPage(Page):
+    """The centre has one stage of the calculation under the plot, or all of them in its place."""
+
+    stage_chosen = Signal(object)
+    """Its number from 0, or None for all."""
+
     def __init__(self) -> None:
         self.steps: list[tuple[Text, Formula]] = []
+        self.stages = [QRadioButton() for _stage in range(MOST_STAGES)]
+        for number, button in enumerate(self.stages):
+            button.clicked.connect(lambda _on, number=number: self.stage_chosen.emit(number))
+        self.everything = QRadioButton(_("All steps"))
+        self.everything.clicked.connect(lambda: self.stage_chosen.emit(None))
         self._list, self.peer = column(), ListingView()
+        stages = column(*self.stages, self.everything)
+        stages.setSpacing(2)
         self.check = QPushButton(_("Check against scikit-learn"))
-        self.box = LiveBox(self._list)
-        super().__init__(row(self.check, None), self.peer, self.box)
+        self.box = LiveBox(stages)
+        super().__init__(self.box, Part("scikit_learn", row(self.check, None), self.peer))
+        self.sheet = Page(self._list)
+        self.sheet.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.sheet.setAccessibleName(_("Show the work"))
+        self.set_picture(self.sheet, Placement.BELOW, self.box)
 
-    def display(self, steps: Sequence[Step]) -> None:
+    def display(self, steps: Sequence[Step], stage: int | None) -> None:
+        starts = [place for place, step in enumerate(steps) if step.title]
+        if stage is not None:
+            stage = min(stage, len(starts) - 1)
+        self._list_stages([steps[place].title for place in starts], stage)
+        self.place_picture(Placement.INSTEAD if stage is None else Placement.BELOW)
+        if stage is None:
+            self._write(steps)
+        else:
+            self._write(steps[starts[stage] : [*starts, len(steps)][stage + 1]])
+
+    def _list_stages(self, titles: list[str], stage: int | None) -> None:
+        for number, button in enumerate(self.stages):
+            button.setVisible(number < len(titles))
+            if number < len(titles):
+                button.setText(f"{number + 1}. {titles[number]}")
+        (self.everything if stage is None else self.stages[stage]).setChecked(True)
+
+    def _write(self, steps: Sequence[Step]) -> None:
+        matrices = [piece for step in steps for piece in step.formula if not isinstance(piece, str)]
+        roomy = len(steps) <= 3 and all(len(matrix[0]) <= 3 for matrix in matrices)
+        size = 1.55 if roomy else 1.05
         while len(self.steps) < len(steps):
-            self.steps.append((caption(), Formula()))
+            self.steps.append((Text(size=1.05), Formula()))
             for widget in self.steps[-1]:
                 self._list.addWidget(widget)
-        shown = [*steps, *[Step("")] * (len(self.steps) - len(steps))]
-        for (words, formula), step in zip(self.steps, shown, strict=True):
+        for place, (words, formula) in enumerate(self.steps):
+            step = steps[place] if place < len(steps) else Step("")
             words.say(step.words)
-            formula.display(step.formula)
+            formula.display(step.formula, size)
             formula.setVisible(bool(step.formula))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from gui.support import theme
 from gui.views.plot.marks import Dots, Guide, Legend, Mark, Squares
 from gui.views.plot.symbols import Symbol
-from gui.views.widgets.basic import Entry, LiveBox, Page, Text, caption, check_box, label, row
+from gui.views.widgets.basic import Entry, LiveBox, Page, Part, Text, caption, check_box, label, row
 from gui.views.widgets.listing_view import ListingView
 from model.support.arrays import Floats
 from model.support.formatting import format_number
@@ -90,16 +90,18 @@ class YourLinePage(Page):
         self.typed = Entry(_("Your intercept"), 9), Entry(_("Your slope"), 9)
         typed = row(label("w₀"), self.typed[0], label("w₁"), self.typed[1], None, self.reset)
         self.box = LiveBox(
-            intro,
+            Part("instructions", intro),
             self.equation,
             typed,
-            self.bars,
-            self.reveal,
-            self.absolute,
-            self.listing,
+            Part("reveal", self.reveal),
+            Part("absolute", self.absolute),
+            Part("your_loss", self.bars, self.listing),
             self.note,
         )
         super().__init__(self.box, row(self.simplify, None))
+
+    def slide_caption(self) -> str:
+        return f"{_('Your line')}: {self.equation.text()}" if self.equation.isVisible() else ""
 
     def display(
         self,
@@ -115,9 +117,8 @@ class YourLinePage(Page):
         for entry, weight in zip(self.typed, weights, strict=True):
             entry.show_value(weight)
         bars = [(_("Your loss"), judgement.loss, 1.5 * judgement.level_loss, colours.yours, False)]
-        bars += [
-            (_("The lowest loss"), judgement.best_loss, bars[0][2], colours.fit, False)
-        ] * revealed
+        if revealed:
+            bars.append((_("The lowest loss"), judgement.best_loss, bars[0][2], colours.fit, False))
         name = _("Mean error: those above and below cancel")
         self.bars.display(
             [

@@ -1,11 +1,12 @@
 """Small widgets that every page uses. None of them ever reads text as markup."""
 
+import bisect
 import html
 from collections.abc import Iterable
 from enum import Enum, auto
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPalette, QResizeEvent
+from PySide6.QtCore import QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -33,6 +34,23 @@ def tip(text: str) -> str:
 
 def no_mnemonic(text: str) -> str:
     return text.replace("&", "&&")
+
+
+def shortened(text: str, metrics: QFontMetrics, width: int, lines: int) -> str:
+    """As many of its words as wrap into so many lines."""
+
+    def overflows(text: str) -> bool:
+        used = metrics.boundingRect(QRect(0, 0, width, 1), Qt.TextFlag.TextWordWrap, text)
+        return used.height() > (lines + 0.5) * metrics.lineSpacing()
+
+    if not overflows(text):
+        return text
+    words = text.split(" ")
+
+    def cut(count: int) -> str:
+        return " ".join([*words[:count], "…"])
+
+    return cut(bisect.bisect(range(2, len(words)), False, key=lambda n: overflows(cut(n))) + 1)
 
 
 def tint(widget: QWidget, role: QPalette.ColorRole, colour: str) -> None:
@@ -290,6 +308,15 @@ class LiveBox(QWidget):
         self._badge.move(self.width() - self._badge.width(), 0)
 
 
+class Part(QWidget):
+    """Something that a lesson can hide by its name, whatever its contents show and hide."""
+
+    def __init__(self, name: str, *contents: QWidget | QHBoxLayout | QVBoxLayout) -> None:
+        super().__init__()
+        self.name = name
+        column(*contents, on=self)
+
+
 class Placement(Enum):
     """Of a page's picture, against the main plot."""
 
@@ -320,6 +347,17 @@ class Page(QScrollArea):
         self._placement: Placement | None = None
         self._source: LiveBox | None = None
 
+    @property
+    def least_width(self) -> int:
+        """At which nothing has to be scrolled sideways."""
+        content = self.widget()
+        assert content is not None
+        return content.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width()
+
+    def slide_caption(self) -> str:
+        """What a slide of this page says under the equation."""
+        return ""
+
     def set_picture(self, picture: QWidget, placement: Placement | None, box: LiveBox) -> None:
         """It is greyed while `box` is out of date, and leaves the centre while `box` is empty."""
         self.picture, self._placement, self._source = picture, placement, box
@@ -339,5 +377,5 @@ class Page(QScrollArea):
     def _follow_source(self) -> None:
         assert self.picture is not None
         assert self._source is not None
-        self.picture.setEnabled(not self._source.greyed)
+        self.picture.setEnabled(not (self._source.greyed or self._source.body.isHidden()))
         self.centre_changed.emit()

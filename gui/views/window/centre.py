@@ -1,48 +1,89 @@
 """The middle of the window: the main plot, the page's own picture, or both."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
 
-from gui.views.widgets.basic import Page, Placement
+from gui.views.widgets.basic import Page, Placement, column
+
+ROOM_FOR_TWO = 740
+"""Pixels. In a narrower centre, two pictures are clearer one above the other."""
 
 
 class Centre(QSplitter):
-    def __init__(self, plot: QWidget) -> None:
+    def __init__(self, plot: QWidget, footer: QWidget) -> None:
+        """The `footer` comes and goes with the plot."""
         super().__init__(childrenCollapsible=False, handleWidth=3)
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
-        self._plot, self._pictures = plot, QStackedWidget()
+        self._plot, self._plot_pane, self._stack = plot, QWidget(), QStackedWidget()
+        layout = column(plot, footer, on=self._plot_pane)
+        layout.setSpacing(0)
+        layout.setStretch(0, 1)
         self._page: Page | None = None
-        self._placement: Placement | None = None
-        for part in plot, self._pictures:  # Neither may push the window past the screen.
+        self._still = False
+        self._shape: tuple[Placement | None, bool] = None, False
+        for part in self._plot_pane, self._stack:  # Neither may push the window past the screen.
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            part.setMinimumSize(160, 120)
+            part.setMinimumSize(280, 120)
             self.addWidget(part)
-        self._pictures.hide()
+        self._stack.hide()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(280, 240)
 
     @property
     def picture(self) -> QWidget | None:
         """The page's own, if it is on show."""
-        return None if self._pictures.isHidden() else self._pictures.currentWidget()
+        return None if self._stack.isHidden() else self._stack.currentWidget()
+
+    @property
+    def pictures(self) -> list[QWidget]:
+        """All that are on show, the main plot included."""
+        return [each for each in (self._plot, self.picture) if each and each.isVisible()]
 
     def follow(self, page: Page) -> None:
         if self._page is not None:
             self._page.centre_changed.disconnect(self._arrange)
-        self._page = page
+        self._page, self._still = page, False
         page.centre_changed.connect(self._arrange)
         self._arrange()
 
+    def hold_still(self, still: bool) -> None:
+        """The plot must not change its size under a drag, even if the picture has to go."""
+        self._still = still
+        self._arrange()
+
+    @contextmanager
+    def resized(self, size: QSize) -> Iterator[None]:
+        """For a moment, and unseen, so that a slide can have its own shape."""
+        before, shares = self.size(), self.sizes()
+        self.resize(size)
+        try:
+            yield
+        finally:
+            self.resize(before)
+            self.setSizes(shares)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
     def _arrange(self) -> None:
-        assert self._page is not None
+        if self._page is None or self._still:
+            return
         picture, placement = self._page.picture, self._page.placement
         if picture is not None:
-            if self._pictures.indexOf(picture) < 0:
-                self._pictures.addWidget(picture)
-            self._pictures.setCurrentWidget(picture)
-        self._pictures.setVisible(placement is not None)
-        self._plot.setVisible(placement is not Placement.INSTEAD)
-        if placement is not self._placement:
-            self._placement, below = placement, placement is Placement.BELOW
+            if self._stack.indexOf(picture) < 0:
+                self._stack.addWidget(picture)
+            self._stack.setCurrentWidget(picture)
+        below = placement is Placement.BELOW or self.width() < ROOM_FOR_TWO
+        if (placement, below) != self._shape:
+            self._shape = placement, below
+            self._stack.setVisible(placement is not None)
+            self._plot_pane.setVisible(placement is not Placement.INSTEAD)
             self.setOrientation(Qt.Orientation.Vertical if below else Qt.Orientation.Horizontal)
-            self.setSizes([5500, 4500] if below else [5000, 5000])
+            self.setSizes([4700, 5300])

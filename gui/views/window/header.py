@@ -3,15 +3,17 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gui.support import theme
-from gui.views.widgets.basic import LiveBox, Notice, Text, caption, column
+from gui.views.widgets.basic import LiveBox, Notice, Part, Text, caption, column, shortened, tip
 from model.presentation.listing import spreadsheet_safe
 from model.support.i18n import _
 
 MOST_CHARACTERS = 360
+MOST_LINES, MOST_LINES_PRESENTING, MOST_LINES_OF_PROSE = 5, 3, 10
+MARGIN = 12
 
 
 class Headline(NamedTuple):
@@ -28,30 +30,40 @@ class Header(QWidget):
         self.equation.label.setObjectName("equation")
         self.equation.label.setAccessibleDescription(_("Fitted equation"))
         self.box, self.changes_box = LiveBox(self.equation, self._notes), LiveBox(self.changes)
-        layout = column(self.box, self.changes_box, on=self)
-        layout.setContentsMargins(12, 10, 12, 4)
+        layout = column(Part("equation", self.box), Part("changes", self.changes_box), on=self)
+        layout.setContentsMargins(MARGIN, 10, MARGIN, 4)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.addAction(_("Copy")).triggered.connect(self._copy)
-        self._text = ""
+        self.headline = Headline("", False, [])
         self._look: tuple[float, bool] | None = None
 
     def _copy(self) -> None:
-        QApplication.clipboard().setText(spreadsheet_safe(self._text))
+        QApplication.clipboard().setText(spreadsheet_safe(self.headline.text))
 
     def display(self, headline: Headline) -> None:
-        text = self._text = headline.text
-        colours = theme.current()
+        self.headline, text, colours = headline, headline.text, theme.current()
         size = 1.35 if len(text) <= 36 and headline.is_equation else 1.08
         if (size, headline.is_equation) != self._look:
             self._look = size, headline.is_equation
             colour = colours.fit if headline.is_equation else colours.ink
             self.equation.restyle(colour, size, bold=headline.is_equation)
-        self.equation.say(
-            text
-            if len(text) <= MOST_CHARACTERS
-            else text[:MOST_CHARACTERS].rpartition(" ")[0] + " …"
-        )
+        self._write_equation()
         self._notes.say(" ".join(headline.notes))
+
+    def _write_equation(self) -> None:
+        """A long one would push the page out of view; its tooltip and Copy have the rest."""
+        text, metrics = self.headline.text, self.equation.label.fontMetrics()
+        lines = MOST_LINES_PRESENTING if theme.current().presenting else MOST_LINES
+        lines = lines if self.headline.is_equation else MOST_LINES_OF_PROSE
+        start = text
+        if len(text) > MOST_CHARACTERS:
+            start = text[:MOST_CHARACTERS].rpartition(" ")[0] + " …"
+        shown = shortened(start, metrics, self.width() - 2 * MARGIN, lines)
+        self.equation.say(shown)
+        self.equation.setToolTip("" if shown == text else tip(text[: 10 * MOST_CHARACTERS]))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._write_equation()
 
     def display_changes(self, notes: list[str]) -> None:
         self.changes.say(" ".join(notes), _("Restore"))

@@ -1,6 +1,6 @@
 """Everything inside the window. It is made anew when the language or the theme changes."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette, QShowEvent
 from PySide6.QtWidgets import (
     QMenuBar,
@@ -16,14 +16,30 @@ from PySide6.QtWidgets import (
 from gui.support import theme
 from gui.views.plot.fit_plot import FitPlot
 from gui.views.table.view import TableView
-from gui.views.widgets.basic import Entry, Notice, caption, column, label, row, tint, tip
+from gui.views.widgets.basic import (
+    Entry,
+    Notice,
+    Page,
+    Part,
+    caption,
+    column,
+    label,
+    row,
+    tint,
+    tip,
+)
 from gui.views.widgets.offer_bar import OfferBar
 from gui.views.window.centre import Centre
 from gui.views.window.lesson_bar import LessonBar
 from gui.views.window.menus import Menus
 from gui.views.window.model_bar import ModelBar
 from gui.views.window.side_panel import SidePanel
+from gui.views.window.slide import Slide
 from model.support.i18n import _
+
+TABLE_WIDTH, PANEL_WIDTH = 205, 440
+PANEL_WIDTH_PRESENTING = 470, 540
+"""The least and the most. Beyond that, the pictures would have less than half a projector."""
 
 
 class StatusLine(QWidget):
@@ -56,6 +72,8 @@ class StatusLine(QWidget):
 
 
 class Panes(QWidget):
+    table_toggled = Signal(bool)
+
     def __init__(self) -> None:
         super().__init__()
         self.menu_bar = QMenuBar()
@@ -63,8 +81,12 @@ class Panes(QWidget):
         self.notice, self.lesson_bar, self.status = Notice(closable=True), LessonBar(), StatusLine()
         self.offer = OfferBar(wide=True)
         self.table, self.plot, self.panel = TableView(), FitPlot(), SidePanel()
-        self.centre = Centre(self._plot_pane())
-        self.panel.page_shown.connect(self.centre.follow)
+        self._presenting, self._hidden = theme.current().presenting, frozenset[str]()
+        self.centre, self._tools = Centre(self.plot, self._plot_footer()), self._tool_bar()
+        self.panel.page_shown.connect(self._follow_page)
+        self.plot.drag_started.connect(lambda: self.centre.hold_still(True))
+        for ended in self.plot.drag_finished, self.plot.drag_cancelled:
+            ended.connect(lambda: self.centre.hold_still(False))
         self.panel.wanted.connect(self._reveal_panel)
         self.splitter = QSplitter(childrenCollapsible=True, handleWidth=3)
         for pane in self.table, self.centre, self.panel:
@@ -74,19 +96,67 @@ class Panes(QWidget):
         self.panes_chosen = False
         self.splitter.splitterMoved.connect(self._note_choice)
         self.table.width_wanted.connect(self._make_room_for_table)
-        scale = theme.current().scale
-        self.splitter.setSizes([round(205 * scale**0.6), 600, round(440 * scale**0.8)])
+        self.splitter.setSizes([TABLE_WIDTH, 600, PANEL_WIDTH])
+        self.table.setHidden(self._presenting)
         layout = column(
-            self._tool_bar(),
-            self.lesson_bar,
-            self.notice,
-            self.offer,
-            self.splitter,
-            self.status,
-            on=self,
+            self._tools, self.lesson_bar, self.notice, self.offer, self.splitter, on=self
         )
         layout.setSpacing(0)
         layout.setStretchFactor(self.splitter, 1)
+        # A projector's pictures need the whole height.
+        (self.panel.parts if self._presenting else layout).addWidget(self.status)
+
+    @property
+    def shows_table(self) -> bool:
+        return not self.table.isHidden() and self.splitter.sizes()[0] > 0
+
+    def show_table(self, shown: bool) -> None:
+        if self.table.isAncestorOf(self.focusWidget() or self) and not shown:
+            self.plot.setFocus()
+        self.table.setVisible(shown)
+        if shown and self.isVisible():
+            self._give_width(0, self.splitter.sizes()[0] or TABLE_WIDTH)
+            self.table.fit_columns()
+        self.table_toggled.emit(shown)
+
+    def hide_parts(self, names: frozenset[str]) -> None:
+        """Those of `Part`s, and "table", "panel" and "toolbar". All else is shown again."""
+        if changed := names ^ self._hidden:
+            self._hidden = names
+            if "table" in changed:
+                self.show_table(not ("table" in names or self._presenting))
+            self.panel.setHidden("panel" in names)
+            self._tools.setHidden("toolbar" in names)
+            self._hide_named_parts()
+            self._make_room_for_panel(self.panel.page)
+
+    def _hide_named_parts(self) -> None:
+        for part in self.findChildren(Part):
+            part.setHidden(part.name in self._hidden)
+
+    def slide(self) -> Slide:
+        panel, headline = self.panel, self.panel.header.headline
+        shown = "equation" not in self._hidden
+        return Slide(
+            panel.title, headline if shown else None, panel.page.slide_caption(), self.centre
+        )
+
+    def _follow_page(self, page: Page) -> None:
+        self.centre.follow(page)
+        self._hide_named_parts()
+        self._make_room_for_panel(page)
+
+    def _make_room_for_panel(self, page: Page) -> None:
+        if self._presenting and self.panel.isVisible() and not self.panes_chosen:
+            least, most = PANEL_WIDTH_PRESENTING
+            self._give_width(2, min(max(page.least_width, self.panel.tabs_width, least), most))
+
+    def _give_width(self, pane: int, width: int) -> None:
+        """At the centre's cost."""
+        sizes = self.splitter.sizes()
+        sizes[1] -= width - sizes[pane]
+        sizes[pane] = width
+        self.splitter.setSizes(sizes)
 
     def pictures(self) -> list[QWidget]:
         """What the centre shows."""
@@ -101,44 +171,41 @@ class Panes(QWidget):
 
     def _make_room_for_table(self, wanted: int) -> None:
         """Unless the user has chosen, the table fits its columns while the plot stays larger."""
-        table, plot, panel = self.splitter.sizes()
-        wanted = min(wanted, round(0.42 * (table + plot)))
-        if self.isVisible() and not self.panes_chosen:
-            self.splitter.setSizes([wanted, table + plot - wanted, panel])
+        if self.table.isVisible() and not self.panes_chosen:
+            self._give_width(0, min(wanted, round(0.42 * sum(self.splitter.sizes()[:2]))))
 
     def _reveal_panel(self) -> None:
-        table, centre, panel = self.splitter.sizes()
-        if not panel:
-            width = round(440 * theme.current().scale ** 0.8)
-            self.splitter.setSizes([table, centre - width, width])
+        if not (self.panel.isHidden() or self.splitter.sizes()[2]):
+            self._give_width(2, PANEL_WIDTH_PRESENTING[0] if self._presenting else PANEL_WIDTH)
 
     def _note_choice(self) -> None:
         self.panes_chosen = True
+        self.table_toggled.emit(self.shows_table)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.table.fit_columns()
+        self._make_room_for_panel(self.panel.page)
 
-    def _plot_pane(self) -> QWidget:
-        pane = QWidget(autoFillBackground=True)
-        pane.setBackgroundRole(QPalette.ColorRole.Base)
+    def _plot_footer(self) -> QWidget:
         hint = caption(_("Drag a point to refit. Double-click to add one."))
-        hint.restyle(theme.current().muted, 1 / theme.current().scale, bold=False)
         fit = QToolButton(autoRaise=True)
         fit.setDefaultAction(self.menus.actions["fit_to_data"])
         self.menus.actions["fit_to_data"].setIconText(_("Show all"))
         footer = row(hint, fit)
         footer.setStretch(0, 1)
         footer.setContentsMargins(12, 0, 6, 2)
-        layout = column(self.plot, footer, on=pane)
-        layout.setSpacing(0)
-        layout.setStretch(0, 1)
-        return pane
+        holder = QWidget()
+        holder.setLayout(footer)
+        if self._presenting:
+            holder.hide()
+        return holder
 
     def _tool_bar(self) -> QToolBar:
         bar, actions = QToolBar(), self.menus.actions
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+        files, history = ("open", "save"), ("undo", "redo")
         # A projector has no room to spare, and a teacher has the menus.
-        for names in (("open", "save"), ("undo", "redo"))[theme.current().scale > 1 :]:
+        for names in [history] if self._presenting else [files, history]:
             for name in names:
                 actions[name].setIconText(actions[name].text().removesuffix("…"))
                 bar.addAction(actions[name])

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from gui.views.widgets.basic import Choice, Page, column, row
+from gui.views.widgets.basic import Choice, Page, Part, column, row
 from gui.views.window.header import Header
 from model.support.i18n import N_, _
 
@@ -45,7 +45,13 @@ class SidePanel(QWidget):
         self.learn, self._learn_row = Choice(_("Learn")), QWidget()
         self._learn_row.setLayout(chooser := row(self.learn))
         chooser.setContentsMargins(12, 8, 12, 0)
-        column(self.header, self.tabs, self._learn_row, self._stack, on=self).setSpacing(0)
+        choosers = column(self.tabs, self._learn_row)
+        choosers.setSpacing(0)
+        self.parts = column(self.header, Part("tabs", choosers), self._stack, on=self)
+        self.parts.setSpacing(0)
+        self.parts.setStretchFactor(self._stack, 1)
+        self.title = ""
+        """Of the page on show."""
         self.learn.chosen.connect(self.page_chosen)
 
     def list_pages(self, pages: Sequence[PageTitle]) -> None:
@@ -62,6 +68,10 @@ class SidePanel(QWidget):
         assert isinstance(page, Page)
         return page
 
+    @property
+    def tabs_width(self) -> int:
+        return self.tabs.sizeHint().width() if self.tabs.isVisibleTo(self) else 0
+
     def _report(self, index: int) -> None:
         self.page_chosen.emit([*self._tab_names, str(self.learn.value)][index])
 
@@ -71,9 +81,10 @@ class SidePanel(QWidget):
         self.tabs.setCurrentIndex(len(names) if learning else names.index(title.name))
         self.tabs.blockSignals(False)
         self._learn_row.setVisible(learning)
+        self.title = _(title.title)
         if learning:
             self.learn.show_value(title.name)
         if self._stack.indexOf(page) < 0:
             self._stack.addWidget(page)
-        self.page_shown.emit(page)
+        self.page_shown.emit(page)  # The centre is ready before the page draws on it.
         self._stack.setCurrentWidget(page)

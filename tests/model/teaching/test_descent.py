@@ -43,7 +43,6 @@ def test_a_step_is_the_textbook_one_and_can_be_taken_back():
     assert_allclose(descent.weights, 0.01 * matrix.T @ Y / 24)
     assert_allclose(surface.loss(descent.weights), np.mean((Y - matrix @ descent.weights) ** 2) / 2)
     assert descent.back().back().path.tolist() == [[0, 0]]
-    assert_allclose(surface.distance(surface.contours(np.array([2.0]))[0]), 2)
 
 
 @pytest.mark.parametrize("batch", [Batch.MINI, Batch.STOCHASTIC])

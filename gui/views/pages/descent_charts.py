@@ -1,0 +1,133 @@
+"""The pictures of gradient descent: the loss from above, from the side, and step by step."""
+
+import math
+
+import numpy as np
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QWidget
+
+from gui.support import theme
+from gui.views.plot.chart import Chart
+from gui.views.plot.marks import Dot, Dots, Filled, Guide, Line, Mark
+from gui.views.plot.symbols import Symbol
+from gui.views.widgets.basic import tip
+from model.presentation.plotting.ranges import extent
+from model.support.arrays import Floats, Ints
+from model.support.formatting import format_number
+from model.support.i18n import _
+from model.teaching.terrain import Section, Terrain
+
+MOST_DRAWN, MOST_DOTTED = 600, 60
+LONGEST_SIDE = 3
+"""The rings reach the corners of a map that is up to so many times as long as it is wide."""
+
+
+def _thinned(count: int) -> Ints:
+    """Every early step, where the path turns most, and then pairs, so that a zigzag stays one."""
+    if count <= MOST_DRAWN:
+        return np.arange(count)
+    later = np.geomspace(MOST_DRAWN // 2, count - 2, MOST_DRAWN // 4).astype(int)
+    return np.unique(np.concatenate((np.arange(MOST_DRAWN // 2), later, later + 1, [count - 1])))
+
+
+def _path_marks(x: Floats, y: Floats, best: tuple[float, float]) -> list[Mark]:
+    colours, drawn = theme.current(), _thinned(len(x))
+    size = colours.scale
+    return [
+        Line(x[drawn], y[drawn], colours.pen(colours.yours, 2)),
+        Dots(x[:MOST_DOTTED], y[:MOST_DOTTED], Symbol("dot", colours.yours, 6 * size)),
+        Dot(*best, Symbol("dot", colours.fit, 11 * size, colours.paper)),
+        Dot(x[-1], y[-1], Symbol("dot", colours.yours, 15 * size, colours.paper)),
+    ]
+
+
+def _farthest(offsets: Floats) -> float:
+    return float(np.abs(offsets[np.abs(offsets) < 1e100]).max(initial=0))
+
+
+class SurfaceMap(Chart):
+    """Both axes have one scale, so a round bowl looks round and steps cross the rings squarely."""
+
+    def __init__(self) -> None:
+        super().__init__(_("Contours of the loss"), height=100, type_size=0.9)
+        self.setToolTip(tip(_("Each ring joins lines of equal loss. Click to start from there.")))
+        self._centre, self._reach = np.zeros(2), np.ones(2)
+        self.view_box.geometryChanged.connect(self._keep_one_scale)
+
+    def _keep_one_scale(self) -> None:
+        rect = self.view_box.rect()
+        sides = np.maximum([rect.width(), rect.height()], 1)
+        half = sides * (self._reach / sides).max()
+        low, high = (self._centre - half).tolist(), (self._centre + half).tolist()
+        self.set_ranges((low[0], high[0]), (low[1], high[1]))
+
+    def display(self, terrain: Terrain, path: Floats, yardstick: Floats) -> None:
+        """It reaches as far as the weights in `yardstick`, and further if the path runs off."""
+        places, centre, colours = terrain.places(path), terrain.centre, self.colours
+        reach = np.full(2, 1.3 * _farthest(terrain.places(yardstick) - centre) or 1)
+        if len(path) > 1 or not self.underMouse():  # It must not slide away under a click.
+            reach = np.maximum(reach, [1.1 * _farthest(side) for side in (places - centre).T])
+        self._centre, self._reach = centre, reach
+        self._keep_one_scale()
+        shade = theme.faded(colours.data, 0.055)
+        outline = colours.pen(colours.data, 1 / colours.scale, opacity=0.55)
+        rings = terrain.rings(math.hypot(1, LONGEST_SIDE) * reach.max())
+        marks: list[Mark] = [Filled(ring[:, 0], ring[:, 1], shade, outline) for ring in rings]
+        self.draw(marks + _path_marks(places[:, 0], places[:, 1], (centre[0], centre[1])))
+
+
+class SectionChart(Chart):
+    def __init__(self) -> None:
+        super().__init__(_("The loss, seen from the side"), height=90, type_size=0.9)
+        self.name_axes(_("Across the valley"), "L(W)")
+
+    def display(self, section: Section, losses: Floats) -> None:
+        """The bold wall is the cut through the last step, which sinks to the best fit's own."""
+        colours, top = self.colours, _farthest(losses) or 1
+        rim = math.sqrt(2 * top) / section.steepness
+        reach = max(_farthest(section.offsets), rim / 3)
+        self.include((-reach, reach), (0, top))
+        x = np.linspace(*self.frame().x_range, 121)
+        wall, lift = section.loss(x), losses[-1] - section.loss(section.offsets[-1:])
+        walls = (
+            Line(x, wall, colours.pen(colours.data, 1.2, opacity=0.5)),
+            Line(x, wall + lift, colours.pen(colours.data, 2.4)),
+        )
+        self.draw([*walls, *_path_marks(section.offsets, losses, (0, section.lowest))])
+
+
+class LossChart(Chart):
+    def __init__(self) -> None:
+        super().__init__(_("The loss at each step"), height=100)
+        self.axes[0].least_step = 1
+        self.name_axes(_("Step"), "L(W)")
+
+    def display(self, losses: Floats, lowest: float) -> None:
+        colours, drawn = self.colours, _thinned(len(losses))
+        self.include((0, max(len(losses) - 1, 10)), (0, extent(losses)[1]))
+        self.setAccessibleDescription(format_number(losses[-1]))
+        self.draw(
+            [
+                Guide(lowest, 0, colours.pen(colours.fit, 1.2)),
+                Line(drawn.astype(float), losses[drawn], colours.pen(colours.yours, 2)),
+                Dot(len(losses) - 1, losses[-1], Symbol("dot", colours.yours, 7 * colours.scale)),
+            ]
+        )
+
+
+class TwoViews(QWidget):
+    """Side by side in a wide space, and one above the other in a tall one."""
+
+    def __init__(self, larger: Chart, smaller: Chart) -> None:
+        super().__init__()
+        self._layout = QBoxLayout(QBoxLayout.Direction.TopToBottom, self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.addWidget(larger, 2)
+        self._layout.addWidget(smaller, 1)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        wide, ways = self.width() > 1.3 * self.height(), QBoxLayout.Direction
+        self._layout.setDirection(ways.LeftToRight if wide else ways.TopToBottom)
+        self._layout.setStretch(0, 3 if wide else 4)
+        self._layout.setStretch(1, 2)
+        self._layout.activate()

@@ -1,0 +1,97 @@
+"""The loss over the coordinates in which descent really takes its steps."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from model.support.arrays import Floats
+from model.support.lazy import lazy
+from model.teaching.surface import LossSurface
+
+RINGS, RING_RATIO = 10, 1.5
+
+
+class Section(NamedTuple):
+    """A cut through the best fit, in the direction in which the loss rises most steeply."""
+
+    steepness: float
+    lowest: float
+    offsets: Floats
+    """Of each step of a path, along the cut."""
+
+    def loss(self, offsets: Floats) -> Floats:
+        return self.lowest + (self.steepness * offsets) ** 2 / 2
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """Its coordinates are the weights or, if `scaled`, the weights of the standardised terms.
+
+    Its map is of two weights. With more, it is the plane through the best fit that holds the
+    steepest and the flattest direction, which between them set the pace of the descent.
+    """
+
+    surface: LossSurface
+    scaled: bool
+
+    @property
+    def size(self) -> int:
+        return len(self.surface.best)
+
+    @lazy
+    def _to_weights(self) -> Floats:
+        return self.surface.standardiser if self.scaled else np.eye(self.size)
+
+    def _coordinates(self, weights: Floats) -> Floats:
+        found: Floats = solve_triangular(self._to_weights, weights.T, check_finite=False).T
+        return found
+
+    @lazy
+    def _principal(self) -> tuple[Floats, Floats]:
+        """How steep the steepest and the flattest direction are, and those directions as rows."""
+        _left, slopes, directions = np.linalg.svd(self.surface.shape @ self._to_weights)
+        directions = directions[[0, -1]]
+        leading = directions[[0, 1], np.abs(directions).argmax(1)]
+        return slopes[[0, -1]], directions * np.sign(leading)[:, None]  # Lest a drag flip them.
+
+    @property
+    def _plane(self) -> Floats:
+        return np.eye(2) if self.size == 2 else self._principal[1]
+
+    @property
+    def centre(self) -> Floats:
+        """The best fit's place on the map."""
+        return self._coordinates(self.surface.best) if self.size == 2 else np.zeros(2)
+
+    def places(self, weights: Floats) -> Floats:
+        """On the map, for one set of weights or a row of them each."""
+        return self.centre + self._coordinates(weights - self.surface.best) @ self._plane.T
+
+    def weights_at(self, place: Floats) -> Floats:
+        return self.surface.best + self._to_weights @ ((place - self.centre) @ self._plane)
+
+    def rings(self, reach: float) -> list[Floats]:
+        """Lines of equal loss, outermost first, each cut off at `reach` from the centre."""
+        (steep, flat), directions = self._principal
+        unit = self.surface.fit.y_scale  # The levels hold still while the view changes.
+        top = np.ceil(np.log(steep * reach / unit) / np.log(RING_RATIO))
+        rings = []
+        for level in unit * RING_RATIO ** (top - np.arange(RINGS)):
+            end = np.arcsin(min(reach * flat / level, 1))
+            angles = np.linspace(-end, end, 49)
+            along = np.sin(angles) * level / flat
+            half = np.column_stack((np.cos(angles) * level / steep, along))
+            rings.append(self.centre + np.concatenate((half, -half)) @ directions @ self._plane.T)
+        return rings
+
+    def section(self, path: Floats) -> Section:
+        """In a round bowl no direction is steepest, so the cut goes through the path's start."""
+        (steep, flat), (direction, _flattest) = self._principal
+        offsets = self._coordinates(path - self.surface.best)
+        if flat > 0.999 * steep and (length := np.linalg.norm(offsets[0])) > 0:
+            direction = -offsets[0] / length
+        return Section(float(steep), self.surface.fit.loss, offsets @ direction)
