@@ -112,4 +112,4 @@ def weightings(analysis: Analysis) -> list[Weighting]:
 def least_error(compared: list[Weighting]) -> Weighting | None:
     """Of equals, the simplest."""
     fitted = (each for each in compared if not each.problem)
-    return min(fitted, key=lambda each: (each.unreadable, round(each.total_error, 9)), default=None)
+    return min(fitted, key=lambda each: (round(each.total_error, 9), each.unreadable), default=None)

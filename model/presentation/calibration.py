@@ -19,13 +19,11 @@ MOST_LISTED = 500
 _MOST_NAMED = 8
 
 
-def _listed(texts: list[str], count: int) -> str:
-    return ", ".join(texts) + (", …" if count > len(texts) else "")
-
-
 def _rows_text(analysis: Analysis, back: ReadBack, rows: Mask) -> str:
     ids = back.ids[rows]
-    return _listed([str(analysis.row_number(row)) for row in ids[:_MOST_NAMED]], len(ids))
+    shown = ", ".join(str(analysis.row_number(row)) for row in ids[:_MOST_NAMED])
+    more = _("{items} and {count:,} more").format(items=shown, count=len(ids) - _MOST_NAMED)
+    return more if len(ids) > _MOST_NAMED else shown
 
 
 def _cap_notes(count: int) -> tuple[str, ...]:
@@ -97,12 +95,12 @@ def caution_texts(analysis: Analysis, result: Acceptance) -> list[str]:
         text.format(rows=_rows_text(analysis, back, rows))
         for text, rows in (
             (
-                _("Outside the limits, and still in the fit: row {rows}."),
+                _("Rows outside the limits, and still in the fit: {rows}."),
                 back.is_read & ~result.passes,
             ),
-            (_("Left out, and counted as failing: row {rows}."), back.is_standard & ~back.used),
+            (_("Rows left out, and counted as failing: {rows}."), back.is_standard & ~back.used),
             (
-                _("Beyond the curve’s reach, and counted as failing: row {rows}."),
+                _("Rows that cannot be read back, and count as failing: {rows}."),
                 back.is_standard & back.used & ~back.is_read,
             ),
         )
@@ -191,14 +189,14 @@ def standards_listing(analysis: Analysis) -> Listing:
 
 
 def weighting_name(weights: RowWeights) -> str:
-    return _("None") if weights is None else str(weights).replace("^2", "²")
+    return _("Unweighted") if weights is None else str(weights).replace("^2", "²")
 
 
 def _weighting_notes(analysis: Analysis, compared: list[Weighting]) -> list[str]:
     back = read_back(analysis)
     notes = [f"{weighting_name(each.weights)}: {each.problem}" for each in compared if each.problem]
     if best := least_error(compared):
-        note = _("Least read-back error: {name}. The simplest that is good enough is usual.")
+        note = _("Least read-back error: {name}.")
         notes.append(note.format(name=weighting_name(best.weights)))
     if any(each.unreadable for each in compared):
         notes.append(_("The sum is over the standards that all of them read back."))

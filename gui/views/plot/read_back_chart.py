@@ -4,11 +4,12 @@ import numpy as np
 
 from gui.support import theme
 from gui.views.plot.chart import Chart
-from gui.views.plot.marks import Area, Dots, Legend, Line, Mark, Rule
+from gui.views.plot.marks import Area, Dots, Key, Legend, Line, Mark, Rule
 from gui.views.plot.symbols import Symbol
 from model.presentation.plotting.read_back import ReadBackPicture
 from model.support.i18n import _
 
+_SIGNS = {"ring": "○", "triangle": "▲", "cross": "×"}
 _REACHES = 2, 5, 10, 20, 30, 50, 100
 """In per cent. The axis moves in these steps, so that it keeps still during a drag."""
 
@@ -52,7 +53,7 @@ class ReadBackChart(Chart):
         heights = np.clip(np.nan_to_num(picture.deviations, nan=edge), -edge, edge)
         off = ~(np.abs(picture.deviations) <= reach) & ~picture.left_out
         others = ~(picture.left_out | off)
-        legend = [(_("mean"), colours.fit)]
+        legend = [Key(_("mean"), colours.fit, "—")]
         for text, shown, symbol in (
             ("", others & ~picture.fails, Symbol("dot", colours.data, size, colours.paper)),
             (_("fails"), others & picture.fails, Symbol("ring", colours.warning, size)),
@@ -61,9 +62,9 @@ class ReadBackChart(Chart):
         ):
             marks.append(Dots(picture.places[shown], heights[shown], symbol))
             if text and shown.any():
-                legend.append((text, symbol.colour))
+                legend.append(Key(text, symbol.colour, _SIGNS[symbol.shape]))
         self._name_levels(picture)
-        ranges = (-0.5, max(count, 1) - 0.5), (-1.12 * reach, 1.3 * reach)
+        ranges = (-0.5, max(count, 1) - 0.5), (-1.12 * reach, 1.12 * reach)
         if ranges != self.frame()[1:3]:
             self.set_ranges(*ranges)
         self.draw([*marks, Legend(legend)])

@@ -87,9 +87,12 @@ def test_a_change_of_unit_is_asked_about(command):
     assert "“Conc” was in mg" in refusal
 
 
-def test_stacking_and_results_below_a_limit(command):
+def test_stacking_and_results_below_a_limit(command, tmp_path):
     first = "Conc,Area 1,Area 2\n1,2,2.1\n2,4,4.1\n3,6,6.1\n"
     command("fit a.csv --below-limit half --save p.slopewise --stack", "Area 1", "Area 2", a=first)
+    old = load_project(tmp_path / "p.slopewise").document
+    renamed = old.with_table(old.table.rename_column(old.spec.y.columns[0], "Peak"))
+    save_project(tmp_path / "p.slopewise", Project(renamed))
     second = "Area 2,Conc,Area 1,Area 3\n<4,1,3,3\n6,2,6.2,6\n9,3,9.1,9\n12,4,12,12\n"
     assert "“Area 3”" in command("fit p.slopewise --data b.csv", b=second)
     line = np.polyfit([1, 2, 3, 4] * 2, [2, 6, 9, 12, 3, 6.2, 9.1, 12], 1)[::-1]
