@@ -27,6 +27,8 @@ class Predictions(NamedTuple):
     extrapolated: Mask
     incomplete: Mask
     """The row lacks a number, or names a group that was not fitted."""
+    unweighted: int
+    """How many rows have no interval for a new reading, for want of a weight."""
 
 
 def _on_scale_of(old: Column, new: Column, labels: tuple[str, ...] | None) -> NDArray[Any]:
@@ -93,4 +95,5 @@ def predict_table(
     figures[:, incomplete] = np.nan
     y, *ends = figures
     band = Band(y, (ends[0], ends[1]), (ends[2], ends[3]))
-    return Predictions(table, band, extrapolated & ~incomplete, incomplete)
+    unweighted = 0 if weights is None else int((np.isnan(weights) & ~incomplete).sum())
+    return Predictions(table, band, extrapolated & ~incomplete, incomplete, unweighted)

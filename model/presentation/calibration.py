@@ -13,7 +13,7 @@ from model.presentation.answers import response_column, x_scale
 from model.presentation.listing import LazyRows, Listing, Row
 from model.support.arrays import Mask
 from model.support.formatting import NO_VALUE, format_number, format_percent
-from model.support.i18n import _
+from model.support.i18n import _, ngettext
 
 MOST_LISTED = 500
 _MOST_NAMED = 8
@@ -23,7 +23,8 @@ def _rows_text(analysis: Analysis, back: ReadBack, rows: Mask) -> str:
     ids = back.ids[rows]
     shown = ", ".join(str(analysis.row_number(row)) for row in ids[:_MOST_NAMED])
     more = _("{items} and {count:,} more").format(items=shown, count=len(ids) - _MOST_NAMED)
-    return more if len(ids) > _MOST_NAMED else shown
+    text = ngettext("row {numbers}", "rows {numbers}", len(ids))
+    return text.format(numbers=more if len(ids) > _MOST_NAMED else shown)
 
 
 def _cap_notes(count: int) -> tuple[str, ...]:
@@ -95,12 +96,12 @@ def caution_texts(analysis: Analysis, result: Acceptance) -> list[str]:
         text.format(rows=_rows_text(analysis, back, rows))
         for text, rows in (
             (
-                _("Rows outside the limits, and still in the fit: {rows}."),
+                _("Outside the limits, and still in the fit: {rows}."),
                 back.is_read & ~result.passes,
             ),
-            (_("Rows left out, and counted as failing: {rows}."), back.is_standard & ~back.used),
+            (_("Left out, and counted as failing: {rows}."), back.is_standard & ~back.used),
             (
-                _("Rows that cannot be read back, and count as failing: {rows}."),
+                _("Not read back, and counted as failing: {rows}."),
                 back.is_standard & back.used & ~back.is_read,
             ),
         )

@@ -48,5 +48,6 @@ def prediction_notes(found: Predictions) -> list[str]:
     counts = (
         (_("Rows with no prediction: {count:,}."), np.isnan(found.band.y).sum()),
         (_("Rows beyond the fitted data: {count:,}."), found.extrapolated.sum()),
+        (_("Rows with no weight, and so no prediction interval: {count:,}."), found.unweighted),
     )
     return [text.format(count=int(count)) for text, count in counts if count]

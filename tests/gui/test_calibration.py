@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -122,3 +123,15 @@ def test_predictions_are_saved_beside_the_new_rows_and_never_over_them(
     rows = list(csv.DictReader(answers.destination.read_text("utf-8-sig").splitlines()))
     assert [float(row["Predicted y"]) for row in rows] == pytest.approx([5, 20])
     assert [(row["Name"], row["Remark"]) for row in rows] == [("A", ""), ("B", "extrapolated")]
+
+
+def test_a_classifier_is_told_apart_from_a_calibration(app, page):
+    app.load(x=range(6), y=[0, 0, 1, 0, 1, 1])
+    app.do("page.calibration")
+    app.session.update("Model", spec=replace(app.session.document.spec, kind="logistic"))
+    app.settle()
+    assert "cannot be a calibration curve" in page.box.problem.text()
+    assert not page.paste.isVisible()
+    assert app.panes.centre.picture is None
+    app.do("undo")
+    assert page.paste.isVisible()

@@ -79,7 +79,7 @@ def test_a_4pl_standard_beyond_its_plateau_fails():
     assert read_back(analysis).found[2:] == pytest.approx(expected[2:], rel=1e-4, nan_ok=True)
     result = acceptance(analysis)
     assert (result.standards, result.passing.tolist()) == (16, [2] * 7 + [0])
-    assert "count as failing: 17." in " ".join(acceptance_listing(analysis).notes)
+    assert "counted as failing: row 17." in " ".join(acceptance_listing(analysis).notes)
 
 
 def with_recoveries(recoveries, criteria=HPLC, left_out=()):

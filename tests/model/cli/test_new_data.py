@@ -168,3 +168,12 @@ def test_dates_to_predict_count_from_the_fitted_ones(command):
     fitted = "Day,y\n2024-01-01,0\n2024-01-02,1\n2024-01-03,2\n"
     result = command("fit a.csv --predict-file n.csv", a=fitted, n="Day\n2024-01-11\n2024-01-21\n")
     assert [row["y"] for row in result["predictions"]] == pytest.approx([10, 20])
+
+
+def test_new_rows_bring_their_own_weights(command):
+    fitted = "x,y,w\n1,1.1,1\n2,1.9,2\n3,3.2,1\n4,3.9,3\n"
+    line = "fit a.csv --y y --weights w --predict-file n.csv"
+    weighed, bare = command(line, a=fitted, n="x,w\n2.5,4\n3.5,\n")["predictions"]
+    peer = sm.WLS([1.1, 1.9, 3.2, 3.9], sm.add_constant([1, 2, 3, 4]), [1, 2, 1, 3]).fit()
+    expected = peer.get_prediction([[1, 2.5]], weights=[4]).conf_int(obs=True)[0]
+    assert (weighed["prediction"], bare["prediction"]) == (pytest.approx(expected), [None, None])
