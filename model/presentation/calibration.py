@@ -152,7 +152,7 @@ def levels_listing(analysis: Analysis) -> Listing:
         _("The standard deviation of what was found, over its mean"),
         _("The standards that read back within their limit"),
     )
-    header += (_("Within"), _("Level")) if result else ()
+    header += (_("Within"), _("Verdict")) if result else ()
     rows = LazyRows(min(len(levels.x), MOST_LISTED), row)
     return Listing(title, header, rows, _cap_notes(len(levels.x)), column_tips=tips)
 

@@ -119,7 +119,7 @@ class CalibrationPage(Page):
         for place, weights in enumerate(WEIGHTINGS):
             self.adopt.addButton(QRadioButton(weighting_name(weights)), place)
         self.weighting_box = LiveBox(
-            row(label(_("Use")), None, *self.adopt.buttons()), self.weightings
+            row(label(_("Fit with")), None, *self.adopt.buttons()), self.weightings
         )
         return self.weighting_box
 
