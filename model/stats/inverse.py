@@ -29,8 +29,10 @@ _NEAR_ZERO = np.append(np.geomspace(1e-300, 1e-13, 24), np.geomspace(1e-12, 1e3,
 _VAST = np.geomspace(1e13, 1e300, 24)
 """Where a logarithm has still hardly grown."""
 _NEAR_THE_FIT = 2
-"""Where a curve is further from y than this many scales of y, its band only holds y because the
-linearised errors have outgrown the curve itself."""
+"""Where a curve has run this many scales of y further from y than it ever is among the data, its
+band only holds y because the linearised errors have outgrown the curve itself."""
+_DIED_AWAY = 1e-100
+"""In scales of y. Far below this, an error underflows sooner than the curve that it belongs to."""
 _SUBDIVISION = np.linspace(0, 1, 65)
 
 
@@ -186,6 +188,8 @@ class Curve:
         gaps, allowed = sides(x)
         values = gaps - allowed
         known = np.isfinite(values)
+        if self.trace.linearised:
+            known &= np.maximum(gaps, allowed) > _DIED_AWAY * self.trace.y_scale
         inside = known & (values <= 0)
         left = np.flatnonzero((inside[:-1] != inside[1:]) & known[:-1] & known[1:])
         edges = dict(zip(left.tolist(), self._pin_down(excess, x, values, left), strict=True))
@@ -198,7 +202,8 @@ class Curve:
         intervals = [(end(a - 1, -math.inf), end(b - 1, math.inf)) for a, b in _runs(inside)]
         if self.trace.linearised:
             runs = zip(intervals, _runs(inside), strict=True)
-            near = _NEAR_THE_FIT * self.trace.y_scale
+            among_data = gaps[known & (self.low <= x) & (x <= self.high)]
+            near = among_data.max(initial=0) + _NEAR_THE_FIT * self.trace.y_scale
             intervals = [interval for interval, (a, b) in runs if gaps[a:b].min() <= near]
         if not allowed[known].any():
             intervals = [interval for interval in intervals if math.isinf(interval[0])]

@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject
 from gui.controllers.session import Session
 from gui.views.pages.fit import FitPage
 from model.analysis.analysis import Analysis
-from model.document.document import Document, ModelSpec
+from model.document.document import ModelSpec
 from model.kinds.penalised import MILD, RIDGE
-from model.kinds.registry import kind_called, with_model
+from model.kinds.registry import OPTIONS, kind_called, with_model
 from model.kinds.switching import CLASSIFIER, wants_classifier
 from model.refusal import Refusal
 from model.support.i18n import N_
@@ -31,7 +31,8 @@ class OptionsController(QObject):
         super().__init__(page)
         self._session, self._page = session, page
         self._labels: tuple[str, ...] = ()
-        self._shown: Document | None = None
+        self._kind = session.analysis.kind
+        session.replaced.connect(page.options.drop_mistakes)
         session.changed.connect(self._refresh)
         page.options.entered.connect(self._enter)
         page.classify.acted.connect(self._classify)
@@ -47,21 +48,23 @@ class OptionsController(QObject):
             return
         if not session.pending:
             self._labels = _labels(analysis) if analysis.kind.takes_labels else ()
-        earlier, self._shown = self._shown, document
+        earlier, self._kind = self._kind, analysis.kind
         page.options.display(document, self._labels)
-        if earlier and earlier.spec.kind != document.spec.kind and not analysis.kind.takes_x:
+        if earlier is not analysis.kind and not analysis.kind.takes_x:
             page.options.focus_empty()
         page.offer_classifier(wants_classifier(document.spec, document.table))
 
     def _enter(self, name: str, text: str) -> None:
-        document = self._session.document
+        document, options = self._session.document, self._page.options
+        if OPTIONS[name] not in kind_called(document.spec.kind).options:
+            return  # Its box lost the focus by being hidden.
         try:
             spec = with_model(document.spec, document.table, None, {name: text})
         except Refusal as refusal:
-            if name not in self._page.options.typed:
-                raise
-            self._page.options.typed[name].refuse(text, refusal)
+            options.typed[name].refuse(text, refusal)
             return
+        if name in options.typed:
+            options.typed[name].complaint.say("")
         self._choose(kind_called(spec.kind).suited(spec, document.table))
         self._refresh()
 

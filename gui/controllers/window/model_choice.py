@@ -42,6 +42,7 @@ class ModelChoice(QObject):
 
     def _switch(self, kind: Kind) -> None:
         session = self._session
+        session.settling.emit()
         if kind.options:
             session.set_view(tab="fit")  # where they are set
         self._choose(

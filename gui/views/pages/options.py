@@ -81,6 +81,7 @@ class TypedOption(QWidget):
         self.option, self.entry = option, Entry(_(option.label))
         self.entry.setMaximumWidth(WIDEST)
         self.entry.setToolTip(tip(_(option.help)))
+        self._in_force = ""
         self.complaint = Text(colour=theme.current().warning)
         column(row(label(_(option.label)), self.entry), self.complaint, on=self).setSpacing(2)
 
@@ -90,8 +91,11 @@ class TypedOption(QWidget):
         self.entry.setPlaceholderText(
             _("such as {example}").format(example=self.option.hint.format(x=name))
         )
-        self.entry.show_value("" if value == "" else self.option.show(value, document.table))
-        self.complaint.say("")
+        text = "" if value == "" else self.option.show(value, document.table)
+        if text != self._in_force or not self.complaint.text():
+            self.entry.show_value(text)
+            self.complaint.say("")
+        self._in_force = text
 
     def refuse(self, text: str, refusal: Refusal) -> None:
         """What was typed stays, to be mended, with the cursor at the fault."""
@@ -142,6 +146,10 @@ class ModelOptions(QWidget):
         for name, holder in self._rows.items():
             holder.setVisible(name in wanted and (name in self.typed or bool(labels)))
         self.setVisible(bool(wanted))
+
+    def drop_mistakes(self) -> None:
+        for typed in self.typed.values():
+            typed.complaint.say("")
 
     def focus_empty(self) -> None:
         """Invites typing where the kind's first option is still to be given."""
