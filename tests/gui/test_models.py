@@ -42,17 +42,16 @@ def strength(app):
 @pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
 def test_each_kind_opens_its_example_and_follows_a_drag(app, kind):
     app.click(gallery(app).examples[kind.name])
-    bar, before = app.panes.model_bar, app.equation
+    bar, before, figures = app.panes.model_bar, app.equation, app.page.figures.listing
     assert app.session.analysis.kind is kind
     assert bar.gallery.buttons[kind.name].sketch is not None
     assert bar.degree.isVisible() == bar.intercept.isVisible() == kind.takes_terms
     assert bar.x_button.isVisible() == kind.takes_x
-    row = int(
-        app.session.analysis.reader.training(slice(0, 30)).ids[-1 if kind.takes_labels else 0]
-    )
+    row = int(app.session.analysis.reader.training(slice(0, 30)).ids[-1])
     app.drag(app.point(row), app.point(row) + QPoint(8, 0 if kind.takes_labels else 40))
     assert steps(app) == 1
-    assert app.equation == Analysis(app.session.document).fit.equation() != before
+    assert app.equation == Analysis(app.session.document).fit.equation()
+    assert app.page.figures.listing != figures
     app.do("undo")
     assert app.equation == before
 

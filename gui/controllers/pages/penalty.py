@@ -87,10 +87,12 @@ class PenaltyController(QObject):
         if not self._session.previewing:
             self._drawn = wanted
             work = partial(PenaltyPaths.of, self._session.analysis, penalty)
-            self._session.tasks.start("", work, self._show_paths, self._refuse, owner=self)
+            self._session.tasks.start(
+                _("Working…"), work, self._show_paths, self._refuse, self._refuse, owner=self
+            )
 
-    def _refuse(self, _reason: str) -> None:
-        """The fit has the same reason, and gives it."""
+    def _refuse(self, _reason: str = "") -> None:
+        """Unless the user cancelled, the fit is refused for the same reason, and gives it."""
         self._page.paths_box.show_problem("")
         self._ends = None
         self._display()
