@@ -134,6 +134,7 @@ class CurveFit(Fitted):
         names = {key: table.column(key).name for key in self.expression.columns}
         digits = dict(zip(self.solution.names, self.digits(), strict=True))
         right = self.expression.text(names, typeset=True, numbers=self.parameters, digits=digits)
+        right = right.replace(")·", ") · ")  # A long product needs somewhere to wrap.
         return f"{self.reader.response.label(table, typeset=True)} = {right}"
 
     def figures(self) -> list[Figure]:

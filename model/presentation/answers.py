@@ -117,7 +117,7 @@ def interval_title(profile: Profile) -> str:
 
 
 def inverse_listing(title: str, profile: Profile, questions: Sequence[Question]) -> Listing:
-    if profile.column is None:
+    if profile.column is None or profile.fit.objection:
         return Listing(title)
     named = any(question.name for question in questions)
 
@@ -172,6 +172,8 @@ def prediction_row(profile: Profile, point: Point, weight: float | None = None) 
 def prediction_listing(
     profile: Profile, points: Sequence[Point], weight: float | None = None
 ) -> Listing:
+    if profile.fit.objection:
+        return Listing(_("Find y from x"))
     level = level_text(profile.level)
     header = (
         _("At"),

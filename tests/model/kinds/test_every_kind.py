@@ -10,12 +10,13 @@ from model import cli
 from model.analysis.analysis import Analysis
 from model.analysis.penalty_paths import PenaltyPaths, fitted_strength
 from model.document import edits
-from model.document.document import Split, View
+from model.document.document import Question, Split, View
 from model.files.examples import example, example_of
 from model.files.project import Project, load_project, save_project
 from model.kinds.registry import KINDS, with_model
 from model.kinds.switching import Switcher
 from model.presentation.confusion import confusion_listings
+from model.presentation.overview import main_listings
 from model.refusal import Refusal
 from tests.model.support import document_of, ids, table_of
 
@@ -122,6 +123,13 @@ def test_the_confusion_tables_count_training_and_test_rows_apart():
         counts = [[(among & (truly == t) & (said == s)).sum() for s in (0, 1)] for t in (0, 1)]
         assert [[int(cell) for cell in row[1:]] for row in listing.rows] == counts
         assert f"{100 * (said != truly)[among].mean():.3g} %" in listing.title
+
+
+def test_classes_apart_leave_no_results_to_copy_or_report():
+    asked = {"questions": (Question((0.5,)),), "predict_at": 2.0}
+    document = document_of({"x": [1, 2, 3, 4], "y": [0, 0, 1, 1]}, **asked)
+    assert main_listings(Analysis(modelled(document, "logistic"))) == []
+    assert len(main_listings(Analysis(modelled(document, "logistic", ridge="0.1")))) >= 4
 
 
 def test_a_formula_follows_a_renamed_column_and_misses_a_deleted_one(tmp_path, capsys):
