@@ -43,6 +43,7 @@ def opened(application, path):
 def signed_in(application, path, student_id="SV 1"):
     app = opened(application, path)
     dialog = app.window.view.findChild(SignIn)
+    assert dialog.focusWidget() is dialog.name
     dialog.name.setText("Lê An")
     dialog.student_id.setText(student_id)
     dialog.start.click()
@@ -63,6 +64,7 @@ def test_homework_is_set_answered_and_marked(application, app, answers, tmp_path
     app.do("set_homework")
     editor = app.window.view.findChild(Editor)
     form = editor.form
+    assert editor.focusWidget() is editor.title
     editor.title.setText("Week 3")
     editor.kinds["figure"].trigger()
     form.figure.setCurrentIndex(1)

@@ -35,7 +35,8 @@ class SignIn(HomeworkDialog):
     def __init__(self, parent: QWidget, paper: Paper) -> None:
         super().__init__(parent, _("Homework"))
         self.name, self.student_id = (QLineEdit(maxLength=LONGEST_LINE) for _field in range(2))
-        form = QFormLayout()
+        form = QFormLayout(fields := QWidget())
+        form.setContentsMargins(0, 0, 0, 0)
         for text, field in (_("Full name"), self.name), (_("Student ID"), self.student_id):
             form.addRow(label(text, field), field)
         sampled = _("Your ID decides which rows you get, so check it before you start.")
@@ -46,16 +47,16 @@ class SignIn(HomeworkDialog):
         cancel.clicked.connect(self.reject)
         layout = column(
             Text(paper.title, size=1.2, bold=True),
+            fields,
             caption(sampled if paper.sample_size else ""),
             self.notice,
             on=self,
         )
-        layout.insertLayout(1, form)
-        layout.addStretch()
+        layout.addStretch(1)
         layout.addLayout(row(None, self.start, cancel))
         layout.setContentsMargins(16, 14, 16, 12)
         layout.setSpacing(10)
-        self.take_room(460, 230)
+        self.take_room(460, 190)
 
 
 def ask_to_hand_in(parent: QWidget) -> Literal["save", "later", "cancel"]:

@@ -67,7 +67,7 @@ class QuestionForm(QWidget):
             self._form.addRow(label(text, field), field)
         layout = column(self.preview, self.problem, on=self)
         layout.insertLayout(0, self._form)
-        layout.addStretch()
+        layout.addStretch(1)
 
     def arrange(self, question: Question, given_name: str) -> None:
         self.given_name.setText(given_name[:30])
@@ -87,7 +87,8 @@ class Editor(HomeworkDialog):
     def __init__(self, parent: QWidget, equation: str, rows: int) -> None:
         super().__init__(parent, _("Set homework"))
         self.title, self.instructions = QLineEdit(maxLength=LONGEST_LINE), _paragraphs(2)
-        head = QFormLayout()
+        head = QFormLayout(top := QWidget())
+        head.setContentsMargins(0, 0, 0, 0)
         for text, field in (_("Title"), self.title), (_("Instructions"), self.instructions):
             head.addRow(label(text, field), field)
         self.questions, self.form = QListWidget(), QuestionForm()
@@ -116,6 +117,7 @@ class Editor(HomeworkDialog):
         close.clicked.connect(self.reject)
         model = _("Students start with this table and model: {equation}")
         layout = column(
+            top,
             caption(model.format(equation=equation if len(equation) < 90 else equation[:88] + "…")),
             middle,
             row(self.sampled, self.sample_size, of_rows, None),
@@ -124,7 +126,6 @@ class Editor(HomeworkDialog):
             row(self.mark, None, self.save, close),
             on=self,
         )
-        layout.insertLayout(0, head)
         layout.setStretchFactor(middle, 1)
         layout.setContentsMargins(16, 14, 16, 12)
         layout.setSpacing(8)
