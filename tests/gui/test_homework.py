@@ -88,7 +88,7 @@ def test_homework_is_set_answered_and_marked(application, app, answers, tmp_path
     assert "hw (for students).slopewise-homework" in app.notice
 
     student, panel = signed_in(application, tmp_path / "hw (for students).slopewise-homework")
-    assert student.window is not app.window and len(student.session.document.table) == 42
+    assert student.window is not app.window and len(student.session.document.table) == 31
     assert panel.boxes[2].wording.text() == "By the fit, what is effect when dose = 10?"
     type_into(student, panel.boxes[0].field, "steep")
     assert panel.boxes[0].hint.text() == "Type a number."
@@ -116,7 +116,7 @@ def test_the_teachers_copy_reopens_for_editing(application, answers, copies):
     app = opened(application, copies[0])
     editor = app.window.view.findChild(Editor)
     assert (editor.title.text(), editor.questions.count()) == ("Week 3", 5)
-    editor.form.points.setValue(7)
+    type_into(app, editor.form.points, "0,5")
     editor.down.click()
     editor.reject()
     assert not app.window.view.close() and "not saved" in answers.asked.pop()
@@ -126,7 +126,7 @@ def test_the_teachers_copy_reopens_for_editing(application, answers, copies):
     app.settle()
     after = files.load(copies[1]).paper
     assert (after.id, after.data) == (before.paper.id, before.paper.data) and not answers.asked
-    assert after.questions[1].points == 7
+    assert after.questions[1].points == 0.5
 
 
 def test_a_students_own_work_keeps_its_window(application, app, copies):

@@ -10,7 +10,9 @@ from gui.views.homework.editor import KIND_NAMES, Editor
 from model.analysis.analysis import Analysis
 from model.document.document import Source
 from model.document.numbers import require_number
+from model.parsing.numbers import read_number
 from model.refusal import Refusal
+from model.support.formatting import format_exact
 from model.support.i18n import _
 from model.table import Column
 from model.teaching.homework import setting
@@ -29,7 +31,7 @@ class Editing(QObject):
         editor.title.setText(paper.title)
         editor.instructions.setPlainText(paper.instructions)
         editor.sampled.setChecked(paper.sample_size is not None)
-        editor.sample_size.setValue(paper.sample_size or math.ceil(0.7 * whole.fit.n))
+        editor.sample_size.setValue(paper.sample_size or whole.fit.n // 2 + 1)
         form = editor.form
         form.figure.offer((name, item.label) for name, item in askable_figures(whole).items())
         for kind, action in editor.kinds.items():
@@ -45,7 +47,7 @@ class Editing(QObject):
             form.right.chosen,
             form.given.textEdited,
             form.tolerance.textEdited,
-            form.points.valueChanged,
+            form.points.textEdited,
         ):
             signal.connect(self._read)
         self._list(0)
@@ -127,7 +129,7 @@ class Editing(QObject):
         form.figure.show_value(question.figure)
         form.given.setText("" if question.given is None else column.exact(question.given))
         form.tolerance.setText(setting.tolerance_text(rule))
-        form.points.setValue(question.points)
+        form.points.setText(format_exact(question.points))
         self._filling = False
         self._preview(question, rule)
 
@@ -138,17 +140,29 @@ class Editing(QObject):
         except Refusal:
             return None
 
+    @staticmethod
+    def _amount(text: str) -> float:
+        """Points and tolerances have no thousands, so either mark is a decimal one."""
+        number = read_number(text.strip().replace(",", "."))[0]
+        return math.nan if number is None else number
+
     def _read(self) -> None:
         if self._filling or self._place < 0:
             return
         form, (old, old_rule) = self._form, self._items[self._place]
         lines = (line.strip() for line in form.choices.toPlainText().splitlines())
+        # What Slopewise wrote is not read back: a table's conventions may take 1.125 for 1125.
+        column, given, points = self._given_column(old), old.given, old.points
+        if given is None or form.given.text() != column.exact(given):
+            given = self._number(form.given.text(), column)
+        if form.points.text() != format_exact(points):
+            points = self._amount(form.points.text())
         question = structs.replace(
             old,
             text=form.text.toPlainText().strip(),
-            points=form.points.value(),
+            points=points,
             figure=str(form.figure.value or old.figure),
-            given=self._number(form.given.text(), self._given_column(old)),
+            given=given,
             choices=tuple(filter(None, lines)),
         )
         if not question.asks_as(old) and old_rule == setting.usual_rule(old, self._whole):
@@ -156,9 +170,8 @@ class Editing(QObject):
                 setting.tolerance_text(setting.usual_rule(question, self._whole))
             )
         typed, right = form.tolerance.text(), form.right.currentIndex()
-        tolerance = self._number(typed.replace("%", "").replace("±", ""))
         rule = Rule(
-            math.nan if tolerance is None else tolerance,
+            self._amount(typed.replace("%", "").replace("±", "")),
             "%" in typed,
             setting.followed_choice(old.choices, question.choices, right),
         )

@@ -59,7 +59,7 @@ class Homework(QObject):
         self._window.session.tasks.start(title, lambda: files.load(path), arrived, owner=self)
 
     def mark(self) -> None:
-        self.marking.choose_and_mark(self.setting.path)
+        self.marking.choose_and_mark(self.setting.path if self.setting.is_on_show else None)
 
     def save(self, otherwise: Callable[[], None], elsewhere: bool = False) -> None:
         """A student who presses Save means the hand-in, not a project."""

@@ -47,6 +47,10 @@ class Setting(QObject):
         return self._work is not None
 
     @property
+    def is_on_show(self) -> bool:
+        return self._work is self._session.work
+
+    @property
     def _unsaved(self) -> bool:
         if self._saved:
             return (self._paper, self._rules) != (self._saved.paper, self._saved.rules)
@@ -73,7 +77,7 @@ class Setting(QObject):
     def edit(self) -> None:
         """Questions outlast the editor, so that the table or the model can be changed between."""
         work = self._session.work
-        if work is not self._work and not self._unsaved:
+        if not (self.is_on_show or self._unsaved):
             self._paper, self._rules = setting.blank_paper(), ()
             self._saved = self.path = None
         self._work = work

@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QDoubleSpinBox,
     QFormLayout,
     QLineEdit,
     QListWidget,
@@ -19,7 +18,6 @@ from gui.views.widgets.basic import Choice, Text, caption, check_box, column, la
 from model.support.i18n import N_, _
 from model.teaching.homework.assignment import (
     LONGEST_LINE,
-    MOST_POINTS,
     MOST_SAMPLE_ROWS,
     Question,
     QuestionKind,
@@ -52,7 +50,7 @@ class QuestionForm(QWidget):
         self.figure, self.right = Choice(_("Ask for")), Choice(_("Right choice"))
         self.given, self.tolerance, self.given_name = QLineEdit(), QLineEdit(), label("")
         self.tolerance.setPlaceholderText(_("Type a tolerance such as 1 % or 0.05."))
-        self.points = QDoubleSpinBox(maximum=MOST_POINTS, singleStep=0.5)
+        self.points = QLineEdit()  # A spin box would read 0,5 as 5.
         self.preview, self.problem = caption(), Text(colour=theme.current().warning)
         self._form = QFormLayout()
         self._form.addRow(self.given_name, self.given)

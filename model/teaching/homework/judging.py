@@ -87,7 +87,8 @@ def _scales(reading: Reading, key: Key) -> tuple[float, ...]:
 def _matches(reading: Reading, right: float, allowed: float) -> bool:
     if abs(reading.value - right) <= allowed * (1 + 1e-9):
         return True
-    if reading.digits < (2 if reading.decimals >= 2 or reading.percent else 3):
+    enough = 2 if reading.decimals >= 2 or reading.percent else 3
+    if reading.digits < enough or not reading.value:
         return False
     last_place = 10.0 ** (int(f"{reading.value:e}".partition("e")[2]) - reading.digits + 1)
     return abs(reading.value - right) <= last_place / 2 * (1 + 1e-9)

@@ -15,6 +15,7 @@ from model.teaching.homework.assignment import (
     LONGEST_LINE,
     LONGEST_TEXT,
     MOST_CHOICES,
+    MOST_POINTS,
     Assignment,
     Paper,
     Question,
@@ -88,6 +89,8 @@ def followed_choice(old: tuple[str, ...], new: tuple[str, ...], right: int) -> i
 
 def check_question(question: Question, rule: Rule, whole: Analysis) -> None:
     choices = question.choices
+    if not 0 <= question.points <= MOST_POINTS:
+        raise Refusal(_("A question earns from 0 to {most} points.").format(most=MOST_POINTS))
     if len(question.text) > LONGEST_TEXT:
         raise Refusal(_("A text holds at most {count:,} characters.").format(count=LONGEST_TEXT))
     if question.is_numeric:

@@ -10,8 +10,9 @@ from msgspec import structs
 from python_calamine import CalamineWorkbook
 
 from model.analysis.analysis import Analysis
-from model.document.document import Document, Pin, Question
+from model.document.document import Document, ModelSpec, Pin, Question
 from model.document.terms import Term
+from model.files.reading import ReadOptions, read_text
 from model.kinds.registry import KINDS, kind_called
 from model.refusal import Refusal
 from model.support import progress
@@ -253,3 +254,24 @@ def test_students_text_stays_text_in_the_gradebook(tmp_path):
     assert cells[:8] == ["007", "@Ánh", 5, 2, 1, 1, 1, ""] and cells[-3].startswith("=1+1")
     sheet = zipfile.ZipFile(tmp_path / "marks.xlsx").read("xl/worksheets/sheet1.xml")
     assert sheet.count(b"<f>") == 1 and b"<f>SUM(D2:H2)</f>" in sheet
+
+
+def test_dates_groups_and_labels_go_through_the_files(tmp_path):
+    lines = [
+        f"2024-03-{day:02},{'AB'[day % 2]},{100 - day - 5 * (day % 2)},"
+        + ("no" if day % 7 < day / 4 else "yes")
+        for day in range(1, 29)
+    ]
+    document = Document.of(
+        read_text("\n".join(["Day,Lot,Assay,Passed", *lines]), ReadOptions()).table
+    )
+    grouped = ModelSpec(Term.of(2), (Term.of(0), Term.of(1)))
+    labelled = ModelSpec(Term.of(3), (Term.of(2),), kind="logistic")
+    for spec, given, answer in (grouped, 90.0, "10/03/2024"), (labelled, 0.5, "1e6"):
+        assignment = assignment_on(
+            document.with_spec(spec).holding(1, "A"), [("x_from_y", {"given": given})], 20
+        )
+        teachers, students = saved(tmp_path, assignment)
+        hand_in(tmp_path, files.load(students), "1", lambda _dealt, answer=answer: [answer])
+        (student,) = mark_folder(files.load_teachers_copy(teachers), tmp_path).students
+        assert student.marks[0].points == (1 if spec is grouped else 0)
