@@ -8,6 +8,7 @@ from model.analysis.holdout import usual_loss
 from model.analysis.profile import Point
 from model.presentation.answers import asked_points, inverse_listing, prediction_listing
 from model.presentation.comparison import comparison_listing
+from model.presentation.confusion import confusion_listings
 from model.presentation.fit import coefficients_listing, figures_listing
 from model.presentation.holdout import errors_listing
 from model.presentation.inference import diagnostic_listings, findings_listing
@@ -26,8 +27,9 @@ def main_listings(
         inverse_listing(_("Find x from y"), profile, document.questions),
         samples_listing(analysis),
         prediction_listing(profile, points or asked_points(analysis), weight),
+        *confusion_listings(analysis),
     ]
-    if document.split:
+    if document.split and not analysis.fit.objection:
         listings.append(errors_listing(analysis, usual_loss(analysis)))
     return [listing for listing in listings if listing]
 
