@@ -13,6 +13,7 @@ from gui.support.clipboard import spreadsheet_mime_data
 from gui.views import printing
 from gui.views.plot.export import FORMATS, as_image
 from gui.views.window import dialogs
+from gui.views.window.slide import SLIDE_FORMATS, Slide
 from model.analysis.analysis import Analysis
 from model.files.atomic import write_bytes
 from model.files.export import export_csv, export_workbook
@@ -116,6 +117,12 @@ class Exports(QObject):
         if path := self._destination(_("Picture"), suffix):
             content = FORMATS[suffix](self._pictures(), self._session.document.figure.size)
             self._write(path, lambda: write_bytes(path, content()), partial(self.picture, suffix))
+
+    def slide(self, suffix: str, shown: Callable[[], Slide]) -> None:
+        if path := self._destination(_("Slide"), suffix, _("slide")):
+            content = SLIDE_FORMATS[suffix](shown())
+            again = partial(self.slide, suffix, shown)
+            self._write(path, lambda: write_bytes(path, content), again)
 
     def table(self, suffix: str) -> None:
         self._export(

@@ -95,7 +95,7 @@ class DescentController(QObject):
             grip = Symbol("handle", colours.yours, 14 * colours.scale, colours.paper)
             return [*trail, line, *(Dot(at, height, grip) for at, height in handles)]
 
-        self._plot.set_overlay(Overlay(marks, handles=handles))
+        self._plot.set_overlay(Overlay(marks, handles=handles, bare=True))
 
     def _clear(self) -> None:
         self.page.run.setChecked(False)

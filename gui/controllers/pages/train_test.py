@@ -88,7 +88,8 @@ class TrainTestController(QObject):
             rule = rule_marks(profile, found.threshold, frame)
             return [*rule, *on_top, *mistake_marks(*found.mistakes, symbol.size)]
 
-        self._plot.set_overlay(Overlay(marks, hides_residuals=found.threshold is not None))
+        as_rule = found.threshold is not None
+        self._plot.set_overlay(Overlay(marks, hides_residuals=as_rule, bare=as_rule))
 
     def _display_curve(self, curve: DegreeCurve) -> None:
         analysis, notes = self._session.analysis, []

@@ -79,7 +79,7 @@ class YourLineController(QObject):
         handles = handles_of(analysis, weights)
         marks = line_marks(weights, judgement, handles, board.show_absolute)
         self._plot.set_overlay(
-            Overlay(lambda _frame: marks, not board.reveal_best, handles.T.tolist())
+            Overlay(lambda _frame: marks, not board.reveal_best, handles.T.tolist(), bare=True)
         )
 
     def _clear(self) -> None:

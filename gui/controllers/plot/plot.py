@@ -37,6 +37,8 @@ class Overlay(NamedTuple):
     caption: Callable[[Document], str] | None = None
     """Stands in for the equation of a fit that is hidden because it is beside the point."""
     hides_residuals: bool = False
+    bare: bool = False
+    """Leaves out the bands and the questions, which are not what the page is about."""
 
 
 class PlotController(QObject):
@@ -207,7 +209,7 @@ class PlotController(QObject):
 
     def _bounds(self, points: Points) -> tuple[Interval, Interval]:
         """Making room for the questions would give a hidden fit away."""
-        return bounds_of(self._session.analysis, points, self.plot.scales, not self.conceals)
+        return bounds_of(self._session.analysis, points, self.plot.scales, self._asks)
 
     def fit_to_data(self) -> None:
         if self.points and not self.plot.stale:
@@ -253,17 +255,25 @@ class PlotController(QObject):
     @property
     def _view(self) -> View:
         view, overlay = self._session.work.view, self._overlay
+        if overlay and overlay.bare:
+            view = replace(view, confidence_band=False, prediction_band=False)
         return replace(view, residuals=False) if overlay and overlay.hides_residuals else view
+
+    @property
+    def _asks(self) -> bool:
+        """Whether the questions are drawn."""
+        return not (self._overlay and (self._overlay.hides_fit or self._overlay.bare))
 
     @property
     def caption(self) -> Callable[[Document], str] | None:
         return self._overlay.caption if self._overlay else None
 
     def set_overlay(self, overlay: Overlay | None = None) -> None:
-        concealed, view, self._overlay = self.conceals, self._view, overlay
-        if concealed != self.conceals:
-            self.concealed.emit(self.conceals)
-            revealed = overlay is not None and not self.conceals  # The axes hold still for that.
+        concealed, asked, view, self._overlay = self.conceals, self._asks, self._view, overlay
+        if (concealed, asked) != (self.conceals, self._asks):
+            if concealed != self.conceals:
+                self.concealed.emit(self.conceals)
+            revealed = concealed and overlay is not None  # The axes hold still for that.
             if not (revealed or self._session.previewing or self._session.work.view.x_range):
                 self.fit_to_data()
             self._draw_fit()
@@ -291,8 +301,8 @@ class PlotController(QObject):
             return
         layers = no_fit_layers()
         if not self.conceals:
-            layers = fit_layers(analysis, plot.frame(), self._view, size, self._hovered)
-        asked = not (analysis.problem or self.conceals or analysis.shows_regions)
+            layers = fit_layers(analysis, plot.frame(), self._view, size, self._hovered, self._asks)
+        asked = self._asks and not (analysis.problem or analysis.shows_regions)
         plot.question_levels = [question.y for question in analysis.document.questions if asked]
         layers["ghosts"] = list(ghost_marks(analysis, plot.colours, size))
         layers["hover"] = self._hover_marks(size)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Protocol
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMenu
 
 from gui.controllers.classroom import Classroom
 from gui.controllers.files.exports import Exports
@@ -24,6 +24,7 @@ from gui.views.widgets.listing_view import ListingView
 from gui.views.window import dialogs
 from gui.views.window.main_window import MainWindow
 from gui.views.window.manual import Manual
+from gui.views.window.slide import SLIDE_FORMATS
 from model.files.examples import example, example_files, localised
 from model.kinds.linear.kind import Linear
 from model.refusal import Refusal
@@ -80,6 +81,8 @@ class Actions(QObject):
         ):
             signal.connect(self._refresh)
         self._actions["presentation"].setChecked(window.application.presenting)
+        self._actions["table"].setChecked(not self._panes.table.isHidden())
+        self._panes.table_toggled.connect(self._actions["table"].setChecked)
         self._actions["dark"].setChecked(preferences.is_dark())
         self._actions[f"language.{language()}"].setChecked(True)
         self._actions["add_to_menu"].setVisible(desktop_entry.SUPPORTED)
@@ -142,6 +145,12 @@ class Actions(QObject):
             "mark_homework": window.homework.mark,
             **{f"report{suffix}": partial(exports.report, suffix) for suffix in (".pdf", ".html")},
             **{f"picture{suffix}": partial(exports.picture, suffix) for suffix in FORMATS},
+            **{
+                f"slide{suffix}": partial(
+                    exports.slide, suffix, lambda: window.panes_controller.panes.slide()
+                )
+                for suffix in SLIDE_FORMATS
+            },
             **{f"table{suffix}": partial(exports.table, suffix) for suffix in (".csv", ".xlsx")},
             "script": exports.script,
             "new_window": window.application.new_window,
@@ -194,7 +203,8 @@ class Actions(QObject):
             "zoom_out": partial(self._panes.plot.zoom, 1.25),
             **{name: partial(self._switch, name) for name in VIEW_SWITCHES},
             **{f"page.{name}": partial(panes_controller.pages.choose, name) for name in PAGES},
-            "next_pane": self._focus_next_pane,
+            "next_pane": self._panes.focus_next_pane,
+            "table": lambda: self._panes.show_table(not self._panes.shows_table),
             "presentation": self._window.toggle_presentation,
             "dark": lambda: application.prefer(
                 "theme", "light" if preferences.is_dark() else "dark"
@@ -216,9 +226,10 @@ class Actions(QObject):
             self._window.panes_controller.clipboard.copy()
 
     def _edit_data(self, command: Command, own: Callable[[KeepsRows], None] | None = None) -> None:
-        """From the side panel, keys go to the page's `own` rows, not to the table."""
+        """From a page, keys go to the page's `own` rows, not to the table."""
         focused, page = self._panes.focusWidget(), self._window.panes_controller.pages.current
-        if focused is None or not self._panes.panel.isAncestorOf(focused):
+        regions = filter(None, (self._panes.panel, self._panes.centre.picture))
+        if focused is None or not any(region.isAncestorOf(focused) for region in regions):
             command()
         elif own and isinstance(page, KeepsRows):
             own(page)
@@ -231,21 +242,6 @@ class Actions(QObject):
             table.delete_rows()
         else:
             table.clear_cells()
-
-    def _focus_next_pane(self) -> None:
-        panes = self._panes
-        targets: list[QWidget] = [
-            panes.table,
-            panes.plot,
-            panes.panel.tabs,
-            panes.model_bar.y_button,
-        ]
-        focused = panes.focusWidget()
-        regions: list[QWidget] = [panes.table, panes.plot, panes.panel, panes.model_bar]
-        now = next(
-            (n for n, region in enumerate(regions) if focused and region.isAncestorOf(focused)), -1
-        )
-        targets[(now + 1) % len(targets)].setFocus()
 
     def _open_lesson(self) -> None:
         if path := dialogs.choose_file(

@@ -45,6 +45,8 @@ class PanesController(QObject):
         self._offered: Callable[[], None] | None = None
         self._progress = QTimer(self, interval=PROGRESS_MS)
         self._progress.timeout.connect(self._show_progress)
+        self._classroom = classroom
+        classroom.changed.connect(self._hide_parts)
         session.tasks.changed.connect(self._follow_tasks)
         session.settling.connect(panes.finish_typing)
         session.refused.connect(self.tell)
@@ -59,6 +61,10 @@ class PanesController(QObject):
         panes.panel.header.changes.acted.connect(self.table.restore)
         panes.table.menu_requested.connect(panes.menus.table_menu.popup)
         self._show_source()
+        self._hide_parts()
+
+    def _hide_parts(self) -> None:
+        self.panes.hide_parts(self._classroom.board.hidden)
 
     def tell(self, text: str, action: str = "", act: Callable[[], None] | None = None) -> None:
         if text:

@@ -14,6 +14,7 @@ from gui.views.widgets.basic import (
     LiveBox,
     Notice,
     Page,
+    Part,
     Placement,
     Text,
     caption,
@@ -63,7 +64,12 @@ class FitPage(Page):
         )
         layout.insertSpacing(2, 6)
         layout.setContentsMargins(0, 8, 0, 0)
-        self.box = LiveBox(self.weights, self.figures, self.held, self._asking)
+        self.box = LiveBox(
+            Part("coefficients", self.weights),
+            Part("figures", self.figures),
+            self.held,
+            Part("questions", self._asking),
+        )
         self.confusion = ListingView(), ListingView()
         self.rows_box = LiveBox(*self.confusion)
         """For what needs every row. The MAE arrives through it too, into `figures`."""

@@ -113,6 +113,9 @@ class ShelfLifePage(Page):
         super().__init__(setup, self._time_row, self._unit_row, self._below_row, self.box)
         self.set_picture(self._make_picture(), None, self.box)
 
+    def slide_caption(self) -> str:
+        return self.headline.text() if self.headline.isVisible() else ""
+
     def _make_picture(self) -> QWidget:
         self.plot, picture = FitPlot(), QWidget()
         self.plot.setObjectName("shelf_life_plot")

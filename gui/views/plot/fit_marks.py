@@ -174,7 +174,7 @@ def _curve_layers(
     layers = {
         "bands": list(_band_marks(curves[-1], frame, view)),
         "under": under,
-        "fit": list(_question_marks(analysis, frame)),
+        "fit": [],
     }
     lines = [mark for curve in curves for mark in curve.marks(theme)]
     return layers, [*_comparison_marks(analysis, frame), *lines]
@@ -186,7 +186,12 @@ def no_fit_layers() -> Layers:
 
 @np.errstate(all="ignore")
 def fit_layers(
-    analysis: Analysis, frame: Frame, view: View, point_size: float, active: int | None = None
+    analysis: Analysis,
+    frame: Frame,
+    view: View,
+    point_size: float,
+    active: int | None = None,
+    with_questions: bool = True,
 ) -> Layers:
     layers = no_fit_layers()
     if not analysis.problem:
@@ -196,6 +201,8 @@ def fit_layers(
             layers["bands"].append(regions)
         else:
             layers, curves = _curve_layers(analysis, frame, view, rows)
+            if with_questions:
+                layers["fit"] += _question_marks(analysis, frame)
         if analysis.table.id_count > CROWD:  # So many points would hide the curve.
             layers["fit"][:0] = curves
         else:

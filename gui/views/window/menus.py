@@ -59,6 +59,8 @@ MENUS = (
             None,
             Item("picture.png", N_("Plot as PNG…")),
             Item("picture.svg", N_("Plot as SVG…")),
+            Item("slide.png", N_("Slide as PNG…")),
+            Item("slide.pdf", N_("Slide as PDF…")),
             Item("picture.pdf", N_("Plot as PDF…")),
             Item("picture_size", N_("Picture size")),
             None,
@@ -113,6 +115,7 @@ MENUS = (
         None,
         Item("next_pane", N_("Go to the next pane"), ("F6",)),
         None,
+        Item("table", N_("Table"), ("F4", "Ctrl+T"), checkable=True),
         Item("presentation", N_("Presentation mode"), ("F5", "F11"), checkable=True),
         Item("dark", N_("Dark theme"), checkable=True),
         Menu("language", "Language / Ngôn ngữ", tuple(

@@ -1,7 +1,7 @@
 """The controls that say what to fit."""
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt, Signal, SignalInstance
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget, QWidgetAction
 
-from gui.views.widgets.basic import Counter, check_box, label, no_mnemonic, row, tip
+from gui.views.widgets.basic import Counter, Part, check_box, label, no_mnemonic, row, tip
 from gui.views.window.model_menu import ModelMenu
 from model.document.document import Document, ModelSpec, RowWeights
 from model.document.terms import MOST_DEGREE, Term
@@ -90,7 +90,15 @@ class ModelBar(QWidget):
         self._for_x = label(" x"), self.x_button
         self._for_terms = label(" " + _("Degree"), self.degree), self.degree, self.intercept
         for_y = label(" y"), self.y_button
-        layout = row(self.model_button, *for_y, *self._for_x, *self._for_terms, self.options, None)
+        parts: dict[str, Sequence[QWidget]] = {
+            "model.kind": [self.model_button],
+            "model.y": for_y,
+            "model.x": self._for_x,
+            "model.degree": self._for_terms[:2],
+            "model.intercept": [self.intercept],
+            "model.options": [self.options],
+        }
+        layout = row(*(Part(name, row(*widgets)) for name, widgets in parts.items()), None)
         layout.setContentsMargins(4, 0, 4, 0)
         self.setLayout(layout)
 

@@ -71,6 +71,14 @@ class StatusLine(QWidget):
         self.cancel.setVisible(cancellable)
 
 
+def _first_control(region: QWidget) -> QWidget | None:
+    for widget in region, *region.findChildren(QWidget):
+        takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        if takes_tab and widget.isVisible() and widget.isEnabled():
+            return widget
+    return None
+
+
 class Panes(QWidget):
     table_toggled = Signal(bool)
 
@@ -162,6 +170,18 @@ class Panes(QWidget):
         """What the centre shows."""
         plot, own = self.plot, self.centre.picture
         return [plot] if own is None else [plot, own] if plot.isVisible() else [own]
+
+    def focus_next_pane(self) -> None:
+        """Of those on show. Each is entered at its first control."""
+        picture, focused = self.centre.picture, self.focusWidget()
+        regions = self.table, self.plot, picture, self.panel, self.model_bar
+        entrances = [
+            (region, first) for region in regions if region and (first := _first_control(region))
+        ]
+        inside = (
+            n for n, (r, _first) in enumerate(entrances) if focused and r.isAncestorOf(focused)
+        )
+        entrances[(next(inside, -1) + 1) % len(entrances)][1].setFocus()
 
     def finish_typing(self) -> None:
         """A shortcut takes no focus, so what is half typed would otherwise be missed."""

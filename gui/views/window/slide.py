@@ -121,4 +121,4 @@ def slide_pdf(slide: Slide) -> bytes:
     return bytes(buffer.data().data())
 
 
-FORMATS = {".png": slide_png, ".pdf": slide_pdf}
+SLIDE_FORMATS = {".png": slide_png, ".pdf": slide_pdf}
