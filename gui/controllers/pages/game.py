@@ -16,8 +16,7 @@ from model.analysis.analysis import Analysis
 from model.document.numbers import require_number
 from model.presentation.listing import Listing
 from model.refusal import Refusal
-from model.support.formatting import format_exact
-from model.support.i18n import N_, _
+from model.support.i18n import N_
 from model.teaching.game import Game, Round, score_listing
 
 
@@ -53,8 +52,7 @@ class GameController(QObject):
             self.page.own.setVisible(board.game.round is None)
         self.page.play.setVisible(board.game is not None)
         self.page.listing.display(listing)
-        noise = _("noise {size}").format(size=format_exact(game.noise)) if game else ""
-        self.page.truth.say(f"{game.revealed()}, {noise}" if game else "")
+        self.page.truth.say(game.revealed() if game else "")
 
         def marks(frame: Frame) -> list[Mark]:
             if game is None or analysis.axes is None:

@@ -1,0 +1,39 @@
+"""How a table of made-up data is drawn."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from model.refusal import Refusal
+from model.support.i18n import _
+
+Shape = Literal["function", "blobs", "ring", "chessboard"]
+"""All but the first give two classes."""
+FEWEST_POINTS, MOST_POINTS = 2, 1_000
+LARGEST = 1e12
+
+
+@dataclass(frozen=True)
+class Recipe:
+    formula: str = "1 + 2*x"
+    """The true function of x. Classes have no use for it, nor for `low` and `high`."""
+    low: float = 0.0
+    high: float = 5.0
+    count: int = 30
+    noise: float = 1.0
+    """A standard deviation: of y, or of each coordinate of a point in a class."""
+    seed: int = 0
+    shape: Shape = "function"
+
+    def __post_init__(self) -> None:
+        if not -LARGEST <= self.low < self.high <= LARGEST or math.isclose(self.low, self.high):
+            raise Refusal(_("The range of x must run from a smaller number to a larger one."))
+        if not FEWEST_POINTS <= self.count <= MOST_POINTS:
+            message = _("The number of points runs from {least} to {most}.")
+            raise Refusal(message.format(least=FEWEST_POINTS, most=MOST_POINTS))
+        if not (0 <= self.noise <= LARGEST and self.seed >= 0):
+            raise Refusal(_("The noise and the seed must be 0 or more."))
+
+    @property
+    def has_classes(self) -> bool:
+        return self.shape != "function"
