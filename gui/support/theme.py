@@ -126,7 +126,7 @@ def apply(dark: bool, presenting: bool) -> None:
     QToolTip.setPalette(palette)
     if dark:  # The style's outlines vanish on a dark page, so fields stand out by their fill.
         palette.setColor(roles.Base, QColor(theme.rule))
-    for field in "QLineEdit", "QCheckBox", "QSpinBox":
+    for field in "QLineEdit", "QCheckBox", "QRadioButton", "QSpinBox":
         QApplication.setPalette(palette, field)  # type: ignore[arg-type]
     base = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
     base.setPointSizeF(max(base.pointSizeF(), 10) * theme.scale)

@@ -17,25 +17,29 @@ MOST_MARKED = 2_000
 class Marked(NamedTuple):
     """Places on the main plot, as x and y."""
 
-    test: tuple[Floats, Floats]
+    test: dict[int, tuple[Floats, Floats]]
+    """By the kind of point."""
     mistakes: tuple[Floats, Floats]
     threshold: float | None
     """In the units of the data; None unless the fit is read as a rule."""
 
 
 def marked(analysis: Analysis, as_rule: bool) -> Marked | None:
-    """None where there is no plot, and for a classifier, whose own plot marks all this."""
-    if analysis.axes is None or analysis.reader.classes:
+    """None where there is no plot. A classifier's own plot has its threshold and mistakes."""
+    if analysis.axes is None:
         return None
     rows = analysis.reader.sample(MOST_MARKED)
-    x, y, _kinds = placed(analysis, rows)
+    x, y, kinds = placed(analysis, rows)
     wrong, threshold = np.zeros(len(x), bool), None
-    if as_rule:
+    if as_rule and not analysis.reader.classes:
         with suppress(Refusal):  # y is not two classes, as the table of errors says.
             score, fitted = Scorer.of(analysis, Loss.ZERO_ONE), analysis.results_of(rows).fitted
             wrong = (score(rows.y, fitted, None) > 0) & rows.usable & np.isfinite(fitted)
             threshold = analysis.profile.response.measured(np.array([score.threshold])).item()
-    return Marked((x[rows.test], y[rows.test]), (x[wrong], y[wrong]), threshold)
+    owns = {kind: rows.test & (kinds == kind) for kind in set(kinds[rows.test].tolist())}
+    return Marked(
+        {kind: (x[own], y[own]) for kind, own in owns.items()}, (x[wrong], y[wrong]), threshold
+    )
 
 
 def crossings(x: Floats, y: Floats, level: float) -> Floats:

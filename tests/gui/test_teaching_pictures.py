@@ -1,5 +1,7 @@
 """What the teaching pages draw in the centre."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -102,3 +104,38 @@ def test_one_click_switches_to_a_linear_fit_and_undo_goes_back(app):
     assert app.weights == pytest.approx([106.2, -11.4])
     app.do("undo")
     assert app.page.switch.isVisible()
+
+
+def test_a_classifier_shows_its_test_points_on_top_and_no_sticks(app):
+    app.window.files.open_example(example_of(KINDS["logistic"]))
+    app.do("page.train_test")
+    on_top = marks(app.plot, Dots, "overlay")
+    assert sum(len(dots.x) for dots in on_top) == app.session.analysis.fit.extent.test_rows > 0
+    assert {dots.symbol.shape for dots in on_top} == {"triangle"}
+    assert not marks(app.plot, Segments, "under")
+
+
+@pytest.mark.parametrize("rate", ["0.1", "1e300"])
+@pytest.mark.parametrize(
+    ("x", "y", "degree", "intercept"),
+    [
+        (YEARS, POTENCY, 1, False),
+        (YEARS, YEARS * 0, 1, True),
+        (YEARS * 1e9 + 1e12, POTENCY * 1e-9, 1, True),
+        (np.arange(2000.0, 2030), np.sin(np.arange(30)), 12, True),
+    ],
+)
+def test_descent_draws_awkward_surfaces(app, x, y, degree, intercept, rate):
+    app.load(x=x, y=y)
+    app.session.apply(
+        "", lambda d: d.with_spec(replace(d.spec, degree=degree, intercept=intercept))
+    )
+    app.do("page.descent")
+    app.enter(app.page.rate, rate)
+    for _scaling in "on", "off":
+        app.page.step.click()
+        for chart in app.page.surface, app.page.section:
+            chart.grab()
+            assert np.isfinite(chart.frame().x_range + chart.frame().y_range).all()
+        app.click(app.page.scaled)
+    assert app.page.surface.isVisible() == intercept

@@ -70,7 +70,7 @@ class DescentController(QObject):
             page.run.setChecked(False)
         texts = [format_number(weight, 5) for weight in descent.weights]
         now = ", ".join(texts if len(texts) <= MOST_NAMED else [*texts[:MOST_NAMED], "…"])
-        page.weights.say(f"W = ({now})   L = {format_number(losses[-1])}")
+        page.weights.say(f"W = ({now})   L\u00a0=\u00a0{format_number(losses[-1])}")
         page.status.say(descent.explanation(surface, method, "stable_rate" in board.hidden))
         page.display_controls(method, descent.steps, going)
         page.losses.display(losses, analysis.least_squares.loss)

@@ -78,17 +78,21 @@ class TrainTestController(QObject):
         if found is None:
             self._plot.set_overlay()
             return
-        profile, cloud = self._session.analysis.profile, self._plot.plot.cloud
+        analysis, cloud = self._session.analysis, self._plot.plot.cloud
 
         def marks(frame: Frame) -> list[Mark]:
-            symbol = cloud.symbol(Kind.TEST, frame.theme)
-            on_top: list[Mark] = [Dots(*found.test, symbol)]  # Others may lie on the same spots.
+            """Test points are drawn again on top, since others may lie on the same spots."""
+            on_top: list[Mark] = [
+                Dots(*places, cloud.symbol(kind, frame.theme))
+                for kind, places in found.test.items()
+            ]
             if found.threshold is None:
                 return on_top
-            rule = rule_marks(profile, found.threshold, frame)
-            return [*rule, *on_top, *mistake_marks(*found.mistakes, symbol.size)]
+            rule = rule_marks(analysis.profile, found.threshold, frame)
+            size = cloud.symbol(Kind.TEST, frame.theme).size
+            return [*rule, *on_top, *mistake_marks(*found.mistakes, size)]
 
-        as_rule = found.threshold is not None
+        as_rule = found.threshold is not None or analysis.kind.takes_labels
         self._plot.set_overlay(Overlay(marks, hides_residuals=as_rule, bare=as_rule))
 
     def _display_curve(self, curve: DegreeCurve) -> None:

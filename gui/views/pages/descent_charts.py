@@ -30,9 +30,14 @@ def _thinned(count: int) -> Ints:
     return np.unique(np.concatenate((np.arange(MOST_DRAWN // 2), later, later + 1, [count - 1])))
 
 
+def _placeable(values: Floats) -> Floats:
+    """A step that overflowed is simply out of sight."""
+    return np.where(np.isnan(values), np.inf, values)
+
+
 def _path_marks(x: Floats, y: Floats, best: tuple[float, float]) -> list[Mark]:
     colours, drawn = theme.current(), _thinned(len(x))
-    size = colours.scale
+    size, x, y = colours.scale, _placeable(x), _placeable(y)
     return [
         Line(x[drawn], y[drawn], colours.pen(colours.yours, 2)),
         Dots(x[:MOST_DOTTED], y[:MOST_DOTTED], Symbol("dot", colours.yours, 6 * size)),
@@ -103,7 +108,7 @@ class LossChart(Chart):
         self.name_axes(_("Step"), "L(W)")
 
     def display(self, losses: Floats, lowest: float) -> None:
-        colours, drawn = self.colours, _thinned(len(losses))
+        colours, drawn, losses = self.colours, _thinned(len(losses)), _placeable(losses)
         self.include((0, max(len(losses) - 1, 10)), (0, extent(losses)[1]))
         self.setAccessibleDescription(format_number(losses[-1]))
         self.draw(

@@ -38,8 +38,8 @@ from gui.views.window.slide import Slide
 from model.support.i18n import _
 
 TABLE_WIDTH, PANEL_WIDTH = 205, 440
-PANEL_WIDTH_PRESENTING = 470, 540
-"""The least and the most. Beyond that, the pictures would have less than half a projector."""
+WIDEST_PANEL_PRESENTING = 540
+"""Beyond that, the pictures would have less than half a projector."""
 
 
 class StatusLine(QWidget):
@@ -156,8 +156,8 @@ class Panes(QWidget):
 
     def _make_room_for_panel(self, page: Page) -> None:
         if self._presenting and self.panel.isVisible() and not self.panes_chosen:
-            least, most = PANEL_WIDTH_PRESENTING
-            self._give_width(2, min(max(page.least_width, self.panel.tabs_width, least), most))
+            wanted = max(page.least_width, self.panel.tabs_width, PANEL_WIDTH)
+            self._give_width(2, min(wanted, WIDEST_PANEL_PRESENTING))
 
     def _give_width(self, pane: int, width: int) -> None:
         """At the centre's cost."""
@@ -196,7 +196,8 @@ class Panes(QWidget):
 
     def _reveal_panel(self) -> None:
         if not (self.panel.isHidden() or self.splitter.sizes()[2]):
-            self._give_width(2, PANEL_WIDTH_PRESENTING[0] if self._presenting else PANEL_WIDTH)
+            self._give_width(2, PANEL_WIDTH)
+            self._make_room_for_panel(self.panel.page)
 
     def _note_choice(self) -> None:
         self.panes_chosen = True
