@@ -82,6 +82,11 @@ def test_another_product_or_test_is_no_further_batch(text, read, contents):
     assert contents(read(text))["Assay"] == ASSAYS
 
 
+def test_a_condition_may_have_a_remark_beside_it(read, contents):
+    text = f"{HEADER}25°C/60%RH,long term\n0,about 100\n3,99\n6,98\n40°C/75%RH,hot\n{FAST}"
+    assert contents(read(text))["Section"] == thrice("25°C/60%RH long term", "40°C/75%RH hot")
+
+
 def test_a_batch_may_go_on_over_a_page(read, contents):
     text = f"Lot 1\n{HEADER}{SLOW}Lot 2\n{HEADER}{FAST}\nLot 2\n{HEADER}9,90\n12,87\n"
     assert contents(read(text))["Batch"] == ["Lot 1"] * 3 + ["Lot 2"] * 5
@@ -131,6 +136,7 @@ def test_a_short_table_above_a_wider_one_is_asked_about(read, contents):
 @pytest.mark.parametrize(
     ("header", "rows"),
     [
+        ("Time point,Assay", "Initial,about 100\n3M,99\n6M,98\n9M,97\n"),
         ("Batch,0,3,6", ",100,99,98\n,101,97,93\n"),
         ("Month,Assay,Water", "Limit,95.0-105.0,NMT 3.0\n0,100,1\n3,99,2\n6,98,2\n"),
         (

@@ -34,7 +34,7 @@ def find_clutter(scans: Sequence[Scan], layout: Layout, blocks: str | None) -> C
     if scans[0].number_count + scans[0].date_count == count:
         return Clutter()
     rows = Rows(scans, layout)
-    remarks, dropped = rows.comments & ~rows.batch_lines | rows.repeats, rows.blank.copy()
+    remarks, dropped = rows.comments & ~rows.announcements | rows.repeats, rows.blank.copy()
     if not rows.valued.any():
         return Clutter(np.flatnonzero(remarks | dropped), int(remarks.sum()))
     second, end = None, count - int((rows.valued & ~rows.sentences)[::-1].argmax())

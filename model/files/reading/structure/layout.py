@@ -15,7 +15,7 @@ from model.files.reading.structure.titles import storage_in
 from model.parsing.cell import Kind, clean, read_cell
 from model.parsing.numbers import in_brackets
 from model.parsing.placeholders import is_placeholder
-from model.parsing.times import read_time
+from model.parsing.times import is_start, read_time
 from model.refusal import Refusal
 from model.support.i18n import _
 from model.table.table import MOST_COLUMNS
@@ -196,12 +196,16 @@ class Survey:
         return self.spans(line) and bool(line.words & self.numeric)
 
     def _follows_header(self, line: Line) -> bool:
-        """Units, limits, or a first row such as “B01, Initial, <0.05”."""
+        """Units, limits, a heading, or a first row such as “B01, Initial, <0.05”."""
         if (
             line.is_units
             or line.is_repetitive
             or words.BATCH.fullmatch(" ".join(line.cells).strip())
         ):
+            return True
+        lead = line.cells[min(line.filled)]
+        is_first_time = is_start(lead) and sum(map(bool, map(read_time, line.cells))) == 1
+        if min(self.used) in line.filled and (is_first_time or storage_in(lead)):
             return True
         labels = (line.words & self.used) - self.numeric
         if any(ln.cells[p] == line.cells[p] for p in labels for ln in self.body if p in ln.words):

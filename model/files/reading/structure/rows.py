@@ -9,6 +9,7 @@ import numpy as np
 from model.files.reading.cells import words
 from model.files.reading.cells.scan import Scan
 from model.files.reading.structure.layout import Layout, is_value
+from model.files.reading.structure.titles import storage_in
 from model.parsing.cell import Kind, read_cell
 from model.parsing.placeholders import is_placeholder
 from model.parsing.times import read_time
@@ -68,15 +69,16 @@ class Rows:
             if scan.is_text and scan in self.results:
                 entries |= alone.matching(words.is_entry)
             titles[alone.rows[(alone.kinds == Kind.TEXT) & ~entries]] = True
-        return titles | self.batch_lines
+        return titles | self.announcements
 
     @cached_property
-    def batch_lines(self) -> Mask:
-        """A batch may be announced in a comment too, or in two cells."""
+    def announcements(self) -> Mask:
+        """A batch or a condition may be announced in a comment too, or in two cells."""
         found = np.zeros(len(self.filled), bool)
         short = (self.filled > 0) & (self.filled < 3) & (self.values <= self.names)
         for row in np.flatnonzero(short & ~self.repeats)[:MOST_TRIED]:
-            found[row] = bool(words.BATCH.match(self.line(row)))
+            is_condition = not self.scans[0].is_text and storage_in(self.scans[0].text_at(row))
+            found[row] = bool(is_condition or words.BATCH.match(self.line(row)))
         return found
 
     def cells(self, row: int) -> list[str]:
@@ -130,7 +132,7 @@ class Rows:
         wordy = ~self.valued & ~self.comments & (self.filled > 1) & (self.names > 0)
         last_comments = self.comments & np.roll(self.is_data, -1)
         apart = self.titles & np.roll(self.blank, 1)
-        others = (wordy | last_comments) & ~self.batch_lines | apart | self._numbered_headers
+        others = (wordy | last_comments) & ~self.announcements | apart | self._numbered_headers
         rows = np.flatnonzero(others | self.repeats)
         first, end = self.valued.argmax(), len(wordy) - self.valued[::-1].argmax()
         rows = rows[(first < rows) & (rows < end)]
@@ -160,7 +162,7 @@ class Rows:
     def starts_table(self, gap: int, header: int) -> bool:
         """Whether the rows below `header` are other than a sequel to those above `gap`."""
         following = header + 1 + int(self.valued[header + 1 :].argmax())
-        if self.comments[header] and not self.batch_lines[header]:
+        if self.comments[header] and not self.announcements[header]:
             return self.starts_over(following)
         if self.titles[header]:
             return self._changes_first_column(gap, header)

@@ -58,7 +58,7 @@ def _is_study(rows: Rows) -> bool:
 
 
 def _time_column(rows: Rows) -> Scan | None:
-    first, layout = int(rows.is_data.argmax()), rows.layout
+    first, layout = int(rows.valued.argmax()), rows.layout
     units = [*(layout.units.cells if layout.units else ()), *[""] * len(layout.names)]
     for scan, name, unit in zip(rows.scans, layout.names, units, strict=False):
         bare = is_time_name(name) and not (unit or unit_of_name(name))
@@ -128,7 +128,7 @@ def _restarts_after_blanks(rows: Rows, kept: Mask) -> list[int]:
     """The rows where time starts again, if no column tells them from the first rows."""
     times = _time_column(rows)
     after_blanks = np.flatnonzero(rows.is_data & kept & np.roll(rows.blank, 1))[:MOST_TRIED]
-    first = int(rows.is_data.argmax())
+    first = int(rows.valued.argmax())
     if times is None or rows.labels:
         return []
     starts = [row for row in after_blanks.tolist() if row > first and _is_zero(times.cell_at(row))]
