@@ -84,7 +84,7 @@ class Scale:
         step = math.ceil(least_step)
         powers = range(math.floor(lowest / step) * step, math.floor(highest) + 1, step)
         values = [float(f"{factor}e{power}") for power in powers for factor in factors]
-        values = [value for value in values if lowest <= math.log10(value) <= highest]
+        values = [value for value in values if value and lowest <= math.log10(value) <= highest]
         if len(values) < 3 and 0 < highest - lowest < 1.5:
             low, high = 10.0**lowest, 10.0**highest
             values = even_ticks(low, high, high * least_step * _LN10)[1] or values
