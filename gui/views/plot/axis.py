@@ -89,6 +89,8 @@ class ChartAxis(pg.AxisItem):
             samples = self._origin and date_ticks(self._origin, low, high, (high - low) / 6)
             texts = self.tickStrings(samples or [low, high], 1, (high - low) / 2)
             characters = max(map(len, texts))
+        elif length < 16 * self._digit:  # A low chart would be left with one tick.
+            characters = 0
         rough = max((high - low) * self._digit * (characters + 2.5) / length, self.least_step)
         if self._origin and (dates := date_ticks(self._origin, low, high, rough)):
             return [(rough, dates)]
