@@ -67,7 +67,7 @@ class Nature:
         decimals = _decimals(self.high - self.low, 3)
         step = 10.0**-decimals
         first, last = math.ceil(self.low / step - 1e-6), math.floor(self.high / step + 1e-6)
-        x: Floats = np.arange(first, last + 1) * step
+        x: Floats = np.arange(first, last + 1, dtype=np.float64) * step
         return x.round(decimals)
 
     @lazy
