@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -10,11 +10,12 @@ from PySide6.QtCore import QObject, Signal
 from gui.controllers.session import OpenDocument, Session
 from model.analysis.analysis import Analysis
 from model.analysis.holdout import Loss
-from model.document.document import View
+from model.document.document import Document, View
 from model.support.arrays import Floats
 from model.teaching.descent import Descent, Method
 from model.teaching.game import Game
 from model.teaching.lessons import Lesson, Situation
+from model.teaching.sampling import Sampling
 from model.teaching.your_line import first_guess
 
 
@@ -32,6 +33,7 @@ class Board:
     game: Game | None = None
     scored: bool = False
     truth_shown: bool = False
+    sampling: Sampling = field(default_factory=Sampling)
     lesson: Lesson | None = None
     step: int = 0
     hidden: frozenset[str] = frozenset()
@@ -46,6 +48,8 @@ class Classroom(QObject):
         super().__init__(session)
         self._session, self._may_leave = session, may_leave
         self.board = Board()
+        self.own_function = "", "1"
+        """With its noise, as the teacher typed them. It lasts from one game to the next."""
         self._spec = session.document.spec
         session.replaced.connect(self._wipe)
         session.committed.connect(self._follow_model)
@@ -94,6 +98,9 @@ class Classroom(QObject):
         if self.board.game:  # Whoever asks for the next round is done with this one's sample.
             self._session.work.scratch = True
         self._take_over(OpenDocument(game.start(), View(tab="game")), game=game)
+
+    def start_made_data(self, document: Document, tab: str) -> None:
+        self._take_over(OpenDocument(document, View(tab=tab)))
 
     def leave(self) -> None:
         if self._may_leave():

@@ -11,6 +11,7 @@ import numpy as np
 from model.document import roles
 from model.document.criteria import Criteria
 from model.document.figure import FigureSetup
+from model.document.recipe import Recipe
 from model.document.terms import MOST_DEGREE, Term
 from model.refusal import Refusal
 from model.support.i18n import _
@@ -193,6 +194,8 @@ class Source:
     """With `decimal`, the file's conventions, which settle what is typed later."""
     reading: tuple[tuple[str, str | int], ...] = ()
     """The options that it was read with, by name, for the next file of its kind."""
+    recipe: Recipe | None = None
+    """Of data that were made up."""
 
 
 @dataclass(frozen=True)

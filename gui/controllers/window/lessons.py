@@ -31,13 +31,14 @@ class LessonController(QObject):
 
     def _refresh(self) -> None:
         lesson, number = self._classroom.board.lesson, self._classroom.board.step
-        if (state := (lesson, number, self._session.set_aside is None)) == self._shown:
+        game = self._classroom.board.game
+        if (state := (lesson, number, game, self._session.set_aside is None)) == self._shown:
             return
         self._shown = state
         if self._session.set_aside is None:
             self._bar.hide()
         elif lesson is None:
-            self._bar.display(_("Nature’s game"))
+            self._bar.display(_("Nature’s game") if game else _("Made-up data"))
         elif number == len(lesson.steps):
             action = _("Next lesson") if self._following(lesson) else ""
             self._bar.display(

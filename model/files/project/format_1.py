@@ -151,7 +151,9 @@ def _settings(old: Settings) -> format_2.Settings:
             stored_at="",
         ),
         pin=_pin(old.pin) if old.pin else None,
-        source=format_2.Source(**asdict(old.source), reading=()) if old.source else None,
+        source=format_2.Source(**asdict(old.source), reading=(), recipe=None)
+        if old.source
+        else None,
         set_aside=(),
         figure=format_2.Figure("", (), means=False, size=format_2.PictureSize(160, 100, 300)),
     )

@@ -82,6 +82,16 @@ class Pin(Strict, frozen=True):
     y_formula: str
 
 
+class Recipe(Strict, frozen=True):
+    formula: str
+    low: float
+    high: float
+    count: int
+    noise: float
+    seed: int
+    shape: Literal["function", "blobs", "ring", "chessboard"]
+
+
 class Source(Strict, frozen=True):
     name: str
     sha256: str
@@ -89,6 +99,7 @@ class Source(Strict, frozen=True):
     decimal: str | None
     dates: str | None
     reading: tuple[tuple[str, str | int], ...]
+    recipe: Recipe | None
 
 
 class AxisSetup(Strict, frozen=True):

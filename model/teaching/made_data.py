@@ -1,0 +1,107 @@
+"""A recipe as an ordinary document, which follows the recipe as that changes."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from model.document.document import Document, ModelSpec, Source
+from model.document.recipe import Recipe
+from model.document.terms import Term
+from model.kinds.switching import CLASSIFIER
+from model.support.formatting import format_exact
+from model.support.i18n import N_, _
+from model.table import Cells, Column, Table
+from model.teaching.nature import Nature, observe_classes
+
+
+class Ready(NamedTuple):
+    title: str
+    recipe: Recipe
+
+
+READY = (
+    Ready(N_("A line"), Recipe()),
+    Ready(N_("A parabola"), Recipe("(x - 2)^2")),
+    Ready(N_("A wave"), Recipe("sin(x)", high=6, noise=0.3)),
+    Ready(N_("A decay"), Recipe("10*exp(-0.7*x)", noise=0.5)),
+    Ready(N_("No relation"), Recipe("3")),
+    Ready(N_("Two classes: blobs"), Recipe(count=100, shape="blobs")),
+    Ready(N_("Two classes: a ring"), Recipe(count=100, noise=0.5, shape="ring")),
+    Ready(N_("Two classes: a chessboard"), Recipe(count=100, noise=0.5, shape="chessboard")),
+)
+
+
+def table_of(names: tuple[str, ...], cells: list[Cells]) -> Table:
+    return Table.loaded(list(map(Column.loaded, range(len(cells)), names, cells)))
+
+
+def _drawn(recipe: Recipe) -> Table:
+    seed = recipe.seed, 0
+    if recipe.has_classes:
+        points, classes = observe_classes(recipe, seed)
+        labels = Cells(np.full(recipe.count, np.nan), np.array(["A", "B"], object)[classes])
+        return table_of(("x1", "x2", "y"), [*map(Cells, points), labels])
+    x, y = Nature.of(recipe).observe(recipe.count, seed)
+    return table_of(("x", "y"), [Cells(x[0]), Cells(y)])
+
+
+def _source(recipe: Recipe) -> Source:
+    summary = _("Synthetic data.")
+    if not recipe.has_classes:
+        summary += f" {Nature.of(recipe).text()}, σ = {format_exact(recipe.noise)}."
+    return Source(_("Made-up data"), summary=summary, recipe=recipe)
+
+
+def made(recipe: Recipe) -> Document:
+    table = _drawn(recipe)
+    *xs, y = (Term.of(column.key) for column in table.columns)
+    spec = ModelSpec(y, tuple(xs))
+    if recipe.has_classes:
+        spec = CLASSIFIER.suited(spec, table)
+    return Document(spec, source=_source(recipe), table=table)
+
+
+def _drawn_keys(recipe: Recipe) -> range:
+    return range(3 if recipe.has_classes else 2)
+
+
+def recipe_of(document: Document) -> Recipe | None:
+    """None if the table was not made here, or has lost the columns that were."""
+    recipe = document.source.recipe if document.source else None
+    if recipe is None or document.table.stacked_from:
+        return None
+    whole = {c.key for c in document.table.columns if len(c.original.base) == recipe.count}
+    return recipe if whole.issuperset(_drawn_keys(recipe)) else None
+
+
+def _with_edits(fresh: Table, old: Table, old_count: int) -> Table:
+    """With what was done by hand to `old`, whose first `old_count` rows were drawn."""
+    kept, added = np.arange(min(old_count, len(fresh))), np.arange(old_count, old.id_count)
+    table, new_ids = fresh.insert_rows(len(fresh), len(added)) if len(added) else (fresh, added)
+    was, now = np.concatenate((kept, added)), np.concatenate((kept, new_ids))
+    columns = []
+    for column in old.columns:
+        if column.key < len(fresh.columns):
+            by_hand = np.isin(was, column.changed_ids()) | (was >= old_count)
+            drawn, cells = fresh.column(column.key), column.current.read(was[by_hand])
+            drawn = drawn.moved(now[by_hand], cells) if len(cells) else drawn
+            columns.append(replace(drawn, name=column.name))
+        else:
+            own = Column(column.key, column.name)
+            columns.append(own.entered(now, column.current.read(was), column.origin))
+    table = replace(table, columns=tuple(columns), filters=old.filters)
+    if len(left_out := now[old.left_out.holds(was)]):
+        table = table.leave_out(left_out)
+    return table.delete_rows(gone) if len(gone := now[old.deleted.holds(was)]) else table
+
+
+def remade(document: Document, recipe: Recipe) -> Document:
+    """The model and all edits by hand stay, unless the table needs other columns."""
+    old = recipe_of(document)
+    if old is None or old.has_classes != recipe.has_classes:
+        return made(recipe)
+    if old == recipe:
+        return document
+    table = _with_edits(_drawn(recipe), document.table, old.count)
+    return replace(document, table=table, source=_source(recipe)).with_split(document.split)

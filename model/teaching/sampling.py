@@ -1,0 +1,267 @@
+"""One model fitted to many samples from the same truth, and what the fits say together."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from model.analysis.analysis import Analysis
+from model.document.document import Document, ModelSpec
+from model.document.recipe import Recipe
+from model.document.response import Response
+from model.kinds.fitted import Fitted
+from model.kinds.linear.kind import Linear
+from model.kinds.registry import kind_called
+from model.refusal import Refusal
+from model.support.arrays import Floats, Mask
+from model.support.i18n import _
+from model.support.lazy import lazy
+from model.table import Cells
+from model.teaching.made_data import recipe_of, table_of
+from model.teaching.nature import Nature
+
+X, Y = 0, 1
+MOST_SAMPLES, MOST_TRIED = 1_000, 12
+TEST_POINTS, DENSE_POINTS = 1_000, 2_000
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(120)
+"""They average exactly over the range, even the wild ends of a high degree."""
+
+
+class NeedsFunction(Refusal):
+    """The table was not drawn from a known function."""
+
+
+class Trial(NamedTuple):
+    x: Floats
+    y: Floats
+    curve: Floats
+    """At `Experiment.grid`, in the units of y."""
+    coefficients: Floats
+    low: Floats
+    high: Floats
+    """With `low`, the intervals of the coefficients; NaN where there are none."""
+    test_error: float
+    """The MSE on fresh observations, which nothing else uses."""
+
+
+class Target(NamedTuple):
+    """The curve of the model's form that lies closest to the truth, by least squares."""
+
+    labels: list[str]
+    coefficients: Floats
+    is_truth: bool
+    """Whether the model can be the true function itself."""
+
+
+class Errors(NamedTuple):
+    """Each is a mean over the range of x."""
+
+    bias_squared: float
+    variance: float
+    noise: float
+    test_error: float
+
+    @property
+    def total(self) -> float:
+        return self.bias_squared + self.variance + self.noise
+
+
+def _predicted(fit: Fitted, x: Floats) -> Floats:
+    return fit.scale.measured(fit.mean({X: x}, len(x)))
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """Equal experiments give equal trials, and all models of one recipe see the same samples."""
+
+    recipe: Recipe
+    spec: ModelSpec
+    level: float = 0.95
+    names: tuple[str, str] = "x", "y"
+
+    @classmethod
+    def of(cls, document: Document) -> Experiment:
+        recipe, spec = recipe_of(document), document.spec
+        if recipe is None or recipe.has_classes:
+            raise NeedsFunction(
+                _(
+                    "To sample again we must know the true function, so this page needs data "
+                    "that were made up from one. Your own work is kept."
+                )
+            )
+        response = Response.of(spec.y).column if spec.y else None
+        if response != Y or set(spec.columns) != {X, Y} or kind_called(spec.kind).takes_labels:
+            raise Refusal(_("To sample again, the model must predict the number y from x alone."))
+        names = document.table.column(X).name, document.table.column(Y).name
+        return cls(recipe, spec, document.level, names)
+
+    @lazy
+    def nature(self) -> Nature:
+        return Nature.of(self.recipe)
+
+    def _along(self, shares: Floats) -> Floats:
+        return self.recipe.low + (self.recipe.high - self.recipe.low) * shares
+
+    @lazy
+    def grid(self) -> Floats:
+        return self._along((_NODES + 1) / 2)
+
+    @lazy
+    def truth(self) -> Floats:
+        """At `grid`."""
+        return self.nature.truth({X: self.grid})
+
+    def _analysis(self, x: Floats, y: Floats) -> Analysis:
+        table = table_of(self.names, [Cells(x), Cells(y)])
+        return Analysis(Document(self.spec, self.level, table=table))
+
+    @lazy
+    @np.errstate(all="ignore")
+    def target(self) -> Target | None:
+        """None if no such curve is the closest, as when a decay is fitted to a line."""
+        x = self._along((np.arange(DENSE_POINTS) + 0.5) / DENSE_POINTS)
+        analysis = self._analysis(x, self.nature.truth({X: x}))
+        if analysis.kind.takes_terms or analysis.beside:  # A penalty is no part of the truth.
+            spec = Linear().suited(self.spec, analysis.table)
+            analysis = Analysis(replace(analysis.document, spec=spec))
+        if analysis.problem or analysis.fit.objection:
+            return None
+        fit = analysis.finished().fit
+        gap = np.abs(_predicted(fit, self.grid) - self.truth).max()
+        rounding = 1e-9 * self.nature.size
+        sizes = np.abs(fit.coefficients)
+        exact = np.where(sizes < 1e-11 * sizes.max(), 0, fit.coefficients)
+        is_truth = bool(gap <= rounding)
+        return Target(fit.labels(), exact if is_truth else fit.coefficients, is_truth)
+
+    @np.errstate(all="ignore")
+    def trial(self, number: int) -> Trial | Refusal:
+        """A sample may be one that the model cannot fit."""
+        recipe = self.recipe
+        values, y = self.nature.observe(recipe.count, (recipe.seed, 1, number))
+        analysis = self._analysis(values[X], y)
+        if problem := analysis.problem or analysis.fit.objection:
+            return Refusal(problem)
+        fit, random = analysis.fit, np.random.default_rng((recipe.seed, 2, number))
+        # One from each slice of the range, so that no test happens to miss the ends.
+        fresh_x = self._along((np.arange(TEST_POINTS) + random.random(TEST_POINTS)) / TEST_POINTS)
+        fresh_y = self.nature.truth({X: fresh_x}) + random.normal(0, recipe.noise, TEST_POINTS)
+        error = float(np.mean((fresh_y - _predicted(fit, fresh_x)) ** 2))
+        curve = _predicted(fit, self.grid)
+        if not (error < 1e200 and (np.abs(curve) < 1e100).all()):
+            return Refusal(_("The fitted curve has no value on part of the range of x."))
+        tests, unknown = analysis.tests, np.full(len(fit.coefficients), np.nan)
+        low, high = (tests.low, tests.high) if tests else (unknown, unknown)
+        return Trial(values[X], y, curve, fit.coefficients, low, high, error)
+
+    def run(self, count: int) -> Samples:
+        return Samples(self, tuple(map(self.trial, range(count))))
+
+
+class Estimates(NamedTuple):
+    """Of one coefficient, from each sample in turn."""
+
+    label: str
+    truth: float
+    values: Floats
+    low: Floats
+    high: Floats
+
+    @property
+    def judged(self) -> Mask:
+        """Which samples have an interval."""
+        return np.isfinite(self.high - self.low)
+
+    @property
+    def missed(self) -> Mask:
+        return self.judged & ((self.truth < self.low) | (self.truth > self.high))
+
+    @property
+    def coverage(self) -> float:
+        judged = int(self.judged.sum())
+        return 1 - int(self.missed.sum()) / judged if judged else np.nan
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    experiment: Experiment
+    outcomes: Sequence[Trial | Refusal] = ()
+
+    @lazy
+    def trials(self) -> list[Trial]:
+        return [outcome for outcome in self.outcomes if isinstance(outcome, Trial)]
+
+    @lazy
+    def failures(self) -> list[Refusal]:
+        return [outcome for outcome in self.outcomes if isinstance(outcome, Refusal)]
+
+    @lazy
+    def curves(self) -> Floats:
+        return np.array([trial.curve for trial in self.trials]).reshape(-1, len(_NODES))
+
+    @lazy
+    def errors(self) -> Errors | None:
+        """None until there are two fits, which is the least that can vary."""
+        if len(self.trials) < 2:
+            return None
+        experiment = self.experiment
+        gaps = self.curves.mean(0) - experiment.truth
+        errors = (
+            gaps**2 @ _WEIGHTS / 2,
+            self.curves.var(0) @ _WEIGHTS / 2,
+            experiment.recipe.noise**2,
+            np.mean([trial.test_error for trial in self.trials]),
+        )
+        rounding = (1e-9 * experiment.nature.size) ** 2
+        return Errors(*(float(error) if error > rounding else 0.0 for error in errors))
+
+    def estimates(self, place: int) -> Estimates | None:
+        """Of the coefficient at this place in W; None if it has no true value."""
+        target = self.experiment.target
+        if target is None:
+            return None
+        found = [(t.coefficients[place], t.low[place], t.high[place]) for t in self.trials]
+        values, low, high = np.array(found).reshape(-1, 3).T
+        if target.is_truth and not self.experiment.recipe.noise:
+            low = high = np.full(len(values), np.nan)  # Their widths would be only rounding.
+        return Estimates(target.labels[place], float(target.coefficients[place]), values, low, high)
+
+
+class Picture(Enum):
+    INTERVALS = auto()
+    ERRORS = auto()
+
+
+class Tried(NamedTuple):
+    experiment: Experiment
+    fits: int
+    errors: Errors
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """What is asked of the page, and what it has found."""
+
+    count: int = 0
+    """How many samples are wanted."""
+    picture: Picture = Picture.INTERVALS
+    coefficient: int | None = None
+    """Its place in W; by default the first after any intercept."""
+    tried: tuple[Tried, ...] = ()
+    """The latest models of one recipe, the newest last."""
+
+    def recording(self, samples: Samples) -> Sampling:
+        if samples.errors is None:
+            return self
+        new = samples.experiment
+        others = [
+            old
+            for old in self.tried
+            if old.experiment.recipe == new.recipe and old.experiment.spec != new.spec
+        ]
+        latest = Tried(new, len(samples.trials), samples.errors)
+        return replace(self, tried=(*others, latest)[-MOST_TRIED:])
