@@ -32,7 +32,10 @@ class Monkey:
         return options[self.random.integers(len(options))]
 
     def spot(self):
-        return QPoint(*map(int, self.random.uniform(60, 400, 2)))
+        """Between the axes, since a double click on one of them opens a dialog."""
+        rect, (across, down) = self.app.plot.frame().rect, self.random.uniform(0.05, 0.95, 2)
+        x, y = rect.left() + across * rect.width(), rect.top() + down * rect.height()
+        return QPoint(int(x), int(y))
 
     def act(self):
         actions = [self.drag] * 3 + [self.type, self.command] * 2
