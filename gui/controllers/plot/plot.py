@@ -86,7 +86,10 @@ class PlotController(QObject):
     def refresh(self) -> None:
         session, plot, analysis = self._session, self.plot, self._session.analysis
         session.tasks.abandon(self)
-        if session.previewing and self.points and (self._moving is not None or not session.pending):
+        # A slider that makes data previews other rows, which have to be placed anew.
+        same_rows = self.points and self.points.reader.table.order is analysis.table.order
+        follows = self._moving is not None or (same_rows and not session.pending)
+        if session.previewing and self.points and follows:
             if not self._is_adrift():
                 self._follow_preview(self.points)
             self._draw_fit()
