@@ -41,6 +41,11 @@ def language() -> str:
     return str(_settings().value("language", QLocale.system().uiLanguages()[0]))
 
 
+def decimal_mark(usual: str) -> str:
+    """Until one is chosen, it is the language's `usual` one."""
+    return {"comma": ",", "point": "."}.get(str(_settings().value("decimal_mark")), usual)
+
+
 def is_dark() -> bool:
     system = (
         "dark" if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"

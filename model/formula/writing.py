@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from model.formula.tree import Node, Symbol, apply, fold, rebuilt
+from model.support.decimal_mark import with_mark
 from model.support.formatting import format_exact, superscript
 
 SUM, PRODUCT, SIGNED, POWER, ATOM = range(5)
@@ -49,6 +50,7 @@ def write(root: Node, name_of: Callable[[Symbol], str], style: Style) -> str:
         if node.number is not None:
             text = re.sub(r"e\+?(-?)0*", r"e\1", format_exact(node.number))
             text = text.replace("-", style.spellings["neg"])
+            text = with_mark(text) if style.typeset else text
             return _Piece(text, SIGNED, True) if node.number < 0 else _Piece(text, ATOM)
         if not operands:
             return _Piece(spelling, ATOM)

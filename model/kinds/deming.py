@@ -14,7 +14,7 @@ from model.stats import deming
 from model.stats.checks.base import Checks
 from model.stats.checks.squares import deming_checks
 from model.support.arrays import Floats
-from model.support.formatting import format_exact
+from model.support.formatting import format_in_full
 from model.support.i18n import N_, _
 
 VARIANCE_RATIO = Option(
@@ -53,7 +53,7 @@ class DemingFit(EstimateFit[deming.DemingFit]):
 
     def notes(self) -> list[str]:
         text = _("The error variance of y is taken as {ratio} times that of x.")
-        return [text.format(ratio=format_exact(self.solution.variance_ratio))]
+        return [text.format(ratio=format_in_full(self.solution.variance_ratio))]
 
 
 class Deming(Kind):

@@ -11,10 +11,11 @@ from model.analysis.profile import Point, Profile
 from model.document.document import Question
 from model.presentation.listing import LazyRows, Listing, Row
 from model.stats.inverse import Interval
+from model.support.decimal_mark import listed
 from model.support.formatting import (
     NO_VALUE,
     digits_to_resolve,
-    format_exact,
+    format_in_full,
     format_number,
     format_percent,
 )
@@ -65,7 +66,7 @@ def has_reading_error(profile: Profile) -> bool:
 
 
 def readings_text(question: Question) -> str:
-    return "  ".join([*map(format_exact, question.readings), *question.unread])
+    return "  ".join([*map(format_in_full, question.readings), *question.unread])
 
 
 def x_scale(profile: Profile) -> tuple[Column, float]:
@@ -94,7 +95,7 @@ def inverse_answer(profile: Profile, question: Question) -> Answer:
     elif len(outside) == len(values):
         remarks.append(_("extrapolated"))
     elif outside:
-        remarks.append(_("{x} is extrapolated").format(x=", ".join(outside)))
+        remarks.append(_("{x} is extrapolated").format(x=listed(outside)))
     if intervals is None:
         interval = NO_VALUE
         if profile.fit.dof and profile.fit.standard_errors is not None:
@@ -104,8 +105,8 @@ def inverse_answer(profile: Profile, question: Question) -> Answer:
     else:
         parts = (write_interval(column, part, span) for part in intervals)
         interval = _(" or ").join(parts) or _("no x")
-    errors = ", ".join(format_number(found.se) for found in solutions)
-    return Answer(", ".join(values) or NO_VALUE, errors or NO_VALUE, interval, "; ".join(remarks))
+    errors = listed(format_number(found.se) for found in solutions)
+    return Answer(listed(values) or NO_VALUE, errors or NO_VALUE, interval, "; ".join(remarks))
 
 
 def level_text(level: float) -> str:
@@ -148,7 +149,7 @@ def value_text(column: Column, value: float | str) -> str:
 
 def point_text(profile: Profile, point: Point) -> str:
     pairs = ((profile.reader.columns[key], value) for key, value in point.items())
-    return ", ".join(f"{column.name} = {value_text(column, value)}" for column, value in pairs)
+    return listed(f"{column.name} = {value_text(column, value)}" for column, value in pairs)
 
 
 def held_notes(profile: Profile) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from model.document.document import RowWeights
 from model.presentation.answers import response_column, x_scale
 from model.presentation.listing import LazyRows, Listing, Row
 from model.support.arrays import Mask
+from model.support.decimal_mark import with_mark
 from model.support.formatting import NO_VALUE, format_number, format_percent
 from model.support.i18n import _, ngettext
 
@@ -34,7 +35,7 @@ def _cap_notes(count: int) -> tuple[str, ...]:
 
 def _percent(share: float) -> str:
     """To a tenth, as labs write it."""
-    return f"{100 * share:.1f} %".replace("-", "−") if math.isfinite(share) else NO_VALUE
+    return with_mark(f"{100 * share:.1f} %".replace("-", "−")) if math.isfinite(share) else NO_VALUE
 
 
 def outcome_text(passed: bool) -> str:

@@ -13,6 +13,7 @@ from model.document.document import Footing, Pin
 from model.presentation.equation import equation
 from model.presentation.listing import Listing
 from model.refusal import Refusal
+from model.support.decimal_mark import with_mark
 from model.support.formatting import format_number
 from model.support.i18n import N_, _
 
@@ -100,7 +101,7 @@ def _verdict(was: float | None, now: float | None) -> str:
         text = _("AICc favours the present fit, by {gap}.")
     else:
         text = _("AICc favours the pinned fit, by {gap}.")
-    return text.format(gap=f"{abs(now - was):.1f}")
+    return text.format(gap=with_mark(f"{abs(now - was):.1f}"))
 
 
 def comparison_listing(diagnostics: Diagnostics) -> Listing:

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from model.support.decimal_mark import with_points
+
 Row = tuple[str, ...]
 _NUMBER = re.compile(r"[-−]?\d+(\.\d+)?(e[-+−]?\d+)?( %)?")
 
@@ -84,4 +86,4 @@ class Listing:
 
     def for_spreadsheet(self, separator: str = "\t") -> str:
         rows = [*self.grid, *((note,) for note in self.notes)]
-        return delimited((map(spreadsheet_safe, row) for row in rows), separator)
+        return delimited((map(spreadsheet_safe, map(with_points, row)) for row in rows), separator)

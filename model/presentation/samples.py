@@ -22,7 +22,8 @@ from model.presentation.answers import (
 )
 from model.presentation.answers import readings_text as plain_readings_text
 from model.presentation.listing import LazyRows, Listing, Row
-from model.support.formatting import NO_VALUE, format_exact, format_number
+from model.support.decimal_mark import decimal_points, listed
+from model.support.formatting import NO_VALUE, format_exact, format_in_full, format_number
 from model.support.i18n import N_, _
 from model.support.progress import checkpoint
 from model.table import Column
@@ -51,7 +52,7 @@ def readings_text(sample: Question) -> str:
     """As they were measured: 15230|50120 for an area and its internal standard's."""
     if not sample.parts:
         return plain_readings_text(sample)
-    return "  ".join([*("|".join(map(format_exact, p)) for p in sample.parts), *sample.unread])
+    return "  ".join([*("|".join(map(format_in_full, p)) for p in sample.parts), *sample.unread])
 
 
 def flag_text(flag: Flag | None) -> str:
@@ -85,7 +86,7 @@ def sample_texts(assay: Assay, sample: Question) -> SampleTexts:
 
     def values(factor: float) -> str:
         spans = narrowest * factor, span * factor
-        return ", ".join(write_value(column, s.x * factor, *spans) for s in result.found)
+        return listed(write_value(column, s.x * factor, *spans) for s in result.found)
 
     factor = result.dilution
     intervals = (
@@ -96,7 +97,7 @@ def sample_texts(assay: Assay, sample: Question) -> SampleTexts:
         format_number(factor, 6),
         readings_text(sample),
         values(1) or NO_VALUE,
-        ", ".join(format_number(found.se) for found in result.found) or NO_VALUE,
+        listed(format_number(found.se) for found in result.found) or NO_VALUE,
         values(factor) or NO_VALUE,
         _(" or ").join(intervals) or NO_VALUE,
         flag_text(result.flag),
@@ -139,17 +140,22 @@ def samples_listing(analysis: Analysis) -> Listing:
     return Listing(title, header, LazyRows(len(samples), row), notes)
 
 
+@decimal_points()
 def field_text(sample: Question, field: Field) -> str:
     """As it is edited."""
+    return _shown_field(sample, field)
+
+
+def _shown_field(sample: Question, field: Field) -> str:
     match field:
         case Field.NAME:
             return sample.name
         case Field.DILUTION:
-            return format_exact(sample.dilution)
+            return format_in_full(sample.dilution)
         case Field.READINGS:
             return readings_text(sample)
         case Field.WEIGHT:
-            return "" if sample.weight is None else format_exact(sample.weight)
+            return "" if sample.weight is None else format_in_full(sample.weight)
 
 
 def _field_titles(analysis: Analysis) -> Row:
@@ -158,7 +164,7 @@ def _field_titles(analysis: Analysis) -> Row:
 
 
 def _field_texts(sample: Question, count: int) -> Row:
-    return tuple(field_text(sample, Field(place)) for place in range(count))
+    return tuple(_shown_field(sample, Field(place)) for place in range(count))
 
 
 def editable_listing(analysis: Analysis) -> Listing:
@@ -210,6 +216,7 @@ def _with_blank_row(listing: Listing) -> Listing:
     return replace(listing, rows=rows)
 
 
+@decimal_points()
 def copied_text(analysis: Analysis, rows: Sequence[int], columns: Sequence[int]) -> str:
     """Cells of the editable listing, or all with a header. No figure goes without its flag."""
     assay, samples, titles = Assay(analysis), analysis.document.samples, _field_titles(analysis)
@@ -259,6 +266,7 @@ def _exported_rows(assay: Assay, sample: Question) -> list[Row]:
     return rows
 
 
+@decimal_points()
 def exported_listing(analysis: Analysis) -> Listing:
     """One line for each root of each unknown, at full precision."""
     assay, level = Assay(analysis), level_text(analysis.profile.level)

@@ -14,7 +14,7 @@ from model.presentation.answers import level_text
 from model.presentation.inference import format_p, source_row
 from model.presentation.listing import LazyRows, Listing, Row
 from model.presentation.shape import row_list
-from model.support.formatting import format_exact, format_number
+from model.support.formatting import format_in_full, format_number
 from model.support.i18n import N_, _, ngettext
 from model.table.column import label_key
 from model.table.text_rule import is_below_limit
@@ -78,7 +78,7 @@ def reasons(result: ShelfLife) -> list[str]:
     )
     facts = {
         "bound": bound.format(level=level_text(result.document.level)),
-        "limit": format_exact(line.limit),
+        "limit": format_in_full(line.limit),
         "crossing": show(line.line_crossing),
         "time": show(line.shelf_life),
     }

@@ -1,8 +1,10 @@
-"""Numbers and dates as text. The interface language never changes how they are written."""
+"""Numbers and dates as text. Those for reading have the chosen decimal mark."""
 
 import math
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+
+from model.support.decimal_mark import with_mark
 
 NO_VALUE = "—"
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -25,12 +27,17 @@ def format_number(number: float | None, digits: int = 4) -> str:
         return "∞" if number > 0 else "−∞"
     if 1 <= abs(number) < 1e15:
         digits = max(digits, len(f"{abs(number):.0f}"))
-    return f"{number + 0.0:.{digits}g}".replace("-", "−")
+    return with_mark(f"{number + 0.0:.{digits}g}".replace("-", "−"))
 
 
 def format_exact(number: float) -> str:
     """The shortest text that reads back as the same number, here and in a spreadsheet."""
     return "" if math.isnan(number) else repr(float(number) + 0.0).removesuffix(".0")
+
+
+def format_in_full(number: float) -> str:
+    """Every digit, for reading."""
+    return with_mark(format_exact(number))
 
 
 def format_percent(share: float, digits: int = 3) -> str:

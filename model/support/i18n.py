@@ -3,8 +3,11 @@
 import functools
 import gettext
 import io
+import string
+from typing import Any
 
 import resources
+from model.support.decimal_mark import shows_comma
 
 LANGUAGES = {"en": "English", "vi": "Tiếng Việt"}
 _language = "en"
@@ -34,12 +37,29 @@ def set_language(name: str) -> None:
     _language = code if code in LANGUAGES else "en"
 
 
+class _SpacedThousands(string.Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        text = format(value, format_spec)
+        return text.replace(",", "\N{NO-BREAK SPACE}") if format_spec == "," else text
+
+
+class _Counting(str):
+    """A message with a field such as {count:,}, whose 1,000 must not read as a decimal."""
+
+    def format(self, *args: object, **kwargs: object) -> str:
+        return _SpacedThousands().vformat(self, args, kwargs)
+
+
+def _for_the_mark(message: str) -> str:
+    return _Counting(message) if ":,}" in message and shows_comma() else message
+
+
 def _(message: str) -> str:
-    return _catalogue(_language).gettext(message)
+    return _for_the_mark(_catalogue(_language).gettext(message))
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return _catalogue(_language).ngettext(singular, plural, count)
+    return _for_the_mark(_catalogue(_language).ngettext(singular, plural, count))
 
 
 def N_(message: str) -> str:

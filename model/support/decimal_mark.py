@@ -1,0 +1,59 @@
+"""The decimal mark that numbers are shown with. How input is read never depends on it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_NUMBER = r"[-−]?(?:\d+(?:[.,]\d+)?(?:e[-+−]?\d+)?|∞)(?: %)?"
+_ONLY_NUMBERS = re.compile(rf"(?:≈ ?)?{_NUMBER}(?:(?:;? +| … |\|){_NUMBER})*")
+_LIKE_THOUSANDS = re.compile(r"(?<![\d,])[1-9]\d{0,2},\d{3}(?![\de])")
+_chosen = "."
+_for_machines = ContextVar("for_machines", default=False)
+
+
+def usual_mark(language: str) -> str:
+    return "," if language == "vi" else "."
+
+
+def set_decimal_mark(mark: str) -> None:
+    global _chosen
+    _chosen = mark
+
+
+def shows_comma() -> bool:
+    return _chosen == "," and not _for_machines.get()
+
+
+@contextmanager
+def decimal_points() -> Iterator[None]:
+    """For text that a program will read. It leaves other threads alone, and also decorates."""
+    token = _for_machines.set(True)
+    try:
+        yield
+    finally:
+        _for_machines.reset(token)
+
+
+def with_mark(numbers: str) -> str:
+    """`numbers` have decimal points, and no other full stop."""
+    return numbers.replace(".", ",") if shows_comma() else numbers
+
+
+def listed(texts: Iterable[str]) -> str:
+    """With a separator that cannot be taken for the decimal mark."""
+    return ("; " if shows_comma() else ", ").join(texts)
+
+
+def with_points(text: str) -> str:
+    """Shown numbers as they are typed and copied. Text with words in it is left alone."""
+    if shows_comma() and _ONLY_NUMBERS.fullmatch(text):
+        return text.replace(",", ".").replace(";", ",")
+    return text
+
+
+def field_at_rest(text: str) -> str:
+    """It must read back as the same, so 1.234 becomes 1,2340: 1,234 could be a thousand."""
+    if shows_comma() and _ONLY_NUMBERS.fullmatch(text):
+        return _LIKE_THOUSANDS.sub(r"\g<0>0", with_mark(text))
+    return text
