@@ -30,6 +30,7 @@ from model.files.examples import example
 from model.files.origins import Origin
 from model.refusal import Refusal
 from model.stats.factor import one_blas_thread
+from model.support.decimal_mark import set_decimal_mark, usual_mark
 from model.support.i18n import _, language, set_language
 
 COLLECT_MS, LAST_WAIT_MS = 2_000, 2_000
@@ -47,6 +48,7 @@ class Application(QObject):
 
     def _dress(self) -> None:
         set_language(preferences.language())
+        set_decimal_mark(preferences.decimal_mark(usual_mark(language())))
         theme.apply(preferences.is_dark(), self.presenting)
         QApplication.removeTranslator(self._standard_texts)
         if language() != "en":

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from model.support.decimal_mark import set_decimal_mark
 from model.support.i18n import set_language
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -13,3 +14,4 @@ def private_home_in_english(tmp_path, monkeypatch):
     monkeypatch.setenv("LANGUAGE", "en")
     yield
     set_language("en")
+    set_decimal_mark(".")

@@ -9,7 +9,8 @@ from model.document import roles
 from model.document.document import Document
 from model.document.offers import Fix, Offer
 from model.parsing import parse_cell
-from model.support.formatting import format_exact
+from model.support.decimal_mark import listed
+from model.support.formatting import format_in_full
 from model.support.i18n import _
 from model.table import name_key
 
@@ -51,6 +52,6 @@ def limits_offer(document: Document) -> Offer | None:
         return None
     lower, upper = next(iter(lowers), None), next(iter(uppers), None)
     signs = (("≥", lower), ("≤", upper))
-    text = ", ".join(f"{sign} {format_exact(limit)}" for sign, limit in signs if limit is not None)
+    text = listed(f"{sign} {format_in_full(limit)}" for sign, limit in signs if limit is not None)
     fix = Fix(_("Use them"), partial(_with_limits, lower=lower, upper=upper))
     return Offer(_("The table gives limits: {limits}.").format(limits=text), [fix], "")

@@ -43,7 +43,9 @@ def mark(options: Namespace) -> tuple[str, list[str]]:
         gradebook.save_gradebook(options.out, book)
     shown = gradebook.FIRST_POINTS_COLUMN + len(book.paper.questions)
     rows = [
-        tuple("?" if cell is None else _one_line(gradebook.cell_text(cell)) for cell in row[:shown])
+        tuple(
+            "?" if cell is None else _one_line(gradebook.shown_text(cell)) for cell in row[:shown]
+        )
         for row in gradebook.student_rows(book)
     ]
     notes += [_one_line(f"{s.file}: {note}") for s in book.students for note in s.notes]

@@ -36,7 +36,8 @@ from model.presentation.overview import inference_listings, main_listings
 from model.presentation.predictions import predictions_listing
 from model.presentation.shape import shape_notes
 from model.refusal import Refusal
-from model.support.i18n import _, set_language
+from model.support.decimal_mark import set_decimal_mark, usual_mark
+from model.support.i18n import _, language, set_language
 
 ReportWriter = Callable[[Path, report.Report], None]
 """Draws the pictures and writes the file; that needs Qt, so the caller supplies it."""
@@ -187,7 +188,9 @@ def run(arguments: Sequence[str], write_report: ReportWriter) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     set_language(_language(arguments))
     try:
-        outcome = _carry_out(build_parser().parse_args(arguments), write_report)
+        options = build_parser().parse_args(arguments)
+        set_decimal_mark("." if getattr(options, "json", False) else usual_mark(language()))
+        outcome = _carry_out(options, write_report)
     except Refusal as refusal:
         way_out = f" {refusal.offer.options}" if isinstance(refusal, Unsettled) else ""
         _tell([f"{refusal}{way_out}"])

@@ -35,7 +35,9 @@ def _changed_values(table: Table, values: dict[int, Ints], added: Ints) -> Itera
             values.get(column.key, NO_ROWS)[:MOST_LISTED_VALUES], added[:MOST_LISTED_VALUES]
         )
         loaded = column.as_loaded
-        for row, was, now in zip(ids, loaded.labels(ids), column.labels(ids), strict=True):
+        for row, was, now in zip(
+            ids, loaded.shown_labels(ids), column.shown_labels(ids), strict=True
+        ):
             if was != now:
                 yield str(row + 1), column.name, was or NO_VALUE, now or NO_VALUE
 

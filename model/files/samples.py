@@ -30,6 +30,7 @@ from model.parsing.cell import Kind, both_readings, has_comma, read_cell
 from model.parsing.dilution import written_dilution
 from model.presentation.samples import exported_listing
 from model.refusal import Refusal
+from model.support.decimal_mark import decimal_points
 from model.support.formatting import format_exact
 from model.support.i18n import _
 from model.support.progress import checkpoint
@@ -475,5 +476,6 @@ def samples_from_file(
     return SampleList(samples, notes)
 
 
+@decimal_points()
 def export_samples(path: Path, analysis: Analysis) -> None:
     write_bytes(path, exported_listing(analysis).for_spreadsheet(",").encode("utf-8-sig"))

@@ -17,6 +17,7 @@ from model.kinds.design import Variable
 from model.kinds.fitted import Fitted
 from model.kinds.terms_fit import TermsFit
 from model.refusal import Refusal
+from model.support.decimal_mark import decimal_points
 from model.table.table import unique_name
 
 MOST_INLINE_ROWS = 200
@@ -113,6 +114,7 @@ def _textbook_will_do(path: Path, analysis: Analysis, rows: RowValues) -> bool:
     return bool(np.linalg.cond(balanced) < 1e4 and np.linalg.cond(centred) < 1e5)
 
 
+@decimal_points()
 def export_script(path: Path, analysis: Analysis) -> None:
     """A long table goes into a new file beside the script."""
     fit, reader, spec = analysis.fit, analysis.reader, analysis.document.spec

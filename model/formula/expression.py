@@ -10,6 +10,7 @@ from typing import Any
 from model.formula import calculus, writing
 from model.formula.evaluation import Array, Evaluator, Inputs
 from model.formula.tree import Node, Symbol, fold, number, rebuilt, walk
+from model.support.decimal_mark import decimal_points
 from model.support.formatting import format_number
 from model.support.lazy import lazy
 
@@ -103,5 +104,6 @@ class Expression:
         return self.text({key: f"${key}" for key in self.columns})
 
 
+@decimal_points()
 def _rounded(value: float, digits: int) -> float:
     return float(format_number(value, digits).replace("−", "-"))

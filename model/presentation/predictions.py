@@ -8,11 +8,13 @@ from model.analysis.analysis import Analysis
 from model.analysis.predictions import Predictions
 from model.presentation.answers import level_text, response_column
 from model.presentation.listing import Listing
+from model.support.decimal_mark import decimal_points
 from model.support.i18n import _
 from model.table import Cells, Column
 from model.table.table import unique_name
 
 
+@decimal_points()
 def predicted_columns(analysis: Analysis, found: Predictions) -> list[Column]:
     """The table's own columns, then y, its limits and a remark."""
     y, band = response_column(analysis.profile), found.band
@@ -37,7 +39,7 @@ def predicted_columns(analysis: Analysis, found: Predictions) -> list[Column]:
 def predictions_listing(analysis: Analysis, found: Predictions) -> Listing:
     columns, rows = predicted_columns(analysis, found), slice(0, len(found.table))
     own = len(found.table.columns)
-    texts = [column.labels(rows).tolist() for column in columns[:own]]
+    texts = [column.shown_labels(rows) for column in columns[:own]]
     texts += [[c.show(value, 6) for value in c.numbers(rows).tolist()] for c in columns[own:-1]]
     texts.append(columns[-1].labels(rows).tolist())
     header = tuple(column.name for column in columns)

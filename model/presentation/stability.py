@@ -13,7 +13,7 @@ from model.presentation.listing import Listing, Row
 from model.presentation.shelf_life import UNIT_NAMES, shelf_life_listings, time_text
 from model.refusal import Refusal
 from model.stats.arrhenius import Estimate
-from model.support.formatting import format_exact, format_number
+from model.support.formatting import format_in_full, format_number
 from model.support.i18n import _
 
 
@@ -80,7 +80,7 @@ def arrhenius_listing(study: Stability) -> Listing:
     """Empty with fewer than three temperatures."""
     celsius, found = study.document.shelf_life.storage_temperature, study.arrhenius
     title = _("Arrhenius prediction at {celsius} °C ({kelvin} K)").format(
-        celsius=format_exact(celsius), kelvin=format_number(celsius + ZERO_CELSIUS, 5)
+        celsius=format_in_full(celsius), kelvin=format_number(celsius + ZERO_CELSIUS, 5)
     )
     if not isinstance(found, Arrhenius):
         return Listing(title, notes=(str(found),) if found else ())
@@ -92,7 +92,7 @@ def arrhenius_listing(study: Stability) -> Listing:
     ]
     tips = [_("The rate of change of y at this temperature"), _("The activation energy")]
     if found.limit is not None:
-        name = _("To {limit} ({unit})").format(limit=format_exact(found.limit), unit=unit)
+        name = _("To {limit} ({unit})").format(limit=format_in_full(found.limit), unit=unit)
         rows.insert(0, _estimate_row(name, found.time, format_number))
         tips.insert(0, _("The time until the mean reaches the limit"))
     header = "", _("Estimate"), _("{level} interval").format(level=level_text(study.document.level))

@@ -13,7 +13,14 @@ import numpy as np
 from model.parsing.cell import Value
 from model.parsing.placeholders import are_status_words
 from model.support.arrays import Floats, Ints, Mask, Rows, Texts
-from model.support.formatting import format_date, format_exact, format_number, round_to_resolution
+from model.support.decimal_mark import with_mark
+from model.support.formatting import (
+    format_date,
+    format_exact,
+    format_in_full,
+    format_number,
+    round_to_resolution,
+)
 from model.support.lazy import lazy
 from model.table.cells import Cells, Layers, union
 from model.table.text_rule import TextRule
@@ -113,6 +120,18 @@ class Column:
     def exact(self, number: float) -> str:
         """Text that reads back as the same value."""
         return format_exact(number) if self.origin is None else format_date(self.origin, number)
+
+    def in_full(self, number: float) -> str:
+        """Every digit, for reading."""
+        return format_in_full(number) if self.origin is None else self.exact(number)
+
+    def shown_labels(self, rows: Rows) -> list[str]:
+        """With the chosen decimal mark in numbers; text stays as it was written."""
+        pairs = zip(self.labels(rows).tolist(), self.values(rows), strict=True)
+        return [
+            with_mark(label) if isinstance(value, float) and self.origin is None else label
+            for label, value in pairs
+        ]
 
     def snapped(self, number: float, resolution: float) -> float:
         """The plainest value within about `resolution`: few digits, or a whole day or minute."""

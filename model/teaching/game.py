@@ -14,7 +14,7 @@ from model.document.terms import Term
 from model.presentation.listing import Listing
 from model.refusal import Refusal
 from model.support.arrays import Floats
-from model.support.formatting import format_exact, format_number
+from model.support.formatting import format_in_full, format_number
 from model.support.i18n import N_, _
 from model.table import Cells, Table
 from model.teaching.nature import Nature
@@ -135,7 +135,7 @@ class Game:
 
     def revealed(self) -> str:
         noise = self.nature.noise
-        size = _("noise {size}").format(size=format_exact(noise)) if noise else _("without noise")
+        size = _("noise {size}").format(size=format_in_full(noise)) if noise else _("without noise")
         return f"{self.nature.text()}, {size}"
 
 

@@ -10,7 +10,7 @@ from model.kinds.linear.factors import Totals, factorise
 from model.presentation.answers import held_notes, inverse_answer
 from model.refusal import Refusal
 from model.support.arrays import Floats, Ints
-from model.support.formatting import format_exact, format_number, weighted_sum
+from model.support.formatting import format_in_full, format_number, weighted_sum
 from model.support.i18n import _
 
 MOST_SHOWN, MOST_QUESTIONS = 6, 4
@@ -145,9 +145,9 @@ def _inverse_steps(analysis: Analysis) -> Iterator[Step]:
         y = float(np.mean(profile.response.fitted(np.array(question.readings))))
         answer, target = inverse_answer(profile, question), format_number(y, digits)
         words = _("To find where y is {y}, set the equation equal to it and solve for {name}.")
-        words = words.format(y=format_exact(question.y), name=name)
+        words = words.format(y=format_in_full(question.y), name=name)
         words = " ".join((words, *held_notes(profile)))
-        title = _("Where y is {y}").format(y=format_exact(question.y))
+        title = _("Where y is {y}").format(y=format_in_full(question.y))
         if curve.is_line and profile.answer(question).solutions:
             start = curve.trace.mean(np.zeros(1)).item()
             slope = curve.trace.slopes(np.zeros(1)).item()

@@ -25,6 +25,7 @@ from model.presentation.equation import conventions, equation
 from model.presentation.fit import change_notes, row_notes
 from model.presentation.listing import Listing
 from model.presentation.overview import main_listings
+from model.support.decimal_mark import decimal_points
 from model.support.i18n import _
 
 
@@ -144,6 +145,7 @@ class Exports(QObject):
     def copy_results(self) -> None:
         analysis = self._session.analysis
 
+        @decimal_points()
         def write() -> str:
             finished = analysis.finished()
             notes = (

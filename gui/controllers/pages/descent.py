@@ -18,6 +18,7 @@ from gui.views.plot.symbols import Symbol
 from model.analysis.analysis import Analysis
 from model.document.numbers import require_number
 from model.refusal import Refusal
+from model.support.decimal_mark import listed
 from model.support.formatting import format_number
 from model.support.i18n import _
 from model.teaching.descent import Descent, Status
@@ -69,7 +70,7 @@ class DescentController(QObject):
         if not going:
             page.run.setChecked(False)
         texts = [format_number(weight, 5) for weight in descent.weights]
-        now = ", ".join(texts if len(texts) <= MOST_NAMED else [*texts[:MOST_NAMED], "…"])
+        now = listed(texts if len(texts) <= MOST_NAMED else [*texts[:MOST_NAMED], "…"])
         page.weights.say(f"W = ({now})   L\u00a0=\u00a0{format_number(losses[-1])}")
         page.status.say(descent.explanation(surface, method, "stable_rate" in board.hidden))
         page.display_controls(method, descent.steps, going)

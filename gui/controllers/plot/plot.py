@@ -22,6 +22,7 @@ from model.presentation.plotting.points import Points, Setting, placed
 from model.presentation.plotting.scales import LINEAR
 from model.refusal import Refusal
 from model.stats.inverse import Interval
+from model.support.decimal_mark import listed
 from model.support.i18n import _
 
 SAMPLED_POINTS = 2_000
@@ -325,7 +326,7 @@ class PlotController(QObject):
             x, y, kind = xs.item(), ys.item(), int(kinds[0])
         if not np.isfinite(x + y):
             return []
-        values = ", ".join(
+        values = listed(
             f"{axis.name} {axis.show(axis.places(own.values).item(), 10 if axis.column else 6)}"
             for axis in analysis.plot_axes
         )

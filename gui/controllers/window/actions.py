@@ -28,6 +28,7 @@ from gui.views.window.slide import SLIDE_FORMATS
 from model.files.examples import example, example_files, localised
 from model.kinds.linear.kind import Linear
 from model.refusal import Refusal
+from model.support.decimal_mark import shows_comma
 from model.support.i18n import LANGUAGES, _, language
 from model.teaching.lessons import lessons, read_lesson
 
@@ -84,6 +85,7 @@ class Actions(QObject):
         self._actions["table"].setChecked(not self._panes.table.isHidden())
         self._panes.table_toggled.connect(self._actions["table"].setChecked)
         self._actions["dark"].setChecked(preferences.is_dark())
+        self._actions["decimal_comma"].setChecked(shows_comma())
         self._actions[f"language.{language()}"].setChecked(True)
         self._actions["add_to_menu"].setVisible(desktop_entry.SUPPORTED)
         self._refresh()
@@ -206,6 +208,9 @@ class Actions(QObject):
             "next_pane": self._panes.focus_next_pane,
             "table": lambda: self._panes.show_table(not self._panes.shows_table),
             "presentation": self._window.toggle_presentation,
+            "decimal_comma": lambda: application.prefer(
+                "decimal_mark", "point" if shows_comma() else "comma"
+            ),
             "dark": lambda: application.prefer(
                 "theme", "light" if preferences.is_dark() else "dark"
             ),

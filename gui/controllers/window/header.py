@@ -1,5 +1,7 @@
 """Keeps the equation, or the reason that there is none, on show."""
 
+from functools import partial
+
 from PySide6.QtCore import QObject
 
 from gui.controllers.plot.plot import PlotController
@@ -40,4 +42,6 @@ class HeaderController(QObject):
         if self._plot.conceals:
             return Headline(_("The best fit is hidden. Can you find it?"), False, [])
         notes = [*conventions(analysis), *filter_notes(analysis.table), *row_notes(analysis)]
-        return Headline(equation(analysis), not analysis.fit.objection, notes)
+        return Headline(
+            equation(analysis), not analysis.fit.objection, notes, partial(equation, analysis)
+        )

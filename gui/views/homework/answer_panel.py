@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 
 from gui.support import theme
 from gui.views.widgets.basic import Notice, Page, Text, caption, column, heading, label, row
-from model.support.formatting import format_exact
+from model.support.formatting import format_in_full
 from model.support.i18n import _
 from model.teaching.homework.assignment import LONGEST_LINE, HandIn, Question
 
@@ -36,7 +36,7 @@ class AnswerBox(QWidget):
     def __init__(self, number: int, question: Question, wording: str, answer: str) -> None:
         super().__init__()
         title = _("Question {number}").format(number=number)
-        points = _("Points: {points}").format(points=format_exact(question.points))
+        points = _("Points: {points}").format(points=format_in_full(question.points))
         self.wording, self.hint = Text(wording), Text(colour=theme.current().warning)
         layout = column(row(heading(title), None, label(points)), self.wording, on=self)
         layout.setSpacing(4)

@@ -38,9 +38,9 @@ class _Marks(QAbstractTableModel):
     def data(self, index: _Index, role: int = 0) -> object:
         cell = self._rows[index.row()][index.column()]
         if role == _Role.DisplayRole:
-            return "?" if cell is None else " ".join(gradebook.cell_text(cell).split())
+            return "?" if cell is None else " ".join(gradebook.shown_text(cell).split())
         if role == _Role.ToolTipRole:
-            return tip(gradebook.cell_text(cell))
+            return tip(gradebook.shown_text(cell))
         if role == _Role.BackgroundRole and cell is None:
             return QColor(theme.current().warning_paper)
         if role == _Role.TextAlignmentRole and not isinstance(cell, str):

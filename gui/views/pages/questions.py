@@ -17,6 +17,7 @@ from model.presentation.answers import (
     level_text,
     readings_text,
 )
+from model.support.decimal_mark import with_mark
 from model.support.formatting import format_exact
 from model.support.i18n import _
 
@@ -113,7 +114,7 @@ class QuestionList(QWidget):
         self.readings_entered.emit(self._count, text)
 
     def display(self, answered: Sequence[tuple[Question, Answer]], manner: Manner) -> None:
-        self.new.setPlaceholderText("0.5" if manner.probabilities else "y")
+        self.new.setPlaceholderText(with_mark("0.5") if manner.probabilities else "y")
         self.hint.say(
             _("Type a probability and press Enter.")
             if manner.probabilities

@@ -10,6 +10,7 @@ from gui.views.plot.symbols import Symbol
 from gui.views.widgets.basic import Entry, LiveBox, Page, Part, Text, caption, check_box, label, row
 from gui.views.widgets.listing_view import ListingView
 from model.support.arrays import Floats
+from model.support.decimal_mark import listed
 from model.support.formatting import format_number
 from model.support.i18n import _
 from model.teaching.your_line import Judgement
@@ -29,7 +30,7 @@ class Bars(QWidget):
         self._bars = bars
         self.setFixedHeight(len(bars) * (2 * self.fontMetrics().height() + 8))
         self.setAccessibleName(
-            ", ".join(f"{name} {format_number(value)}" for name, value, *_look in bars)
+            listed(f"{name} {format_number(value)}" for name, value, *_look in bars)
         )
         self.update()
 

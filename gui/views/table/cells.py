@@ -193,7 +193,7 @@ class TableModel(QAbstractTableModel):
             cell[Role.TextAlignmentRole] = _RIGHT
         if was != value:
             cell[Role.FontRole] = theme.font(bold=True)
-            was = column.as_loaded.exact(was) if isinstance(was, float) else was
+            was = column.as_loaded.in_full(was) if isinstance(was, float) else was
             notes.append(
                 _("Loaded as {value}.").format(value=was) if was else _("Not in the loaded data.")
             )

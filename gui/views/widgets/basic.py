@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 
 from PySide6.QtCore import QRect, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QPalette, QResizeEvent
+from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui.support import theme
+from model.support.decimal_mark import field_at_rest, with_points
 from model.support.i18n import _
 
 
@@ -169,7 +170,10 @@ def check_box(text: str, checked: bool = False) -> QCheckBox:
 
 
 class Entry(QLineEdit):
-    """Reports only what the user changed, and is not overwritten while they type."""
+    """Reports only what the user changed, and is not overwritten while they type.
+
+    Like a cell, it is edited with a decimal point: one digit more could turn 70,55 into thousands.
+    """
 
     entered = Signal(str)
 
@@ -178,6 +182,7 @@ class Entry(QLineEdit):
         self.setAccessibleName(name)
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * characters + 14)
         self.editingFinished.connect(self.finish)
+        self._value = ""
 
     def finish(self) -> None:
         if self.isModified():
@@ -185,9 +190,24 @@ class Entry(QLineEdit):
             self.entered.emit(self.text().strip())
 
     def show_value(self, text: str) -> None:
-        if text != self.text() and not (self.isModified() and self.hasFocus()):
+        self._value = with_points(text)
+        if not (self.isModified() and self.hasFocus()):
+            self._write(self._value if self.hasFocus() else field_at_rest(self._value))
+
+    def _write(self, text: str) -> None:
+        if text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self.text() == field_at_rest(self._value):
+            self._write(self._value)
+        super().focusInEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if self.text() == self._value and event.reason() != Qt.FocusReason.PopupFocusReason:
+            self._write(field_at_rest(self._value))
 
 
 class Choice(QComboBox):

@@ -1,5 +1,6 @@
 """The equation, above every page, with what a reader must know about the rows."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from gui.support import theme
 from gui.views.widgets.basic import LiveBox, Notice, Part, Text, caption, column, shortened, tip
 from model.presentation.listing import spreadsheet_safe
+from model.support.decimal_mark import decimal_points
 from model.support.i18n import _
 
 MOST_CHARACTERS = 360
@@ -20,6 +22,8 @@ class Headline(NamedTuple):
     text: str
     is_equation: bool
     notes: list[str]
+    rewrite: Callable[[], str] | None = None
+    """Writes the text again, for the clipboard."""
 
 
 class Header(QWidget):
@@ -33,12 +37,14 @@ class Header(QWidget):
         layout = column(Part("equation", self.box), Part("changes", self.changes_box), on=self)
         layout.setContentsMargins(MARGIN, 10, MARGIN, 4)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.addAction(_("Copy")).triggered.connect(self._copy)
+        self.addAction(_("Copy")).triggered.connect(lambda: self._copy())
         self.headline = Headline("", False, [])
         self._look: tuple[float, bool] | None = None
 
+    @decimal_points()
     def _copy(self) -> None:
-        QApplication.clipboard().setText(spreadsheet_safe(self.headline.text))
+        text = self.headline.rewrite() if self.headline.rewrite else self.headline.text
+        QApplication.clipboard().setText(spreadsheet_safe(text))
 
     def display(self, headline: Headline) -> None:
         self.headline, text, colours = headline, headline.text, theme.current()

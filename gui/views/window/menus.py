@@ -118,6 +118,7 @@ MENUS = (
         Item("table", N_("Table"), ("F4", "Ctrl+T"), checkable=True),
         Item("presentation", N_("Presentation mode"), ("F5", "F11"), checkable=True),
         Item("dark", N_("Dark theme"), checkable=True),
+        Item("decimal_comma", N_("Decimal comma"), checkable=True),
         Menu("language", "Language / Ngôn ngữ", tuple(
             Item(f"language.{code}", name, checkable=True) for code, name in LANGUAGES.items()
         )),

@@ -7,6 +7,7 @@ from pathlib import Path
 from model.files.atomic import write_bytes
 from model.presentation.listing import delimited, spreadsheet_safe
 from model.refusal import Refusal
+from model.support.decimal_mark import with_mark
 from model.support.formatting import format_exact
 from model.support.i18n import N_, _
 from model.teaching.homework.marking import Gradebook
@@ -24,6 +25,10 @@ Cell = str | float | None
 
 def cell_text(cell: Cell) -> str:
     return cell if isinstance(cell, str) else "" if cell is None else format_exact(cell)
+
+
+def shown_text(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else with_mark(cell_text(cell))
 
 
 def summary(book: Gradebook) -> str:

@@ -7,6 +7,7 @@ from model.analysis.analysis import Analysis
 from model.document import document
 from model.presentation.answers import point_text, response_column
 from model.refusal import Refusal
+from model.support.decimal_mark import decimal_points, listed
 from model.support.formatting import format_number
 from model.support.i18n import _
 from model.table import Column
@@ -29,6 +30,7 @@ class Key(NamedTuple):
     def is_date(self) -> bool:
         return self.column is not None and self.column.origin is not None
 
+    @decimal_points()
     def __str__(self) -> str:
         show = self.column.show if self.column else format_number
         return "; ".join(show(value, 6) for value in self.values)
@@ -100,8 +102,8 @@ def wording(question: Question, analysis: Analysis) -> str:
     elif question.is_numeric and question.given is not None:
         profile, (given, wanted) = analysis.profile, columns_of(question, analysis)
         others = {key: value for key, value in profile.held.items() if key != profile.column}
-        known = f"{given.name} = {given.exact(question.given)}", point_text(profile, others)
+        known = f"{given.name} = {given.in_full(question.given)}", point_text(profile, others)
         asked = _("By the fit, what is {unknown} when {known}?").format(
-            unknown=wanted.name, known=", ".join(filter(None, known))
+            unknown=wanted.name, known=listed(filter(None, known))
         )
     return "\n".join(filter(None, (question.text, asked)))
