@@ -10,6 +10,7 @@ from model.document.document import Document, ModelSpec
 from model.document.terms import Term, parse_term
 from model.files.sketches import sketches
 from model.kinds.kind import Kind
+from model.kinds.penalised import PENALISED
 from model.kinds.logistic import POSITIVE
 from model.kinds.registry import kind_called
 from model.kinds.switching import CLASSIFIER
@@ -43,7 +44,8 @@ class ModelChoice(QObject):
     def _switch(self, kind: Kind) -> None:
         session = self._session
         session.settling.emit()
-        if kind.options:
+        has_slider = kind in PENALISED and session.work.view.tab == "sample_again"
+        if kind.options and not has_slider:
             session.set_view(tab="fit")  # where they are set
         self._choose(
             session.work.switcher.switched(session.document.spec, session.document.table, kind)
