@@ -32,7 +32,7 @@ def test_switching_language_keeps_the_work_the_lesson_and_the_numbers(app):
     app.do("language.vi")
     assert app.panes.menus.menus["file"].title() == "&Tệp"
     assert "hoạt lực" in app.panes.lesson_bar.text.text()
-    assert app.window.classroom.board.step == 1
+    assert app.window.classroom.board.lesson == lessons()[0]
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
     assert buttons.buttons()[0].text().replace("&", "") == "Hủy"
     app.click_cell(0, 1)

@@ -9,6 +9,7 @@ from gui.controllers.plot.plot import Overlay
 from gui.controllers.refresher import Refresher, needs_every_row
 from gui.views.pages.train_test import TrainTestPage, mistake_marks, rule_marks
 from gui.views.plot.marks import Dots, Frame, Mark
+from gui.views.widgets.basic import Placement
 from model.analysis.analysis import Analysis
 from model.analysis.holdout import DegreeCurve, Loss, degree_curve, usual_loss
 from model.document.document import Split
@@ -61,6 +62,8 @@ class TrainTestController(QObject):
         analysis, folds = self._session.analysis, self._classroom.board.folds
         self.page.display_setup(self._session.document.split, self._loss(analysis), folds)
         self.page.loss.setEnabled(not analysis.kind.takes_labels)
+        wanted = "degree_curve" not in self._classroom.board.hidden
+        self.page.place_picture(Placement.BESIDE if wanted else None)
 
     def _loss(self, analysis: Analysis) -> Loss:
         return usual_loss(analysis, self._classroom.board.loss)

@@ -7,7 +7,7 @@ from gui.controllers.refresher import Refresher
 from gui.views.pages.worked import WorkedPage
 from model.support.i18n import _
 from model.teaching.scikit_learn_check import scikit_learn_listing
-from model.teaching.worked import worked_steps
+from model.teaching.worked import Step, worked_steps
 
 
 class WorkedController(QObject):
@@ -16,17 +16,24 @@ class WorkedController(QObject):
         super().__init__(page)
         self._session = context.session
         self._checked = self._session.document
+        self._classroom = context.classroom
         refresher = Refresher(
             self._session,
             page.box,
             worked_steps,
-            lambda steps: page.display(steps, context.classroom.board.worked_stage),
+            self._display,
             needs_fit=False,
         )
         context.classroom.changed.connect(refresher.refresh)
         page.stage_chosen.connect(lambda stage: context.classroom.set(worked_stage=stage))
         self._session.changed.connect(self._drop_outdated_check)
         page.check.clicked.connect(self._check)
+
+    def _display(self, steps: list[Step]) -> None:
+        board = self._classroom.board
+        self.page.display(steps, board.worked_stage)
+        for button in *self.page.stages, self.page.everything:  # A later stage has the answer.
+            button.setEnabled("stages" not in board.hidden or button.isChecked())
 
     def _drop_outdated_check(self) -> None:
         if self._session.document is not self._checked:

@@ -18,6 +18,7 @@ from gui.views.widgets.basic import (
     Text,
     caption,
     check_box,
+    column,
     label,
     row,
     tip,
@@ -84,7 +85,7 @@ class TrainTestPage(Page):
         self.marks_box = LiveBox()
         """Stands for what the page adds to the main plot."""
         self.errors_box.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        super().__init__(
+        setup = column(
             row(self.split, self.percent, None),
             row(
                 label(_("Seed"), self.seed),
@@ -94,6 +95,9 @@ class TrainTestPage(Page):
                 None,
             ),
             row(label(_("Loss")), self.loss, None),
+        )
+        super().__init__(
+            Part("split", setup),
             Part("formula", self.formula),
             Part("errors", self.errors_box),
             self.curve_box,
