@@ -11,6 +11,7 @@ from gui.controllers.pages.registry import PAGES
 from model.analysis.analysis import Analysis
 from model.document.document import ModelSpec, ShelfLifeSetup, Split
 from model.document.terms import Term
+from model.kinds.registry import KINDS
 from model.presentation.equation import equation
 from model.stats.transforms import Transform
 from tests.gui.driver import LEFT, PLAIN
@@ -39,7 +40,7 @@ class Monkey:
 
     def act(self):
         actions = [self.drag] * 3 + [self.type, self.command] * 2
-        self.pick([*actions, self.add, self.paste, self.remodel, self.ask, self.turn_page])()
+        self.pick([*actions, self.add, self.paste, self.remodel, self.change_kind, self.ask, self.turn_page])()
         self.app.settle()
 
     def select_cell(self):
@@ -82,6 +83,14 @@ class Monkey:
         spec = ModelSpec(y, xs, self.pick([1, 1, 1, 2, 3]), self.random.random() < 0.9, weights)
         split = self.pick([None, Split()])
         self.app.session.apply("", lambda document: document.with_spec(spec).with_split(split))
+
+    def change_kind(self):
+        kind, switcher = self.pick(list(KINDS.values())), self.app.session.work.switcher
+
+        def change(document):
+            return document.with_spec(switcher.switched(document.spec, document.table, kind))
+
+        self.app.session.apply("", change)
 
     def ask(self):
         app, y = self.app, float(self.random.integers(-5, 30))
