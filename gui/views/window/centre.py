@@ -20,6 +20,7 @@ class Centre(QSplitter):
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self._plot, self._plot_pane, self._stack = plot, QWidget(), QStackedWidget()
+        plot.setMinimumHeight(60)  # At its usual least, it would cover the footer in a low window.
         layout = column(plot, footer, on=self._plot_pane)
         layout.setSpacing(0)
         layout.setStretch(0, 1)

@@ -221,7 +221,7 @@ class Panes(QWidget):
             holder.hide()
         return holder
 
-    def _tool_bar(self) -> QToolBar:
+    def _tool_bar(self) -> QWidget:
         bar, actions = QToolBar(), self.menus.actions
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         files, history = ("open", "save"), ("undo", "redo")
@@ -240,5 +240,10 @@ class Panes(QWidget):
             button.setMenu(menu)
             bar.addWidget(button)
         bar.addSeparator()
-        bar.addWidget(self.model_bar)
-        return bar
+        # In a narrow window the buttons give way, since the menus have them too.
+        holder, both = QWidget(), row(bar, self.model_bar)
+        both.setSpacing(0)
+        both.setStretch(1, 1)
+        holder.setLayout(both)
+        holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        return holder
