@@ -5,6 +5,7 @@ import os
 import shutil
 import stat
 import sys
+import time
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,6 +16,7 @@ from model.support.i18n import _
 from model.support.progress import checkpoint
 
 _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+_PAUSES = 0.02, 0.05, 0.1, 0.2, 0.4
 
 
 def same_file(one: Path, other: Path | None) -> bool:
@@ -52,6 +54,20 @@ def _is_read_only(path: Path) -> bool:
     return path.exists() and not (path.stat().st_mode & _WRITABLE and os.access(path, os.W_OK))
 
 
+def _put_in_place(draft: Path, target: Path) -> None:
+    """Windows moves no file that is open, and its virus scanner opens each new one for a moment."""
+    if sys.platform != "win32" or target.is_dir():
+        draft.replace(target)
+        return
+    for pause in _PAUSES:
+        with contextlib.suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    message = _("“{name}” may be open in another program. Close it there, or choose another name.")
+    raise Refusal(message.format(name=target.name))
+
+
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is safely on disk."""
@@ -71,7 +87,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         checkpoint(1)
-        draft.replace(target)
+        _put_in_place(draft, target)
     except OSError as error:
         message = _("“{name}” could not be written: {reason}. Try another folder or name.")
         raise Refusal(message.format(name=path.name, reason=error.strerror or error)) from error
