@@ -67,7 +67,7 @@ def are_repeats(names: Sequence[str]) -> bool:
     if all(map(roles.is_bookkeeping, names)):
         return True
     stems = {re.sub(r"\b\d\d?\b|(?<=[a-z])\d\b", "", name.casefold()) for name in names}
-    return len(stems) == 1 and len(stems.pop().strip()) > 3 and not roles.is_batch_name(names[0])
+    return len(stems) == 1 and len(stems.pop().strip()) > 3 and not roles.names_one_batch(names[0])
 
 
 def prepared(document: Document) -> Document:

@@ -25,6 +25,9 @@ LOOKED_AT = 2_000
 
 _BATCH = re.compile(r"\b(batch(es|no|id)?|lot(s|no|id)?|lô|mẻ|b[/.]n|b\.? ?no|charge)\b")
 _NOT_A_BATCH = re.compile(r"\b(size|date|cỡ|ngày|mean|average|yield|weight|type|age)\b")
+_ONE_BATCH = re.compile(
+    r"\b(batch|lot|lô|mẻ)\b[-#.: ]*(no\b\.? ?)?([a-z]{0,3}[- ]?\d+|[a-z]\b(?![°º]))"
+)
 _BATCH_LABEL = re.compile(r"(batch|lot|lô|mẻ|b|l)[-#. ]*\d\w*|(batch|lot|lô|mẻ)[-#. ]+\w+")
 _ROW_NUMBER = re.compile(r"#|no\.?|nr\.?|s\.? ?no\.?|s/n|stt|tt|id|row|index|item")
 _SPREAD = re.compile(
@@ -61,8 +64,15 @@ def distinct_labels(table: Table, column: Column, most_rows: int = LOOKED_AT) ->
     return [*filter(None, dict.fromkeys(column.labels(table.order.ids[:most_rows]).tolist()))]
 
 
+def names_one_batch(name: str) -> bool:
+    """As Lot 1 does, above that batch's results."""
+    return bool(_ONE_BATCH.search(_words(name)))
+
+
 def is_batch_name(name: str) -> bool:
-    return bool(_BATCH.search(_words(name))) and not _NOT_A_BATCH.search(_words(name))
+    """Whether a column of this name says which batch each row is of."""
+    words = _words(name)
+    return bool(_BATCH.search(words)) and not (_NOT_A_BATCH.search(words) or names_one_batch(name))
 
 
 def are_batch_labels(labels: list[str]) -> bool:
@@ -254,6 +264,7 @@ def side_by_side(table: Table, apart: tuple[int, ...] = ()) -> list[Column]:
         and not any(column.key in apart for column in family)
         and (
             are_batch_labels([column.name for column in family])
+            or all(names_one_batch(column.name) for column in family)
             or all(storage.condition_in(column.name) for column in family)
             or are_alike(table, family)
         )

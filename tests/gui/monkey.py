@@ -40,7 +40,17 @@ class Monkey:
 
     def act(self):
         actions = [self.drag] * 3 + [self.type, self.command] * 2
-        self.pick([*actions, self.add, self.paste, self.remodel, self.change_kind, self.ask, self.turn_page])()
+        self.pick(
+            [
+                *actions,
+                self.add,
+                self.paste,
+                self.remodel,
+                self.change_kind,
+                self.ask,
+                self.turn_page,
+            ]
+        )()
         self.app.settle()
 
     def select_cell(self):

@@ -236,3 +236,13 @@ def test_a_spread_is_no_default_y_and_one_replicate_does_not_pass_for_all(run):
 
 def test_a_value_that_no_row_has_is_refused_with_those_there_are(run):
     assert "“B01”, “B02”, “B03”" in run("Batch,Months,Assay", ROWS, "--where", "Batch=B1")
+
+
+@pytest.mark.parametrize(
+    "form", ["Lot {}", "Batch 2400{}", "Lô {}", "Assay Lot #{}", "Batch No. {}"]
+)
+def test_results_under_the_name_of_their_batch_are_no_batch_column(run, form):
+    names = [form.format(number) for number in (1, 2, 3)]
+    header, wide = ",".join(("Months", *names)), list(zip(MONTHS, *ASSAYS.values(), strict=True))
+    assert "--stack" in run(header, wide)
+    assert run(header, wide, "--stack", *names)["shelf_life"] == pytest.approx(TIDY)
