@@ -17,6 +17,7 @@ from model.presentation.plotting.classes import THRESHOLD, log_odds_over, mistak
 from model.presentation.plotting.points import Kind
 from model.presentation.plotting.tracing import contour
 from model.support.arrays import Floats
+from model.support.formatting import format_number
 from model.support.i18n import _
 
 GRID = 64
@@ -73,6 +74,8 @@ def class_keys(analysis: Analysis, theme: Theme, with_mistakes: bool) -> Iterato
         for label, kind in zip(labels, (Kind.NEGATIVE, Kind.POSITIVE), strict=True):
             yield Key(f"{name} = {label}", colour_of(kind, theme))
     if not analysis.problem:
-        yield Key(f"P = {THRESHOLD}", theme.fit, "—" if analysis.shows_regions else "¦")
+        yield Key(
+            f"P = {format_number(THRESHOLD)}", theme.fit, "—" if analysis.shows_regions else "¦"
+        )
         if with_mistakes:
             yield Key(_("Mistake"), theme.ink, "○")
