@@ -8,7 +8,7 @@ from model.files.report import Report
 
 
 def _write_report(path: Path, report: Report) -> None:
-    from gui.views.printing import write_report_offscreen
+    from gui.views.report.printing import write_report_offscreen
 
     write_report_offscreen(path, report)
 

@@ -14,6 +14,7 @@ from benchmarks import data
 from benchmarks.timing import line, ms, seconds, table
 from benchmarks.window import drag_times, load
 from gui.controllers.pages.registry import PAGES
+from gui.views.report import dialogs as report_dialogs
 from gui.views.window import dialogs
 from model.document.document import ShelfLifeSetup, Split
 from model.document.terms import Term
@@ -43,6 +44,7 @@ def _tour(app: Driver, rows: int, shape: str, folder: Path) -> Iterator[tuple[st
 
     def action(name: str) -> Figure:
         dialogs.choose_destination = lambda _parent, suggested, _kind: folder / suggested.name
+        report_dialogs.ask_for_report = lambda _parent, setup, _obstacles: setup
         return until_idle(app, app.panes.menus.actions[name].trigger)
 
     def remodel(**changes: object) -> Figure:

@@ -67,7 +67,9 @@ def use(screen: Screen, folder: Path, point: tuple[int, int]) -> None:
 
     screen.press("alt+v", "Up", "Right", "Down", "Return")
     expect(screen, "Vietnamese", "Mất mát")
-    name_file(screen, "ctrl+p", "^Báo cáo", folder / "report.pdf")
+    screen.press("ctrl+p")
+    screen.wait_for_title("^Chọn báo cáo")
+    name_file(screen, "Return", "^Báo cáo", folder / "report.pdf")
     wait_for(
         "the PDF", lambda: "Phương pháp" in screen.run("pdftotext", folder / "report.pdf", "-")
     )

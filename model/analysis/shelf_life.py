@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -12,11 +12,10 @@ import numpy as np
 from model.analysis.study import Study, study_of
 from model.analysis.study_checks import leave_out
 from model.document import roles, shaping
-from model.document.document import Document, ModelSpec
+from model.document.document import Document
 from model.document.offers import Fix, Offer, Unsettled
 from model.document.response import Response
 from model.document.rows import RowValues
-from model.document.terms import Term
 from model.parsing.times import TimeUnit
 from model.refusal import Refusal
 from model.stats import batch_lines
@@ -213,12 +212,6 @@ class ShelfLife:
         """Those with only two time points."""
         counts = _time_points(self.row_times, self.numbers)
         return [name for name, count in zip(self.batches, counts, strict=False) if count == 2]
-
-    def as_one_line(self) -> Document:
-        """The document with one straight line as its model, which these rows always allow."""
-        spec = ModelSpec(self.document.spec.y, (Term.of(self.time.key),))
-        document = replace(self.document, spec=spec, shown=None, predict_at=None, pin=None)
-        return document.with_table(self.study.table).with_split(None)
 
     def times(self) -> Floats:
         """Where to draw the lines: over the data and past the answer, within reason."""

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from model import __version__
-from model.cli import shelf_life
+from model.cli import report, shelf_life
 from model.cli.mark import add_mark_options
 from model.cli.parser import Parser
 from model.kinds.registry import KINDS, OPTIONS
@@ -83,6 +83,11 @@ def _add_fit_options(fit: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help=_("pass or fail the calibration: chromatography, ligand, or limits such as within=5"),
     )
+    add(
+        "--report-kind",
+        choices=["fit", "calibration"],
+        help=_("which report; default: as the other options and the project suggest"),
+    )
     add("--predict-file", type=Path, metavar="FILE", help=_("find y for each row of this table"))
 
 
@@ -100,10 +105,17 @@ def _add_shaping_options(command: argparse.ArgumentParser) -> None:
     add(
         "--leave-out",
         nargs="+",
-        action="extend",
+        action="append",
         type=int,
         metavar="ROW",
         help=_("rows not to use, counting from 1"),
+    )
+    add(
+        "--reason",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help=_("why, for the report: once, or once for each --leave-out"),
     )
     add(
         "--below-limit",
@@ -186,6 +198,7 @@ def build_parser() -> argparse.ArgumentParser:
         add_own_options(command)
         _add_shaping_options(command)
         _add_shared_options(command)
+        report.add_options(command)
     summary = _("mark a folder of homework")
     add_mark_options(commands.add_parser("mark", help=summary, description=summary))
     return parser

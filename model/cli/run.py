@@ -18,6 +18,7 @@ from model.analysis.diagnostics import Diagnostics
 from model.cli import calibration, json_output, new_data, request, shelf_life
 from model.cli.arguments import build_parser
 from model.cli.mark import mark
+from model.cli.report import job_of_fit, with_fields
 from model.cli.samples import with_sample_file
 from model.cli.shaping import column_keys, shaped
 from model.document import roles
@@ -28,7 +29,7 @@ from model.files.opening import Opened, open_path
 from model.files.origins import Origin, refuse_to_replace, refuse_to_replace_inputs
 from model.files.project import SUFFIX, Project, save_project
 from model.files.reading import ReadOptions
-from model.presentation.answers import asked_points, held_notes
+from model.presentation.answers import asked_points, held_notes, prediction_listing
 from model.presentation.calibration import calibration_listings
 from model.presentation.equation import conventions, equation
 from model.presentation.fit import change_notes, row_notes
@@ -136,16 +137,19 @@ def _fit(opened: Opened, options: Namespace, write_report: ReportWriter) -> _Out
     if points and isinstance(document.spec.weights, int) and weight is None:
         notes.append(_("A prediction interval needs the new reading’s weight: --sample-weight."))
     if options.report:
-        write_report(options.report, report.Report.of(analysis, points, weight, calibrating))
+        asked = [prediction_listing(profile, points, weight)]
+        asked += [predictions_listing(analysis, predicted)] if predicted else []
+        job = job_of_fit(document, options)
+        write_report(options.report, report.Report.of(analysis, job, asked))
     return _Outcome(document, text, notes)
 
 
 def _shelf_life(opened: Opened, options: Namespace, write_report: ReportWriter) -> _Outcome:
     document = shelf_life.requested(shaped(opened.document, options), options)
     _require_settled(opened, document, options)
-    result, text, notes = shelf_life.answer(document, options)
+    text, notes = shelf_life.answer(document, options)
     if options.report:
-        write_report(options.report, report.Report.of(Analysis(result.as_one_line())))
+        write_report(options.report, report.Report.of(Analysis(document), "stability"))
     return _Outcome(document, text, notes)
 
 
@@ -170,6 +174,7 @@ def _carry_out(options: Namespace, write_report: ReportWriter) -> _Outcome:
         refuse_to_replace_inputs(path, inputs)
     options.reading = ReadOptions(**reading)
     opened = new_data.with_new_data(opened, options)
+    opened = opened._replace(document=with_fields(opened.document, options))
     options = request.with_conventions(options, opened.document)
     with np.errstate(all="ignore"):
         command = _fit if options.command == "fit" else _shelf_life

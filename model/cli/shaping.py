@@ -26,16 +26,30 @@ def _condition(table: Table, text: str) -> tuple[Column, str]:
     return column, shaping.label_in(table, column, text[cut + 1 :])
 
 
+def _with_rows_left_out(
+    document: Document, groups: list[list[int]], reasons: list[str]
+) -> Document:
+    if reasons and not (groups and len(reasons) in (1, len(groups))):
+        raise Refusal(_("Give --reason with --leave-out: once, or once for each."))
+    for place, rows in enumerate(groups):
+        table = document.table
+        if not all(1 <= row <= len(table) for row in rows):
+            raise Refusal(_("--leave-out takes rows from 1 to {count}.").format(count=len(table)))
+        ids = table.order.ids[np.unique(rows) - 1]
+        document = document.with_table(table.leave_out(ids))
+        if reasons:
+            reason = reasons[place % len(reasons)].encode(errors="replace").decode()
+            document = document.with_reason(ids, reason)
+    return document
+
+
 def shaped(document: Document, options: Namespace) -> Document:
     if options.fill_down:
         document = shaping.filled_down(document, column_keys(document.table, options.fill_down))
     if options.stack:
         document = shaping.stacked(document, column_keys(document.table, options.stack))
+    document = _with_rows_left_out(document, options.leave_out or [], options.reason)
     table = document.table
-    if options.leave_out:
-        if not all(1 <= row <= len(table) for row in options.leave_out):
-            raise Refusal(_("--leave-out takes rows from 1 to {count}.").format(count=len(table)))
-        table = table.leave_out(table.order.ids[np.unique(options.leave_out) - 1])
     wanted: dict[int, list[str]] = {}
     for text in options.where or ():
         column, label = _condition(table, text)

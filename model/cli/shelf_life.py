@@ -26,7 +26,6 @@ from model.support.i18n import _
 
 
 class Answer(NamedTuple):
-    result: ShelfLife
     text: str
     notes: list[str]
 
@@ -163,15 +162,14 @@ def _each_condition(document: Document, options: Namespace) -> Answer:
             "An Arrhenius prediction needs results at three temperatures, none of them frozen."
         )
         raise study.arrhenius or Refusal(too_few)
-    result = chosen if isinstance(chosen := study.chosen.outcome, ShelfLife) else study.results[0]
     if not options.json:
-        return Answer(result, _text(stability_listings(study)), [])
+        return Answer(_text(stability_listings(study)), [])
     results = {
         "conditions": [*map(_condition_json, study.conditions)],
         "arrhenius": _arrhenius_json(study),
     }
     notes = [*conditions_listing(study).notes, *arrhenius_listing(study).notes]
-    return Answer(result, encode(results), notes)
+    return Answer(encode(results), notes)
 
 
 def _text(listings: list[Listing]) -> str:
@@ -181,8 +179,8 @@ def _text(listings: list[Listing]) -> str:
 def _one_condition(document: Document, options: Namespace) -> Answer:
     result = shelf_life(document)
     if options.json:
-        return Answer(result, encode(shelf_life_json(result)), warnings(result))
-    return Answer(result, _text(shelf_life_listings(result)), [])
+        return Answer(encode(shelf_life_json(result)), warnings(result))
+    return Answer(_text(shelf_life_listings(result)), [])
 
 
 def answer(document: Document, options: Namespace) -> Answer:

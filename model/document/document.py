@@ -11,9 +11,12 @@ import numpy as np
 from model.document import roles
 from model.document.criteria import Criteria
 from model.document.figure import FigureSetup
+from model.document.reasons import Reason, Written, with_reason
 from model.document.recipe import Recipe
+from model.document.report_setup import ReportSetup
 from model.document.terms import MOST_DEGREE, Term
 from model.refusal import Refusal
+from model.support.arrays import Ints
 from model.support.i18n import _
 from model.table import RowSet, Table
 
@@ -196,6 +199,9 @@ class Source:
     """The options that it was read with, by name, for the next file of its kind."""
     recipe: Recipe | None = None
     """Of data that were made up."""
+    left_out: tuple[Reason, ...] = ()
+    """Why rows were left out as the file was read, not yet translated."""
+    written: tuple[Written, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -221,6 +227,9 @@ class Settings:
     source: Source | None = None
     set_aside: tuple[SetAside, ...] = ()
     figure: FigureSetup = field(default_factory=FigureSetup)
+    report: ReportSetup = field(default_factory=ReportSetup)
+    reasons: tuple[Reason, ...] = ()
+    """The user's, for rows that are left out or changed."""
 
     def __post_init__(self) -> None:
         if not 0 < self.level < 1:
@@ -243,6 +252,9 @@ class Document(Settings):
 
     def with_table(self, table: Table) -> Document:
         return replace(self, table=table)
+
+    def with_reason(self, ids: Ints, text: str) -> Document:
+        return replace(self, reasons=with_reason(self.reasons, ids, text))
 
     def with_spec(self, spec: ModelSpec) -> Document:
         document = replace(self, spec=spec)

@@ -73,6 +73,7 @@ def without_data(document: Document) -> Document:
         split=None,
         pin=None,
         source=None,
+        reasons=(),
         set_aside=tuple(set_aside),
     )
 

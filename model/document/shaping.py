@@ -7,6 +7,7 @@ import numpy as np
 
 from model.document import roles
 from model.document.document import Document
+from model.document.reasons import stacked_cells, stacked_reasons
 from model.document.terms import Term
 from model.parsing import parse_cell
 from model.parsing.times import read_time
@@ -75,6 +76,18 @@ def _stacked_table(table: Table, parts: Sequence[Column]) -> Table:
     )
 
 
+def _with_stacked_reasons(document: Document, names: list[str]) -> Document:
+    count, source = document.table.id_count, document.source
+    if source:
+        source = replace(
+            source,
+            left_out=stacked_reasons(source.left_out, count, len(names)),
+            written=stacked_cells(source.written, count, names),
+        )
+    reasons = stacked_reasons(document.reasons, count, len(names))
+    return replace(document, source=source, reasons=reasons)
+
+
 def stacked(document: Document, keys: Sequence[int]) -> Document:
     """These columns under one another as y; their names serve as x if they are time points."""
     parts = [document.table.column(key) for key in dict.fromkeys(keys)]
@@ -100,7 +113,7 @@ def stacked(document: Document, keys: Sequence[int]) -> Document:
         table, xs = roles.as_times(table, series.key), (Term.of(series.key),)
     elif not xs:
         xs = tuple(Term.of(c.key) for c in table.columns[:-2] if c.holds_numbers)[:1]
-    rest = replace(rest, table=table, split=None, pin=None)
+    rest = replace(_with_stacked_reasons(rest, names), table=table, split=None, pin=None)
     if same_quantity:  # The questions and limits hold for the stacked values too.
         rest = replace(rest, spec=replace(rest.spec, y=None))
     return rest.with_spec(replace(rest.spec, y=Term.of(value.key), xs=xs))

@@ -20,7 +20,16 @@ class Opened(NamedTuple):
         summary, options = imported.description, imported.options
         name = name.encode(errors="replace").decode()  # A file's name may not be valid Unicode.
         reading = tuple(item for item in asdict(options).items() if item[1] is not None)
-        source = Source(name, imported.sha256, summary, options.decimal, options.dates, reading)
+        source = Source(
+            name,
+            imported.sha256,
+            summary,
+            options.decimal,
+            options.dates,
+            reading,
+            left_out=imported.left_out,
+            written=imported.written,
+        )
         return cls(Document.of(imported.table, source), imported=imported)
 
 

@@ -116,8 +116,8 @@ class PenalisedFit(EstimateFit[penalised.PenalisedFit]):
 class Penalised(Kind):
     group = N_("Against overfitting")
     method = N_(
-        "Least squares with a penalty on the weights of the terms scaled to deviation 1, never on "
-        "the intercept. The weights are biased on purpose, so they have no standard errors."
+        "Least squares with a penalty on the coefficients of the terms scaled to deviation 1, "
+        "never on the intercept. They are biased on purpose, so they have no standard errors."
     )
 
     def __init__(

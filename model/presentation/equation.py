@@ -33,5 +33,5 @@ def conventions(analysis: Analysis) -> list[str]:
         )
     if analysis.profile.response.transformed:
         name = analysis.reader.response.label(analysis.table, typeset=True)
-        notes.append(_("W, errors and R² are on the scale of {name}.").format(name=name))
+        notes.append(_("The equation, errors and R² are on the scale of {name}.").format(name=name))
     return notes if analysis.fit.objection else notes + analysis.fit.notes()

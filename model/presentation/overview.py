@@ -17,20 +17,31 @@ from model.presentation.samples import samples_listing
 from model.support.i18n import _
 
 
-def main_listings(
-    analysis: Analysis, points: Sequence[Point] = (), weight: float | None = None
-) -> list[Listing]:
+def answer_listings(analysis: Analysis, predictions: Sequence[Listing] | None) -> list[Listing]:
+    """What was asked of the fit. `predictions` stand in for the one that the document asks for."""
     document, profile = analysis.document, analysis.profile
+    if predictions is None:
+        predictions = [prediction_listing(profile, asked_points(analysis))]
     listings = [
-        coefficients_listing(analysis),
-        figures_listing(analysis, analysis.mae),
-        inverse_listing(_("Find x from y"), profile, document.questions),
-        samples_listing(analysis),
-        prediction_listing(profile, points or asked_points(analysis), weight),
         *confusion_listings(analysis),
+        inverse_listing(_("Find x from y"), profile, document.questions),
+        *predictions,
     ]
     if document.split and not analysis.fit.objection:
         listings.append(errors_listing(analysis, usual_loss(analysis)))
+    return [listing for listing in listings if listing]
+
+
+def main_listings(
+    analysis: Analysis, points: Sequence[Point] = (), weight: float | None = None
+) -> list[Listing]:
+    predicted = prediction_listing(analysis.profile, points or asked_points(analysis), weight)
+    listings = [
+        coefficients_listing(analysis),
+        figures_listing(analysis, analysis.mae),
+        *answer_listings(analysis, [predicted]),
+        samples_listing(analysis),
+    ]
     return [listing for listing in listings if listing]
 
 

@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent
 
 from gui.application import Application
 from gui.support import preferences
+from gui.views.report import dialogs as report_dialogs
 from gui.views.window import dialogs
 from tests.gui.driver import Driver
 
@@ -30,6 +31,7 @@ def answers(monkeypatch):
     monkeypatch.setattr(dialogs, "ask_to_save", answers.ask_to_save)
     monkeypatch.setattr(dialogs, "choose_destination", answers.choose_destination)
     monkeypatch.setattr(dialogs, "confirm", lambda _parent, text: answers.asked.append(text))
+    monkeypatch.setattr(report_dialogs, "ask_for_report", lambda _parent, setup, _obstacles: setup)
     return answers
 
 

@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 from gui.controllers.session import OpenDocument
 from gui.support.theme import LIGHT
 from gui.views.plot.marks import Label
-from gui.views.printing import _report_charts
+from gui.views.report.printing import chart_of
 from model.analysis.analysis import Analysis
 from model.document.document import View
 from model.files.report import Report
@@ -210,7 +210,7 @@ def test_a_large_table_is_not_read_during_a_drag_and_is_right_after_it(app, monk
 
 def test_the_report_shows_the_same_picture(app):
     analysis = Analysis(document_of({"x": X, "z": Z, "y": Y}, xs=["x", "z"]))
-    _name, chart = next(_report_charts(Report.of(analysis)))
+    chart = chart_of(Report.of(analysis).plots[0])
     Picture(chart).assert_points(LIGHT.data, X, adjusted(X, Z, Y, Z.mean()))
     assert chart.axes[1].label.toPlainText() == "y, adjusted for z"
     chart.deleteLater()

@@ -204,7 +204,7 @@ def test_exports(app, tmp_path, answers):
 
     html = export("report.html", "r.html").decode()
     assert app.equation in html
-    assert html.count("data:image/png") == 3
+    assert html.count("data:image/png") == 5
     assert export("report.pdf", "r.pdf").startswith(b"%PDF")
     assert QImage.fromData(export("picture.png", "p.png")).size().toTuple() == (1890, 1181)
     svg = export("picture.svg", "p.svg")
@@ -263,7 +263,8 @@ def test_a_pdf_keeps_short_tables_whole_and_loses_no_text(app, tmp_path, answers
     app.do("report.pdf")
     pages = [" ".join(page.extract_text().split()) for page in PdfReader(answers.destination).pages]
     assert "Made with Slopewise" in pages[-1]
-    assert any("Analysis of variance" in page and "Total" in page for page in pages)
+    assert all("Total" in page for page in pages if "Analysis of" in page)
+    assert any("Analysis of" in page for page in pages)
 
 
 def test_a_picture_leaves_out_the_selection(app):

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 from gui.controllers.session import Session
 from gui.controllers.tasks import Queue
 from gui.support.clipboard import spreadsheet_mime_data
-from gui.views import printing
 from gui.views.plot.export import FORMATS, as_image
 from gui.views.window import dialogs
 from gui.views.window.slide import SLIDE_FORMATS, Slide
@@ -18,7 +17,6 @@ from model.analysis.analysis import Analysis
 from model.files.atomic import write_bytes
 from model.files.export import export_csv, export_workbook
 from model.files.origins import Origin, refuse_to_replace
-from model.files.report import Report
 from model.files.samples import export_samples
 from model.files.script import export_script
 from model.presentation.equation import conventions, equation
@@ -44,7 +42,7 @@ class Exports(QObject):
         super().__init__(session)
         self._session, self._pictures, self._origins = session, pictures, origins
 
-    def _destination(self, kind: str, suffix: str, label: str = "") -> Path | None:
+    def destination(self, kind: str, suffix: str, label: str = "") -> Path | None:
         """`label` keeps the suggested name from being that of the data."""
         if not self._session.settle():
             return None
@@ -63,7 +61,7 @@ class Exports(QObject):
             self._session.refused.emit(problem)
         return not problem
 
-    def _write(self, path: Path, write: Callable[[], None], again: Callable[[], None]) -> None:
+    def write(self, path: Path, write: Callable[[], None], again: Callable[[], None]) -> None:
         """`again` starts this export afresh, for when the file cannot be written."""
         origins = self._origins()
 
@@ -86,44 +84,21 @@ class Exports(QObject):
     def _export(
         self, kind: str, suffix: str, label: str, export: Callable[[Path, Analysis], None]
     ) -> None:
-        if path := self._destination(kind, suffix, label):
+        if path := self.destination(kind, suffix, label):
             analysis = self._session.analysis
             again = partial(self._export, kind, suffix, label, export)
-            self._write(path, lambda: export(path, analysis.finished()), again)
-
-    def report(self, suffix: str) -> None:
-        if not (self._has_fit() and (path := self._destination(_("Report"), suffix))):
-            return
-        analysis, calibrating = self._session.analysis, self._session.work.view.tab == "calibration"
-        title, tasks = _("Preparing the report…"), self._session.tasks
-
-        def draw(report: Report) -> None:
-            remaining, pictures = printing.report_pictures(report), list[printing.Picture]()
-
-            def draw_next(_nothing: None = None) -> None:
-                if (picture := next(remaining, None)) is None:
-                    write = partial(printing.write_report, path, report, pictures)
-                    self._write(path, write, partial(self.report, suffix))
-                else:
-                    pictures.append(picture)
-                    tasks.start(title, lambda: None, draw_next, queue=Queue.EXPORTS)
-
-            draw_next()
-
-        tasks.start(
-            title, lambda: Report.of(analysis, calibration=calibrating), draw, queue=Queue.EXPORTS
-        )
+            self.write(path, lambda: export(path, analysis.finished()), again)
 
     def picture(self, suffix: str) -> None:
-        if path := self._destination(_("Picture"), suffix):
+        if path := self.destination(_("Picture"), suffix):
             content = FORMATS[suffix](self._pictures(), self._session.document.figure.size)
-            self._write(path, lambda: write_bytes(path, content()), partial(self.picture, suffix))
+            self.write(path, lambda: write_bytes(path, content()), partial(self.picture, suffix))
 
     def slide(self, suffix: str, shown: Callable[[], Slide]) -> None:
-        if path := self._destination(_("Slide"), suffix, _("slide")):
+        if path := self.destination(_("Slide"), suffix, _("slide")):
             content = SLIDE_FORMATS[suffix](shown())
             again = partial(self.slide, suffix, shown)
-            self._write(path, lambda: write_bytes(path, content), again)
+            self.write(path, lambda: write_bytes(path, content), again)
 
     def table(self, suffix: str) -> None:
         self._export(

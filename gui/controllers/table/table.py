@@ -1,18 +1,47 @@
 """Keeps the table view in step with the session, and edits rows and columns."""
 
+from functools import partial
+
 import numpy as np
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from gui.controllers.session import Session
+from gui.views.report import dialogs
 from gui.views.table.view import TableView
 from model.document import edits
+from model.document.document import Document
+from model.document.reasons import reason_texts
 from model.document.terms import Term
 from model.parsing import cell_doubt, cell_note
+from model.presentation.fit import left_out_notes
+from model.presentation.shape import row_list
+from model.refusal import Refusal
 from model.support.arrays import Ints
-from model.support.i18n import N_
+from model.support.i18n import N_, _
+from model.table import Table
+from model.table.cells import union
+
+LAB_PAGES = "calibration", "shelf_life"
+
+
+def _needing_reason(table: Table, ids: Ints) -> Ints:
+    """Those that are left out, changed or added."""
+    changes = table.changes()
+    changed = np.isin(ids, union(*changes.values.values(), changes.added))
+    return ids[changed | table.left_out.holds(ids)]
+
+
+def _without_stale_reasons(document: Document) -> Document:
+    """For when rows are again used as they were loaded."""
+    ids = union(*(reason.ids() for reason in document.reasons))
+    kept = union(_needing_reason(document.table, ids), document.table.deleted.ids())
+    return document.with_reason(np.setdiff1d(ids, kept), "")
 
 
 class TableController(QObject):
+    told = Signal(str, str, object)
+    """A message, the name of an action that goes with it, and that action."""
+
     def __init__(self, session: Session, view: TableView) -> None:
         super().__init__(view)
         self._session, self.view = session, view
@@ -146,10 +175,32 @@ class TableController(QObject):
     def leave_out_rows(self, left_out: bool = True) -> None:
         ids = self._session.selection
         if len(ids := ids[self._session.document.table.left_out.holds(ids) != left_out]):
-            text = N_("Leave out rows") if left_out else N_("Use rows again")
             self._session.apply(
-                text, lambda d: d.with_table(d.table.leave_out(ids, left_out)), len(ids)
+                N_("Leave out rows") if left_out else N_("Use rows again"),
+                lambda d: _without_stale_reasons(d.with_table(d.table.leave_out(ids, left_out))),
+                len(ids),
+                partial(self._offer_reason, ids) if left_out else None,
             )
+
+    def _offer_reason(self, ids: Ints) -> None:
+        """Nothing waits for it, and only a lab page offers it unasked."""
+        if self._session.work.view.tab in LAB_PAGES:
+            ask = partial(self._ask_for_reason, ids)
+            self.told.emit(left_out_notes(len(ids))[0], _("Give a reason…"), ask)
+
+    def give_reason(self) -> None:
+        ids = _needing_reason(self._session.document.table, self._session.selection)
+        if not len(ids):
+            raise Refusal(_("A reason is for rows that are left out or changed. Select some."))
+        self._ask_for_reason(ids)
+
+    def _ask_for_reason(self, ids: Ints) -> None:
+        document = self._session.document
+        rows = row_list(np.sort(document.table.order.positions(ids)) + 1)
+        earlier = reason_texts(document.reasons, ids[:1])[0]
+        text = dialogs.ask_for_reason(self.view.window(), rows, earlier)
+        if text is not None and self._session.document.table is document.table:
+            self._session.apply(N_("Reason"), lambda d: d.with_reason(ids, text), len(ids))
 
     def insert_column(self) -> None:
         """To the right of the current one."""
@@ -185,6 +236,6 @@ class TableController(QObject):
         if table.edited_cells:
             self._session.apply(
                 N_("Restore loaded data"),
-                lambda d: d.with_table(d.table.restored()),
+                lambda d: _without_stale_reasons(d.with_table(d.table.restored())),
                 table.edited_cells,
             )

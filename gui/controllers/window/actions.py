@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from gui.controllers.classroom import Classroom
 from gui.controllers.files.exports import Exports
 from gui.controllers.files.files import Files
+from gui.controllers.files.reports import Reports
 from gui.controllers.homework.homework import Homework
 from gui.controllers.pages.registry import PAGES, KeepsRows
 from gui.controllers.plot.figure import FigureController
@@ -34,7 +35,15 @@ from model.teaching.lessons import lessons, read_lesson
 
 Command = Callable[[], object]
 VIEW_SWITCHES = "residuals", "confidence_band", "prediction_band", "fitted_columns"
-NEED_ROWS = "delete_rows", "leave_out", "use_again", "fill_down", "cut", "copy_with_names"
+NEED_ROWS = (
+    "delete_rows",
+    "leave_out",
+    "use_again",
+    "give_reason",
+    "fill_down",
+    "cut",
+    "copy_with_names",
+)
 
 
 class Window(Protocol):
@@ -134,6 +143,7 @@ class Actions(QObject):
 
     def _file_commands(self) -> dict[str, Command]:
         window, files, exports = self._window, self._window.files, self._window.exports
+        reports = Reports(self._session, window.view, exports)
         return {
             "new": files.new,
             "open": files.choose_and_open,
@@ -145,7 +155,7 @@ class Actions(QObject):
             "save_as": partial(window.homework.save, files.save_as, elsewhere=True),
             "set_homework": window.homework.setting.edit,
             "mark_homework": window.homework.mark,
-            **{f"report{suffix}": partial(exports.report, suffix) for suffix in (".pdf", ".html")},
+            **{f"report{suffix}": partial(reports.export, suffix) for suffix in (".pdf", ".html")},
             **{f"picture{suffix}": partial(exports.picture, suffix) for suffix in FORMATS},
             **{
                 f"slide{suffix}": partial(
@@ -183,6 +193,7 @@ class Actions(QObject):
             "delete_rows": table.delete_rows,
             "leave_out": table.leave_out_rows,
             "use_again": partial(table.leave_out_rows, False),
+            "give_reason": table.give_reason,
             "insert_column": table.insert_column,
             "rename_column": table.rename_column,
             "delete_columns": table.delete_columns,

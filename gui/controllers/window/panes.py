@@ -53,6 +53,7 @@ class PanesController(QObject):
         session.replaced.connect(self._show_source)
         session.committed.connect(self._dismiss_refusal)
         files.told.connect(self.tell)
+        self.table.told.connect(self.tell)
         exports.finished.connect(panes.status.say)
         panes.model_bar.example_chosen.connect(files.open_example)
         panes.notice.acted.connect(self._act)

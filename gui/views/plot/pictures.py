@@ -15,6 +15,7 @@ from model.presentation.plotting.points import Points
 
 SHARPNESS = 2
 POINT_SIZE = 10
+PRINT_TYPE = 0.9
 
 
 def chart_image(chart: Chart) -> QImage:
@@ -30,12 +31,15 @@ def png(image: QImage) -> bytes:
     return bytes(buffer.data().data())
 
 
-def unseen_chart(size: QSize, layers: tuple[str, ...] = ("marks",)) -> Chart:
-    chart = Chart("", layers, 50, 0.9 / theme.current().scale, theme.LIGHT)
+def unseen(chart: Chart, size: QSize) -> Chart:
     chart.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     chart.resize(size)
     chart.show()
     return chart
+
+
+def unseen_chart(size: QSize, layers: tuple[str, ...] = ("marks",)) -> Chart:
+    return unseen(Chart("", layers, 50, PRINT_TYPE / theme.current().scale, theme.LIGHT), size)
 
 
 def captured(chart: Chart) -> QImage:

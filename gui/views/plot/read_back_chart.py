@@ -15,8 +15,8 @@ _REACHES = 2, 5, 10, 20, 30, 50, 100
 
 
 class ReadBackChart(Chart):
-    def __init__(self, colours: theme.Theme | None = None) -> None:
-        super().__init__(_("Standards read back"), height=120, type_size=1, colours=colours)
+    def __init__(self, colours: theme.Theme | None = None, type_size: float = 1) -> None:
+        super().__init__(_("Standards read back"), height=120, type_size=type_size, colours=colours)
         self.axes[0].least_step = 1
         self._levels: list[float] = []
 

@@ -31,6 +31,7 @@ ROW_AND_COLUMN_ITEMS = (
     Item("delete_rows", N_("Delete rows"), ("Ctrl+D",)),
     Item("leave_out", N_("Leave out rows"), ("Ctrl+L",)),
     Item("use_again", N_("Use rows again"), ("Ctrl+Shift+L",)),
+    Item("give_reason", N_("Give a reason…"), ("Ctrl+Shift+R",)),
     None,
     Item("insert_column", N_("Insert column")),
     Item("rename_column", N_("Rename column")),

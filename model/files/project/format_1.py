@@ -130,6 +130,10 @@ def _pin(old: Pin) -> format_2.Pin:
     return format_2.Pin(old.equation, tuple(figures.items()), None, old.axes, old.curve, "")
 
 
+def _source(old: Source) -> format_2.Source:
+    return format_2.Source(**asdict(old), reading=(), recipe=None, left_out=(), written=())
+
+
 def _settings(old: Settings) -> format_2.Settings:
     # Whoever set a limit had chosen y.
     limited = old.shelf_life.lower is not None or old.shelf_life.upper is not None
@@ -151,11 +155,11 @@ def _settings(old: Settings) -> format_2.Settings:
             stored_at="",
         ),
         pin=_pin(old.pin) if old.pin else None,
-        source=format_2.Source(**asdict(old.source), reading=(), recipe=None)
-        if old.source
-        else None,
+        source=_source(old.source) if old.source else None,
         set_aside=(),
         figure=format_2.Figure("", (), means=False, size=format_2.PictureSize(160, 100, 300)),
+        report=format_2.Report(None, "", "", "", ""),
+        reasons=(),
     )
 
 

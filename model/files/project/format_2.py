@@ -92,6 +92,25 @@ class Recipe(Strict, frozen=True):
     shape: Literal["function", "blobs", "ring", "chessboard"]
 
 
+class Reason(Strict, frozen=True):
+    text: str
+    edges: tuple[int, ...]
+
+
+class Written(Strict, frozen=True):
+    row: int
+    column: str
+    text: str
+
+
+class Report(Strict, frozen=True):
+    job: Literal["fit", "calibration", "stability"] | None
+    title: str
+    product: str
+    analyst: str
+    notes: str
+
+
 class Source(Strict, frozen=True):
     name: str
     sha256: str
@@ -100,6 +119,8 @@ class Source(Strict, frozen=True):
     dates: str | None
     reading: tuple[tuple[str, str | int], ...]
     recipe: Recipe | None
+    left_out: tuple[Reason, ...]
+    written: tuple[Written, ...]
 
 
 class AxisSetup(Strict, frozen=True):
@@ -135,6 +156,8 @@ class Settings(Strict, frozen=True):
     source: Source | None
     set_aside: tuple[SetAside, ...]
     figure: Figure
+    report: Report
+    reasons: tuple[Reason, ...]
 
 
 class View(Strict, frozen=True):

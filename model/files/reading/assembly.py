@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from model.document.reasons import Reason, Written
 from model.files.reading.cells import columns
 from model.files.reading.cells.conventions import Marks, choose_orders
 from model.files.reading.cells.dress import Undressing
@@ -19,7 +20,7 @@ from model.files.reading.structure.totals import find_totals
 from model.parsing.cell import Kind, both_readings
 from model.refusal import Refusal
 from model.support.arrays import Ints
-from model.support.i18n import _, ngettext
+from model.support.i18n import N_, _, ngettext
 from model.support.progress import checkpoint
 from model.table import Cells, Column, Table
 from model.table.cells import NO_ROWS, union
@@ -40,6 +41,8 @@ class Assembly:
 
     misfits: Ints = field(default_factory=lambda: NO_ROWS)
     """The places of those whose fields cannot be matched to the columns."""
+    left_out: tuple[Reason, ...] = ()
+    written: tuple[Written, ...] = ()
 
     def line_up(self, width: int, align: str | None) -> None:
         """Fits a header of another length to rows of `width` fields, or asks how to."""
@@ -79,6 +82,7 @@ class Assembly:
             part.run()
             self.notes += part.notes
             self.doubts += part.doubts
+            self.written += tuple(part.written)
         scans = [part.scan for part in parts]
         made = self._columns(scans, names)
         unnamed = [k for k, p in enumerate(places) if 0 < len(self.layout.names) <= p]
@@ -93,6 +97,13 @@ class Assembly:
         rivals = self._add_sections(made, sections)
         self.misfits = np.setdiff1d(union(self.misfits, _shifted(scans, unnamed)), totals)
         self._note_left_out(totals)
+        causes = {
+            N_("Its fields do not match the columns"): union(split, self.misfits),
+            N_("It stands under another heading"): rivals,
+            N_("It is a total or an average"): totals,
+            N_("It is hidden in the sheet"): self.hidden,
+        }
+        self.left_out = tuple(Reason.of(text, ids) for text, ids in causes.items() if len(ids))
         return Table.loaded(made, union(totals, split, self.hidden, self.misfits, rivals))
 
     def _add_sections(self, made: list[Column], sections: Sections) -> Ints:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from model.document.reasons import Reason, Written
 from model.support.i18n import _
 from model.table import Table
 
@@ -65,6 +66,8 @@ class Imported:
     doubts: tuple[Doubt, ...]
     sheets: tuple[str, ...]
     sha256: str
+    left_out: tuple[Reason, ...]
+    written: tuple[Written, ...]
 
     @property
     def description(self) -> str:

@@ -57,7 +57,8 @@ def _imported(
         raise Refusal(_("No column of numbers or dates was found, so this is not a table to fit."))
     checkpoint(1)
     settled, notes, doubts = assembly.options, tuple(assembly.notes), tuple(assembly.doubts)
-    return Imported(table, settled, describe(table, settled), notes, doubts, tuple(sheets), sha256)
+    summary, record = describe(table, settled), (assembly.left_out, assembly.written)
+    return Imported(table, settled, summary, notes, doubts, tuple(sheets), sha256, *record)
 
 
 def _holds_numbers(column: Column) -> bool:

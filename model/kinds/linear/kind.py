@@ -140,7 +140,7 @@ class Linear(Kind):
     title, group = N_("Line or polynomial"), N_("Least squares")
     method = N_(
         "Least squares by QR factorisation. Intervals are at the {level} level, from "
-        "Student’s t with n − p degrees of freedom. MSE is SSE/n and the loss is SSE/2n."
+        "Student’s t with n − p degrees of freedom."
     )
 
     def fit(self, reader: RowReader, earlier: Fitted | None) -> Fitted:

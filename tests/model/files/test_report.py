@@ -1,44 +1,200 @@
 import html
 import re
 from dataclasses import replace
+from pathlib import Path
 
-from model import __version__
+import numpy as np
+import pytest
+
+from model import __version__, cli
 from model.analysis.analysis import Analysis
-from model.document import edits
-from model.document.document import Question, Source
-from model.files.report import Report
+from model.document import edits, shaping
+from model.document.document import Question, Source, View
+from model.document.reasons import reason_texts, with_reason
+from model.document.replacement import without_data
+from model.document.report_setup import ReportSetup
+from model.files.project import Project, load_project, save_project
+from model.files.report import Report, obstacle
+from tests.model.kinds_support import CASES, case_analysis
 from tests.model.support import HOSTILE_NAMES, document_of, ids
 
+LINE = "Conc,Area\n1,10.2\n2,19.7\n5,51\n10,99\n20,203*\n50,497\n100,1004\n"
+STUDY = "Batch,Condition,Months,Assay\n" + "".join(
+    f"{batch},{condition},{t},{100 - rate * speed * t + 0.05 * (-1) ** place:.2f}\n"
+    for batch, rate in (("A", 0.1), ("B", 0.3))
+    for condition, speed in (("25°C/60%RH", 1), ("40°C/75%RH", 3))
+    for place, t in enumerate((0, 3, 6, 9, 12))
+)
 
-def page(document):
-    return Report.of(Analysis(document)).html({"fit": b"png"})
+
+def text_of(report):
+    page = report.html({}).partition("<body>")[2]
+    return html.unescape(re.sub(r"(<[^>]*>|\n)+", "|", page))
 
 
-def test_every_changed_or_left_out_row_is_listed():
+def text(document, job="fit"):
+    return text_of(Report.of(Analysis(document), job))
+
+
+def before_the_figure(report):
+    first = next(place for place, part in enumerate(report.parts) if part.plots)
+    return text_of(replace(report, parts=report.parts[:first]))
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """The report that a command line makes of a table, or its refusal."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(name, table, *options):
+        (tmp_path / "in.csv").write_text(table, "utf-8")
+        reports, words = [], [name, "in.csv", "--language", "en", "--report", "r.pdf", *options]
+        cli.run(words, lambda _path, report: reports.append(report))
+        return reports[0] if reports else capsys.readouterr().err
+
+    return command
+
+
+def test_every_changed_or_left_out_row_is_listed_with_its_reason():
     y = [1, 3, 2, "<0.5", 6, 5, 8, 7, 9, 12]
     document = document_of({"x": range(10), "y": y}, source=Source("lab.csv", "ab12"))
     document = edits.add_point(edits.move_points(document, ids(1), {1: [3.5]}), {0: 11.0, 1: 13.0})
-    table = document.table.leave_out(ids(4, 5, 6)).delete_rows(ids(8)).sorted_by(0, True)
-    report = page(document.with_table(table))
-    text = re.sub(r"(<[^>]*>|\n)+", "|", report)
+    table = document.table.leave_out(ids(4, 5)).delete_rows(ids(8)).sorted_by(0, True)
+    found = text(document.with_table(table).with_reason(ids(4), "Vial broke"))
     for expected in (
-        "|Changed: 2|Added: 11|Deleted: 9|",
-        "as a total: 5–7|",
-        "unusable value: 4|",
-        "|2|y|3|3.5|",
-        "|11|x|—|11|",
-        "|1 value differs from the loaded data.|",
-        "|Source: lab.csv|SHA-256: ab12|",
+        "|1|11|13|Added|none given|",
+        "|5|5|5|Left out|none given|",
+        "|6|4|6|Left out|Vial broke|",
+        "|7|3|<0.5|Left out|“<0.5” is below a limit|",
+        "|9|1|3.5|y changed from 3 to 3.5|",
+        "|—|8|9|Deleted; loaded as row 9|",
+        "|Rows left out of the fit: 5, 6, 7.|1 value differs from the loaded data.|",
+        "not as in the file",
+        "|lab.csv|SHA-256: ab12|",
+        "|Reviewed by|",
         __version__,
     ):
-        assert expected in text
-    assert re.findall(r'(?:src|href)="([^"]*)"', report) == ["data:image/png;base64,cG5n"]
+        assert expected in found
 
 
-def test_names_are_not_markup():
+def test_what_the_reader_set_right_is_shown_as_written_after_stacking(command):
+    table = "x,A,B\n1,2,2.1\n2,4.2,3.9*\n3,<7,6.1\n4,8.1,8.3†\nTotal,14.3,20.4\n"
+    found = text_of(command("fit", table, "--stack", "A", "B", "--below-limit", "half"))
+    for expected in (
+        "|3|3|A|<7|“<7” counts as 3.5|",
+        "|7|2|B|3.9|B is written “3.9*”",
+        "|9|4|B|8.3|B is written “8.3†”",
+        "|10|Total|B|20.4|Left out|It is a total or an average|",
+        "footnote mark: 7, 9.",
+        "Stacked from the columns “A”, “B”.",
+    ):
+        assert expected in found
+
+
+def test_rows_that_a_filter_sets_aside_are_listed_apart():
+    document = document_of({"g": ["a", "b"] * 4, "x": range(8), "y": [1, 9, 2, 9, 4, 9, 5, 9]})
+    data, _title, aside = text(shaping.only_where(document, 0, ["a"])).partition("Rows set aside")
+    assert "Only rows where g is “a”." in data
+    assert "|2|b|1|9|" in aside
+    assert "|b|" not in data
+
+
+def test_users_text_is_not_markup_and_nothing_is_fetched():
     columns = range(6), [1, 3, 2, 5, 4, 7], ["<b>one", "<b>two"] * 3
     data = dict(zip(HOSTILE_NAMES, columns, strict=True))
     document = document_of(data, HOSTILE_NAMES[1], HOSTILE_NAMES[::2], source=Source("<b>file"))
-    report = page(replace(document, samples=(Question((3.0,), name="<b>sample"),)))
-    assert "<b>" not in report
-    assert all(name in html.unescape(report) for name in (*HOSTILE_NAMES, "<b>sample"))
+    typed = [f"<b>{{{name}}}" for name in ("title", "product", "analyst", "notes", "why", "sample")]
+    document = document.with_table(document.table.leave_out(ids(0))).with_reason(ids(0), typed[4])
+    samples = (Question((3.0,), name=typed[5]),)
+    document = replace(document, samples=samples, report=ReportSetup(None, *typed[:4]))
+    report = Report.of(Analysis(document), "calibration")
+    page = report.html({report.plots[0]: b"png"})
+    assert "<b>" not in page
+    assert all(name in html.unescape(page) for name in (*HOSTILE_NAMES, *typed))
+    assert re.findall(r'(?:src|href)="([^"]*)"', page) == ["data:image/png;base64,cG5n"]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_every_kind_is_reported_in_the_words_of_a_lab(case):
+    analysis = case_analysis(case)
+    assert bool(obstacle("calibration", analysis)) == case.startswith("logistic")
+    for job in "fit", "calibration":
+        if not obstacle(job, analysis):
+            found = text_of(Report.of(analysis, job))
+            assert analysis.fit.equation() in found
+            assert not re.search(r"Weights|Loss|\bW\b|w₀  |\bnan\b", found)
+
+
+def test_a_calibration_leads_with_its_verdict_line_and_cautions(command):
+    options = "--criteria", "chromatography", "--leave-out", "1", "2", "--reason", "Bubble"
+    report = command("fit", LINE, *options, "--analyst", "Lan")
+    x, y = [5, 10, 20, 50, 100], [51, 99, 203, 497, 1004]
+    lead = before_the_figure(report)
+    figures = dict(re.findall(r"(Slope|Intercept|\br) = ([−\d.]+)", lead))
+    slope, intercept, r = (float(value.replace("−", "-")) for value in figures.values())
+    assert (slope, intercept) == pytest.approx(np.polyfit(x, y, 1), 1e-3)
+    assert r == pytest.approx(np.corrcoef(x, y)[0, 1], abs=1e-7)
+    for expected in "|Calibration report|", "|Fail. ", "failing: rows 1, 2.", "mark: 5.", "|Lan|":
+        assert expected in lead
+    assert "|2|2|19.7|Left out|Bubble|" in text_of(report)
+    assert "|5|20|203*|" in text_of(report)
+
+
+def test_the_options_choose_the_report(command):
+    assert command("fit", LINE).title == "Regression report"
+    assert command("fit", LINE, "--calibration").title == "Calibration report"
+    assert command("fit", LINE, "--calibration", "--report-kind", "fit").title[:3] == "Reg"
+    assert command("shelf-life", STUDY, "--lower", "95", "--each-condition").title[:3] == "Sta"
+    assert "--leave-out" in command("fit", LINE, "--reason", "Bubble")
+    assert "at most" in command("fit", LINE, "--title", "x" * 201)
+
+
+def test_a_study_leads_with_its_long_term_condition_and_never_with_a_pooled_line(command):
+    command("shelf-life", STUDY, "--lower", "95", "--each-condition", "--save", "s.slopewise")
+    document = load_project(Path("s.slopewise")).document
+    setup = replace(document.shelf_life, condition="40°C/75%RH")
+    report = Report.of(Analysis(replace(document, shelf_life=setup)), "stability")
+    lead = before_the_figure(report)
+    assert "|Storage condition|25°C/60%RH; 40°C/75%RH|" in lead
+    assert re.findall("Shelf life at (.*?):", text_of(report)) == ["25°C/60%RH", "40°C/75%RH"]
+    assert "each batch has its own line" in lead
+    assert "40°C/75%RH: Rows with a result outside the limits: 18, 19, 20." in lead
+    assert "Assay =" not in text_of(report)
+
+
+def test_a_study_with_no_condition_says_so(command):
+    table = "Months,Assay\n0,100\n3,99.2\n6,98.1\n9,97.3\n"
+    assert "|Storage condition|not stated|" in text_of(
+        command("shelf-life", table, "--lower", "95")
+    )
+
+
+def test_long_and_wide_tables_are_capped_and_say_so():
+    random = np.random.default_rng(0)
+    data = {f"c{place}": random.uniform(1, 9, 2000) for place in range(9)}
+    document = document_of(data, "c8", ["c7"])
+    document = document.with_table(document.table.leave_out(np.arange(700)))
+    report = Report.of(
+        Analysis(replace(document, samples=(Question((5.0,)),) * 5000)), "calibration"
+    )
+    assert max(len(part.listing.rows) for part in report.parts) == 500
+    assert "only the first 500 of 5,000 unknown samples" in before_the_figure(report)
+    for expected in "500 of 700 rows", "500 of 2,000 rows", "6 of 9 columns", "|c7|c8|Fitted|":
+        assert expected in text_of(report)
+
+
+def test_a_later_reason_replaces_an_earlier_one_row_by_row():
+    random, reasons, expected = np.random.default_rng(0), (), np.full(30, "", object)
+    for given in ("a", "b", "", "c") * 5:
+        rows = random.choice(30, 8, replace=False)
+        reasons, expected[rows] = with_reason(reasons, rows, given), given
+        assert reason_texts(reasons, np.arange(30)).tolist() == expected.tolist()
+
+
+def test_fields_and_reasons_are_saved_and_only_the_fields_outlive_the_data(tmp_path):
+    setup = ReportSetup("calibration", "Run 4", "Tablets", "Lan", "Two\nlines")
+    document = document_of({"x": range(4), "y": [1, 3, 2, 5]}).with_reason(ids(1, 3), "Bubble")
+    save_project(tmp_path / "p.slopewise", Project(replace(document, report=setup), View()))
+    opened = load_project(tmp_path / "p.slopewise").document
+    assert (opened.report, opened.reasons) == (setup, document.reasons)
+    assert (without_data(opened).report, without_data(opened).reasons) == (setup, ())

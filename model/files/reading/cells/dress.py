@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from model.document.reasons import Written
 from model.files.reading.cells import words
 from model.files.reading.cells.columns import footnoted, with_lookalikes_as_text
 from model.files.reading.cells.labels import merged_spellings
@@ -23,6 +24,7 @@ from model.support.arrays import Floats, Mask
 from model.support.formatting import format_exact
 from model.support.i18n import _, ngettext
 
+_MOST_FOOTNOTES_KEPT = 1_000
 _GLANCE = 200
 """So many texts show what a long column holds."""
 _DURATION = re.compile(
@@ -44,6 +46,7 @@ class Undressing:
     """That of the row of units at first, and in the end that of the numbers."""
     notes: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
+    written: list[Written] = field(default_factory=list)
 
     def run(self) -> None:
         self.scan = with_lookalikes_as_text(self.scan)
@@ -63,6 +66,8 @@ class Undressing:
 
     def _note_footnotes(self) -> None:
         marked = self.scan.parsed.where(footnoted(self.scan))
+        kept = zip(marked.rows[:_MOST_FOOTNOTES_KEPT].tolist(), marked.texts, strict=False)
+        self.written = [Written(row, self.name, text) for row, text in kept]
         if count := len(marked.rows):
             message = ngettext(
                 "In “{column}”, “{text}” in row {row} is read without its footnote mark.",

@@ -1,0 +1,1 @@
+"""Choosing a report, drawing its pictures and putting it on pages."""

@@ -1,0 +1,67 @@
+"""The report as a file."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QSize
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from gui.support import theme
+from gui.views.pages.diagnostics import draw_scatter
+from gui.views.pages.stability_charts import draw_arrhenius, draw_residuals, draw_shelf_life
+from gui.views.plot.chart import Chart
+from gui.views.plot.pictures import PRINT_TYPE, captured, main_figure, png, unseen, unseen_chart
+from gui.views.plot.read_back_chart import ReadBackChart
+from gui.views.report.pdf import pdf
+from model.analysis.arrhenius import Arrhenius
+from model.analysis.shelf_life import ShelfLife
+from model.files.atomic import write_bytes
+from model.files.report import Report
+from model.files.report.parts import MainFit, Plot, StudyResiduals
+from model.presentation.plotting.points import batch_kinds
+from model.presentation.plotting.read_back import ReadBackPicture
+
+Picture = tuple[Plot, QImage]
+
+
+def chart_of(plot: Plot) -> Chart:
+    subject, size = plot.subject, QSize(*plot.size)
+    if isinstance(subject, MainFit):
+        return main_figure(subject.analysis, subject.points, size)
+    if isinstance(subject, ReadBackPicture):
+        unseen(errors := ReadBackChart(theme.LIGHT, PRINT_TYPE / theme.current().scale), size)
+        errors.display(subject)
+        return errors
+    chart = unseen_chart(size)
+    match subject:
+        case ShelfLife():
+            draw_shelf_life(chart, subject, batch_kinds(subject))
+        case StudyResiduals(result):
+            draw_residuals(chart, result)
+        case Arrhenius():
+            draw_arrhenius(chart, subject)
+        case _:
+            draw_scatter(chart, subject)
+    return chart
+
+
+def report_pictures(report: Report) -> Iterator[Picture]:
+    """One at a time, so that the window can answer in between."""
+    return ((plot, captured(chart_of(plot))) for plot in report.plots)
+
+
+def write_report(path: Path, report: Report, pictures: list[Picture]) -> None:
+    """Uses no widget, so it may run on a worker thread."""
+    pngs = {plot: png(image) for plot, image in pictures}
+    is_pdf = path.suffix.lower() == ".pdf"
+    write_bytes(path, pdf(report, pngs) if is_pdf else report.html(pngs).encode(errors="replace"))
+
+
+def write_report_offscreen(path: Path, report: Report) -> None:
+    """For the command line. Only Linux may lack a display; elsewhere, fonts need the real one."""
+    platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
+    application = QApplication.instance() or QApplication(["slopewise", *platform])
+    write_report(path, report, list(report_pictures(report)))
+    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)

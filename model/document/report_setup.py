@@ -1,0 +1,27 @@
+"""Which report the user wants, and what heads it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from model.refusal import Refusal
+from model.support.i18n import _
+
+Job = Literal["fit", "calibration", "stability"]
+LONGEST_LINE = 200
+LONGEST_NOTES = 4_000
+
+
+@dataclass(frozen=True)
+class ReportSetup:
+    job: Job | None = None
+    """None leaves it to what the document holds."""
+    title: str = ""
+    product: str = ""
+    analyst: str = ""
+    notes: str = ""
+
+    def __post_init__(self) -> None:
+        longest = max(map(len, (self.title, self.product, self.analyst)))
+        if longest > LONGEST_LINE or len(self.notes) > LONGEST_NOTES:
+            message = _("A report’s notes hold at most {notes:,} characters, other fields {line}.")
+            raise Refusal(message.format(notes=LONGEST_NOTES, line=LONGEST_LINE))

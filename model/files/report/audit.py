@@ -1,0 +1,313 @@
+"""The data of a report as they were written, and each row that was changed or not used."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.analysis.analysis import Analysis
+from model.analysis.stability import Stability
+from model.document.document import Document
+from model.document.reasons import reason_texts
+from model.files.report.parts import MOST_ROWS, Part, cap_notes
+from model.presentation.fit import change_notes
+from model.presentation.listing import Listing, Row
+from model.presentation.shape import filter_notes, row_list
+from model.stats.factor import BLOCK_ROWS, blocks
+from model.support.arrays import Ints, Mask
+from model.support.formatting import NO_VALUE, format_number
+from model.support.i18n import _
+from model.support.lazy import lazy
+from model.table import Column, Table
+from model.table.cells import NO_ROWS, union
+from model.table.text_rule import BelowLimit, is_below_limit
+
+MOST_COLUMNS = 6
+MOST_FILTERED = 100
+MOST_CHANGES_IN_A_ROW = 4
+LONGEST_VALUE = 60
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= LONGEST_VALUE else f"{text[:LONGEST_VALUE]}…"
+
+
+@dataclass(frozen=True, eq=False)
+class Audit:
+    """Rows are numbered as the table shows them, here as in the rest of the report."""
+
+    document: Document
+    keys: tuple[int, ...]
+    """Of the columns that the answer rests on."""
+    used: Mask
+    """By id. Test rows are among them."""
+    results: Callable[[Ints], dict[str, list[str]]]
+    """The columns that follow the data, by their titles."""
+    objection: Callable[[int], str]
+    """To a row that has all its numbers, and is still not used."""
+    tested: Ints
+
+    @classmethod
+    def of_fit(cls, analysis: Analysis) -> Audit:
+        table, spec, reader = analysis.table, analysis.document.spec, analysis.reader
+        used = np.zeros(table.id_count, bool)
+        for rows in blocks(table.id_count, 8 * BLOCK_ROWS):
+            used[rows] = reader.read(rows).usable
+
+        def results(ids: Ints) -> dict[str, list[str]]:
+            if analysis.fit.objection or not len(ids):
+                return {}
+            found = analysis.results(ids)
+            figures = {_("Fitted"): found.measured_fitted, _("Residual"): found.measured_residuals}
+            return {name: [*map(format_number, own.tolist())] for name, own in figures.items()}
+
+        def objection(row: int) -> str:
+            weights = reader.read(slice(row, row + 1)).weights
+            if weights is not None and not 0 < weights[0] < math.inf:
+                return _("It has no finite weight above 0")
+            return _("A value is outside the model’s domain")
+
+        keys = *spec.predictors, *spec.columns
+        tested = table.held_out.ids()
+        return cls(analysis.document, keys, used, results, objection, tested[used[tested]])
+
+    @classmethod
+    def of_study(cls, study: Stability) -> Audit:
+        first, setup = study.results[0].study, study.document.shelf_life
+        used, failing, covered = np.zeros((3, first.table.id_count), bool)
+        for result in study.results:
+            used[result.rows.ids] = covered[result.study.chosen] = True
+            failing[result.rows.ids[result.failing]] = True
+
+        def results(ids: Ints) -> dict[str, list[str]]:
+            return {_("Flag"): [_("outside the limits") if out else "" for out in failing[ids]]}
+
+        def objection(row: int) -> str:
+            if covered[row]:
+                return _("A value is outside the model’s domain")
+            return _("Its storage condition has no shelf life")
+
+        labels = [wanted.key for wanted in first.table.filters]
+        labels += [] if setup.batch is None else [setup.batch]
+        keys = first.time.key, *first.reader.response.columns, *labels
+        return cls(study.document, keys, used, results, objection, NO_ROWS)
+
+    @property
+    def _table(self) -> Table:
+        return self.document.table
+
+    @lazy
+    def _columns(self) -> list[Column]:
+        """In the table's order. Where there are too many, those that the answer needs stay."""
+        table, y = self._table, self.document.spec.y
+        keys = [*(y.columns if y else ()), *self.keys, *(wanted.key for wanted in table.filters)]
+        keys += [column.key for column in reversed(table.columns[-2:]) if table.stacked_from]
+        shown = list(dict.fromkeys(keys + [c.key for c in table.columns]))[:MOST_COLUMNS]
+        return [column for column in table.columns if column.key in shown]
+
+    @lazy
+    def _is_filtered(self) -> Mask:
+        return self._table.filtered_out(slice(0, self._table.id_count)) & ~self.used
+
+    @lazy
+    def _unused(self) -> Ints:
+        """In order; not what a filter sets aside, nor a row in which nothing ever stood."""
+        ids = self._table.order.ids
+        ids = ids[~(self.used | self._is_filtered)[ids]]
+        holds_something = np.zeros(len(ids), bool)
+        for column in self._columns:
+            for cells in column.current.read(ids), column.original.read(ids):
+                holds_something |= ~np.isnan(cells.numbers) | (cells.all_texts() != "")
+        return ids[holds_something]
+
+    @lazy
+    def _changed(self) -> dict[int, Ints]:
+        return self._table.changes().values
+
+    @lazy
+    def _footnotes(self) -> dict[int, list[str]]:
+        """By row: the cells whose marks the table has dropped."""
+        found: dict[int, list[str]] = {}
+        for cell in self.document.source.written if self.document.source else ():
+            text = _("{column} is written “{text}”; the mark is ignored")
+            found.setdefault(cell.row, []).append(text.format(column=cell.column, text=cell.text))
+        return found
+
+    @lazy
+    def _marked(self) -> Ints:
+        """The rows that are used and have a footnote mark."""
+        ids = np.array(sorted(self._footnotes), np.intp)
+        return ids[self.used[ids]]
+
+    @lazy
+    def _substituted(self) -> dict[int, Ints]:
+        """By column: the rows in which a result below a limit counts as a number."""
+        found, ids = {}, np.flatnonzero(self.used)
+        for column in map(self._table.column, self.keys):
+            if column.rule.below_limit is not BelowLimit.OMIT:
+                found[column.key] = ids[column.current.read(ids).all_texts() != ""]
+        return found
+
+    def _numbers(self, ids: Ints) -> Ints:
+        """0 for a row that is deleted."""
+        return np.maximum(self._table.order.positions(ids) + 1, 0)
+
+    def _in_order(self, ids: Ints) -> Ints:
+        numbers = self._numbers(ids)
+        return ids[np.lexsort((numbers, numbers == 0))]
+
+    def _cells(self, column: Column, ids: Ints) -> list[str]:
+        """A deleted row shows what was loaded, and an unchanged cell its footnote mark."""
+        gone = self._table.deleted.holds(ids)
+        pairs = zip(column.as_loaded.shown_labels(ids), column.shown_labels(ids), gone, strict=True)
+        texts = [was if deleted else now for was, now, deleted in pairs]
+        source, changed = self.document.source, self._changed.get(column.key, NO_ROWS)
+        marked = {
+            c.row: c.text for c in (source.written if source else ()) if c.column == column.name
+        }
+        rows = zip(ids.tolist(), texts, np.isin(ids, changed), strict=True)
+        return [_short(text if edited else marked.get(row, text)) for row, text, edited in rows]
+
+    def _listing(self, title: str, ids: Ints, more: dict[str, list[str]], notes: Row) -> Listing:
+        numbers = [str(number or NO_VALUE) for number in self._numbers(ids).tolist()]
+        cells = [numbers, *(self._cells(column, ids) for column in self._columns), *more.values()]
+        header = _("Row"), *(_short(column.name) for column in self._columns), *more
+        return Listing(title, header, list(zip(*cells, strict=True)), notes)
+
+    def _why_unusable(self, row: int) -> str:
+        rows = slice(row, row + 1)
+        for column in map(self._table.column, self.keys):
+            if not (text := column.labels(rows)[0]):
+                return _("{column} is blank").format(column=column.name)
+            if not column.is_text and math.isnan(column.numbers(rows)[0]):
+                below = is_below_limit(text)
+                why = _("“{text}” is below a limit") if below else _("“{text}” is not a number")
+                return why.format(text=_short(text))
+        return self.objection(row)
+
+    def _changes(self, ids: Ints) -> list[list[str]]:
+        """For each row, how its cells differ from the file."""
+        found = [list(self._footnotes.get(row, ())) for row in ids.tolist()]
+        for key, changed in self._changed.items():
+            column, places = self._table.column(key), np.flatnonzero(np.isin(ids, changed))
+            pairs = column.as_loaded.shown_labels(ids[places]), column.shown_labels(ids[places])
+            for place, was, now in zip(places, *pairs, strict=True):
+                text = _("{column} changed from {was} to {now}")
+                was, now = (_short(value) or _("blank") for value in (was, now))
+                found[place].append(text.format(column=column.name, was=was, now=now))
+        for key, substituted in self._substituted.items():
+            column, places = self._table.column(key), np.flatnonzero(np.isin(ids, substituted))
+            counted = column.labels(ids[places]), column.numbers(ids[places])
+            for place, was, number in zip(places, *counted, strict=True):
+                text = _("“{text}” counts as {number}")
+                found[place].append(text.format(text=was, number=column.in_full(number)))
+        return found
+
+    def _reasons(self, ids: Ints) -> list[str]:
+        """The user's, else the reader's for a row that it left out."""
+        source, left_out = self.document.source, self._table.left_out.holds(ids)
+        given = reason_texts(self.document.reasons, ids)
+        read = reason_texts(source.left_out if source else (), ids)
+        return [
+            own or (_(text) if text and out else "")
+            for own, text, out in zip(given, read, left_out, strict=True)
+        ]
+
+    def _events(self, ids: Ints) -> Iterator[tuple[str, str]]:
+        """What became of each row, and why."""
+        table, unused, tested = self._table, np.isin(ids, self._unused), np.isin(ids, self.tested)
+        added, deleted = table.added.holds(ids), table.deleted.holds(ids)
+        left_out, reasons = table.left_out.holds(ids), self._reasons(ids)
+        by_hand = np.isin(ids, union(*self._changed.values())) | added | deleted | left_out
+        for place, (row, changes) in enumerate(zip(ids.tolist(), self._changes(ids), strict=True)):
+            events, reason = [_("Added")] if added[place] else [], reasons[place]
+            if deleted[place]:
+                events.append(_("Deleted; loaded as row {row}").format(row=row + 1))
+            elif unused[place]:
+                events.append(_("Left out"))
+                if not left_out[place]:
+                    reason = "; ".join(filter(None, (self._why_unusable(row), reason)))
+            elif tested[place]:
+                events.append(_("Held out for testing"))
+                reason = reason or _("Drawn at random")
+            events += changes[:MOST_CHANGES_IN_A_ROW]
+            if (more := len(changes) - MOST_CHANGES_IN_A_ROW) > 0:
+                events.append(_("further changes: {count:,}").format(count=more))
+            yield "; ".join(events), reason or (_("none given") if by_hand[place] else "")
+
+    def _exceptions(self) -> Listing:
+        title, changes = _("Rows changed or left out"), self._table.changes()
+        by_hand = union(*changes.values.values(), changes.added, changes.deleted)
+        chosen = self._unused[self._table.left_out.holds(self._unused)]
+        # Where the list is capped, what someone decided comes before what merely happened.
+        first = union(by_hand, chosen)
+        others = union(self._unused, self._marked, self.tested, *self._substituted.values())
+        ids = np.concatenate((first, np.setdiff1d(others, first, assume_unique=True)))
+        if not len(ids):
+            if self._is_filtered.any():
+                return Listing(
+                    title, notes=(_("None, apart from those that a filter sets aside."),)
+                )
+            return Listing(title, notes=(_("None: every row is used just as it was loaded."),))
+        shown = self._in_order(ids[:MOST_ROWS])
+        events, reasons = map(list, zip(*self._events(shown), strict=True))
+        more = {_("What happened"): events, _("Reason"): reasons}
+        return self._listing(title, shown, more, cap_notes(len(shown), len(ids)))
+
+    def _data(self) -> Listing:
+        order, total = self._table.order.ids, len(self._table.columns)
+        ids = order[self.used[order] | np.isin(order, self._unused)]
+        shown = ids[:MOST_ROWS]
+        notes = list(cap_notes(len(shown), len(ids)))
+        if total > len(self._columns):
+            text = _("Only {shown} of {count:,} columns are listed.")
+            notes.append(text.format(shown=len(self._columns), count=total))
+        if self._table.stacked_from or not np.array_equal(order, np.arange(len(order))):
+            notes.append(_("Rows are numbered as the table now shows them, not as in the file."))
+        changed = np.isin(shown, union(*self._changed.values())) | self._table.added.holds(shown)
+        uses = np.select(
+            [~self.used[shown], np.isin(shown, self.tested), changed],
+            [_("left out"), _("test"), _("changed")],
+            "",
+        )
+        more = self.results(shown) | {_("Remark"): uses.tolist()}
+        return self._listing(_("Data"), shown, more, tuple(notes))
+
+    def _set_aside(self) -> Listing:
+        order = self._table.order.ids
+        ids = order[self._is_filtered[order]]
+        shown, title = ids[:MOST_FILTERED], _("Rows set aside by a filter")
+        notes = *filter_notes(self._table), *cap_notes(len(shown), len(ids))
+        return self._listing(title, shown, {}, notes) if len(ids) else Listing(title)
+
+    def parts(self) -> list[Part]:
+        return [Part(self._exceptions(), "words"), Part(self._data()), Part(self._set_aside())]
+
+    def change_cautions(self) -> list[str]:
+        """How the data differ from the file."""
+        notes = change_notes(self._table) + filter_notes(self._table)
+        for text, ids in (
+            (_("Rows used although a value has a footnote mark: {rows}."), self._marked),
+            (
+                _("Rows in which a result below a limit counts as a number: {rows}."),
+                union(*self._substituted.values()),
+            ),
+        ):
+            if len(ids):
+                notes.append(text.format(rows=row_list(np.sort(self._numbers(ids)))))
+        return notes
+
+    def cautions(self) -> list[str]:
+        """With the rows that are not in the fit."""
+        notes = [
+            text.format(rows=row_list(np.sort(self._numbers(ids))))
+            for text, ids in (
+                (_("Rows left out of the fit: {rows}."), self._unused),
+                (_("Rows held out for testing: {rows}."), self.tested),
+            )
+            if len(ids)
+        ]
+        return notes + self.change_cautions()
