@@ -139,6 +139,25 @@ class Game:
         return f"{self.nature.text()}, {size}"
 
 
+def guidance(game: Game | None, document: Document, scored: bool) -> str:
+    if game is None:
+        return _(
+            "Nature hides a function f*. Can you find it? Your own work is kept while you play."
+        )
+    if invented := game.tally(document).invented:
+        text = _("Points that you added or moved are not Nature’s, and may mislead you: {count}.")
+        return text.format(count=invented)
+    if scored:
+        return ""
+    noisy = _("Nature adds noise to all that you observe.")
+    steps = _(
+        "Draw observations, choose a model in the bar at the top, and score it on fresh data."
+    )
+    return (
+        f"{noisy if game.nature.noise else _('What you observe in this round is exact.')} {steps}"
+    )
+
+
 def score_listing(score: Score) -> Listing:
     if score.is_excellent and not score.floor:
         note = _("Excellent: you have found Nature’s function.")

@@ -1,7 +1,8 @@
 """A recipe as an ordinary document, which follows the recipe as that changes."""
 
+import math
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from model.document.document import Document, ModelSpec, Source
 from model.document.recipe import Recipe
 from model.document.terms import Term
 from model.kinds.switching import CLASSIFIER
-from model.support.formatting import format_exact
 from model.support.i18n import N_, _
 from model.table import Cells, Column, Table
 from model.teaching.nature import Nature, observe_classes
@@ -32,6 +32,27 @@ READY = (
 )
 
 
+X, Y = 0, 1
+"""The keys of the columns that are drawn from a function."""
+COUNTS = (*range(2, 30), *range(30, 100, 5), *range(100, 300, 20), *range(300, 1001, 100))
+ENDS = tuple(half / 2 for half in range(-20, 21))
+"""With `COUNTS`, the stops of sliders."""
+
+
+def ready_like(recipe: Recipe) -> Ready | None:
+    same_shape = (ready for ready in READY if ready.recipe.shape == recipe.shape)
+    alike = (r for r in same_shape if recipe.has_classes or r.recipe.formula == recipe.formula)
+    return next(alike, None)
+
+
+def noise_stops(recipe: Recipe) -> list[float]:
+    """In round steps, from none to about as much as hides the function."""
+    spread = 5.0 if recipe.has_classes else Nature.of(recipe).spread or 5.0
+    unit = 10.0 ** math.floor(math.log10(spread / 100))
+    step = next(size * unit for size in (1, 2, 5, 10) if 100 * size * unit >= 0.99 * spread)
+    return [float(f"{step * place:.3g}") for place in range(51)]
+
+
 def table_of(names: tuple[str, ...], cells: list[Cells]) -> Table:
     return Table.loaded(list(map(Column.loaded, range(len(cells)), names, cells)))
 
@@ -47,10 +68,7 @@ def _drawn(recipe: Recipe) -> Table:
 
 
 def _source(recipe: Recipe) -> Source:
-    summary = _("Synthetic data.")
-    if not recipe.has_classes:
-        summary += f" {Nature.of(recipe).text()}, σ = {format_exact(recipe.noise)}."
-    return Source(_("Made-up data"), summary=summary, recipe=recipe)
+    return Source(_("Made-up data"), summary=_("Synthetic data."), recipe=recipe)
 
 
 def made(recipe: Recipe) -> Document:
@@ -105,3 +123,13 @@ def remade(document: Document, recipe: Recipe) -> Document:
         return document
     table = _with_edits(_drawn(recipe), document.table, old.count)
     return replace(document, table=table, source=_source(recipe)).with_split(document.split)
+
+
+def adjusted(document: Document, **changes: Any) -> Document:
+    """With these parts of its recipe changed."""
+    recipe = recipe_of(document)
+    return remade(document, replace(recipe, **changes)) if recipe else document
+
+
+def with_count(document: Document, count: float) -> Document:
+    return adjusted(document, count=round(count))

@@ -71,10 +71,19 @@ class Nature:
         return x.round(decimals)
 
     @lazy
+    def _every_y(self) -> Floats:
+        return self.function.evaluate({0: self._every_x, 1: self._every_x[:, None]})
+
+    @property
     def size(self) -> float:
         """The farthest that the function gets from zero."""
-        x = self._every_x
-        return float(np.abs(self.function.evaluate({0: x, 1: x[:, None]})).max())
+        return float(np.abs(self._every_y).max())
+
+    @property
+    def spread(self) -> float:
+        """From its least value to its greatest; 0 if that is mere rounding."""
+        spread = float(np.ptp(self._every_y))
+        return spread if spread > max(1e-9 * self.size, 1e-100) else 0.0
 
     def truth(self, values: Values) -> Floats:
         return np.full(max(map(len, values.values())), self.function.evaluate(values))

@@ -21,18 +21,13 @@ from model.support.arrays import Floats, Mask
 from model.support.i18n import _
 from model.support.lazy import lazy
 from model.table import Cells
-from model.teaching.made_data import recipe_of, table_of
+from model.teaching.made_data import X, Y, recipe_of, table_of
 from model.teaching.nature import Nature
 
-X, Y = 0, 1
 MOST_SAMPLES, MOST_TRIED = 1_000, 12
 TEST_POINTS, DENSE_POINTS = 1_000, 2_000
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(120)
 """They average exactly over the range, even the wild ends of a high degree."""
-
-
-class NeedsFunction(Refusal):
-    """The table was not drawn from a known function."""
 
 
 class Trial(NamedTuple):
@@ -87,7 +82,7 @@ class Experiment:
     def of(cls, document: Document) -> Experiment:
         recipe, spec = recipe_of(document), document.spec
         if recipe is None or recipe.has_classes:
-            raise NeedsFunction(
+            raise Refusal(
                 _(
                     "To sample again we must know the true function, so this page needs data "
                     "that were made up from one. Your own work is kept."
@@ -119,7 +114,6 @@ class Experiment:
         table = table_of(self.names, [Cells(x), Cells(y)])
         return Analysis(Document(self.spec, self.level, table=table))
 
-    @lazy
     @np.errstate(all="ignore")
     def target(self) -> Target | None:
         """None if no such curve is the closest, as when a decay is fitted to a line."""
@@ -159,7 +153,7 @@ class Experiment:
         return Trial(values[X], y, curve, fit.coefficients, low, high, error)
 
     def run(self, count: int) -> Samples:
-        return Samples(self, tuple(map(self.trial, range(count))))
+        return Samples(self, self.target(), tuple(map(self.trial, range(count))))
 
 
 class Estimates(NamedTuple):
@@ -189,6 +183,7 @@ class Estimates(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Samples:
     experiment: Experiment
+    target: Target | None
     outcomes: Sequence[Trial | Refusal] = ()
 
     @lazy
@@ -221,7 +216,7 @@ class Samples:
 
     def estimates(self, place: int) -> Estimates | None:
         """Of the coefficient at this place in W; None if it has no true value."""
-        target = self.experiment.target
+        target = self.target
         if target is None:
             return None
         found = [(t.coefficients[place], t.low[place], t.high[place]) for t in self.trials]

@@ -8,16 +8,16 @@ from gui.controllers.classroom import new_seed
 from gui.controllers.pages.context import Context
 from gui.controllers.plot.plot import Overlay
 from gui.controllers.refresher import Refresher
-from gui.support import theme
 from gui.views.pages.game import DRAWS, GamePage
 from gui.views.plot.fit_marks import grid_over
-from gui.views.plot.marks import Frame, Legend, Line, Mark
+from gui.views.plot.marks import Frame, Mark
+from gui.views.plot.truth_marks import truth_marks
 from model.analysis.analysis import Analysis
 from model.document.numbers import require_number
 from model.presentation.listing import Listing
 from model.refusal import Refusal
 from model.support.i18n import N_
-from model.teaching.game import Game, Round, score_listing
+from model.teaching.game import Game, Round, guidance, score_listing
 
 
 class GameController(QObject):
@@ -28,11 +28,14 @@ class GameController(QObject):
         self._game: Game | None = None
         refresher = Refresher(self._session, page.box, self._score, self._display, needs_fit=False)
         self._classroom.changed.connect(refresher.refresh)
+        formula, noise = self._classroom.own_function
+        page.formula.setText(formula)
+        page.noise.setText(noise)
         page.start.clicked.connect(self._start)
         page.score.clicked.connect(lambda: self._classroom.set(scored=True))
         page.reveal.clicked.connect(lambda: self._classroom.set(scored=True, truth_shown=True))
         for button, count in zip(page.draws, DRAWS, strict=True):
-            button.pressed.connect(partial(self._draw, count))
+            button.clicked.connect(partial(self._draw, count))
 
     def _score(self, analysis: Analysis) -> Listing | None:
         board = self._classroom.board
@@ -50,16 +53,16 @@ class GameController(QObject):
             self._game = board.game
             self.page.round.show_value(board.game.round)
             self.page.own.setVisible(board.game.round is None)
-        self.page.play.setVisible(board.game is not None)
+        self.page.play.setEnabled(board.game is not None)
+        self.page.guide.say(guidance(board.game, analysis.document, board.scored))
         self.page.listing.display(listing)
         self.page.truth.say(game.revealed() if game else "")
 
         def marks(frame: Frame) -> list[Mark]:
             if game is None or analysis.axes is None:
                 return []
-            x, colours = grid_over(frame), theme.current()
-            line = Line(x, game.truth_along(analysis, x), colours.pen(colours.ink, 2, dashed=True))
-            return [line, Legend([("f*", colours.ink)], line=1)]
+            x = grid_over(frame)
+            return truth_marks(x, game.truth_along(analysis, x))
 
         self._plot.set_overlay(Overlay(marks))
 
@@ -75,8 +78,8 @@ class GameController(QObject):
         except Refusal as refusal:
             self._session.refused.emit(str(refusal))
         else:
-            page.formula.clear()
-            page.noise.setText("1")
+            self._classroom.own_function = page.formula.text(), page.noise.text()
+            page.formula.clearFocus()  # That turns it into dots.
             self._classroom.start_game(game)
 
     def _draw(self, count: int) -> None:

@@ -10,6 +10,8 @@ from gui.controllers.pages.descent import DescentController
 from gui.controllers.pages.diagnostics import DiagnosticsController
 from gui.controllers.pages.fit import FitController
 from gui.controllers.pages.game import GameController
+from gui.controllers.pages.make_data import MakeDataController
+from gui.controllers.pages.sample_again import SampleAgainController
 from gui.controllers.pages.shelf_life import ShelfLifeController
 from gui.controllers.pages.three_d import ThreeDController
 from gui.controllers.pages.train_test import TrainTestController
@@ -51,6 +53,8 @@ _ENTRIES = (
     PageEntry("your_line", N_("Your line"), _LEARN, YourLineController, linear=True),
     PageEntry("descent", N_("Gradient descent"), _LEARN, DescentController, linear=True),
     PageEntry("train_test", N_("Train and test"), _LEARN, TrainTestController),
+    PageEntry("make_data", N_("Make data"), _LEARN, MakeDataController),
+    PageEntry("sample_again", N_("Sample again"), _LEARN, SampleAgainController),
     PageEntry("game", N_("Nature’s game"), _LEARN, GameController),
     PageEntry("space", N_("Two predictors in 3D"), _LEARN, ThreeDController),
 )

@@ -9,7 +9,7 @@ from model.document.recipe import Recipe
 from model.kinds.registry import KINDS, with_model
 from model.refusal import Refusal
 from model.teaching.made_data import made
-from model.teaching.sampling import Experiment, NeedsFunction, Sampling
+from model.teaching.sampling import Experiment, Sampling
 
 
 def experiment(recipe, kind=None, degree=1, level=0.95, **options):
@@ -54,7 +54,7 @@ def test_the_intervals_are_scipys_and_catch_the_truth_as_often_as_they_say(level
 
 @pytest.mark.parametrize("kind", ["linear", "ridge", "huber", "deming"])
 def test_the_truth_of_a_wrong_model_is_the_closest_line(kind):
-    target = experiment(Recipe("x^2", 0, 1), kind).target
+    target = experiment(Recipe("x^2", 0, 1), kind).target()
     assert target.coefficients == pytest.approx([-1 / 6, 1], abs=1e-6)
     assert not target.is_truth
 
@@ -66,7 +66,7 @@ def test_every_kind_with_a_number_for_y_can_be_sampled(kind):
 
 
 def test_a_curve_of_the_right_form_has_the_true_parameters():
-    target = experiment(Recipe("10*exp(-0.7*x)"), "exponential").target
+    target = experiment(Recipe("10*exp(-0.7*x)"), "exponential").target()
     assert target.is_truth
     assert target.coefficients == pytest.approx([10, -0.7])
 
@@ -85,7 +85,7 @@ def test_samples_that_cannot_be_fitted_are_counted_apart():
 
 def test_only_a_model_of_made_up_y_on_x_is_sampled():
     for document in Document.blank(), made(Recipe(shape="ring")):
-        with pytest.raises(NeedsFunction):
+        with pytest.raises(Refusal, match="true function"):
             Experiment.of(document)
     document = made(Recipe())
     with pytest.raises(Refusal, match="from x alone"):

@@ -1,0 +1,65 @@
+"""The controls that make data."""
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from gui.support import theme
+from gui.views.pages.options import WIDEST
+from gui.views.widgets.basic import (
+    Choice,
+    Entry,
+    LiveBox,
+    Page,
+    Text,
+    caption,
+    column,
+    label,
+    row,
+    tip,
+)
+from gui.views.widgets.sliders import NumberSlider, align
+from model.document.recipe import Recipe
+from model.support.i18n import _
+from model.teaching.made_data import COUNTS, ENDS, READY, noise_stops, ready_like
+
+
+class MakeDataPage(Page):
+    def __init__(self) -> None:
+        self.start, self._invitation = QPushButton(_("Make data")), QWidget()
+        intro = _(
+            "Choose a true function or two classes, and see what a sample of it looks like. "
+            "Your own work is kept."
+        )
+        column(caption(intro), row(self.start, None), on=self._invitation)
+        self.ready = Choice(_("Kind of data"), ((ready, _(ready.title)) for ready in READY))
+        self.ready.setPlaceholderText(_("Your own function"))
+        self.ready.setMinimumWidth(80)
+        self.formula = Entry(_("The true function"))
+        self.formula.setMaximumWidth(WIDEST)
+        self.formula.setToolTip(tip(_("such as {example}").format(example="2*x^2 - 3*sin(x)")))
+        self.complaint = Text(colour=theme.current().warning)
+        self.low, self.high = NumberSlider(_("x from"), ENDS), NumberSlider(_("x to"), ENDS)
+        self.count, self.noise = NumberSlider(_("Points"), COUNTS), NumberSlider(_("Noise σ"))
+        align(self.low, self.high, self.count, self.noise)
+        self.afresh, self.again = QPushButton(_("Draw afresh")), QPushButton(_("Many samples"))
+        self._function, self._controls = QWidget(), QWidget()
+        typed = row(label("f* ="), self.formula)
+        column(typed, self.complaint, self.low, self.high, on=self._function)
+        buttons = row(self.afresh, self.again, None)
+        column(self.ready, self._function, self.count, self.noise, buttons, on=self._controls)
+        self.box = LiveBox()
+        super().__init__(self._invitation, self._controls, self.box)
+
+    def display(self, recipe: Recipe | None) -> None:
+        """Until data are made, the controls only show what is to come."""
+        self._invitation.setVisible(recipe is None)
+        self._controls.setEnabled(recipe is not None)
+        recipe = recipe or Recipe()
+        for part in self._function, self.again:
+            part.setVisible(not recipe.has_classes)
+        self.ready.show_value(ready_like(recipe))
+        self.formula.show_value(recipe.formula)
+        self.complaint.say("")
+        self.low.show_value(recipe.low)
+        self.high.show_value(recipe.high)
+        self.count.show_value(recipe.count)
+        self.noise.show_value(recipe.noise, noise_stops(recipe))

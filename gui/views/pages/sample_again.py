@@ -1,0 +1,52 @@
+"""The controls and figures of Sample again, with its pictures in the centre."""
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from gui.views.pages.sampling_charts import SamplingCharts
+from gui.views.widgets.basic import Choice, LiveBox, Page, Part, Placement, column, row, tip
+from gui.views.widgets.listing_view import ListingView
+from gui.views.widgets.sliders import NumberSlider, align
+from model.support.i18n import _
+from model.teaching.made_data import COUNTS
+from model.teaching.sampling import Picture
+
+DRAWS = 1, 10, 100
+STRENGTHS = [float(f"{digit}e{power}") for power in range(-6, 2) for digit in (1, 3)]
+
+
+class SampleAgainPage(Page):
+    def __init__(self) -> None:
+        self.charts, self.make = SamplingCharts(), QPushButton(_("Make data"))
+        self.draws = [QPushButton(_("Draw {count}").format(count=count)) for count in DRAWS]
+        self.run, self.reset = QPushButton(_("Run")), QPushButton(_("Start again"))
+        self.run.setCheckable(True)
+        self.run.toggled.connect(lambda on: self.run.setText(_("Pause") if on else _("Run")))
+        for button in *self.draws, self.run:
+            button.setToolTip(tip(_("Draw new samples, and fit the model to each")))
+        pictures = (
+            (Picture.INTERVALS, _("Estimates and intervals")),
+            (Picture.ERRORS, _("Bias and variance")),
+        )
+        self.shown, self.coefficient = Choice(_("Picture"), pictures), Choice(_("Weight to follow"))
+        self.shown.setMinimumWidth(80)
+        self.coefficient.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.coefficient.setMaximumWidth(10 * self.shown.fontMetrics().horizontalAdvance("0") + 30)
+        self.count, self.strength = NumberSlider(_("Points"), COUNTS), NumberSlider("λ", STRENGTHS)
+        align(self.count, self.strength)
+        self.listing, self.offer = ListingView(titled=False), QWidget()
+        column(row(self.make, None), on=self.offer)
+        choices = row(self.shown, self.coefficient)
+        choices.setStretch(0, 1)
+        self.box = LiveBox(
+            row(*self.draws),
+            row(self.run, self.reset),
+            Part("sampling.picture", choices),
+            Part("sampling.points", self.count),
+            self.strength,
+            Part("sampling.figures", self.listing),
+        )
+        super().__init__(self.box, self.offer)
+        self.set_picture(self.charts, Placement.INSTEAD, self.box)
+
+    def slide_caption(self) -> str:
+        return "   ".join(f"{name}: {value}" for name, value in self.listing.listing.rows)

@@ -1,0 +1,106 @@
+"""What many samples have shown, in words."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from model.analysis.penalty_paths import penalty_setting
+from model.document.document import ModelSpec
+from model.kinds.penalised import CROSS_VALIDATED
+from model.kinds.registry import kind_called
+from model.presentation.listing import Listing
+from model.support.formatting import format_number, format_percent
+from model.support.i18n import _
+from model.teaching.sampling import Errors, Estimates, Samples, Tried
+
+
+def _failures(samples: Samples) -> list[str]:
+    if not samples.failures:
+        return []
+    text = _("Left out, as they could not be fitted: {count} of {all} samples.")
+    counted = text.format(count=len(samples.failures), all=len(samples.outcomes))
+    return [f"{counted} {samples.failures[0]}"]
+
+
+def coverage_title(estimates: Estimates) -> str:
+    judged = int(estimates.judged.sum())
+    if not judged:
+        return _("Intervals")
+    return _("{count} of {all} catch it").format(
+        count=judged - int(estimates.missed.sum()), all=judged
+    )
+
+
+def estimates_listing(samples: Samples, estimates: Estimates | None) -> Listing:
+    experiment, notes = samples.experiment, _failures(samples)
+    if estimates is None or samples.target is None:
+        text = _("No curve of this form is the closest to f*, so its weights have no true values.")
+        return Listing("", notes=(*notes, text))
+    values = estimates.values
+    rows = [
+        (_("True value"), format_number(estimates.truth)),
+        (_("Mean of the estimates"), format_number(values.mean() if len(values) else None)),
+    ]
+    if estimates.judged.any():
+        name = _("{level} intervals that catch it").format(level=format_percent(experiment.level))
+        rows.append((name, format_percent(estimates.coverage)))
+    elif len(values):
+        unknown = _("This fit gives no intervals.")
+        notes.append(unknown if experiment.recipe.noise else _("There is no noise to allow for."))
+    if not samples.target.is_truth:
+        notes.append(
+            _(
+                "This model cannot be f*. “True” means the curve of its form that lies closest "
+                "to f*, and intervals may catch that more or less often than they promise."
+            )
+        )
+    return Listing("", rows=rows, notes=tuple(notes))
+
+
+def errors_listing(samples: Samples) -> Listing:
+    errors, notes = samples.errors, _failures(samples)
+    if errors is None:
+        return Listing("", notes=(*notes, _("It takes two fits to see how they vary.")))
+    figures = (
+        (_("Bias²"), errors.bias_squared, _("The squared gap between the mean fit and f*")),
+        (f"+ {_('Variance')}", errors.variance, _("How much the fits vary about their mean")),
+        (f"+ {_('Noise σ²')}", errors.noise, _("What no model can predict")),
+        (f"= {_('Sum')}", errors.total, ""),
+        (_("Test MSE, on fresh data"), errors.test_error, _("Measured apart from the three above")),
+    )
+    if not notes and kind_called(samples.experiment.spec.kind).takes_terms:
+        notes.append(_("Change the degree or λ to add a bar."))
+    rows = [(name, format_number(value, 3)) for name, value, _tip in figures]
+    return Listing("", (), rows, tuple(notes), tuple(tip for *_row, tip in figures))
+
+
+class Bars(NamedTuple):
+    """Models that differ in one thing only, in its order."""
+
+    varied: str
+    labels: list[str]
+    errors: list[Errors]
+    current: int
+
+
+def _strength(spec: ModelSpec) -> float:
+    """Below zero if it is not set to a number."""
+    setting = penalty_setting(spec)
+    return -1 if setting is None or setting[1] == CROSS_VALIDATED else float(setting[1])
+
+
+def bars(tried: tuple[Tried, ...]) -> Bars:
+    """Of the last model and its like: by degree or by λ, whichever was changed last."""
+    errors = {each.experiment.spec: each.errors for each in tried}
+    *earlier, last = errors
+    kind = kind_called(last.kind)
+    degrees = [spec for spec in errors if replace(spec, degree=last.degree) == last]
+    if penalty_setting(last) and not (earlier and earlier[-1] in degrees):
+        alike = (spec for spec in errors if replace(spec, options=last.options) == last)
+        varied, specs = "λ", sorted(alike, key=_strength)
+        labels = [format_number(s, 2) if s >= 0 else CROSS_VALIDATED for s in map(_strength, specs)]
+    elif kind.takes_terms:
+        varied, specs = _("Degree"), sorted(degrees, key=lambda spec: spec.degree)
+        labels = [str(spec.degree) for spec in specs]
+    else:
+        varied, specs, labels = _(kind.title), [last], [""]
+    return Bars(varied, labels, [errors[spec] for spec in specs], specs.index(last))
