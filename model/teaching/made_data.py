@@ -27,8 +27,8 @@ READY = (
     Ready(N_("A decay"), Recipe("10*exp(-0.7*x)", noise=0.5)),
     Ready(N_("No relation"), Recipe("3")),
     Ready(N_("Two classes: blobs"), Recipe(count=100, shape="blobs")),
-    Ready(N_("Two classes: a ring"), Recipe(count=100, noise=0.5, shape="ring")),
-    Ready(N_("Two classes: a chessboard"), Recipe(count=100, noise=0.5, shape="chessboard")),
+    Ready(N_("Two classes: a ring"), Recipe(count=100, noise=0.7, shape="ring")),
+    Ready(N_("Two classes: a chessboard"), Recipe(count=100, noise=0.7, shape="chessboard")),
 )
 
 

@@ -204,10 +204,13 @@ class Samples:
         if len(self.trials) < 2:
             return None
         experiment = self.experiment
-        gaps = self.curves.mean(0) - experiment.truth
+        gap = (self.curves.mean(0) - experiment.truth) ** 2 @ _WEIGHTS / 2
+        spread = self.curves.var(0) @ _WEIGHTS / 2
+        # The mean of a few wild fits strays by chance, and that is variance, not bias.
+        chance = min(spread / (len(self.trials) - 1), gap)
         errors = (
-            gaps**2 @ _WEIGHTS / 2,
-            self.curves.var(0) @ _WEIGHTS / 2,
+            gap - chance,
+            spread + chance,
             experiment.recipe.noise**2,
             np.mean([trial.test_error for trial in self.trials]),
         )

@@ -152,7 +152,7 @@ def test_raising_lambda_trades_variance_for_bias(app):
     app.enter(page.strength.entry, "10")
     assert figures(app)[0] > 10 * loose[0]
     assert page.charts.parts.axes[0].labelText == "λ"
-    assert page.charts.parts.axes[0].tickStrings([0, 1], 1, 1) == ["1e−6", "10"]
+    assert page.charts.parts.axes[0].tickStrings([0, 1], 1, 1) == ["1e−06", "10"]
 
 
 def test_running_fits_off_the_windows_thread_and_stops_when_the_page_is_left(app, monkeypatch):

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from gui.support import theme
@@ -13,6 +14,7 @@ from gui.views.plot.marks import (
     Area,
     Dots,
     Filled,
+    Frame,
     Key,
     Label,
     Legend,
@@ -23,7 +25,6 @@ from gui.views.plot.marks import (
 )
 from gui.views.plot.symbols import Symbol
 from gui.views.plot.truth_marks import truth_marks
-from gui.views.window.centre import ROOM_FOR_TWO
 from model.presentation.plotting.ranges import extent, padded
 from model.stats.inverse import Interval
 from model.support.arrays import Mask
@@ -151,6 +152,21 @@ class IntervalStack(Chart):
         )
 
 
+class _Overflow(NamedTuple):
+    """The figure of a bar that runs off the top, centred on the bar."""
+
+    place: int
+    error: float
+    line: int
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        text, (across, up) = f"↑{format_number(self.error, 2)}", frame.pixel_size()
+        left = self.place - (frame.letters.width(text) / 2 + 4) * across
+        left = min(left, frame.x_span[1] - (frame.letters.width(text) + 10) * across)
+        bottom = frame.y_span[1] - (self.line + 1) * (frame.letters.height + 4) * up
+        Label(left, bottom, text, frame.theme.test, 0).paint(painter, frame)
+
+
 class ErrorParts(Chart):
     def __init__(self) -> None:
         super().__init__(_("Bias and variance"), height=100, type_size=0.9)
@@ -170,8 +186,8 @@ class ErrorParts(Chart):
             (_("Variance"), colours.fit),
         )
         totals = [max(each.total, each.test_error) for each in errors] or [1]
-        steady = max((each.bias_squared + each.noise for each in errors), default=0)
-        top = 1.15 * min(max(totals), max(4 * min(totals), 2 * steady)) or 1
+        biased = (each.total for each in errors if each.bias_squared > each.variance)
+        top = 1.15 * min(max(totals), max(4 * min(totals), max(biased, default=0))) or 1
         spare = max(4 - len(errors), 0) / 2
         self._labels = bars.labels if bars else ()
         self.axes[0].name(bars.varied if bars else "", self._label)
@@ -188,8 +204,7 @@ class ErrorParts(Chart):
         triangle = Symbol("triangle", colours.test, 16 * colours.scale, colours.paper)
         marks.append(Dots(np.arange(len(tests), dtype=np.float64), tests, triangle))
         for rank, beyond in enumerate(np.flatnonzero(tests > top).tolist()):
-            text, height = f"↑ {format_number(tests[beyond], 2)}", top * (0.93 - 0.09 * (rank % 4))
-            marks.append(Label(beyond - 0.38, height, text, colours.test, 0))
+            marks.append(_Overflow(beyond, tests[beyond], rank % 3))
         keys = [Key(name, colour, "■") for name, colour in parts]
         self.draw([*marks, Legend([*keys, Key(_("Test MSE"), colours.test, "▲")])])
 
@@ -209,7 +224,7 @@ class SamplingCharts(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        if (wide := self.width() >= ROOM_FOR_TWO) == self._wide:
+        if (wide := self.width() > 1.45 * self.height()) == self._wide:
             return
         self._wide = wide
         beside = (0, 0, 2, 1), (0, 1, 1, 1), (1, 1, 1, 1), (0, 1, 2, 1)

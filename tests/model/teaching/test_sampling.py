@@ -26,6 +26,11 @@ def test_a_right_line_has_no_bias_and_a_variance_of_two_noises_in_n():
     assert errors.test_error == pytest.approx(4.08, rel=0.01)
 
 
+def test_the_wild_fits_of_a_high_degree_do_not_pass_for_bias():
+    runs = (experiment(Recipe(seed=seed), degree=9).run(20).errors for seed in range(9))
+    assert np.median([errors.bias_squared / errors.variance for errors in runs]) < 0.2 / 20
+
+
 def test_a_line_flattened_to_a_constant_has_the_bias_and_variance_of_a_mean():
     errors = experiment(Recipe("2*x", 0, 6, 20, 1), ridge="1e9").run(400).errors
     spread = 4 * 6**2 / 12
