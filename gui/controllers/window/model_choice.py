@@ -10,8 +10,8 @@ from model.document.document import Document, ModelSpec
 from model.document.terms import Term, parse_term
 from model.files.sketches import sketches
 from model.kinds.kind import Kind
-from model.kinds.penalised import PENALISED
 from model.kinds.logistic import POSITIVE
+from model.kinds.penalised import PENALISED
 from model.kinds.registry import kind_called
 from model.kinds.switching import CLASSIFIER
 from model.support.i18n import N_
