@@ -13,7 +13,9 @@ from model.support.i18n import _
 from model.teaching.sampling import Errors, Estimates, Samples, Tried
 
 
-def _failures(samples: Samples) -> list[str]:
+def _about_samples(samples: Samples) -> list[str]:
+    if not samples.outcomes:
+        return [_("Each sample is new data from the same truth. Draw one, then many.")]
     if not samples.failures:
         return []
     text = _("Left out, as they could not be fitted: {count} of {all} samples.")
@@ -31,7 +33,7 @@ def coverage_title(estimates: Estimates) -> str:
 
 
 def estimates_listing(samples: Samples, estimates: Estimates | None) -> Listing:
-    experiment, notes = samples.experiment, _failures(samples)
+    experiment, notes = samples.experiment, _about_samples(samples)
     if estimates is None or samples.target is None:
         text = _("No curve of this form is the closest to f*, so its weights have no true values.")
         return Listing("", notes=(*notes, text))
@@ -57,7 +59,7 @@ def estimates_listing(samples: Samples, estimates: Estimates | None) -> Listing:
 
 
 def errors_listing(samples: Samples) -> Listing:
-    errors, notes = samples.errors, _failures(samples)
+    errors, notes = samples.errors, _about_samples(samples)
     if errors is None:
         return Listing("", notes=(*notes, _("It takes two fits to see how they vary.")))
     figures = (

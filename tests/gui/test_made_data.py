@@ -205,8 +205,10 @@ def test_the_teachers_function_is_remembered_and_stays_hidden(app):
     app.enter(app.page.formula, "sin(x)")
     app.enter(app.page.noise, "0.2")
     app.click(app.page.start)
+    first = app.window.classroom.board.game
     app.do("dark")
     app.click(app.page.start)
+    assert app.window.classroom.board.game is not first
     assert app.page.formula.echoMode() != QLineEdit.EchoMode.Normal
     assert "sin" not in app.page.formula.displayText()
     app.click(app.page.reveal)

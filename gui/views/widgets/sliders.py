@@ -16,7 +16,7 @@ class NumberSlider(QWidget):
 
     def __init__(self, name: str, stops: Sequence[float] = (0, 1)) -> None:
         super().__init__()
-        self.slider, self.entry = QSlider(Qt.Orientation.Horizontal), Entry(name, 6)
+        self.slider, self.entry = QSlider(Qt.Orientation.Horizontal), Entry(name, 8)
         self.name, self._stops = label(name, self.slider), stops
         self.slider.setMaximum(len(stops) - 1)
         self.slider.setPageStep(5)
