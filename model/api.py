@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from model.refusal import Refusal
 from model.stats.basis import Observations
+from model.stats.factor import blocks
 from model.stats.least_squares import least_squares, linear_terms
 from model.support.arrays import Floats
 from model.support.i18n import _
@@ -39,6 +40,16 @@ def _response(y: ArrayLike, may_be_labels: bool) -> NDArray[Any]:
 def _matrix(X: ArrayLike) -> Floats:
     numbers = _numbers(X)
     return numbers[:, None] if numbers.ndim == 1 else numbers
+
+
+def _by_column(columns: Floats) -> Floats:
+    """The transpose, with each column's numbers side by side, since they are read many times."""
+    if columns.flags.f_contiguous:
+        return columns.T
+    transposed = np.empty(columns.shape[::-1])
+    for rows in blocks(len(columns)):  # In one go, it would fetch every row once for each column.
+        transposed[:, rows] = columns[rows].T
+    return transposed
 
 
 def _labels(X: ArrayLike) -> list[Hashable] | None:
@@ -90,9 +101,10 @@ class Result:
 
 
 def _require_finite(columns: Floats, response: NDArray[Any]) -> None:
-    usable = np.isfinite(columns).all(1)
-    usable &= response != "" if response.dtype == object else np.isfinite(response)
-    if not usable.all():
+    finite = np.isfinite(columns)
+    usable = response != "" if response.dtype == object else np.isfinite(response)
+    if not (usable.all() and finite.all()):
+        usable &= finite.all(1)
         message = _("Row {row} has a missing or infinite value. Remove such rows first.")
         raise Refusal(message.format(row=usable.argmin() + 1)) from None
 
@@ -153,7 +165,7 @@ def fit(
         _require_finite(columns, response)
         labels, width = _labels(X), columns.shape[1]
         named = _names(labels, width) if labels or width > 1 else ["x"]
-        fitted = fit_arrays(columns.T, named, response, trust, intercept, model, options)
+        fitted = fit_arrays(_by_column(columns), named, response, trust, intercept, model, options)
         return _result_of(fitted, width, labels)
 
     def names() -> list[str]:

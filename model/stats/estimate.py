@@ -9,11 +9,9 @@ from typing import Self
 
 import numpy as np
 
-from model.refusal import Refusal
 from model.stats.basis import Basis, Monomial, Observations
-from model.stats.least_squares import row_norms
+from model.stats.least_squares import out_of_range, row_norms
 from model.support.arrays import Floats
-from model.support.i18n import _
 from model.support.lazy import lazy
 
 Names = Callable[[], Sequence[str]]
@@ -26,9 +24,7 @@ def names_or_default(names: Names | None, terms: tuple[Monomial, ...]) -> Names:
 
 def require_finite(values: Floats) -> Floats:
     if not np.isfinite(values).all():
-        raise Refusal(
-            _("The numbers are too large or too small for this model. Change their units.")
-        )
+        raise out_of_range()
     return values
 
 

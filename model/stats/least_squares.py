@@ -13,7 +13,7 @@ from scipy.linalg import lapack
 from model.refusal import Refusal
 from model.stats import compensated
 from model.stats.basis import Basis, Monomial, Observations
-from model.stats.factor import BLOCK_ROWS, blocks, merge, sample_step, triangulate
+from model.stats.factor import BLOCK_ROWS, blocks, merge, sample_step, triangulate_each
 from model.stats.rank import EPSILON, require_rows, require_unique_answer
 from model.support.arrays import Floats
 from model.support.i18n import _
@@ -160,7 +160,7 @@ def solve(basis: Basis, factor: Floats, n: int, names: Callable[[], Sequence[str
     size = len(basis)
     require_rows(n, size)
     if not np.isfinite(factor).all():
-        raise _out_of_range()
+        raise out_of_range()
     triangle = factor[:size, :size].copy()
     diagonal = triangle.diagonal()
     if not diagonal.all():
@@ -180,11 +180,11 @@ def solve(basis: Basis, factor: Floats, n: int, names: Callable[[], Sequence[str
     weights[0] += basis.offsets[-1]
     weights = weights * basis.units + 0.0
     if not (np.isfinite(weights).all() and basis.units.all()):
-        raise _out_of_range()
+        raise out_of_range()
     residual = _if_above(abs(float(projected[-1])), rounding)
     for norm in total, residual:
         if norm and not SQUARABLE[0] < norm * basis.scales[-1] < SQUARABLE[1]:
-            raise _out_of_range()
+            raise out_of_range()
     return Fit(basis, n, factor, inverse, beta, weights, residual, total, refined=not total)
 
 
@@ -198,7 +198,7 @@ def _require_even_weights(factor: Floats, n: int, least_weight: float) -> None:
         )
 
 
-def _out_of_range() -> Refusal:
+def out_of_range() -> Refusal:
     return Refusal(_("The numbers are too large or too small for this model. Change their units."))
 
 
@@ -252,7 +252,7 @@ def least_squares(
         return map(data.part, blocks(count)) if count > BLOCK_ROWS else (data,)
 
     basis = Basis.suited_to(terms, data.part(slice(0, count, sample_step(count))))
-    factor = merge([triangulate(basis.matrix(part)) for part in parts()])
+    factor = merge(triangulate_each(map(basis.matrix, parts()), count))
     fit = solve(basis, factor, count, names or (lambda: [str(term) for term in terms]))
     return refine(fit, parts) if refined and fit.needs_refining else fit
 

@@ -117,13 +117,14 @@ class LogisticProblem:
 
     def deviance(self, beta: Floats) -> float:
         margins = (beta @ self.matrix[:-1]) * (2 * self.matrix[-1] - 1)
-        return -2 * float(special.log_expit(margins).sum())
+        losses = np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)
+        return 2 * float(losses.sum())
 
     def _null_deviance(self) -> float:
         share = float(self.matrix[-1].mean()) if self.basis.layout.intercept else 0.5
         return 2 * self.n * float(special.entr(share) + special.entr(1 - share))
 
-    def _linearised(self, beta: Floats) -> tuple[Floats, float]:
+    def linearised(self, beta: Floats) -> tuple[Floats, float]:
         """The factor whose solution is Newton's next beta, and the deviance."""
         factors, loss = [], 0.0
         for block in blocks(self.n, 2 * BLOCK_ROWS):
@@ -141,12 +142,16 @@ class LogisticProblem:
         factor[:, -1] += factor[:, :-1] @ beta
         return factor, 2 * loss
 
+    def _is_short(self, step: Floats) -> bool:
+        """A step's gain is blind to far rows that are safely classed, so none may move much."""
+        return bool(np.abs(step) @ self._reach < 1)
+
     def _optimum(self, start: Floats, penalty: Penalty | None, settled: float) -> _Optimum:
         """Newton's method, shortening any step that makes things worse."""
         to_basis = self.scaling.to_basis if penalty else np.eye(len(start))
         weights, best, least, last_gain = start, start, math.inf, math.inf
         for _step in range(_MOST_STEPS):
-            factor, deviance = self._linearised(to_basis @ weights)
+            factor, deviance = self.linearised(to_basis @ weights)
             cost = deviance
             if penalty:
                 cost += 2 * self.n * penalty.cost(self.scaling.penalised(weights))
@@ -156,13 +161,13 @@ class LogisticProblem:
             stalled = cost >= least * (1 - 1e-14)
             best, least = weights, cost
             if penalty:
-                weights = Quadratic(self.scaling, factor, self.n).solve(penalty)
+                near = best if settled >= _SETTLED_ON_PATH else None
+                weights = Quadratic(self.scaling, factor, self.n).solve(penalty, near)
             else:
                 weights = solution_of(factor)
             step = to_basis @ (weights - best)
             gain = float(np.square(factor[:, :-1] @ step).sum()) / cost
-            # The gain is blind to far rows that are safely classed, so they must not move much.
-            if gain <= settled and np.abs(step) @ self._reach < 1:
+            if gain <= settled and self._is_short(step):
                 return _Optimum(weights, factor, deviance)
             if stalled and gain > last_gain / 2:  # What is left of the step is rounding.
                 return _Optimum(best, factor, deviance)
@@ -233,7 +238,7 @@ class LogisticProblem:
     @np.errstate(all="ignore")
     def strengths(self, kind: PenaltyKind) -> Floats:
         """A falling grid of λ, whose ends suit a logarithmic slider."""
-        return Quadratic(self.scaling, self._linearised(self._level)[0], self.n).strengths(kind)
+        return Quadratic(self.scaling, self.linearised(self._level)[0], self.n).strengths(kind)
 
     @np.errstate(all="ignore")
     def solve_each(self, kind: PenaltyKind, strengths: Floats) -> Floats:
@@ -243,6 +248,21 @@ class LogisticProblem:
             optimum = self._optimum(solutions[-1], Penalty(kind, strength), _SETTLED_ON_PATH)
             solutions.append(optimum.weights)
         return np.array(solutions[1:])
+
+    def solve_from(
+        self, near: Floats, beta: Floats, there: tuple[Floats, float], penalty: Penalty
+    ) -> Floats:
+        """Beta for this λ, from a fit nearby, given as standard weights and as beta.
+
+        If a single step will do, as on a large table, no row is read.
+        """
+        (factor, deviance), scaling = there, self.scaling
+        weights = Quadratic(scaling, factor, self.n).solve(penalty, near)
+        step = scaling.to_basis @ weights - beta
+        gain = float(np.square(factor[:, :-1] @ step).sum())
+        if not (gain <= _SETTLED_ON_PATH * deviance and self._is_short(step)):
+            weights = self._optimum(weights, penalty, _SETTLED_ON_PATH).weights
+        return scaling.to_basis @ weights
 
     def path(self, kind: PenaltyKind) -> Path:
         with one_blas_thread():

@@ -11,13 +11,11 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
 
 from model.refusal import Refusal
 from model.stats.basis import Basis
 from model.stats.estimate import coefficients_of, require_finite
-from model.stats.factor import triangulate
-from model.stats.least_distance import multipliers
+from model.stats.lasso import lasso, lasso_from
 from model.stats.least_squares import row_norms
 from model.stats.rank import EPSILON
 from model.support.arrays import Floats
@@ -127,13 +125,24 @@ class Quadratic:
         real = values > 16 * len(values) * EPSILON * values[0]
         return values[real], y @ left[:, real], right[real]
 
-    def solve(self, penalty: Penalty) -> Floats:
-        """The standard weights at which loss and penalty together are least."""
+    @lazy
+    def _products(self) -> tuple[Floats, Floats]:
+        terms, y = self._centred
+        return terms.T @ terms, y @ terms
+
+    def solve(self, penalty: Penalty, near: Floats | None = None) -> Floats:
+        """The standard weights at which loss and penalty together are least.
+
+        A lasso is far quicker from weights that are `near`, but then sure of only nine digits.
+        """
         if penalty.kind == "ridge" or not penalty.strength:
             values, along, directions = self._spectrum
             weights = (along * values / (values * values + penalty.strength)) @ directions
         else:
-            weights = _lasso(*self._centred, penalty.strength / self.scaling.basis.scales[-1])
+            strength, found = penalty.strength / self.scaling.basis.scales[-1], None
+            if near is not None:
+                found = lasso_from(np.sign(self.scaling.penalised(near)), *self._products, strength)
+            weights = lasso(*self._centred, strength) if found is None else found
         if not self.scaling.basis.layout.intercept:
             return weights
         top = self._design[0]
@@ -141,10 +150,10 @@ class Quadratic:
         return np.concatenate(([level], weights))
 
     def solve_each(self, kind: PenaltyKind, strengths: Floats) -> Floats:
-        solutions = []
+        solutions: list[Floats] = []
         for index, strength in enumerate(strengths):
             checkpoint(index / len(strengths))
-            solutions.append(self.solve(Penalty(kind, strength)))
+            solutions.append(self.solve(Penalty(kind, strength), solutions[-1] if index else None))
         return np.array(solutions)
 
     def strengths(self, kind: PenaltyKind) -> Floats:
@@ -175,28 +184,3 @@ class Quadratic:
             free[self.scaling.basis.layout.intercept :] = self.scaling.penalised(standard) != 0
         factor = np.vstack((self._design, np.diag(ridge)))[:, free]
         return self.scaling.to_basis[:, free] @ np.linalg.pinv(factor) / math.sqrt(self.total)
-
-
-def _lasso(terms: Floats, y: Floats, strength: float) -> Floats:
-    """The fitted values are the shortest that leave no term more correlated than λ with the rest.
-
-    That settles which weights are 0, and the signs of the others, in a finite number of steps.
-    """
-    pulls, weights = y @ terms, np.zeros(terms.shape[1])
-    if np.abs(pulls).max() <= strength * (1 + 1e-14):
-        return weights
-    length = float(np.linalg.norm(y))
-    bounds = (np.concatenate((pulls, -pulls)) - strength) / length
-    shares = multipliers(np.hstack((terms, -terms)), bounds)
-    weights = (shares[: len(pulls)] - shares[len(pulls) :]) * (length / (1 - bounds @ shares))
-    # Solving again for the terms that are kept wins back the digits that `pulls` lost.
-    kept = np.flatnonzero(weights)
-    if not len(kept):
-        return weights
-    signs, factor = np.sign(weights[kept]), triangulate(np.vstack((terms.T[kept], y)))
-    shrinkage, singular = lapack.dtrtrs(factor[:-1, :-1], signs * strength, trans=1)
-    polished = lapack.dtrtrs(factor[:-1, :-1], factor[:-1, -1] - shrinkage)[0]
-    if not singular and (polished * signs > 0).all():
-        weights[kept] = polished
-    # A term that only ties with λ, such as a copy of another, is left with a weight of rounding.
-    return np.where(np.abs(weights) > 16 * EPSILON * length, weights, 0.0)

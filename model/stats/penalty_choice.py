@@ -1,6 +1,8 @@
 """λ by k-fold cross-validation. Each fold's terms are scaled by its own training rows."""
 
 import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +13,14 @@ from model.stats.basis import Monomial, Observations
 from model.stats.factor import BLOCK_ROWS, blocks, merge, one_blas_thread
 from model.stats.logistic import LogisticProblem
 from model.stats.penalised import mean_squares, penalised_matrix
-from model.stats.penalty import PenaltyKind
+from model.stats.penalty import Penalty, PenaltyKind
 from model.stats.row_matrix import basis_for, block_factor
 from model.support.arrays import Floats
 from model.support.i18n import _
 
 FOLDS = 10
+_ROWS_FOR_ONE_STEP = 5000
+"""With this many for each weight, a fold's fit is a step or two from that of all the rows."""
 
 
 class PenaltyChoice(NamedTuple):
@@ -38,6 +42,10 @@ def deal_folds(count: int, seed: int, classes: Floats | None = None) -> NDArray[
     folds = np.empty(count, np.uint8)
     folds[order[np.argsort(classes[order] > 0, kind="stable")]] = np.arange(count) % FOLDS
     return folds
+
+
+def _without(factors: Sequence[Floats], fold: int) -> Floats:
+    return merge([*factors[:fold], *factors[fold + 1 :]])
 
 
 def _choice(strengths: Floats, losses: Floats, sizes: Floats, unit: float) -> PenaltyChoice:
@@ -66,12 +74,40 @@ def cross_validate(
         strengths = mean_squares(basis, merge(factors)).strengths(kind)
         losses = []
         for fold, held_out in enumerate(factors):
-            training = mean_squares(basis, merge(factors[:fold] + factors[fold + 1 :]))
+            training = mean_squares(basis, _without(factors, fold))
             betas = training.scaling.to_basis @ training.solve_each(kind, strengths).T
             misses = held_out[:, -1:] - held_out[:, -1 - len(basis) : -1] @ betas
             losses.append((misses * misses).sum(0))
     sizes = np.array([factor[0, 0] ** 2 for factor in factors])
     return _choice(strengths, np.array(losses), sizes, basis.scales[-1] ** 2)
+
+
+def _logistic_folds(
+    whole: LogisticProblem, folds: NDArray[np.uint8]
+) -> Iterator[tuple[LogisticProblem, LogisticProblem]]:
+    """Each fold's own rows and its training rows. Going round twice makes both a view."""
+    twice = whole.matrix.take(np.tile(folds.argsort(kind="stable"), 2), axis=1)
+    for start, end in pairwise((0, *np.bincount(folds).cumsum())):
+        own, others = twice[:, start:end], twice[:, end : start + whole.n]
+        yield LogisticProblem(whole.basis, own), LogisticProblem(whole.basis, others)
+
+
+def _betas_from_whole(
+    whole: LogisticProblem,
+    held_out: Sequence[LogisticProblem],
+    trainings: Sequence[LogisticProblem],
+    kind: PenaltyKind,
+    strengths: Floats,
+) -> list[Floats]:
+    """Every fold starts from the fit to all rows, so one pass gives each its first step."""
+    betas = np.empty((len(trainings), len(strengths), len(whole.basis)))
+    for place, near in enumerate(whole.solve_each(kind, strengths)):
+        beta, penalty = whole.scaling.to_basis @ near, Penalty(kind, strengths[place])
+        factors, deviances = zip(*(own.linearised(beta) for own in held_out), strict=True)
+        for fold, training in enumerate(trainings):
+            others = _without(factors, fold), sum(deviances) - deviances[fold]
+            betas[fold, place] = training.solve_from(near, beta, others, penalty)
+    return list(betas)
 
 
 @np.errstate(all="ignore")
@@ -81,12 +117,14 @@ def cross_validate_logistic(
     whole, count = LogisticProblem.of(terms, data), len(data.y)
     if not 2 <= math.fsum(data.y) <= count - 2:
         raise Refusal(_("Choosing λ by cross-validation needs at least two rows of each class."))
-    folds, losses = deal_folds(count, seed, data.y), []
+    folds = deal_folds(count, seed, data.y)
+    held_out, trainings = zip(*_logistic_folds(whole, folds), strict=True)
     with one_blas_thread():
         strengths = whole.strengths(kind)
-        for fold in range(min(FOLDS, count)):
-            training = LogisticProblem(whole.basis, whole.matrix.compress(folds != fold, axis=1))
-            held_out = LogisticProblem(whole.basis, whole.matrix.compress(folds == fold, axis=1))
-            betas = training.solve_each(kind, strengths) @ training.scaling.to_basis.T
-            losses.append([held_out.deviance(beta) / 2 for beta in betas])
-    return _choice(strengths, np.array(losses), np.bincount(folds).astype(float), 1.0)
+        if count > _ROWS_FOR_ONE_STEP * len(terms):
+            betas = _betas_from_whole(whole, held_out, trainings, kind, strengths)
+        else:
+            betas = [t.solve_each(kind, strengths) @ t.scaling.to_basis.T for t in trainings]
+        pairs = zip(held_out, betas, strict=True)
+        losses = np.array([list(map(own.deviance, path)) for own, path in pairs]) / 2
+    return _choice(strengths, losses, np.bincount(folds).astype(float), 1.0)
