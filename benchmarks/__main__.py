@@ -8,7 +8,8 @@ import sys
 import tempfile
 import traceback
 
-PARTS = "fitting", "processes", "window", "features", "endurance"
+WITHOUT_WINDOW = "fitting", "growth", "processes"
+PARTS = *WITHOUT_WINDOW, "window", "features", "endurance"
 
 
 def _crash(*error: object) -> None:
@@ -48,7 +49,7 @@ def main() -> None:
             subprocess.run([sys.executable, "-m", "benchmarks", part], check=True)
         return
     with tempfile.TemporaryDirectory() as os.environ["SLOPEWISE_HOME"]:
-        if parts[0] in PARTS[:2]:
+        if parts[0] in WITHOUT_WINDOW:
             importlib.import_module(f"benchmarks.{parts[0]}").run()
         else:
             _run_in_window(parts[0])

@@ -5,6 +5,7 @@ import numpy as np
 from model.support.arrays import Floats
 
 SHAPES = "clustered", "heavy-tailed", "sorted", "gaps"
+FOUR_PL = 0.1, 1.3, 12, 2.5
 
 
 def columns(rows: int, predictors: int = 1, shape: str = "normal") -> dict[str, Floats]:
@@ -21,3 +22,7 @@ def columns(rows: int, predictors: int = 1, shape: str = "normal") -> dict[str, 
         y[random.random(rows) < 0.1] = np.nan
         x[0, rows // 3 : rows // 2] = np.nan
     return {f"x{number}": values for number, values in enumerate(x, 1)} | {"y": y}
+
+
+def four_pl(x: Floats, bottom: float, slope: float, middle: float, top: float) -> Floats:
+    return top + (bottom - top) / (1 + (x / middle) ** slope)

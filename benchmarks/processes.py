@@ -41,8 +41,8 @@ def _command_line(folder: Path) -> None:
     path, columns = folder / "wide.csv", data.columns(1_000_000, 10)
     pd.DataFrame(columns).round(5).to_csv(path, index=False)
     commands = ("main.py", "fit", path, "--x", *list(columns)[:-1]), ("-c", PEER_SCRIPT, path)
-    ours, theirs = median_pair(lambda: _python(*commands[0]), lambda: _python(*commands[1]), runs=7)
-    faster("`slopewise fit`, 1M × 11 CSV", ours, "pandas + statsmodels", theirs, 2)
+    ours, theirs = median_pair(lambda: _python(*commands[0]), lambda: _python(*commands[1]), runs=5)
+    faster("`slopewise fit`, 1M × 11 CSV", ours, "pandas + statsmodels", theirs, 3)
     ours, theirs = (float(_python("-c", PEAK_MEMORY, sys.executable, *c)) for c in commands)
     verdict = "< 1×" + ", **missed**" * (ours >= theirs)
     line(
@@ -63,7 +63,7 @@ def run() -> None:
         lambda: _python("-c", EXIT_WHEN_PAINTED + BARE_WINDOW),
         runs=9,
     )
-    at_most("Launch to the painted example", ours, "a bare pyqtgraph window", theirs, 2)
+    at_most("Launch to the painted example", ours, "a bare pyqtgraph window", theirs, 1.6)
     with tempfile.TemporaryDirectory() as folder:
         _command_line(Path(folder))
         for (work, ours, theirs), target in zip(

@@ -38,6 +38,6 @@ def measure(folder: Path) -> Iterator[tuple[str, float, float]]:
     ):
         path.write_bytes(data)
         ours, theirs = median_pair(
-            partial(read_table, path), partial(pd.read_csv, reference), runs=21
+            partial(read_table, path), partial(pd.read_csv, reference), runs=9
         )
         yield f"Open 1M × 11: {label}", ours, theirs

@@ -4,6 +4,9 @@ import statistics
 import time
 from collections.abc import Callable
 
+REST_SECONDS = 0.15
+"""OpenBLAS keeps its threads spinning for about 0.1 s after a call."""
+
 
 def seconds(work: Callable[[], object]) -> float:
     began = time.perf_counter()
@@ -16,12 +19,34 @@ def median(work: Callable[[], object], runs: int) -> float:
     return statistics.median(seconds(work) for _run in range(runs))
 
 
+def _median_turn(turns: list[tuple[float, float]]) -> tuple[float, float]:
+    return sorted(turns, key=lambda turn: turn[0] / turn[1])[len(turns) // 2]
+
+
 def median_pair(
     ours: Callable[[], object], theirs: Callable[[], object], runs: int
 ) -> tuple[float, float]:
     """The turn with the median ratio. Taking turns lets a busy moment hit both alike."""
     _warm_up, *turns = ((seconds(ours), seconds(theirs)) for _run in range(runs + 1))
-    return sorted(turns, key=lambda turn: turn[0] / turn[1])[runs // 2]
+    return _median_turn(turns)
+
+
+def rested(work: Callable[[], object]) -> float:
+    """The time of one call, once the last work's idle threads have stopped spinning.
+
+    Unless it is long, the first call only warms up. Quick work is timed many times.
+    """
+    time.sleep(REST_SECONDS)
+    if (first := seconds(work)) > 1:
+        return first
+    return statistics.median(seconds(work) for _run in range(1 + int(0.03 / first)))
+
+
+def rested_pair(
+    ours: Callable[[], object], theirs: Callable[[], object], runs: int
+) -> tuple[float, float]:
+    """As `median_pair`, for work that uses BLAS."""
+    return _median_turn([(rested(ours), rested(theirs)) for _run in range(runs)])
 
 
 def ms(duration: float) -> str:
