@@ -1,11 +1,18 @@
 """The manual, read from the pages that come with the app."""
 
+import re
+
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 import resources
 from gui.views.widgets.basic import Choice, column
 from model.support.i18n import _, language
+
+
+def anchor_of(heading: str) -> str:
+    """As links in Markdown name a heading."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
 class Manual(QDialog):
@@ -15,6 +22,7 @@ class Manual(QDialog):
         self.setWindowTitle(_("Manual"))
         pages = {
             "user-guide.md": _("User guide"),
+            "lab-guide.md": _("Lab guide"),
             "teachers-guide.md": "Teacher’s guide",
             "teachers-guide.vi.md": "Hướng dẫn cho giáo viên",
             "homework.md": "Homework",
@@ -30,7 +38,7 @@ class Manual(QDialog):
         )
         self.browser.document().setDocumentMargin(16)
         self.browser.setSearchPaths([str(resources.DOCS)])
-        self.browser.anchorClicked.connect(lambda url: self.show_page(url.path()))
+        self.browser.anchorClicked.connect(self.follow)
         self.contents.chosen.connect(self.show_page)
         column(self.contents, self.browser, on=self).setContentsMargins(8, 8, 8, 8)
         self.resize(820, 620)
@@ -40,3 +48,14 @@ class Manual(QDialog):
         if name.endswith(".md") and (path := resources.DOCS / name).is_file():
             self.browser.setSource(QUrl.fromLocalFile(path))
             self.contents.show_value(name)
+
+    def follow(self, link: QUrl) -> None:
+        """Qt gives the headings of Markdown no anchors, so they are found by their text."""
+        self.show_page(link.path())
+        document = self.browser.document()
+        document.pageCount()  # Finishes the layout, which Qt does lazily for a long page.
+        for block in map(document.findBlockByNumber, range(document.blockCount())):
+            if block.blockFormat().headingLevel() and anchor_of(block.text()) == link.fragment():
+                top = document.documentLayout().blockBoundingRect(block).top()
+                self.browser.verticalScrollBar().setValue(round(top))
+                return
