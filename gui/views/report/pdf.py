@@ -23,23 +23,25 @@ Page = list[tuple[float, QTextDocument]]
 Typesetter = Callable[[Part], QTextDocument]
 
 
-def _fitting(part: Part, start: int, room: float, typeset: Typesetter) -> tuple[int, QTextDocument]:
+def _fitting(
+    part: Part, start: int, most: int, room: float, typeset: Typesetter
+) -> tuple[int, QTextDocument]:
     """As many of its lines from `start` as there is room for, but at least one."""
-    count = min(len(part) - start, MOST_LINES)
+    count = min(len(part) - start, most)
     while True:
         piece = typeset(part.cut(start, start + count))
         if (height := piece.size().height()) <= room or count <= 1:
             return count, piece
-        count = max(min(count - 1, round(count * room / height)), 1)
+        count = max(min(count - 1, int(count * room / height)), 1)
 
 
 def _pages(report: Report, height: float, typeset: Typesetter) -> Iterator[Page]:
     page, top = Page(), 0.0
     for done, part in enumerate(report.parts):
-        start = 0
+        start, most = 0, MOST_LINES
         while True:
             checkpoint(done / len(report.parts))
-            count, piece = _fitting(part, start, height - top, typeset)
+            count, piece = _fitting(part, start, most, height - top, typeset)
             is_rest = start + count == len(part)
             is_short = len(part) <= 3 * LEAST_LINES and part.style != "cautions"
             ends_well = is_rest or (count >= LEAST_LINES and not is_short)
@@ -48,6 +50,8 @@ def _pages(report: Report, height: float, typeset: Typesetter) -> Iterator[Page]
                 top, start = top + piece.size().height() + GAP, start + count
                 if is_rest:
                     break
+                # The next page will hold about as much, which saves trying more.
+                most = max(int(count * height / piece.size().height()), 1)
             # Nobody should sign a page that holds nothing else.
             carried = [page.pop()[1]] if part.style == "signatures" and len(page) > 1 else []
             yield page

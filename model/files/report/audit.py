@@ -12,7 +12,7 @@ from model.analysis.analysis import Analysis
 from model.analysis.stability import Stability
 from model.document.document import Document
 from model.document.reasons import reason_texts
-from model.files.report.parts import MOST_ROWS, Part, cap_notes
+from model.files.report.parts import MOST_ROWS, Part, cap_notes, width_notes
 from model.presentation.fit import change_notes
 from model.presentation.listing import Listing, Row
 from model.presentation.shape import filter_notes, row_list
@@ -26,6 +26,8 @@ from model.table.cells import NO_ROWS, union
 from model.table.text_rule import BelowLimit, is_below_limit
 
 MOST_COLUMNS = 6
+ROOM = 56
+"""How many characters the data may take across a page, beside what is said of them."""
 MOST_FILTERED = 100
 MOST_CHANGES_IN_A_ROW = 4
 LONGEST_VALUE = 60
@@ -101,12 +103,12 @@ class Audit:
 
     @lazy
     def _columns(self) -> list[Column]:
-        """In the table's order. Where there are too many, those that the answer needs stay."""
+        """As many as a page may hold, those that the answer needs first."""
         table, y = self._table, self.document.spec.y
         keys = [*(y.columns if y else ()), *self.keys, *(wanted.key for wanted in table.filters)]
         keys += [column.key for column in reversed(table.columns[-2:]) if table.stacked_from]
         shown = list(dict.fromkeys(keys + [c.key for c in table.columns]))[:MOST_COLUMNS]
-        return [column for column in table.columns if column.key in shown]
+        return [*map(table.column, shown)]
 
     @lazy
     def _is_filtered(self) -> Mask:
@@ -173,8 +175,15 @@ class Audit:
 
     def _listing(self, title: str, ids: Ints, more: dict[str, list[str]], notes: Row) -> Listing:
         numbers = [str(number or NO_VALUE) for number in self._numbers(ids).tolist()]
-        cells = [numbers, *(self._cells(column, ids) for column in self._columns), *more.values()]
-        header = _("Row"), *(_short(column.name) for column in self._columns), *more
+        texts = {column.key: self._cells(column, ids) for column in self._columns}
+        # Words may wrap, but a number must not.
+        words = (" ".join(own).split() for own in texts.values())
+        ends = np.cumsum([2 + max(map(len, own), default=0) for own in words])
+        fitting = list(texts)[: max(np.count_nonzero(ends <= ROOM), 2)]
+        columns = [column for column in self._table.columns if column.key in fitting]
+        cells = [numbers, *(texts[column.key] for column in columns), *more.values()]
+        header = _("Row"), *(_short(column.name) for column in columns), *more
+        notes += width_notes(len(columns), len(self._table.columns))
         return Listing(title, header, list(zip(*cells, strict=True)), notes)
 
     def _why_unusable(self, row: int) -> str:
@@ -258,13 +267,10 @@ class Audit:
         return self._listing(title, shown, more, cap_notes(len(shown), len(ids)))
 
     def _data(self) -> Listing:
-        order, total = self._table.order.ids, len(self._table.columns)
+        order = self._table.order.ids
         ids = order[self.used[order] | np.isin(order, self._unused)]
         shown = ids[:MOST_ROWS]
         notes = list(cap_notes(len(shown), len(ids)))
-        if total > len(self._columns):
-            text = _("Only {shown} of {count:,} columns are listed.")
-            notes.append(text.format(shown=len(self._columns), count=total))
         if self._table.stacked_from or not np.array_equal(order, np.arange(len(order))):
             notes.append(_("Rows are numbered as the table now shows them, not as in the file."))
         changed = np.isin(shown, union(*self._changed.values())) | self._table.added.holds(shown)

@@ -69,7 +69,8 @@ def calibration_content(analysis: Analysis, predictions: Sequence[Listing] | Non
     samples = Part(samples_listing(analysis))
     asked = fit.asked_parts(analysis, predictions)
     cautions += _sample_cautions(analysis) + audit.cautions() + fit.fit_cautions(diagnostics)
-    errors = [Plot(picture, _("Standards read back"), STRIP)] if len(picture.levels) else []
+    has_levels = 0 < len(picture.levels) <= MOST_ROWS
+    errors = [Plot(picture, _("Standards read back"), STRIP)] if has_levels else []
     limits = [Part(calibration.limits_listing(analysis))] if detection_limits(analysis) else []
     return Content(
         [(_("Model"), fit.model_name(analysis)), *_range_facts(analysis)],

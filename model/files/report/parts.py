@@ -18,6 +18,8 @@ from model.support.i18n import _
 from model.support.progress import checkpoint
 
 MOST_ROWS = 500
+FIRST_COLUMNS, LAST_COLUMNS = 3, 7
+"""What is kept of a table that is too wide. Its results stand last."""
 LONGEST_CELL = 700
 LONGEST_NOTE = 4_000
 WIDTH = 660
@@ -47,11 +49,19 @@ class Plot:
 
 
 def _cut(text: str, longest: int) -> str:
-    return text if len(text) <= longest else f"{text[:longest]}… {_('(cut short)')}"
+    """Between words if it can, so that no number loses digits."""
+    if len(text) <= longest:
+        return text
+    return f"{text[:longest].rsplit(' ', 1)[0]} … {_('(cut short)')}"
 
 
 def cap_notes(shown: int, count: int) -> tuple[str, ...]:
     note = _("Only the first {shown:,} of {count:,} rows are listed.")
+    return (note.format(shown=shown, count=count),) if shown < count else ()
+
+
+def width_notes(shown: int, count: int) -> tuple[str, ...]:
+    note = _("Only {shown} of {count:,} columns are listed.")
     return (note.format(shown=shown, count=count),) if shown < count else ()
 
 
@@ -80,7 +90,9 @@ class Part:
         header = tuple(_cut(name, LONGEST_CELL) for name in listing.header)
         if header and self.style != "signatures":
             filled = [place for place in range(len(header)) if any(row[place] for row in rows)]
-            header, *rows = (tuple(row[place] for place in filled) for row in (header, *rows))
+            kept = filled[:FIRST_COLUMNS] + filled[FIRST_COLUMNS:][-LAST_COLUMNS:]
+            notes += width_notes(len(kept), len(filled))
+            header, *rows = (tuple(row[place] for place in kept) for row in (header, *rows))
         notes = tuple(_cut(note, LONGEST_NOTE) for note in notes)
         return replace(
             self, listing=Listing(_cut(listing.title, LONGEST_CELL), header, rows, notes)

@@ -179,7 +179,7 @@ def test_long_and_wide_tables_are_capped_and_say_so():
     )
     assert max(len(part.listing.rows) for part in report.parts) == 500
     assert "only the first 500 of 5,000 unknown samples" in before_the_figure(report)
-    for expected in "500 of 700 rows", "500 of 2,000 rows", "6 of 9 columns", "|c7|c8|Fitted|":
+    for expected in "500 of 700 rows", "500 of 2,000 rows", "2 of 9 columns", "|c7|c8|Fitted|":
         assert expected in text_of(report)
 
 
@@ -198,3 +198,11 @@ def test_fields_and_reasons_are_saved_and_only_the_fields_outlive_the_data(tmp_p
     opened = load_project(tmp_path / "p.slopewise").document
     assert (opened.report, opened.reasons) == (setup, document.reasons)
     assert (without_data(opened).report, without_data(opened).reasons) == (setup, ())
+
+
+def test_a_wide_file_of_new_rows_keeps_its_predictions(command, tmp_path):
+    names = ",".join(f"extra {letter}" for letter in "abcdefghij")
+    (tmp_path / "new.csv").write_text(f"Conc,{names}\n3{',1' * 10}\n4{',2' * 10}\n")
+    found = text_of(command("fit", LINE, "--predict-file", "new.csv"))
+    assert "Only 10 of 16 columns" in found
+    assert "|Predicted Area|" in found
