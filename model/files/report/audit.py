@@ -179,7 +179,7 @@ class Audit:
         # Words may wrap, but a number must not.
         words = (" ".join(own).split() for own in texts.values())
         ends = np.cumsum([2 + max(map(len, own), default=0) for own in words])
-        fitting = list(texts)[: max(np.count_nonzero(ends <= ROOM), 2)]
+        fitting = list(texts)[: max(int(np.sum(ends <= ROOM)), 2)]
         columns = [column for column in self._table.columns if column.key in fitting]
         cells = [numbers, *(texts[column.key] for column in columns), *more.values()]
         header = _("Row"), *(_short(column.name) for column in columns), *more

@@ -20,10 +20,12 @@ from model.support.i18n import _
 
 
 def _long_term(study: Stability) -> ShelfLife:
-    """Whichever condition the window shows in detail."""
+    """Else the coldest, whichever condition the window shows in detail."""
     setup = replace(study.document.shelf_life, condition=None)
     outcome = Stability(replace(study.document, shelf_life=setup), study.conditions).chosen.outcome
-    return outcome if isinstance(outcome, ShelfLife) else study.results[0]
+    if isinstance(outcome, ShelfLife) and not outcome.study.condition.is_accelerated:
+        return outcome
+    return study.results[0]
 
 
 def _own_cautions(result: ShelfLife) -> list[str]:
@@ -70,6 +72,16 @@ def _facts(study: Stability, lead: ShelfLife) -> list[Row]:
 def _answer(result: ShelfLife) -> Listing:
     pooling = shelf_life.pooling_listing(result).notes[:1]
     return Listing(shelf_life.headline(result), notes=(*shelf_life.reasons(result), *pooling))
+
+
+def _with_prediction(answer: Listing, study: Stability) -> Listing:
+    """With the first figure of any Arrhenius prediction."""
+    listing = arrhenius_listing(study)
+    if not listing.rows:
+        return answer
+    name, value, interval = listing.rows[0]
+    line = f"{listing.title}. {name}: {value} ({listing.header[2]}: {interval})."
+    return replace(answer, notes=(*answer.notes, line))
 
 
 def _figure(result: ShelfLife) -> Plot:
@@ -151,7 +163,7 @@ def stability_content(document: Document) -> Content:
         results.append(Part(arrhenius_listing(study), plots=(plot,)))
     return Content(
         _facts(study, lead),
-        _answer(lead),
+        _with_prediction(_answer(lead), study),
         _cautions(study) + audit.change_cautions(),
         pictured(_figure(lead)),
         results,

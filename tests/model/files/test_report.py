@@ -162,6 +162,18 @@ def test_a_study_leads_with_its_long_term_condition_and_never_with_a_pooled_line
     assert "Assay =" not in text_of(report)
 
 
+def test_a_study_under_stress_alone_leads_with_the_coldest_and_the_prediction(command):
+    table = "Temperature (°C),Months,Assay\n" + "".join(
+        f"{celsius},{t},{100 - rate * t + 0.05 * (-1) ** t:.2f}\n"
+        for celsius, rate in ((60, 2), (50, 0.8), (40, 0.3))
+        for t in range(5)
+    )
+    lead = before_the_figure(command("shelf-life", table, "--lower", "90", "--each-condition"))
+    assert "|Shelf life at 40 °C: 8 months|" in lead
+    assert "at 25 °C (298.15 K). To 90 (months): " in lead
+    assert "not an ICH Q1E shelf life" in lead
+
+
 def test_a_study_with_no_condition_says_so(command):
     table = "Months,Assay\n0,100\n3,99.2\n6,98.1\n9,97.3\n"
     assert "|Storage condition|not stated|" in text_of(
