@@ -8,15 +8,37 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from gui.controllers.session import OpenDocument, Session
+from gui.support import lesson_progress
+from gui.support.lesson_progress import Progress
 from model.analysis.analysis import Analysis
 from model.analysis.holdout import Loss
 from model.document.document import Document, View
 from model.support.arrays import Floats
 from model.teaching.descent import Descent, Method
 from model.teaching.game import Game
-from model.teaching.lessons import Lesson, Situation
-from model.teaching.sampling import Sampling
+from model.teaching.lessons.judging import Reply
+from model.teaching.lessons.quantities import Situation
+from model.teaching.lessons.schema import Lesson, Step
+from model.teaching.lessons.staging import hidden_parts, on_show, staged, view_of
+from model.teaching.sampling import Picture, Sampling
 from model.teaching.your_line import first_guess
+
+
+@dataclass(frozen=True, eq=False)
+class Play:
+    """A lesson under way."""
+
+    lesson: Lesson
+    seed: int
+    progress: Progress
+    solved: bool = False
+    reply: Reply = field(default_factory=Reply)
+    """That with which the step on show was solved."""
+
+    @property
+    def step(self) -> Step | None:
+        """None at the lesson's end."""
+        return next(iter(self.lesson.steps[self.progress.step :]), None)
 
 
 @dataclass(frozen=True)
@@ -34,10 +56,34 @@ class Board:
     scored: bool = False
     truth_shown: bool = False
     sampling: Sampling = field(default_factory=Sampling)
-    lesson: Lesson | None = None
-    step: int = 0
+    play: Play | None = None
     hidden: frozenset[str] = frozenset()
     """The parts of the window, and the figures, that a lesson keeps out of sight."""
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return self.play.lesson if self.play else None
+
+
+def _scene_of(play: Play) -> tuple[OpenDocument, Board]:
+    lesson = play.lesson
+    scene = lesson.scene(min(play.progress.step, len(lesson.steps) - 1), play.solved)
+    start, shown = staged(scene, play.seed), scene.show or ()
+    document = start.analysis.document
+    board = Board(start.descent, start.method, game=start.game, play=play)
+    if not lesson.sets_scenes:
+        work = OpenDocument(document, View(tab=scene.tab or "fit"), scratch=True)
+        return work, replace(board, worked_stage=None)
+    return OpenDocument(on_show(document, scene), view_of(scene), scratch=True), replace(
+        board,
+        reveal_best="best_line" in shown,
+        show_absolute="absolute_line" in shown,
+        worked_stage=scene.stage - 1 if scene.stage else None,
+        sampling=Sampling(
+            scene.samples or 0, Picture.INTERVALS if "intervals" in shown else Picture.ERRORS
+        ),
+        hidden=hidden_parts(scene),
+    )
 
 
 class Classroom(QObject):
@@ -48,6 +94,8 @@ class Classroom(QObject):
         super().__init__(session)
         self._session, self._may_leave = session, may_leave
         self.board = Board()
+        self._coming: Board | None = None
+        """For the work that is being opened, so that nothing hidden shows in between."""
         self.own_function = "", "1"
         """With its noise, as the teacher typed them. It lasts from one game to the next."""
         self._spec = session.document.spec
@@ -55,7 +103,8 @@ class Classroom(QObject):
         session.committed.connect(self._follow_model)
 
     def _wipe(self) -> None:
-        self.board, self._spec = Board(), self._session.document.spec
+        self.board, self._coming = self._coming or Board(), None
+        self._spec = self._session.document.spec
         self.changed.emit()
 
     def _follow_model(self) -> None:
@@ -90,9 +139,42 @@ class Classroom(QObject):
             self.set(**changes)
 
     def start_lesson(self, lesson: Lesson) -> None:
-        document, game = lesson.start(new_seed())
-        work = OpenDocument(document, View(tab=lesson.steps[0].tab or "fit"), scratch=True)
-        self._take_over(work, lesson=lesson, game=game)
+        """Where it was left, unless its steps build on what the student did before."""
+        progress = lesson_progress.recall(lesson)
+        if not lesson.sets_scenes or progress.step == len(lesson.steps):
+            left = progress.left(lesson) if lesson.sets_scenes else []
+            progress = progress._replace(step=next(iter(left), 0))
+        self._stage(Play(lesson, new_seed() if lesson.seed is None else lesson.seed, progress))
+
+    def _stage(self, play: Play) -> None:
+        if self._may_leave():
+            work, self._coming = _scene_of(play)
+            self._session.open(work, aside=True)
+
+    def go_to_step(self, number: int) -> None:
+        assert self.board.play is not None
+        was = self.board.play
+        play = Play(was.lesson, was.seed, was.progress._replace(step=number))
+        if play.step and play.lesson.sets_scenes:
+            self._stage(play)
+        else:
+            self.set(play=play)
+            if play.step and play.step.tab:
+                self._session.set_view(tab=play.step.tab)
+        if self.board.play is play:
+            lesson_progress.keep(play.lesson, play.progress)
+
+    def finish_step(self, reply: Reply) -> None:
+        play = self.board.play
+        assert play is not None
+        assert play.step is not None
+        number, done = play.progress.step, play.progress.done | {play.progress.step}
+        lesson_progress.keep(play.lesson, Progress(number + 1, done))
+        solved = replace(play, progress=Progress(number, done), solved=True, reply=reply)
+        if play.step.then:
+            self._stage(solved)
+        else:
+            self.set(play=solved)
 
     def start_game(self, game: Game) -> None:
         if self.board.game:  # Whoever asks for the next round is done with this one's sample.

@@ -1,13 +1,55 @@
-"""Walks through a lesson."""
+"""Walks through a lesson, and keeps the menus from giving its answers away."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
 
-from gui.controllers.classroom import Classroom
+from gui.controllers.classroom import Classroom, Play
 from gui.controllers.session import Session
+from gui.support import lesson_progress, theme
 from gui.views.window.lesson_bar import LessonBar
 from model.files.examples import localised
 from model.support.i18n import _
-from model.teaching.lessons import Lesson, lessons
+from model.teaching.lessons.files import lessons, listed, read_lesson
+from model.teaching.lessons.judging import Reply, conclusion, verdict
+from model.teaching.lessons.schema import Lesson, Step
+
+TELLTALES = "copy_results", "report.", "table.", "script", "predict_file", "fitted_", "set_homework"
+"""How the names of the actions begin that would show a hidden figure."""
+
+
+def menu_entries(classroom: Classroom) -> Iterator[tuple[str, Callable[[], None]]]:
+    """A faulty file is listed by its name, and says what is wrong with it when chosen."""
+
+    def start(path: Path) -> None:
+        classroom.start_lesson(listed()[path] or read_lesson(path))
+
+    for number, (path, lesson) in enumerate(listed().items(), 1):
+        text = f"{number}. {localised(lesson.title) if lesson else path.name}"
+        if lesson:
+            left, count = len(lesson_progress.recall(lesson).left(lesson)), len(lesson.steps)
+            text += "\t✓" if not left else f"\t{count - left}/{count}" if left < count else ""
+        yield text, partial(start, path)
+
+
+def guard_answers(classroom: Classroom, actions: dict[str, QAction]) -> None:
+    play, hidden = classroom.board.play, classroom.board.hidden
+    step = play.step if play and play.lesson.sets_scenes and not play.solved else None
+    asks = step is not None and step.answer is not None
+    for name, action in actions.items():
+        if name.startswith("page."):
+            action.setEnabled(step is None or "tabs" not in hidden)
+        elif name.startswith(TELLTALES):
+            action.setEnabled(not asks)
+
+
+def _following(lesson: Lesson) -> Lesson | None:
+    all_lessons = lessons()
+    later = all_lessons[all_lessons.index(lesson) + 1 :] if lesson in all_lessons else []
+    return next(iter(later), None)
 
 
 class LessonController(QObject):
@@ -17,56 +59,99 @@ class LessonController(QObject):
         self._shown: object = None
         classroom.changed.connect(self._refresh)
         bar.next.clicked.connect(self._advance)
-        bar.answer.returnPressed.connect(self._advance)
+        bar.back.clicked.connect(lambda: self._move(-1))
+        bar.reset.clicked.connect(lambda: self._move(0))
+        bar.skip.clicked.connect(lambda: self._move(1))
+        bar.hint.clicked.connect(self._hint)
+        bar.step_chosen.connect(classroom.go_to_step)
         bar.leave.clicked.connect(classroom.leave)
         self._refresh()
 
-    @staticmethod
-    def _following(lesson: Lesson) -> Lesson | None:
-        return (
-            next(iter(lessons()[lessons().index(lesson) + 1 :]), None)
-            if lesson in lessons()
-            else None
-        )
+    @property
+    def _play(self) -> Play:
+        assert self._classroom.board.play is not None
+        return self._classroom.board.play
 
     def _refresh(self) -> None:
-        lesson, number = self._classroom.board.lesson, self._classroom.board.step
-        game = self._classroom.board.game
-        if (state := (lesson, number, game, self._session.set_aside is None)) == self._shown:
+        play, game, bar = self._classroom.board.play, self._classroom.board.game, self._bar
+        if (state := (play, game, self._session.set_aside is None)) == self._shown:
             return
         self._shown = state
         if self._session.set_aside is None:
-            self._bar.hide()
-        elif lesson is None:
-            self._bar.display(_("Nature’s game") if game else _("Made-up data"))
-        elif number == len(lesson.steps):
-            action = _("Next lesson") if self._following(lesson) else ""
-            self._bar.display(
-                localised(lesson.title), _("Well done: that is the end of this lesson."), action
-            )
+            bar.hide()
+        elif play is None:
+            bar.display(_("Nature’s game") if game else _("Made-up data"))
+            bar.display_progress(())
+            bar.offer("")
         else:
-            step, title = (
-                lesson.steps[number],
-                f"{localised(lesson.title)}  {number + 1}/{len(lesson.steps)}",
-            )
-            action = _("Check") if step.answer or step.goal else _("Continue")
-            self._bar.display(title, localised(step.text), action, asks=step.answer is not None)
+            done = [number in play.progress.done for number in range(len(play.lesson.steps))]
+            bar.display_progress(done, play.progress.step)
+            if play.step:
+                self._show_step(play, play.step)
+            else:
+                self._show_end(play)
+            bar.take_focus()
+
+    def _show_step(self, play: Play, step: Step) -> None:
+        bar, lesson, number = self._bar, play.lesson, play.progress.step
+        place = _("Step {number} of {count}").format(number=number + 1, count=len(lesson.steps))
+        choices = [localised(choice.text) for choice in step.choices]
+        title = f"{place} · {localised(lesson.title)}"
+        bar.display(title, localised(step.text), step.answer is not None, choices)
+        bar.display_reply(*play.reply, final=play.solved)
+        waiting = step.is_judged and not play.solved
+        applies = {
+            bar.back: number > 0,
+            bar.hint: waiting and bool(step.hint),
+            bar.reset: lesson.sets_scenes,
+            bar.skip: not play.solved,
+        }
+        buttons = [button for button, applying in applies.items() if applying]
+        bar.offer(_("Check") if waiting else _("Continue"), buttons)
+        if play.solved:
+            found, colours = conclusion(step, play.reply.chosen), theme.current()
+            bar.display_feedback(found.text, colours.accent if found.right else colours.warning)
+
+    def _show_end(self, play: Play) -> None:
+        if left := play.progress.left(play.lesson):
+            text = _("That was the last step. Still to do: step {steps}.")
+            text = text.format(steps=", ".join(str(number + 1) for number in left))
+            action = _("Go to step {number}").format(number=left[0] + 1)
+        else:
+            text = _("Well done: that is the end of this lesson.")
+            action = _("Next lesson") if _following(play.lesson) else ""
+        self._bar.display(localised(play.lesson.title), text)
+        self._bar.offer(action, [self._bar.back])
+
+    def _move(self, steps: int) -> None:
+        self._classroom.go_to_step(self._play.progress.step + steps)
+
+    def _hint(self) -> None:
+        assert self._play.step is not None
+        self._bar.display_feedback(localised(self._play.step.hint), theme.current().ink)
+        self._bar.take_focus()
 
     def _advance(self) -> None:
-        classroom = self._classroom
-        lesson, number = classroom.board.lesson, classroom.board.step
-        if lesson is None:
-            return
-        if number == len(lesson.steps):
-            if following := self._following(lesson):
+        play, classroom = self._play, self._classroom
+        if play.step is None:
+            if left := play.progress.left(play.lesson):
+                classroom.go_to_step(left[0])
+            elif following := _following(play.lesson):
                 classroom.start_lesson(following)
-        elif objection := lesson.steps[number].objection(
-            classroom.situation(), self._bar.answer.text()
-        ):
-            self._bar.object_to_answer(objection)
+        elif play.solved:
+            self._move(1)
+        elif not play.step.is_judged:
+            classroom.finish_step(Reply())
+            self._move(1)
+        elif self._session.settle():
+            self._check(play)
+
+    def _check(self, play: Play) -> None:
+        chosen, now = self._bar.choices.checkedId(), self._classroom.situation()
+        reply = Reply(self._bar.answer.text(), None if chosen < 0 else chosen)
+        found = verdict(play.lesson, play.progress.step, play.seed, now, reply)
+        if found.done:
+            self._classroom.finish_step(reply)
         else:
-            classroom.set(step=number + 1)
-            if lesson.steps[number].answer or lesson.steps[number].goal:
-                self._bar.praise(_("Right!"))
-            if tab := next((step.tab for step in lesson.steps[number + 1 : number + 2]), None):
-                self._session.set_view(tab=tab)
+            self._bar.display_feedback(found.text, theme.current().warning)
+            self._bar.take_focus()

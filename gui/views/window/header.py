@@ -43,8 +43,9 @@ class Header(QWidget):
 
     @decimal_points()
     def _copy(self) -> None:
-        text = self.headline.rewrite() if self.headline.rewrite else self.headline.text
-        QApplication.clipboard().setText(spreadsheet_safe(text))
+        if self.box.isVisible():  # A lesson may be hiding it.
+            text = self.headline.rewrite() if self.headline.rewrite else self.headline.text
+            QApplication.clipboard().setText(spreadsheet_safe(text))
 
     def display(self, headline: Headline) -> None:
         self.headline, text, colours = headline, headline.text, theme.current()

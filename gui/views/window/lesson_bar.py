@@ -1,51 +1,169 @@
 """The strip above the plot that guides a lesson, and leads back to the user's own work."""
 
-from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QSizePolicy
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPalette
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QFrame,
+    QGridLayout,
+    QLineEdit,
+    QPushButton,
+    QRadioButton,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from gui.support import theme
-from gui.views.widgets.basic import Text, column, label, row
+from gui.views.widgets.basic import Text, column, row, tip
 from model.support.i18n import _
+
+MOST_DOTS, CHOICES_IN_A_ROW = 10, 3
+
+
+def _tinted(colour: str, tint: str) -> QColor:
+    """Opaque, since the style makes the outlines of buttons from it."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(tint[1:]), strict=True)
+    return QColor(*(round(0.9 * own + 0.1 * other) for own, other in pairs))
+
+
+class _Option(QWidget):
+    """A radio button whose text wraps."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.button = QRadioButton()
+        self.button.setAccessibleName(text)
+        self.setLayout(layout := row(self.button, Text(text)))
+        layout.setSpacing(2)
+        layout.setStretch(1, 1)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.button.setFocus()
+        self.button.click()
 
 
 class LessonBar(QFrame):
+    step_chosen = Signal(int)
+
     def __init__(self) -> None:
         super().__init__()
         self.setAutoFillBackground(True)
         colours, palette = theme.current(), self.palette()
-        palette.setColor(QPalette.ColorRole.Window, theme.faded(colours.accent, 0.1))
+        palette.setColor(QPalette.ColorRole.Window, _tinted(colours.panel, colours.accent))
         palette.setColor(QPalette.ColorRole.Button, QColor(colours.paper))
         self.setPalette(palette)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self.title, self.text, self.feedback = label(""), Text(size=1.05), Text()
+        self.title, self.text, self.feedback = Text(bold=True), Text(size=1.05), Text()
         self.answer = QLineEdit(placeholderText=_("Your answer"))
         self.answer.setAccessibleName(_("Your answer"))
         self.answer.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 13)
+        self.back, self.hint = QPushButton(_("Back")), QPushButton(_("Hint"))
+        self.reset, self.skip = QPushButton(_("Reset step")), QPushButton(_("Skip"))
         self.next, self.leave = QPushButton(), QPushButton(_("Back to my work"))
-        top = row(self.title, self.feedback, self.answer, self.next, self.leave)
-        top.setStretch(1, 1)
-        top.insertStretch(2)
-        self.title.setFont(theme.font(bold=True))
-        column(self.text, top, on=self).setContentsMargins(12, 6, 8, 6)
+        self.next.setFont(theme.font(bold=True))
+        self.dots = [self._dot(number) for number in range(MOST_DOTS)]
+        self.choices, self._options_box = QButtonGroup(self), QWidget()
+        self._options = QGridLayout(self._options_box)
+        self._options.setContentsMargins(0, 0, 0, 0)
+        top = row(*self.dots, self.title)
+        top.setSpacing(0)
+        top.insertSpacing(MOST_DOTS, 4)
+        top.setStretchFactor(self.title, 1)
+        top.addLayout(buttons := row(self.back, self.hint, self.reset, self.skip, self.leave))
+        buttons.setSpacing(4)
+        asking = row(self.answer, self.next)
+        asking.insertLayout(0, column(self.text, self._options_box), 1)
+        asking.setSpacing(10)
+        layout = column(top, asking, self.feedback, on=self)
+        layout.setContentsMargins(12, 4, 8, 6)
+        layout.setSpacing(4)
         self.hide()
 
-    def display(self, title: str, text: str = "", action: str = "", asks: bool = False) -> None:
-        self.title.setText(title)
+    def _dot(self, number: int) -> QToolButton:
+        dot = QToolButton(autoRaise=True)
+        dot.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The keyboard has Back and Skip.
+        dot.setFont(theme.font())
+        dot.clicked.connect(partial(self._choose_step, number))
+        return dot
+
+    def _choose_step(self, number: int, *_checked: bool) -> None:
+        self.step_chosen.emit(number)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the focus, or else the main one."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            focused = self.focusWidget()
+            (focused if isinstance(focused, QPushButton) else self.next).click()
+
+    def display(
+        self, title: str, text: str = "", asks: bool = False, choices: Sequence[str] = ()
+    ) -> None:
+        """Starts afresh: nothing of the last question stays."""
+        self.title.say(title)
         self.text.say(text)
         self.feedback.say("")
         self.answer.clear()
+        self.answer.setReadOnly(False)
         self.answer.setVisible(asks)
+        for option in self.findChildren(_Option):
+            self.choices.removeButton(option.button)
+            option.setParent(None)
+            option.deleteLater()
+        for number, option in enumerate(map(_Option, choices)):
+            self.choices.addButton(option.button, number)
+            self._options.addWidget(option, *divmod(number, CHOICES_IN_A_ROW))
+            option.show()
+        self._options_box.setVisible(bool(choices))
+        for place in range(CHOICES_IN_A_ROW):
+            self._options.setColumnStretch(place, 1 if place < len(choices) else 0)
+        order = [*self.choices.buttons(), self.answer, self.next]
+        for earlier, later in zip([self.leave, *order], order, strict=False):
+            self.setTabOrder(earlier, later)
+        self.show()
+
+    def display_progress(self, done: Sequence[bool], current: int | None = None) -> None:
+        for number, dot in enumerate(self.dots):
+            dot.setVisible(number < len(done) <= MOST_DOTS)
+            if number < len(done):
+                dot.setText("✓" if done[number] else "●" if number == current else "○")
+                name = _("Step {number} of {count}").format(number=number + 1, count=len(done))
+                dot.setToolTip(tip(name))
+                dot.setAccessibleName(name)
+
+    def offer(self, action: str, buttons: Sequence[QPushButton] = ()) -> None:
+        """The `buttons` are those of Back, Hint, Reset step and Skip that apply.
+
+        The others are greyed, so that none moves under the mouse.
+        """
         self.next.setText(action)
         self.next.setVisible(bool(action))
-        self.show()
-        if asks:
+        for button in self.back, self.hint, self.reset, self.skip:
+            button.setVisible(bool(buttons))
+            button.setEnabled(button in buttons)
+
+    def display_reply(self, typed: str, chosen: int | None, final: bool) -> None:
+        self.answer.setText(typed)
+        self.answer.setReadOnly(final)
+        for number, button in enumerate(self.choices.buttons()):
+            button.setChecked(number == chosen)
+        for option in self.findChildren(_Option):
+            option.setEnabled(not final or option.button.isChecked())
+
+    def display_feedback(self, text: str, colour: str) -> None:
+        self.feedback.restyle(colour, 1, bold=False)
+        self.feedback.say(text)
+
+    def take_focus(self) -> None:
+        if not (self.answer.isHidden() or self.answer.isReadOnly()):
             self.answer.setFocus()
-
-    def praise(self, text: str) -> None:
-        self.feedback.restyle(theme.current().accent, 1, bold=True)
-        self.feedback.say(text)
-
-    def object_to_answer(self, text: str) -> None:
-        self.feedback.restyle(theme.current().warning, 1, bold=False)
-        self.feedback.say(text)
-        self.answer.selectAll()
+            self.answer.selectAll()
+        elif self.choices.buttons() and not self.answer.isReadOnly():
+            (self.choices.checkedButton() or self.choices.buttons()[0]).setFocus()
+        else:
+            (self.leave if self.next.isHidden() else self.next).setFocus()

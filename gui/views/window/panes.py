@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QSplitter,
     QToolBar,
     QToolButton,
+    QVBoxLayout,
     QWidget,
 )
 
@@ -106,9 +107,9 @@ class Panes(QWidget):
         self.table.width_wanted.connect(self._make_room_for_table)
         self.splitter.setSizes([TABLE_WIDTH, 600, PANEL_WIDTH])
         self.table.setHidden(self._presenting)
-        layout = column(
-            self._tools, self.lesson_bar, self.notice, self.offer, self.splitter, on=self
-        )
+        self._above = column()
+        bars = self._tools, self.lesson_bar, self.notice, self.offer
+        layout = column(*bars, self._above, self.splitter, on=self)
         layout.setSpacing(0)
         layout.setStretchFactor(self.splitter, 1)
         # A projector's pictures need the whole height.
@@ -129,14 +130,21 @@ class Panes(QWidget):
 
     def hide_parts(self, names: frozenset[str]) -> None:
         """Those of `Part`s, and "table", "panel" and "toolbar". All else is shown again."""
-        if changed := names ^ self._hidden:
+        if names != self._hidden:
             self._hidden = names
-            if "table" in changed:
-                self.show_table(not ("table" in names or self._presenting))
+            self.show_table("table" not in names if names else not self._presenting)
+            self._house_header(self._above if "panel" in names else self.panel.parts)
             self.panel.setHidden("panel" in names)
             self._tools.setHidden("toolbar" in names)
             self._hide_named_parts()
             self._make_room_for_panel(self.panel.page)
+
+    def _house_header(self, layout: QVBoxLayout) -> None:
+        """Without the panel, the equation stands above the plot."""
+        header = self.panel.header
+        if layout.indexOf(header) < 0:
+            layout.insertWidget(0, header)
+        header.setHidden({"panel", "equation", "changes"} <= self._hidden)
 
     def _hide_named_parts(self) -> None:
         for part in self.findChildren(Part):

@@ -70,7 +70,7 @@ class SidePanel(QWidget):
 
     @property
     def tabs_width(self) -> int:
-        return self.tabs.sizeHint().width() if self.tabs.isVisibleTo(self) else 0
+        return self.tabs.sizeHint().width()
 
     def _report(self, index: int) -> None:
         self.page_chosen.emit([*self._tab_names, str(self.learn.value)][index])

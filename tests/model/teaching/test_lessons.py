@@ -1,58 +1,142 @@
+import re
+from pathlib import Path
+
+import msgspec
 import pytest
 
-from model.analysis.analysis import Analysis
 from model.refusal import Refusal
-from model.teaching.lessons import QUANTITIES, Situation, Step, lessons, read_lesson
+from model.support.i18n import set_language
+from model.teaching.lessons import lessons, read_lesson
+from model.teaching.lessons.changes import CHANGES
+from model.teaching.lessons.files import listed
+from model.teaching.lessons.judging import Reply, verdict
+from model.teaching.lessons.quantities import QUANTITIES
+from model.teaching.lessons.schema import Lesson, Step
+from model.teaching.lessons.staging import MARKS, PARTS, TABS, staged
 
+DOCS = Path(__file__).parents[3] / "docs"
 STEP = '[[steps]]\ntext = "Look."\n'
-DATA = '[data]\ntitle = "t"\ncredit = "c"\ny = "b"\nx = ["a"]\n'
+NEW = f"version = 2\n{STEP}"
+DATA = '[data]\ny = "b"\nx = ["a"]\n'
 COLUMNS = 'columns = [{name = "a", values = [1, 2, 3]}, {name = "b", values = [2, 4, 6]}]\n'
 
 
-@pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.title["en"])
-def test_every_lesson_starts_in_both_languages_and_refuses_a_wrong_answer(lesson):
-    document, game = lesson.start(0)
-    now = Situation(Analysis(document), game=game)
+@pytest.fixture
+def read(tmp_path):
+    def read(text):
+        (path := tmp_path / "own.toml").write_text(f'title = "Own"\n{text}', "utf-8")
+        return read_lesson(path)
+
+    return read
+
+
+def judged(lesson, typed, number=0):
+    return verdict(lesson, number, 0, staged(lesson.scene(number), 0), Reply(typed))
+
+
+def texts_of(part):
+    for name, value in msgspec.structs.asdict(part).items():
+        if name in ("title", "text", "hint", "why", "say") and value:
+            yield value
+        elif name in ("steps", "choices", "mistakes"):
+            yield from (text for each in value for text in texts_of(each))
+
+
+@pytest.mark.parametrize("path", listed(), ids=lambda path: path.stem)
+def test_every_lesson_explains_itself_in_both_languages(path):
+    lesson = read_lesson(path)
+    for text in (text for text in texts_of(lesson) if not str(text).isdigit()):
+        assert set(text) == {"en", "vi"}
+        assert not re.search(r"\d\.\d|tay nắm|năm lần", text["vi"])
     for step in lesson.steps:
-        assert set(step.text) == {"en", "vi"}
-        assert not step.answer or step.objection(now, "-98765")
+        assert step.why
+        assert step.hint or step.choices
+        assert step.predict or all(choice.say or choice.right for choice in step.choices)
 
 
 @pytest.mark.parametrize("quantity", QUANTITIES)
-@pytest.mark.parametrize("lesson", [0, -1])
-def test_every_quantity_can_be_asked_for_with_or_without_a_fit(quantity, lesson):
-    document, game = lessons()[lesson].start(0)
-    assert Step("", answer=quantity).objection(Situation(Analysis(document), game=game), "-98765")
+@pytest.mark.parametrize("scene", [{}, {"game_round": 3}, {"example": "tablets"}])
+def test_every_quantity_can_be_asked_for_with_or_without_a_fit(quantity, scene):
+    lesson = Lesson(title="", steps=[Step(text="", answer=quantity)], version=2, **scene)
+    found = judged(lesson, "-98765")
+    assert found.text
+    assert not found.done
 
 
-def test_a_teacher_can_bring_data(tmp_path):
-    path = tmp_path / "own.toml"
-    path.write_text(f'title = "Own"\n{DATA}{COLUMNS}{STEP}answer = "slope"')
-    lesson = read_lesson(path)
-    now = Situation(Analysis(lesson.start(0)[0]))
-    assert [lesson.steps[0].objection(now, typed) is None for typed in ("2,0", "3", "two")] == [
-        True,
-        False,
-        False,
-    ]
+@pytest.mark.parametrize("typed", ["0.991", "0,991", "0.99", "99 %", "99,1%", "99.1", "R2 = 0.99"])
+def test_a_share_is_typed_in_any_usual_way(typed):
+    assert judged(lessons()[6], typed, number=1).right
 
 
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("= =", "line 2"),
-        ("", "steps"),
-        ("steps = []", "at least one step"),
-        (f'example = "nope"\n{STEP}', "nope"),
-        (f"game_round = 9\n{STEP}", "9"),
-        (f'{STEP}answer = "slop"', "slop"),
-        (f'{STEP}hnit = "a"', "hnit"),
-        (f'{STEP}at_least = "a"', "at_least"),
-        (DATA.replace('"b"', '"c"') + COLUMNS + STEP, "no column “c”"),
-    ],
-)
-def test_a_malformed_lesson_is_refused_by_name(tmp_path, text, words):
-    path = tmp_path / "bad.toml"
-    path.write_text(f'title = "Bad"\n{text}')
-    with pytest.raises(Refusal, match=f"bad.toml.*{words}"):
-        read_lesson(path)
+@pytest.mark.parametrize("typed", ["", "1", "100 %", "0.99 %", "9.9", "0.5; 0.99", "nan"])
+def test_what_is_not_that_share_is_refused(typed):
+    assert not judged(lessons()[6], typed, number=1).done
+
+
+def test_a_teacher_can_bring_data_without_a_title_or_a_credit(read):
+    lesson = read(f'{DATA}{COLUMNS}{STEP}answer = "slope"')
+    assert [judged(lesson, typed).right for typed in ("2,0", "3", "two")] == [True, False, False]
+
+
+@pytest.mark.parametrize("guide", ["teachers-guide.md", "teachers-guide.vi.md"])
+def test_the_lesson_in_the_guide_opens(guide, tmp_path):
+    example = re.search(r"```toml\n(.*?)```", (DOCS / guide).read_text("utf-8"), re.DOTALL)[1]
+    (path := tmp_path / "guide.toml").write_text(example, "utf-8")
+    assert judged(read_lesson(path), "-11.4").right
+
+
+def test_the_guide_names_everything_that_a_lesson_can():
+    words = set(re.findall(r"`([\w.]+)`", (DOCS / "teachers-guide.md").read_text("utf-8")))
+    keys = {*Lesson.__struct_fields__, *Step.__struct_fields__}
+    assert {*keys, *QUANTITIES, *CHANGES, *PARTS, *MARKS, *TABS} - words == set()
+
+
+MISTAKES = [
+    ("= =", "Line 2 is not valid"),
+    (f"{STEP}tolerance = 0,5", "Line 4 is not valid"),
+    ("", "key “steps”: It is missing"),
+    ("steps = []", "at least one step"),
+    (f"version = 3\nnovelty = 1\n{STEP}", "key “version”.*newer"),
+    (f'example = "nope"\n{STEP}', "key “example”: “nope”"),
+    (f"game_round = 9\n{STEP}", "key “game_round”.*9"),
+    (f"{STEP}[[steps]]\n", "step 2, key “text”: It is missing"),
+    (f'{STEP}{STEP}tab = "fitt"', "step 2, key “tab”: “fitt” is not one of fit"),
+    (f'{STEP}answer = "slop"', "step 1, key “answer”: “slop”"),
+    (f'{STEP}answer = "slope"\ntolerance = -1', "step 1, key “tolerance”"),
+    (f'{STEP}answer = "slope"\ntolerance = nan', "step 1, key “tolerance”"),
+    (f'{STEP}goal = "r2"', "step 1, key “goal”: It needs at_least"),
+    (f'{STEP}goal = "r2"\nat_least = 2\nat_most = 1', "step 1, key “at_least”: It is above"),
+    (f"{STEP}at_most = 1", "step 1, key “at_most”: It needs goal"),
+    (f'{STEP}hnit = "a"', "step 1, key “hnit”: No such key"),
+    (f'{STEP}at_least = "a"', "step 1, key “at_least”: .*wrong kind"),
+    (f"{STEP}degree = 2", "step 1, key “degree”: It needs version = 2"),
+    (DATA.replace('"b"', '"c"') + COLUMNS + STEP, "key “data”: .*no column “c”"),
+    (DATA + COLUMNS.replace(", 6", "") + STEP, "key “data.columns”"),
+    (DATA + "columns = []\n" + STEP, "key “data”"),
+    (f'{NEW}show = ["equaton"]', "step 1, key “show”: “equaton”"),
+    (f'{NEW}x = ["Yaers"]', "step 1, key “x”"),
+    (f"{NEW}degree = 99", "step 1, key “degree”"),
+    (f"{NEW}options.rigde = 1", "step 1, key “options”"),
+    (f"{NEW}line = [1]", "step 1, key “line”"),
+    (f"{NEW}axes = [1, 0, 0, 1]", "step 1, key “axes”"),
+    (f"{NEW}then.left_out = [6]", "step 1, key “then.left_out”: It runs from 1 to 5"),
+    (f"{NEW}moved = [{{row = 1}}]", "step 1, key “moved.y”: It is missing"),
+    (f'{NEW}goal = "r2"\nat_most = 1', "step 1, key “goal”: It needs changes"),
+    (f'{NEW}choices = [{{text = "a"}}, {{text = "b"}}]', "step 1, key “choices”"),
+    (f'{NEW}answer = 1\nmistakes = [{{say = "a"}}]', "step 1, key “mistakes”"),
+    (f'{NEW}made = {{formula = "x+", low = 0, high = 1, count = 9, noise = 1}}', "key “made”"),
+]
+
+
+@pytest.mark.parametrize(("text", "words"), MISTAKES)
+def test_a_mistake_is_refused_by_file_step_and_key(read, text, words):
+    with pytest.raises(Refusal, match=f"own.toml.*{words}"):
+        read(text)
+
+
+@pytest.mark.parametrize("text", [text for text, _words in MISTAKES])
+def test_no_english_from_the_parser_reaches_a_vietnamese_teacher(read, text):
+    set_language("vi")
+    with pytest.raises(Refusal) as refusal:
+        read(text)
+    assert not re.search(r"Expected|Object|Invalid|\$|\bat line", str(refusal.value))

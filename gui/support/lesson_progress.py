@@ -1,0 +1,40 @@
+"""How far each lesson has been taken, kept from one run to the next."""
+
+import hashlib
+from typing import NamedTuple
+
+from PySide6.QtCore import QSettings
+
+from gui.support import preferences
+from model.files.examples import localised
+from model.teaching.lessons.schema import Lesson
+
+
+class Progress(NamedTuple):
+    step: int = 0
+    """The one on show, from 0. After the last comes the lesson's end."""
+    done: frozenset[int] = frozenset()
+
+    def left(self, lesson: Lesson) -> list[int]:
+        return [number for number in range(len(lesson.steps)) if number not in self.done]
+
+
+def _record(lesson: Lesson) -> QSettings:
+    """A lesson is known by its title and its length, so that mending a word loses nothing."""
+    settings = QSettings(str(preferences.home() / "lessons.ini"), QSettings.Format.IniFormat)
+    name = f"{localised(lesson.title, 'en')} {len(lesson.steps)}"
+    settings.beginGroup(hashlib.sha256(name.encode()).hexdigest()[:16])
+    return settings
+
+
+def recall(lesson: Lesson) -> Progress:
+    record, numbers = _record(lesson), {str(n): n for n in range(len(lesson.steps) + 1)}
+    done = (numbers.get(word) for word in str(record.value("done", "")).split())
+    step = numbers.get(str(record.value("step")), 0)
+    return Progress(step, frozenset(number for number in done if number is not None))
+
+
+def keep(lesson: Lesson, progress: Progress) -> None:
+    record = _record(lesson)
+    record.setValue("step", progress.step)
+    record.setValue("done", " ".join(map(str, sorted(progress.done))))

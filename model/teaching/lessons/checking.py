@@ -1,0 +1,159 @@
+"""Finds the mistakes in a lesson that the types of its keys do not rule out."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+
+import msgspec
+
+from model.files.examples import example_files
+from model.kinds.registry import KINDS
+from model.refusal import Refusal
+from model.support.i18n import _
+from model.teaching.descent import MOST_STEPS
+from model.teaching.game import ROUNDS
+from model.teaching.lessons.changes import CHANGES
+from model.teaching.lessons.quantities import QUANTITIES
+from model.teaching.lessons.schema import SOURCES, Lesson, Mistake, Scene, Step
+from model.teaching.lessons.staging import MARKS, PARTS, TABS, staged
+from model.teaching.sampling import MOST_SAMPLES
+from model.teaching.worked import MOST_STAGES
+
+MOST_DRAWS = 1_000
+_FIRST_LESSON_KEYS = {"version", "title", "steps", "example", "data", "game_round"}
+_FIRST_STEP_KEYS = {"text", "hint", "tab", "answer", "tolerance", "goal", "at_least", "at_most"}
+
+
+class Flaw(Exception):
+    def __init__(self, key: str, reason: str, step: int | None = None) -> None:
+        """`step` counts from 1."""
+        self.key, self.reason, self.step = key, reason, step
+
+
+@contextmanager
+def _blaming(key: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise Flaw(key, str(refusal)) from refusal
+
+
+def _one_of(key: str, names: Iterable[object], choices: Collection[str]) -> None:
+    for name in names:
+        if isinstance(name, str) and name not in choices:
+            message = _("“{name}” is not one of {choices}")
+            raise Flaw(key, message.format(name=name, choices=", ".join(choices)))
+
+
+def _between(key: str, numbers: Iterable[int | None], least: int, most: int) -> None:
+    for number in numbers:
+        if number is not None and not least <= number <= most:
+            message = _("It runs from {least} to {most}, so it cannot be {number}.")
+            raise Flaw(key, message.format(least=least, most=most, number=number))
+
+
+def _needs(key: str, other: str) -> Flaw:
+    return Flaw(key, _("It needs {other} as well.").format(other=other))
+
+
+def _check_version_1(part: Lesson | Step, known: set[str]) -> None:
+    for field in msgspec.structs.fields(part):
+        value = getattr(part, field.name)
+        if field.name not in known and value not in (field.default, "", []):
+            raise Flaw(field.name, _("It needs version = 2 at the top of the file."))
+
+
+def _is_a_rectangle(edges: list[float]) -> bool:
+    finite = len(edges) == 4 and all(map(math.isfinite, edges))
+    return finite and edges[0] < edges[1] and edges[2] < edges[3]
+
+
+def _check_scene(scene: Scene) -> int:
+    """Each key is tried on top of those before it, so that the faulty one can be named.
+
+    Gives the number of rows.
+    """
+    _one_of("example", [scene.example], example_files())
+    _one_of("tab", [scene.tab], TABS)
+    _one_of("show", scene.show or (), sorted(PARTS | MARKS))
+    _one_of("model", [scene.model], KINDS)
+    _between("game_round", [scene.game_round], 1, len(ROUNDS))
+    _between("draws", [scene.draws], 0, MOST_DRAWS)
+    _between("stage", [scene.stage], 1, MOST_STAGES)
+    _between("steps_taken", [scene.steps_taken], 0, MOST_STEPS)
+    if scene.line is not None and (len(scene.line) != 2 or not all(map(math.isfinite, scene.line))):
+        raise Flaw("line", _("Give two numbers: the intercept and the slope."))
+    _between("samples", [scene.samples], 0, MOST_SAMPLES)
+    if scene.axes is not None and not _is_a_rectangle(scene.axes):
+        raise Flaw("axes", _("Give four numbers: the lowest and highest x, then the same for y."))
+    if scene.rate is not None and not 0 < scene.rate < math.inf:
+        raise Flaw("rate", _("The learning rate must be above zero."))
+    if scene.data and len({len(column.values) for column in scene.data.columns}) > 1:
+        raise Flaw("data.columns", _("Every column needs the same number of values."))
+    given = scene.given()
+    tried = {key: given[key] for key in (*SOURCES, "draws") if key in given}
+    with _blaming(next(iter(tried), "example")):
+        rows = len(staged(Scene(**tried), 0).analysis.table)
+    _between("moved", [move.row for move in scene.moved or ()], 1, rows)
+    _between("left_out", scene.left_out or (), 1, rows)
+    for keys in ("x",), ("options", "model"), ("degree",), ("moved",), ("steps_taken",):
+        if more := {key: given[key] for key in keys if key in given}:
+            tried |= more
+            with _blaming(next(iter(more))):
+                staged(Scene(**tried), 0)
+    return rows
+
+
+def _check_question(asked: Step | Mistake, prefix: str = "") -> None:
+    _one_of(f"{prefix}answer", [asked.answer], QUANTITIES)
+    _one_of(f"{prefix}goal", [asked.goal], QUANTITIES)
+    bounded = (asked.at_least, asked.at_most) != (-math.inf, math.inf)
+    if asked.goal and not bounded:
+        raise Flaw(f"{prefix}goal", _("It needs at_least, at_most or both."))
+    if bounded and not asked.goal:
+        raise _needs(prefix + ("at_most" if asked.at_least == -math.inf else "at_least"), "goal")
+    if not asked.at_least <= asked.at_most:
+        raise Flaw(f"{prefix}at_least", _("It is above at_most, so nobody could reach the goal."))
+
+
+def _check_step(lesson: Lesson, step: Step) -> None:
+    if not lesson.sets_scenes:
+        _check_version_1(step, _FIRST_STEP_KEYS)
+    _check_question(step)
+    if not 0 <= step.tolerance < math.inf:
+        raise Flaw("tolerance", _("It must be 0 or more: 0.01 allows 1 %."))
+    for mistake in step.mistakes:
+        _check_question(mistake, "mistakes.")
+        if mistake.answer is None and mistake.goal is None:
+            raise Flaw("mistakes", _("Each one needs an answer or a goal."))
+    if step.choices and step.answer is not None:
+        raise Flaw("choices", _("A step asks for a choice or for a number, not for both."))
+    if step.choices and (len(step.choices) < 2 or not any(each.right for each in step.choices)):
+        raise Flaw("choices", _("Give two or more, and mark one with right = true."))
+    if step.predict and not step.choices:
+        raise _needs("predict", "choices")
+    _one_of("changes", step.changes, CHANGES)
+    if lesson.sets_scenes and step.wants_action and not step.changes:
+        raise _needs("goal" if step.goal else "target", "changes")
+    scene = lesson.under(step)
+    _between("only_rows", step.only_rows, 1, _check_scene(scene))
+    for key, later in ("target", step.target), ("then", step.then):
+        try:
+            if later:
+                _check_scene(scene.under(later))
+        except Flaw as flaw:
+            raise Flaw(f"{key}.{flaw.key}", flaw.reason) from flaw
+
+
+def check(lesson: Lesson) -> None:
+    if not lesson.sets_scenes:
+        _check_version_1(lesson, _FIRST_LESSON_KEYS)
+    if not lesson.steps:
+        raise Flaw("steps", _("A lesson needs at least one step."))
+    _between("seed", [lesson.seed], 0, 2**32 - 1)
+    _check_scene(lesson)
+    for number, step in enumerate(lesson.steps, 1):
+        try:
+            _check_step(lesson, step)
+        except Flaw as flaw:
+            raise Flaw(flaw.key, flaw.reason, number) from flaw

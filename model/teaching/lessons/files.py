@@ -1,0 +1,92 @@
+"""Reads lesson files, and words their mistakes for the teacher who wrote them."""
+
+import contextlib
+import functools
+import re
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+import resources
+from model.refusal import Refusal
+from model.support.i18n import _
+from model.teaching.lessons.checking import Flaw, check
+from model.teaching.lessons.schema import VERSION, Lesson
+
+
+def _flaw_of(error: msgspec.ValidationError) -> Flaw:
+    """Such as: Object contains unknown field `hnit` - at `$.steps[0]`."""
+    problem, _at, path = str(error).partition(" - at `$")
+    step = re.match(r"\.steps\[(\d+)\]", path)
+    keys = re.findall(r"\.(\w+)", path[step.end() :] if step else path)
+    reason = _(
+        "Its value is of the wrong kind. Text goes in quotes, a number goes without and has a "
+        "decimal point, and a list goes in [ ]."
+    )
+    if field := re.fullmatch(r"Object (missing|contains) \w+ field `(.*)`", problem, re.DOTALL):
+        keys.append(field[2])
+        missing = field[1] == "missing"
+        reason = _("It is missing.") if missing else _("No such key goes here. Check its spelling.")
+    return Flaw(".".join(keys) or "steps", reason, int(step[1]) + 1 if step else None)
+
+
+def _entries(path: Path) -> dict[str, Any]:
+    try:
+        return msgspec.toml.decode(path.read_text("utf-8-sig"), type=dict[str, Any])
+    except OSError as error:
+        reason = error.strerror or ""
+    except UnicodeError:
+        reason = _("Save it as UTF-8 text.")
+    except msgspec.DecodeError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        reason = _(
+            "Line {line} is not valid TOML. Look for a missing quote or bracket, a decimal comma, "
+            "or a key that is given twice."
+        ).format(line=line[1] if line else len(path.read_bytes().splitlines()))
+    raise Refusal(_("“{name}” cannot be read: {reason}").format(name=path.name, reason=reason))
+
+
+def _lesson_of(entries: dict[str, Any]) -> Lesson:
+    if entries.get("version", 1) not in range(1, VERSION + 1):
+        message = _(
+            "This Slopewise reads versions 1 to {version}. The lesson may need a newer one."
+        )
+        raise Flaw("version", message.format(version=VERSION))
+    if isinstance(data := entries.get("data"), dict):  # An example must have these; a lesson not.
+        entries["data"] = {"title": entries.get("title", ""), "credit": ""} | data
+    try:
+        lesson = msgspec.convert(entries, Lesson)
+    except msgspec.ValidationError as error:
+        raise _flaw_of(error) from error
+    check(lesson)
+    return lesson
+
+
+def read_lesson(path: Path) -> Lesson:
+    try:
+        return _lesson_of(_entries(path))
+    except Flaw as flaw:
+        message = (
+            _("“{name}”, key “{key}”: {reason}")
+            if flaw.step is None
+            else _("“{name}”, step {step}, key “{key}”: {reason}")
+        )
+        raise Refusal(
+            message.format(name=path.name, step=flaw.step, key=flaw.key, reason=flaw.reason)
+        ) from flaw
+
+
+@functools.cache
+def listed() -> dict[Path, Lesson | None]:
+    """The files under resources/lessons. A faulty one has None, and spoils no other."""
+    found: dict[Path, Lesson | None] = {}
+    for path in sorted((resources.ROOT / "lessons").glob("*.toml")):
+        found[path] = None
+        with contextlib.suppress(Refusal):
+            found[path] = read_lesson(path)
+    return found
+
+
+def lessons() -> list[Lesson]:
+    return list(filter(None, listed().values()))

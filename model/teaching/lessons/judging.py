@@ -1,0 +1,101 @@
+"""Says whether a step is done and, where it can, what went wrong."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from model.files.examples import Text, localised
+from model.refusal import Refusal
+from model.support.i18n import _
+from model.teaching.homework.assignment import Rule
+from model.teaching.homework.judging import is_right, read_answer
+from model.teaching.homework.questions import Key
+from model.teaching.lessons.changes import as_asked, same
+from model.teaching.lessons.quantities import QUANTITIES, SHARES, Situation
+from model.teaching.lessons.schema import Lesson, Mistake, Step
+from model.teaching.lessons.staging import staged
+
+
+class Reply(NamedTuple):
+    typed: str = ""
+    chosen: int | None = None
+
+
+class Verdict(NamedTuple):
+    text: str = ""
+    right: bool = False
+    done: bool = False
+    """A prediction is done even if it was wrong."""
+
+
+def _words(*texts: Text) -> str:
+    return " ".join(filter(None, map(localised, texts)))
+
+
+def conclusion(step: Step, chosen: int | None = None) -> Verdict:
+    """Of a step that is done."""
+    if chosen is None or step.choices[chosen].right:
+        return Verdict(_words(_("Right!"), step.why), right=True, done=True)
+    text = _words(_("It turns out otherwise."), step.choices[chosen].say, step.why)
+    return Verdict(text, done=True)
+
+
+def _of_choice(step: Step, chosen: int | None) -> Verdict:
+    if chosen is None:
+        return Verdict(_("Choose one of the answers."))
+    choice = step.choices[chosen]
+    if choice.right or step.predict:
+        return conclusion(step, chosen)
+    return Verdict(_words(_("Not quite."), choice.say or step.hint))
+
+
+def _is_in_range(goal: Step | Mistake, now: Situation) -> bool:
+    return goal.goal is not None and goal.at_least <= QUANTITIES[goal.goal](now) <= goal.at_most
+
+
+def _objection_to_action(step: Step, asked: Situation, strayed: bool) -> str:
+    if strayed:
+        return _(
+            "You also changed something that this step does not ask for, and that does not "
+            "count. “Reset step” puts it back."
+        )
+    foreseen = (mistake.say for mistake in step.mistakes if _is_in_range(mistake, asked))
+    return localised(next(foreseen, step.hint))
+
+
+def _of_number(step: Step, asked: Situation, typed: str) -> Verdict:
+    def value_of(answer: str | float) -> float:
+        return float(QUANTITIES[answer](asked) if isinstance(answer, str) else answer)
+
+    def typed_is(value: float) -> bool:
+        key = Key((value,), noise=1e-9, is_share=step.answer in SHARES and 0 <= value <= 1)
+        return math.isfinite(value) and is_right(typed, key, Rule(100 * step.tolerance, True, None))
+
+    assert step.answer is not None
+    if len(read_answer(typed, Key(()))) != 1:
+        return Verdict(_("Type a number."))
+    if typed_is(right := value_of(step.answer)):
+        return conclusion(step)
+    for mistake in step.mistakes:
+        if mistake.answer is not None and typed_is(value_of(mistake.answer)):
+            return Verdict(_words(_("Not quite."), mistake.say))
+    if typed_is(-right):
+        return Verdict(_("The size is right. Look at the sign again."))
+    return Verdict(_words(_("Not quite."), step.hint))
+
+
+@np.errstate(all="ignore")
+def verdict(lesson: Lesson, number: int, seed: int, now: Situation, reply: Reply) -> Verdict:
+    step, scene = lesson.steps[number], lesson.scene(number)
+    try:
+        asked = as_asked(step, staged(scene, seed), now) if lesson.sets_scenes else now
+        missed = step.goal is not None and not _is_in_range(step, asked)
+        if missed or (step.target and not same(asked, staged(scene.under(step.target), seed))):
+            objection = _objection_to_action(step, asked, strayed=not same(asked, now))
+            return Verdict(_words(_("Not yet."), objection))
+        if step.choices:
+            return _of_choice(step, reply.chosen)
+        return conclusion(step) if step.answer is None else _of_number(step, asked, reply.typed)
+    except Refusal as refusal:
+        return Verdict(str(refusal))

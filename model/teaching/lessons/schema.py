@@ -1,0 +1,127 @@
+"""What a lesson file holds. docs/teachers-guide.md explains each key."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import msgspec
+
+from model.files.examples import Example, Text
+
+VERSION = 2
+SOURCES = "example", "data", "made", "game_round"
+
+
+class _Strict(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class Move(_Strict, frozen=True, kw_only=True):
+    row: int
+    y: float
+
+
+class Made(_Strict, frozen=True, kw_only=True):
+    formula: str
+    low: float
+    high: float
+    count: int
+    noise: float
+
+
+class Scene(_Strict, frozen=True, kw_only=True):
+    """None leaves a key as the lesson has it, or else the data."""
+
+    example: str | None = None
+    data: Example | None = None
+    made: Made | None = None
+    game_round: int | None = None
+    draws: int | None = None
+    tab: str | None = None
+    show: list[str] | None = None
+    model: str | None = None
+    options: dict[str, float | str] | None = None
+    x: list[str] | None = None
+    degree: int | None = None
+    find: list[float] | None = None
+    moved: list[Move] | None = None
+    left_out: list[int] | None = None
+    line: list[float] | None = None
+    rate: float | None = None
+    scaled: bool | None = None
+    steps_taken: int | None = None
+    stage: int | None = None
+    samples: int | None = None
+    axes: list[float] | None = None
+
+    def given(self) -> dict[str, Any]:
+        values = {name: getattr(self, name) for name in Scene.__struct_fields__}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def under(self, other: Scene | None) -> Scene:
+        """This scene, with whatever the other one says instead."""
+        own, others = self.given(), other.given() if other else {}
+        if not others.keys().isdisjoint(SOURCES):
+            own = {name: value for name, value in own.items() if name not in SOURCES}
+        return Scene(**own | others)
+
+
+class Choice(_Strict, frozen=True, kw_only=True):
+    text: Text
+    right: bool = False
+    say: Text = ""
+
+
+class Mistake(_Strict, frozen=True, kw_only=True):
+    """A wrong `answer` that was foreseen, or a range that a `goal` quantity should not be in."""
+
+    say: Text
+    answer: str | float | None = None
+    goal: str | None = None
+    at_least: float = -math.inf
+    at_most: float = math.inf
+
+
+class Step(Scene, frozen=True, kw_only=True):
+    """Asks for a number, a choice, an action (`goal` or `target`), or just to read on."""
+
+    text: Text
+    hint: Text = ""
+    why: Text = ""
+    answer: str | float | None = None
+    tolerance: float = 0.01
+    choices: list[Choice] = []
+    predict: bool = False
+    goal: str | None = None
+    at_least: float = -math.inf
+    at_most: float = math.inf
+    target: Scene | None = None
+    changes: list[str] = []
+    only_rows: list[int] = []
+    mistakes: list[Mistake] = []
+    then: Scene | None = None
+
+    @property
+    def wants_action(self) -> bool:
+        return self.goal is not None or self.target is not None
+
+    @property
+    def is_judged(self) -> bool:
+        return self.wants_action or self.answer is not None or bool(self.choices)
+
+
+class Lesson(Scene, frozen=True, kw_only=True):
+    title: Text
+    steps: list[Step]
+    version: int = 1
+    seed: int | None = None
+
+    @property
+    def sets_scenes(self) -> bool:
+        """In version 1, a step goes on from whatever the student has left on screen."""
+        return self.version > 1
+
+    def scene(self, number: int, solved: bool = False) -> Scene:
+        step = self.steps[number]
+        return self.under(step).under(step.then if solved else None)
