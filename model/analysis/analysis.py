@@ -17,6 +17,7 @@ from model.document.document import Document, ModelSpec
 from model.document.response import Response
 from model.document.rows import RowReader, RowValues
 from model.document.terms import Term
+from model.kinds.design import places_among
 from model.kinds.fitted import Fitted, Mover
 from model.kinds.kind import Kind
 from model.kinds.linear.factors import is_near
@@ -248,10 +249,7 @@ class Analysis:
         fitted, residuals = fit.fitted_and_residuals(selected)
         known: Mask = np.isfinite(fitted)
         for key, labels in self.fit.levels.items():
-            named = np.zeros(len(known), bool)
-            for label in labels:
-                named |= selected.values[key] == label
-            known &= named
+            known &= places_among(labels, selected.values[key]) >= 0
         fitted[~known] = residuals[~known] = np.nan
         y = selected.y if response.column is None else selected.values[response.column]
         measured = response.measured(fitted)

@@ -17,6 +17,7 @@ from model.formula import Expression
 from model.refusal import Refusal
 from model.stats.basis import Monomial, Observations
 from model.stats.transforms import Transform
+from model.support.arrays import Ints
 from model.support.i18n import _
 from model.table import Table, name_key
 
@@ -28,6 +29,12 @@ Levels = Mapping[int, tuple[str, ...]]
 
 def sorted_labels(labels: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(labels, key=lambda label: (name_key(label), label)))
+
+
+def places_among(labels: tuple[str, ...], cells: NDArray[Any]) -> Ints:
+    """−1 for any other text. A look-up for each cell beats comparing it with every label."""
+    places = {label: place for place, label in enumerate(labels)}
+    return np.fromiter(map(places.get, np.ravel(cells).tolist(), itertools.repeat(-1)), np.intp)
 
 
 class Variable(NamedTuple):
@@ -45,9 +52,8 @@ class Variable(NamedTuple):
         return text if self.level is None else f"{text}[{self.level}]"
 
     def of(self, values: Values) -> NDArray[Any]:
-        if self.level is None:
-            return self.factor().base_values(values)
-        return np.asarray(values[self.column] == self.level)
+        """For one that has no level."""
+        return self.factor().base_values(values)
 
 
 def _with_degree(spec: ModelSpec, levels: Levels) -> list[Term]:
@@ -112,8 +118,13 @@ class Design:
     def evaluate(self, values: Values, count: int, dtype: type = np.float64) -> NDArray[Any]:
         """One row per variable. A single value in `values` stands for all `count` rows."""
         variables: NDArray[Any] = np.empty((len(self.variables), count), dtype)
+        places = {key: places_among(labels, values[key]) for key, labels in self.levels.items()}
         for row, variable in zip(variables, self.variables, strict=True):
-            row[:] = variable.of(values)
+            if variable.level is None:
+                row[:] = variable.of(values)
+            else:
+                key = variable.column
+                row[:] = places[key] == self.levels[key].index(variable.level)
         return variables
 
     def observations(self, rows: RowValues) -> Observations:
