@@ -16,6 +16,7 @@ from gui.controllers.pages.registry import PAGES, KeepsRows
 from gui.controllers.plot.figure import FigureController
 from gui.controllers.session import Session
 from gui.controllers.window.host import Host
+from gui.controllers.window.lessons import guard_answers, menu_entries
 from gui.controllers.window.panes import PanesController
 from gui.support import desktop_entry, preferences
 from gui.views.plot.export import FORMATS
@@ -31,7 +32,7 @@ from model.kinds.linear.kind import Linear
 from model.refusal import Refusal
 from model.support.decimal_mark import shows_comma
 from model.support.i18n import LANGUAGES, _, language
-from model.teaching.lessons import lessons, read_lesson
+from model.teaching.lessons import read_lesson
 
 Command = Callable[[], object]
 VIEW_SWITCHES = "residuals", "confidence_band", "prediction_band", "fitted_columns"
@@ -78,13 +79,14 @@ class Actions(QObject):
             action.triggered.connect(partial(self._run, commands[name]))
         for name, entries in (
             ("recent", self._recent),
-            ("lessons", self._lessons),
+            ("lessons", partial(menu_entries, window.classroom)),
         ):
             menus[name].aboutToShow.connect(partial(self._fill, menus[name], entries))
         menus["examples"].aboutToShow.connect(partial(self._fill_examples, menus["examples"]))
         self._other_models = QMenu(_("Other kinds of model"), menus["examples"])
         session = self._session
         for signal in (
+            window.classroom.changed,
             session.view_changed,
             session.selection_changed,
             session.undo_group.indexChanged,
@@ -133,13 +135,6 @@ class Actions(QObject):
             for e in map(example, example_files())
             if (e.model == Linear.name) == linear
         )
-
-    def _lessons(self) -> Iterable[tuple[str, Command]]:
-        for number, lesson in enumerate(lessons(), 1):
-            yield (
-                f"{number}. {localised(lesson.title)}",
-                partial(self._window.classroom.start_lesson, lesson),
-            )
 
     def _file_commands(self) -> dict[str, Command]:
         window, files, exports = self._window, self._window.files, self._window.exports
@@ -273,6 +268,7 @@ class Actions(QObject):
             actions[name].setEnabled(len(self._session.selection) > 0)
         actions["all_rows"].setEnabled(bool(work.document.table.filters))
         actions["reread"].setEnabled(work.reread is not None)
+        guard_answers(self._window.classroom, actions)
         history = work.history
         for name, verb, possible, step in (
             ("undo", _("Undo"), history.canUndo(), history.undoText()),
