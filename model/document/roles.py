@@ -29,7 +29,7 @@ _ONE_BATCH = re.compile(
     r"\b(batch|lot|lô|mẻ)\b[-#.: ]*(no\b\.? ?)?([a-z]{0,3}[- ]?\d+|[a-z]\b(?![°º]))"
 )
 _BATCH_LABEL = re.compile(r"(batch|lot|lô|mẻ|b|l)[-#. ]*\d\w*|(batch|lot|lô|mẻ)[-#. ]+\w+")
-_ROW_NUMBER = re.compile(r"#|no\.?|nr\.?|s\.? ?no\.?|s/n|stt|tt|id|row|index|item")
+_ROW_NUMBER = re.compile(r"(\w+ ?)?#|no\.?|nr\.?|s\.? ?no\.?|s/n|stt|tt|id|row|index|item")
 _SPREAD = re.compile(
     r"(^|[^\w])(r?sd|cv|sem?|std\.? ?(dev|err)\w*|stdev\w*|standard (deviation|error)"
     r"|độ lệch chuẩn|đlc)\b"
@@ -52,6 +52,7 @@ _ARTICLE = re.compile(
 _COUNTER = re.compile(r"(cal\w* |std |standard )?(level|point|no\.?)|std|standard|mức|điểm|chuẩn")
 _CONCENTRATION = re.compile(r"\b(conc\w*|amount|nominal|nồng độ)\b")
 _STANDARD = re.compile(r"(std|standard|cal|calibrator|calibration|chuẩn)s?")
+_NUMBERING = re.compile(r"\d+|\b(?:[a-h]|i{2,3}|iv)\b")
 _REMARK = re.compile(r"\b(notes?|remarks?|comments?|status|conclusion|ghi chú|kết luận)\b")
 
 
@@ -223,9 +224,13 @@ def with_evident_times(table: Table) -> Table:
     return table
 
 
+def _marks(name: str) -> list[str]:
+    return _NUMBERING.findall(_words(name))
+
+
 def _stem(name: str) -> str:
     """The name without what numbers it: Area 1, Area_B and Area (2) all give “area”."""
-    return " ".join(re.sub(r"\d+|\b([a-h]|i{2,3}|iv)\b|[^\w\s]", " ", _words(name)).split())
+    return " ".join(re.sub(rf"{_NUMBERING.pattern}|[^\w\s]", " ", _words(name)).split())
 
 
 def are_alike(table: Table, columns: list[Column]) -> bool:
@@ -272,6 +277,37 @@ def side_by_side(table: Table, apart: tuple[int, ...] = ()) -> list[Column]:
     return max(found, key=len, default=[])
 
 
+def own_columns(table: Table, parts: Sequence[Column]) -> list[list[Column]]:
+    """For each quantity that these have a column of each, such as their times: whose is which."""
+    families: dict[str | None, list[Column]] = defaultdict(list)
+    stems, across = {_stem(part.name) for part in parts}, time_points([c.name for c in parts])
+    for column in table.columns:
+        if (stem := _stem(column.name)) not in stems:
+            families[None if is_time(column) and not across else stem].append(column)
+    places = [table.columns.index(part) for part in parts]
+    found = []
+    for family in (family for family in families.values() if len(family) > 1):
+        starts = [table.columns.index(column) for column in family]
+        before = (np.searchsorted(starts, places) - 1).tolist()
+        after = [place + 1 for place in before]
+        if len(family) == len(parts) and len(set(before)) == 1:  # Conc 1, Conc 2, Area 1, Area 2
+            numbered_alike = [_marks(c.name) for c in family] == [_marks(c.name) for c in parts]
+            if numbered_alike and (is_time(family[0]) or are_alike(table, family)):
+                found.append(family)
+        elif len(set(before)) > 1 and min(before) >= 0:
+            found.append([family[place] for place in before])
+        elif sorted(after) == list(range(len(family))):
+            found.append([family[place] for place in after])
+    return found
+
+
+def own_column(table: Table, y: Column, like: Column) -> Column:
+    """`like` itself, unless each series has such a column and another one goes with y."""
+    series = [c for c in table.columns if c is y or _stem(c.name) == _stem(y.name)]
+    owners = (own for own in own_columns(table, series) if like in own and y in series)
+    return next((own[series.index(y)] for own in owners), like)
+
+
 def default_axes(table: Table) -> tuple[Column | None, Column | None]:
     """y and x: the last numeric column against the first, passing over what measures nothing."""
     numeric = [c for c in table.columns if c.holds_numbers]
@@ -284,4 +320,5 @@ def default_axes(table: Table) -> tuple[Column | None, Column | None]:
     others = [c for c in numeric if c is not y]
     if others and _COUNTER.fullmatch(_words(others[0].name)):  # Level 1, 2, 3 beside what they are
         others.sort(key=lambda column: not _CONCENTRATION.search(_words(column.name)))
-    return y, next((c for c in others if not is_identifier(c)), next(iter(others), None))
+    x = next((c for c in others if not is_identifier(c)), next(iter(others), None))
+    return y, own_column(table, y, x) if x and y else x
