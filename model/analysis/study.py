@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from model.analysis.study_checks import Checks
-from model.analysis.study_columns import evident_time, start_labels
+from model.analysis.study_columns import evident_time
+from model.analysis.study_starts import with_borrowed_start, with_shared_start
 from model.document import roles, storage
 from model.document.document import Document, ModelSpec
 from model.document.offers import Unsettled
@@ -37,6 +38,8 @@ class Study:
     """The ids of the rows that no filter sets aside, used or not."""
     shared_start: Ints
     """The ids of starting rows that name no condition, and so belong to every one."""
+    borrowed_start: Ints
+    """Those of batches whose start is recorded only under another condition."""
     own_clocks: bool
     """Whether times are dates, counted from each batch's own first one."""
     condition_in_table: storage.Condition
@@ -69,7 +72,8 @@ def study_of(document: Document) -> Study:
     key = evident_time(document)
     if y is None or key is None or setup.batch in y.columns:
         raise Refusal(_("Time and response need a column of numbers each, apart from the batch."))
-    table, shared_start = _with_shared_start(roles.as_times(document.table, key), key)
+    table, shared_start = with_shared_start(roles.as_times(document.table, key), key)
+    table, borrowed_start = with_borrowed_start(table, key, y.columns[0], setup.batch)
     reader = RowReader(table, ModelSpec(y, (Term.of(key),)))
     chosen = table.order.ids[~table.filtered_out(table.order.ids)]
     checks = Checks(document, table, table.column(key), chosen[~table.left_out.holds(chosen)])
@@ -101,21 +105,7 @@ def study_of(document: Document) -> Study:
         labels,
         chosen,
         shared_start,
+        borrowed_start,
         own_clocks,
         checks.condition,
     )
-
-
-def _with_shared_start(table: Table, time: int) -> tuple[Table, Ints]:
-    """A batch is tested once before it goes into the chambers, and that result serves them all."""
-    ids = table.order.ids
-    if not table.filters:
-        return table, ids[:0]
-    at_start, before = table.column(time).numbers(ids) == 0, table.filtered_out(ids)
-    if not (at_start & ~before).any():
-        for wanted in table.filters:
-            column = table.column(wanted.key)
-            if storage.conditions(column, wanted.labels):
-                shared = start_labels(column, column.labels(ids), at_start)
-                table = table.with_filter(wanted.key, (*wanted.labels, *shared))
-    return table, ids[before & ~table.filtered_out(ids)]

@@ -33,6 +33,7 @@ MOST_RESPONSES = 12
 SERIES_LEVEL = 0.001
 """A column is asked about if its values follow different lines this clearly."""
 _MAY_BE_A_RESULT = re.compile(r"\d|^(oos|fail|không đạt|out of spec)", re.IGNORECASE)
+_LIMITS = re.compile(r"spec|limit|accept|criteri|giới hạn|tiêu chuẩn|yêu cầu|mức", re.IGNORECASE)
 _SPREADSHEET_ERROR = re.compile(r"#|Err:")
 
 
@@ -308,10 +309,15 @@ class Checks:
         ids = ids[np.isnan(column.numbers(ids))]
         return zip(ids.tolist(), column.labels(ids).tolist(), strict=True)
 
+    def _without_limits(self, ids: Ints) -> Ints:
+        """A row that says Specification in place of a time holds no result."""
+        unread = self._unread(self.time, ids)
+        return ids[~np.isin(ids, [row for row, text in unread if _LIMITS.match(text)])]
+
     def _unreadable_results(self) -> Iterator[Offer]:
         lower = self.document.shelf_life.lower
         for column in self._responses:
-            for row, text in self._unread(column, self.ids):
+            for row, text in self._unread(column, self._without_limits(self.ids)):
                 if is_below_limit(text):  # Under a lower limit, that is a failure.
                     bound = TextRule(BelowLimit.LIMIT).number(text)
                     doubtful = lower is not None and bound <= lower

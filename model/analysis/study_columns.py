@@ -24,7 +24,10 @@ def possible_times(document: Document) -> list[Column]:
     times.sort(key=partial(roles.holds_calendar_years, table))
     others = [*xs, *(column for column in table.columns if column.origin)]
     others.sort(key=roles.is_date_of_batch)
-    return [column for column in dict.fromkeys((*times, *others)) if column.key not in taken]
+    found = [column for column in (*times, *others) if column.key not in taken]
+    if found and spec.y:
+        found.insert(0, roles.own_column(table, table.column(spec.y.columns[0]), found[0]))
+    return [*dict.fromkeys(found)]
 
 
 def evident_time(document: Document) -> int | None:

@@ -170,7 +170,8 @@ def _stacked_alike(old: Table, table: Table, matches: Matches) -> tuple[Table, d
     for names in old.stacked_from:
         parts = [part.key for part in _parts(table, names, matches)]
         table = shaping.stacked(Document(table=table), parts).table
-        keys = {own: table.columns[-1].key if key in parts else key for own, key in keys.items()}
+        left = {column.key for column in table.columns}
+        keys = {own: key if key in left else table.columns[-1].key for own, key in keys.items()}
     if old.stacked_from:  # They are the newest columns that were not typed, and may be renamed.
         newest = max((column.key for column in old.columns if not column.typed), default=-1)
         made = dict(zip((newest - 1, newest), table.columns[-2:], strict=True))

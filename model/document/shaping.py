@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from model.refusal import Refusal
 from model.support.arrays import Ints
 from model.support.i18n import _
 from model.table import Cells, Column, Layers, RowSet, Table
-from model.table.column import label_key
+from model.table.column import DAY, label_key
 from model.table.order import RowOrder
 from model.table.table import MOST_ROWS, unique_name
 from model.table.text_rule import BelowLimit
@@ -31,16 +32,41 @@ def _joined(parts: Sequence[Cells]) -> Cells:
     return Cells(numbers, np.concatenate([part.all_texts() for part in parts]))
 
 
+def _since(cells: Cells, own: datetime | None, origin: datetime | None) -> Cells:
+    """Dates are days from their own column's origin."""
+    return Cells(cells.numbers + (own - origin) / DAY, cells.texts) if own and origin else cells
+
+
 def _under_one_another(parts: Sequence[Column], count: int) -> Column:
     """Like the first part. What was changed since loading stays known as changed."""
-    original = Layers(_joined([part.original.read(slice(0, count)) for part in parts]))
+    origin = parts[0].origin
+    loaded = [_since(part.original.read(slice(0, count)), part.origin, origin) for part in parts]
+    original = Layers(_joined(loaded))
     changed = [part.changed_ids() for part in parts]
     ids = np.concatenate([own + place * count for place, own in enumerate(changed)])
-    cells = _joined([part.current.read(own) for part, own in zip(parts, changed, strict=True)])
+    pairs = zip(parts, changed, strict=True)
+    cells = _joined([_since(part.current.read(own), part.origin, origin) for part, own in pairs])
     return replace(parts[0], original=original, current=original.write(ids, cells))
 
 
-def _stacked_table(table: Table, parts: Sequence[Column]) -> Table:
+def _require_one_unit(units: set[str]) -> None:
+    if len(units := units - {""}) > 1:
+        message = _("Columns in different units ({units}) cannot be stacked.")
+        raise Refusal(message.format(units=", ".join(sorted(units))))
+
+
+def _as_one(table: Table, own: Sequence[Column]) -> Column:
+    """Each series' own times, say, under the words that their names share."""
+    _require_one_unit({(roles.is_time(c) and roles.time_unit(table, c)) or c.unit for c in own})
+    words = [column.name.split() for column in own]
+    shared = [word for word in words[0] if all(word in others for others in words)]
+    name = " ".join(word for word in shared if not roles.is_batch_name(word))
+    column = _under_one_another(own, table.id_count)
+    rule = next((each.rule for each in own if each.rule), column.rule)
+    return replace(column, name=column.name if table.find(name) else name or column.name, rule=rule)
+
+
+def _stacked_table(table: Table, parts: Sequence[Column], owns: list[list[Column]]) -> Table:
     count, copies = table.id_count, len(parts)
     if len(table) * copies > MOST_ROWS:
         raise Refusal(_("A table holds at most {count:,} rows.").format(count=MOST_ROWS))
@@ -51,7 +77,13 @@ def _stacked_table(table: Table, parts: Sequence[Column]) -> Table:
     def marked(rows: RowSet) -> RowSet:
         return RowSet().changed(repeated(rows.ids()), True)
 
-    kept = [_under_one_another([c] * copies, count) for c in table.columns if c not in parts]
+    merged = {own[0].key: _as_one(table, own) for own in owns}
+    gone = {column.key for group in (parts, *owns) for column in group} - merged.keys()
+    kept = [
+        merged.get(column.key) or _under_one_another([column] * copies, count)
+        for column in table.columns
+        if column.key not in gone
+    ]
     key, taken = max(c.key for c in table.columns) + 1, [column.name for column in kept]
     headings = [part.name for part in parts]
     names = np.repeat(np.array(roles.time_points(headings) or headings, object), count)
@@ -71,7 +103,7 @@ def _stacked_table(table: Table, parts: Sequence[Column]) -> Table:
         left_out=marked(table.left_out),
         added=marked(table.added),
         deleted=marked(table.deleted),
-        filters=tuple(f for f in table.filters if table.column(f.key) not in parts),
+        filters=tuple(f for f in table.filters if f.key not in gone),
         stacked_from=(*table.stacked_from, tuple(headings)),
     )
 
@@ -96,18 +128,19 @@ def stacked(document: Document, keys: Sequence[int]) -> Document:
     if unfit := next((c for c in parts if c.origin is not None or c.is_text), None):
         message = _("“{name}” holds text or dates, so it cannot be stacked with numbers.")
         raise Refusal(message.format(name=unfit.name))
-    if len(units := {part.unit for part in parts} - {""}) > 1:
-        message = _("Columns in different units ({units}) cannot be stacked.")
-        raise Refusal(message.format(units=", ".join(sorted(units))))
-    table = _stacked_table(document.table, parts)
+    names = [part.name for part in parts]
+    _require_one_unit({part.unit for part in parts})
+    owns = roles.own_columns(document.table, parts)
+    table = _stacked_table(document.table, parts, owns)
     series, value = table.columns[-2:]
     same_quantity = document.spec.y is not None and (
         set(document.spec.y.columns) <= set(keys)
         or roles.is_mean(document.table.column(document.spec.y.columns[0]))
     )
-    rest = document.without_columns(set(keys))
-    xs = rest.spec.xs
-    names = [part.name for part in parts]
+    gone = {c.key for c in document.table.columns} - {c.key for c in table.columns}
+    rest = document.without_columns(gone)
+    merged = (Term.of(own[0].key) for own in owns if document.plotted in [c.key for c in own])
+    xs = rest.spec.xs or tuple(merged)
     has_x = any(c.holds_numbers and not roles.measures_nothing(c) for c in table.columns[:-2])
     if roles.time_points(names) or (all(map(read_time, names)) and not has_x):
         table, xs = roles.as_times(table, series.key), (Term.of(series.key),)

@@ -54,6 +54,11 @@ def condition_in(label: str) -> str | None:
     return found[0] if (found := _WORDS.search(text.replace("_", " "))) else None
 
 
+def without_condition(label: str) -> str:
+    """What “Lot 1 25°C” has in common with “Lot 1 40°C”."""
+    return _WORDS.sub("", _TEMPERATURE.sub("", _HUMIDITY.sub("", name_key(label))))
+
+
 def conditions(column: Column, labels: Sequence[str]) -> list[tuple[str, ...]]:
     """These labels of a column, grouped by condition; empty if it holds no conditions."""
     if column.origin is not None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from model.document.reasons import Reason, Written
+from model.document.roles import is_batch_name
 from model.files.reading.cells import columns
 from model.files.reading.cells.conventions import Marks, choose_orders
 from model.files.reading.cells.dress import Undressing
@@ -229,6 +230,8 @@ class Assembly:
             checkpoint(1)
             mark, order = marks.by_column[key], orders.by_column[key]
             cells, origin = columns.to_cells(scan, mark, order, guess=True)
+            if origin is None and is_batch_name(name):
+                cells = columns.as_codes(scan, cells)
             if code := columns.missing_code(cells.numbers):
                 cells = columns.as_missing(cells, code)
                 message = _("In “{column}”, {code} is taken to mark a missing value.")

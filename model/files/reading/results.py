@@ -68,6 +68,8 @@ class Imported:
     sha256: str
     left_out: tuple[Reason, ...]
     written: tuple[Written, ...]
+    stored_at: str
+    """The storage condition that the lines above the header state."""
 
     @property
     def description(self) -> str:

@@ -11,6 +11,7 @@ from model.files.reading.cells.scan import Scan
 from model.files.reading.description import describe
 from model.files.reading.limits import check_file_size
 from model.files.reading.results import Imported, ReadOptions
+from model.files.reading.structure.titles import stated_storage
 from model.files.reading.text.delimited import no_table, scan_delimited, to_utf8
 from model.files.reading.workbook import is_workbook, scan_workbook
 from model.refusal import Refusal
@@ -58,7 +59,10 @@ def _imported(
     checkpoint(1)
     settled, notes, doubts = assembly.options, tuple(assembly.notes), tuple(assembly.doubts)
     summary, record = describe(table, settled), (assembly.left_out, assembly.written)
-    return Imported(table, settled, summary, notes, doubts, tuple(sheets), sha256, *record)
+    stored_at = stated_storage(assembly.layout.titles)
+    return Imported(
+        table, settled, summary, notes, doubts, tuple(sheets), sha256, *record, stored_at
+    )
 
 
 def _holds_numbers(column: Column) -> bool:

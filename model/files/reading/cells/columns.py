@@ -18,6 +18,7 @@ from model.table.cells import NO_ROWS
 
 _DAY = timedelta(days=1) / MILLISECOND
 _MISSING_CODE = re.compile(r"-9{2,4}\.9+|-9{3,5}")
+_PADDED = re.compile(r"0\d+$")
 _PART = re.compile(r"\d+ ?[(\[].*")
 
 
@@ -105,6 +106,16 @@ def as_text(cells: Cells) -> Cells:
     texts, numeric = cells.all_texts().copy(), ~np.isnan(cells.numbers)
     texts[numeric] = [format_exact(number) for number in cells.numbers[numeric]]
     return Cells(Cells.blank(len(cells)).numbers, texts)
+
+
+def as_codes(scan: Scan, cells: Cells) -> Cells:
+    """As written, if any of them has a leading zero."""
+    padded = scan.parsed.where(np.array([bool(_PADDED.match(t)) for t in scan.parsed.texts], bool))
+    if not len(padded.rows):
+        return cells
+    codes = as_text(cells)
+    codes.all_texts()[padded.rows] = padded.texts
+    return codes
 
 
 def missing_code(numbers: Floats) -> float | None:

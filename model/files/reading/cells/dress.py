@@ -13,7 +13,7 @@ from model.document.reasons import Written
 from model.files.reading.cells import words
 from model.files.reading.cells.columns import footnoted, with_lookalikes_as_text
 from model.files.reading.cells.labels import merged_spellings
-from model.files.reading.cells.scan import Scan
+from model.files.reading.cells.scan import Parsed, Scan
 from model.files.reading.cells.units import size_of, unit_of_name
 from model.files.reading.results import Doubt, ReadOptions, listed
 from model.parsing.cell import Kind, both_readings
@@ -24,7 +24,7 @@ from model.support.arrays import Floats, Mask
 from model.support.formatting import format_exact
 from model.support.i18n import _, ngettext
 
-_MOST_FOOTNOTES_KEPT = 1_000
+_MOST_WRITTEN_KEPT = 1_000
 _GLANCE = 200
 """So many texts show what a long column holds."""
 _DURATION = re.compile(
@@ -52,6 +52,7 @@ class Undressing:
         self.scan = with_lookalikes_as_text(self.scan)
         self._note_footnotes()
         if self.scan.counts[Kind.TEXT] and not self._holds_time_points():
+            self._read_spreads()
             self._read_brackets()
             self._read_durations()
             self._read_units()
@@ -64,10 +65,13 @@ class Undressing:
     def _ask(self, option: str, message: str, *readings: tuple[str, str]) -> None:
         self.doubts.append(Doubt(frozenset({self.key}), option, message, readings))
 
+    def _keep_written(self, cells: Parsed) -> None:
+        kept = zip(cells.rows[:_MOST_WRITTEN_KEPT].tolist(), cells.texts, strict=False)
+        self.written += [Written(row, self.name, text) for row, text in kept]
+
     def _note_footnotes(self) -> None:
         marked = self.scan.parsed.where(footnoted(self.scan))
-        kept = zip(marked.rows[:_MOST_FOOTNOTES_KEPT].tolist(), marked.texts, strict=False)
-        self.written = [Written(row, self.name, text) for row, text in kept]
+        self._keep_written(marked)
         if count := len(marked.rows):
             message = ngettext(
                 "In “{column}”, “{text}” in row {row} is read without its footnote mark.",
@@ -91,6 +95,17 @@ class Undressing:
             return False
         mixed = len({time.unit for time in times.values()}) > 1
         return mixed or not all(map(words.without_unit, times))
+
+    def _read_spreads(self) -> None:
+        if self.scan.is_text and not any(map(words.without_spread, self.scan.texts[:_GLANCE])):
+            return
+        chosen = self.scan.parsed.matching(words.without_spread)
+        cells = self.scan.parsed.where(chosen)
+        if len(cells.rows):
+            means = [words.without_spread(text) or "" for text in cells.texts]
+            self._keep_written(cells)
+            self.scan = self.scan.rewritten(chosen, means)
+            self._note_example(cells.texts[0], means[0])
 
     def _read_brackets(self) -> None:
         if self.scan.is_text and not any(map(in_brackets, self.scan.texts[:_GLANCE])):

@@ -26,7 +26,7 @@ _STEP = 20_000
 
 # Cells that `float` reads as the cell parser would, by the decimal mark that is assumed.
 _PLAIN = {
-    None: re.compile(r"-?[0-9]{1,99}"),
+    None: re.compile(r"(?!0[0-9])-?[0-9]{1,99}"),  # Lot 010123 has to keep its text.
     ".": re.compile(r"-?[0-9]{1,99}(?:\.[0-9]{1,99})?(?:[eE][-+]?[0-9]{1,2})?"),
     ",": re.compile(r"-?[0-9]{1,99}(?:,[0-9]{1,99})?(?:[eE][-+]?[0-9]{1,2})?"),
 }

@@ -59,6 +59,10 @@ NAME_OR_UNIT = re.compile(r"[A-Z][a-z]{2,}|[a-zA-Z]|hour|day|week|month|year|cou
 _MEASURE = re.compile(
     rf"(?P<number>[-−+]?\d[\d.,]*?(?:[eE][-+]?\d+)?)\s?(?P<unit>{_UNIT.pattern})[*†‡]*"
 )
+_WITH_SPREAD = re.compile(
+    r"(?P<mean>[-−]?\d[\d.,]*) ?(?P<own>%)? ?(?:±|\+/?-) ?\d[\d.,]* ?"
+    rf"(?:%|(?!°)(?P<unit>{_UNIT.pattern}))? ?(?:\(n ?= ?\d+\))?"
+)
 _MARKED_AS_UNIT = re.compile(r"\(.*\)|\[.*\]|[%°].*")
 
 
@@ -72,12 +76,17 @@ def without_unit(text: str) -> tuple[str, str] | None:
     return (match["number"], match["unit"]) if match else None
 
 
+def without_spread(text: str) -> str | None:
+    """The mean of a cell such as "100.1 ± 0.3", with any unit."""
+    match = _WITH_SPREAD.fullmatch(text)
+    return match and f"{match['mean']} {match['own'] or match['unit'] or ''}".strip()
+
+
 def batches_in(texts: Iterable[str]) -> set[str]:
     return {match[0] for text in texts for match in BATCH.finditer(text)}
 
 
 def is_entry(text: str) -> bool:
     """Whether a text is at home in a row of results, as opposed to a name or a remark."""
-    return bool(
-        is_placeholder(text) or FIGURES.fullmatch(text) or without_unit(text) or read_time(text)
-    )
+    tests = is_placeholder, FIGURES.fullmatch, without_unit, without_spread, read_time
+    return any(test(text) for test in tests)

@@ -60,7 +60,8 @@ class Layout:
 def is_value(text: str) -> bool:
     if read_cell(text).kind >= Kind.NUMBER:
         return True
-    return bool(words.without_unit(text) or in_brackets(text) or _ELAPSED.fullmatch(text))
+    tests = words.without_unit, words.without_spread, in_brackets, _ELAPSED.fullmatch
+    return any(test(text) for test in tests)
 
 
 class Line:
@@ -103,6 +104,7 @@ class Survey:
 
     def __init__(self, rows: Sequence[Row]) -> None:
         self.lines = [line for line in map(Line, rows) if line.filled]
+        _name_by_conditions(self.lines)
         data = [line for line in self.lines if line.values and not line.is_comment]
         # The later rows are the least likely to be titles or settings.
         last = median_low([len(line.values) for line in data[-9:]] or [0])
@@ -378,6 +380,15 @@ class Survey:
         shares_corner = corner not in upper.filled or not any(names[corner : corner + 1])
         is_spanning = 2 * len(groups) <= len(self.numeric - {corner}) and places <= upper.words
         return shares_corner and is_spanning and not any(g.endswith(":") for g in groups)
+
+
+def _name_by_conditions(lines: list[Line]) -> None:
+    """25°C and 40°C are names where plain numbers stand below them."""
+    for line, below in pairwise(lines):
+        if len(line.values) > 1 and all(storage_in(line.cells[place]) for place in line.values):
+            under = [below.cells[place] for place in line.values & below.values]
+            if under and not any(map(storage_in, under)) and not any("°" in cell for cell in under):
+                line.words, line.values = line.words | line.values, set()
 
 
 def _is_time_label(text: str) -> bool:

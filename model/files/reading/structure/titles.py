@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from model.document.storage import condition_in
+from model.document.storage import condition_in, condition_named
 from model.files.reading.cells.words import BATCH
 
 _BATCH_CODE = re.compile(r"B-?\d\w*")
@@ -12,6 +12,11 @@ _SUBJECT = re.compile(
     r"(?i)(?:product|strength|pack\w*|test|parameter|analyte|compound"
     r"|(?:tên )?sản phẩm|chỉ tiêu|quy cách)\b(?! ?date)"
 )
+_OF_STORAGE = re.compile(
+    r"(?i)stor(?:age|ed)|stability|chamber|^\W*(?:test )?condition|% ?RH|long.?term|accelerated"
+    r"|bảo quản|^\W*điều kiện|ổn định"
+)
+_LIST = re.compile(r"[;&]|,(?! ?\d+ ?%)|\b(?:and|và|vs)\b|(?<=RH)|(?<=C) ?/(?= ?\d+ ?°)")
 _MEASURED = re.compile(r"\d[.,]\d ?°")
 _PUNCTUATION = " ,;:|·()–—"
 
@@ -42,6 +47,18 @@ class Meaning(NamedTuple):
 def storage_in(text: str) -> str | None:
     """A thermometer's 25.3 °C is no storage condition."""
     return None if _MEASURED.search(text) else condition_in(text)
+
+
+def stated_storage(titles: Sequence[Sequence[str]]) -> str:
+    """The one condition that a title block states. An oven's or a column's temperature is none."""
+    lines = [" ".join(dict.fromkeys(filter(None, cells))) for cells in titles]
+    told = [line for line in lines if _OF_STORAGE.search(line)]
+    parts = [part for line in told for part in _LIST.split(line) if storage_in(part)]
+    found = {condition_named(part) for part in parts}
+    exact = {condition for condition in found if condition.celsius is not None} or found
+    if len({condition.celsius or condition.name for condition in exact}) != 1:
+        return ""
+    return max((condition.name for condition in exact), key=len)
 
 
 def meanings(parts: Sequence[Part], is_study: bool) -> Iterator[Meaning]:
