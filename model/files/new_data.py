@@ -79,6 +79,8 @@ def on_new_data(document: Document, new: Opened, matches: Matches) -> Opened:
     """`new` with the set-up of `document`. Raises `Unmatched` for what the names leave open."""
     assert new.imported is not None
     replaced, keys = with_data(document, new.document.table, new.document.source, matches)
+    setup = replace(replaced.shelf_life, stored_at=new.imported.stored_at)
+    replaced = replace(replaced, shelf_life=setup)
     doubts = tuple(
         replace(doubt, column_keys=frozenset(keys[key] for key in doubt.column_keys))
         for doubt in new.imported.doubts

@@ -1,6 +1,6 @@
 """From a path, whatever it holds, to a document."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,7 +30,9 @@ class Opened(NamedTuple):
             left_out=imported.left_out,
             written=imported.written,
         )
-        return cls(Document.of(imported.table, source), imported=imported)
+        document = Document.of(imported.table, source)
+        setup = replace(document.shelf_life, stored_at=imported.stored_at)
+        return cls(replace(document, shelf_life=setup), imported=imported)
 
 
 def open_path(path: Path, options: ReadOptions) -> Opened:

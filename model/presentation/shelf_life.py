@@ -130,6 +130,9 @@ def study_notes(result: ShelfLife) -> list[str]:
     if len(study.shared_start):
         text = _("The starting results name no condition, and are used too: {rows}.")
         notes.append(text.format(rows=row_list(study.row_numbers(study.shared_start))))
+    if len(study.borrowed_start):
+        text = _("Starting results that stand only under another condition are used too: {rows}.")
+        notes.append(text.format(rows=row_list(study.row_numbers(study.borrowed_start))))
     if study.own_clocks:
         notes.append(_("Times are dates, so each batch counts from its own first."))
     if result.support.time > result.last_times.min():

@@ -101,6 +101,26 @@ def test_new_data_are_asked_about_undone_and_saved_apart(app, answers, chosen, t
     assert app.session.work.project_path == answers.destination
 
 
+def test_unsaved_work_is_asked_about_before_new_data(app, answers, chosen, tmp_path):
+    app.window.files.open(chosen("monday.csv", "Conc,Area\n1,2\n2,4\n3,6\n4,8\n"))
+    app.settle()
+    app.click_cell(0, 1)
+    app.write("2.5\n")
+    chosen("tuesday.csv", "Conc,Area\n1,3\n2,6\n3,9\n")
+    answers.save = "cancel"
+    app.do("replace_data")
+    assert (answers.asked, app.cell(0, 1)) == (["monday.csv"], "2.5")
+
+    answers.save, answers.destination = "save", tmp_path / "monday.slopewise"
+    app.do("replace_data")
+    assert answers.destination.exists()
+    assert app.column(1) == ["3", "6", "9"]
+
+    chosen("wednesday.csv", "Conc,Area\n1,4\n2,8\n3,12\n")
+    app.do("replace_data")
+    assert (len(answers.asked), app.cell(0, 1)) == (2, "4")
+
+
 def test_cancelling_the_question_loses_nothing(app, page, chosen):
     before = app.session.document
     chosen("other.csv", "a,b\n1,2\n2,3\n")

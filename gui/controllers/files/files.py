@@ -47,7 +47,7 @@ class Files(QObject):
     ) -> None:
         super().__init__(session)
         self._session, self._window, self._origins = session, window, origins
-        self.others = OtherFiles(session, window, origins)
+        self.others = OtherFiles(session, window, origins, self._may_drop)
         self.others.told.connect(self.told)
 
     @property

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -18,7 +18,7 @@ from gui.views.window import dialogs
 from gui.views.window.import_dialog import ImportDialog
 from gui.views.window.question_dialog import QuestionDialog
 from model.analysis.predictions import Predictions, predict_table
-from model.document.document import Source
+from model.document.document import Document, Source
 from model.document.replacement import Matches, Unmatched
 from model.files.new_data import on_new_data, read_like
 from model.files.opening import Opened, open_path
@@ -47,9 +47,16 @@ class OtherFiles(QObject):
     """A message, the name of an action that goes with it, and that action."""
 
     def __init__(
-        self, session: Session, window: QWidget, origins: Callable[[], list[Origin]]
+        self,
+        session: Session,
+        window: QWidget,
+        origins: Callable[[], list[Origin]],
+        may_drop: Callable[[OpenDocument], bool],
     ) -> None:
         super().__init__(session)
+        self._may_drop = may_drop
+        self._untouched: Callable[[], Document | None] = lambda: None
+        """What the last new data gave. The next ones take nothing from it that is not in a file."""
         self._session, self._window, self._origins = session, window, origins
         self._homes: WeakKeyDictionary[OpenDocument, list[tuple[Source | None, _Home]]] = (
             WeakKeyDictionary()
@@ -134,11 +141,14 @@ class OtherFiles(QObject):
             if work.document is not before:  # The set-up was changed while the file was read.
                 self._replace(path, new, matches)
                 return
+            if before is not self._untouched() and not self._may_drop(work):
+                return
             home = _Home(None, None, path, partial(self._preview, path, self._replace))
             homes = self._homes.setdefault(work, [(before.source, home)])
             homes.append((replaced.document.source, home))
             session.select(NO_ROWS)
             session.apply(N_("Replace data"), lambda _before: replaced.document)
+            self._untouched = ref(work.document)
             if new.imported and new.imported.notes:
                 self.told.emit(" ".join(new.imported.notes), "", None)
 
