@@ -54,7 +54,8 @@ def evident_batch(document: Document) -> int | None:
     used = (*(document.spec.y.columns if document.spec.y else ()), evident_time(document))
     free = [column for column in table.columns if column.key not in used and not column.origin]
     named = (column for column in free if roles.is_batch_name(column.name))
-    labelled = (c for c in free if roles.are_batch_labels(roles.distinct_labels(table, c)))
+    worded = (column for column in free if column.current.may_hold_text)
+    labelled = (c for c in worded if roles.are_batch_labels(roles.distinct_labels(table, c)))
     stacked = (
         c
         for c in free
