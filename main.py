@@ -1,10 +1,14 @@
 """Slopewise: opens the window, or runs a command."""
 
+from __future__ import annotations
+
+import gc
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from model import cli
-from model.files.report import Report
+if TYPE_CHECKING:
+    from model.files.report import Report
 
 
 def _write_report(path: Path, report: Report) -> None:
@@ -14,9 +18,14 @@ def _write_report(path: Path, report: Report) -> None:
 
 
 def main() -> int:
-    arguments = sys.argv[1:]
-    if cli.is_command(arguments):
-        return cli.run(arguments, _write_report)
+    gc.disable()  # Looking for garbage would take a fifth of the time that importing takes.
+    if arguments := sys.argv[1:]:
+        from model import cli
+
+        if cli.is_command(arguments):
+            gc.freeze()
+            gc.enable()
+            return cli.run(arguments, _write_report)
     from gui.application import run
 
     return run([Path(argument) for argument in arguments])

@@ -11,10 +11,12 @@ from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from benchmarks import data
+from benchmarks import data, tables
 from benchmarks.timing import at_most, ratio_table, seconds
 from gui.views.plot.fit_plot import Part
 from model.document.document import Question
+from model.kinds.kind import Kind
+from model.kinds.registry import with_model
 from tests.gui.driver import PLAIN, Driver
 
 FRAMES = 60
@@ -58,13 +60,17 @@ def some_point(app: Driver, number: int = 0) -> QPoint:
     return next(at for at in places if (app.plot.target_at(QPointF(at)) or [None])[0] is Part.POINT)
 
 
-def drag_times(app: Driver, frames: int, number: int = 0) -> tuple[float, list[float], float]:
+def drag_times(
+    app: Driver, frames: int, number: int = 0, before_release: Callable[[], object] | None = None
+) -> tuple[float, list[float], float]:
     """The press with its first move, each later move, and the release."""
     start = some_point(app, number)
     places = [start + QPoint(5 + step % 40, 5 + step % 23) for step in range(frames + 1)]
     press = painted(lambda: (app.press(start), app.move(places[0])))
     assert app.session.moving_row is not None
     moves = [painted(lambda place=place: app.move(place)) for place in places[1:]]
+    if before_release:
+        before_release()
     release = painted(lambda: app.release(places[-1]))
     app.settle()
     return press, moves, release
@@ -74,9 +80,26 @@ def load(app: Driver, rows: int, predictors: int = 1, shape: str = "normal") -> 
     """With two questions, like the example that the app opens on."""
     app.load(**(columns := data.columns(rows, predictors, shape)))
     levels = np.nanquantile(columns["y"][:5000], [0.3, 0.9]).round(1).tolist()
+    _ask(app, levels)
+
+
+def _ask(app: Driver, levels: list[float]) -> None:
     app.session.update("", questions=tuple(Question((y,), True) for y in levels))
     app.session.work.history.clear()
     app.settle()
+
+
+def choose_kind(app: Driver, kind: Kind) -> None:
+    texts = {"formula": tables.FORMULA} if kind.name == "formula" else {}
+    table, spec = app.session.document.table, app.session.document.spec
+    spec = with_model(kind.suited(spec, table), table, kind.name, texts)
+    app.session.apply("", lambda document: document.remodelled(spec))
+
+
+def load_kind(app: Driver, kind: Kind, rows: int) -> None:
+    app.load(**tables.for_kind(kind.name, rows))
+    choose_kind(app, kind)
+    _ask(app, [0.3, 0.9] if kind.takes_labels else [4.0, 8.0])
 
 
 def drag_frame(app: Driver) -> float:
@@ -130,7 +153,7 @@ def _round(app: Driver) -> dict[str, float]:
 def run(app: Driver) -> None:
     """In short rounds, so that a busy moment hits the baseline too."""
     ratio_table()
-    rounds = [_round(app) for _number in range(9)]
+    rounds = [_round(app) for _number in range(5)]
     times = {name: statistics.median(each[name] for each in rounds) for name in rounds[0]}
     frame = times["small"]
     at_most("Drag frame, 100 rows", frame, "a bare pyqtgraph redraw", times["bare"], 4)

@@ -1,22 +1,14 @@
-"""Every page, in the order of the tabs and menus. Adding one takes one entry here."""
+"""Every page, in the order of the tabs and menus. Adding one takes one entry here.
+
+All but the first are imported when they are opened, by statements that PyInstaller can follow.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
-from gui.controllers.pages.calibration import CalibrationController
 from gui.controllers.pages.context import Context
-from gui.controllers.pages.descent import DescentController
-from gui.controllers.pages.diagnostics import DiagnosticsController
 from gui.controllers.pages.fit import FitController
-from gui.controllers.pages.game import GameController
-from gui.controllers.pages.make_data import MakeDataController
-from gui.controllers.pages.sample_again import SampleAgainController
-from gui.controllers.pages.shelf_life import ShelfLifeController
-from gui.controllers.pages.three_d import ThreeDController
-from gui.controllers.pages.train_test import TrainTestController
-from gui.controllers.pages.worked import WorkedController
-from gui.controllers.pages.your_line import YourLineController
 from gui.views.widgets.basic import Page
 from gui.views.window.side_panel import Listed, PageTitle
 from model.support.i18n import N_
@@ -43,19 +35,85 @@ class PageEntry(PageTitle):
     """Whether it needs a linear fit. Under another kind, an offer to switch stands in for it."""
 
 
+def _calibration(context: Context) -> PageController:
+    from gui.controllers.pages.calibration import CalibrationController
+
+    return CalibrationController(context)
+
+
+def _descent(context: Context) -> PageController:
+    from gui.controllers.pages.descent import DescentController
+
+    return DescentController(context)
+
+
+def _diagnostics(context: Context) -> PageController:
+    from gui.controllers.pages.diagnostics import DiagnosticsController
+
+    return DiagnosticsController(context)
+
+
+def _game(context: Context) -> PageController:
+    from gui.controllers.pages.game import GameController
+
+    return GameController(context)
+
+
+def _make_data(context: Context) -> PageController:
+    from gui.controllers.pages.make_data import MakeDataController
+
+    return MakeDataController(context)
+
+
+def _sample_again(context: Context) -> PageController:
+    from gui.controllers.pages.sample_again import SampleAgainController
+
+    return SampleAgainController(context)
+
+
+def _shelf_life(context: Context) -> PageController:
+    from gui.controllers.pages.shelf_life import ShelfLifeController
+
+    return ShelfLifeController(context)
+
+
+def _three_d(context: Context) -> PageController:
+    from gui.controllers.pages.three_d import ThreeDController
+
+    return ThreeDController(context)
+
+
+def _train_test(context: Context) -> PageController:
+    from gui.controllers.pages.train_test import TrainTestController
+
+    return TrainTestController(context)
+
+
+def _worked(context: Context) -> PageController:
+    from gui.controllers.pages.worked import WorkedController
+
+    return WorkedController(context)
+
+
+def _your_line(context: Context) -> PageController:
+    from gui.controllers.pages.your_line import YourLineController
+
+    return YourLineController(context)
+
+
 _TAB, _LEARN = Listed.TAB, Listed.LEARN
 _ENTRIES = (
     PageEntry("fit", N_("Fit"), _TAB, FitController),
-    PageEntry("diagnostics", N_("Diagnostics"), _TAB, DiagnosticsController),
-    PageEntry("calibration", N_("Calibration"), _TAB, CalibrationController),
-    PageEntry("shelf_life", N_("Shelf life"), _TAB, ShelfLifeController),
-    PageEntry("work", N_("Show the work"), _LEARN, WorkedController, linear=True),
-    PageEntry("your_line", N_("Your line"), _LEARN, YourLineController, linear=True),
-    PageEntry("descent", N_("Gradient descent"), _LEARN, DescentController, linear=True),
-    PageEntry("train_test", N_("Train and test"), _LEARN, TrainTestController),
-    PageEntry("make_data", N_("Make data"), _LEARN, MakeDataController),
-    PageEntry("sample_again", N_("Sample again"), _LEARN, SampleAgainController),
-    PageEntry("game", N_("Nature’s game"), _LEARN, GameController),
-    PageEntry("space", N_("Two predictors in 3D"), _LEARN, ThreeDController),
+    PageEntry("diagnostics", N_("Diagnostics"), _TAB, _diagnostics),
+    PageEntry("calibration", N_("Calibration"), _TAB, _calibration),
+    PageEntry("shelf_life", N_("Shelf life"), _TAB, _shelf_life),
+    PageEntry("work", N_("Show the work"), _LEARN, _worked, linear=True),
+    PageEntry("your_line", N_("Your line"), _LEARN, _your_line, linear=True),
+    PageEntry("descent", N_("Gradient descent"), _LEARN, _descent, linear=True),
+    PageEntry("train_test", N_("Train and test"), _LEARN, _train_test),
+    PageEntry("make_data", N_("Make data"), _LEARN, _make_data),
+    PageEntry("sample_again", N_("Sample again"), _LEARN, _sample_again),
+    PageEntry("game", N_("Nature’s game"), _LEARN, _game),
+    PageEntry("space", N_("Two predictors in 3D"), _LEARN, _three_d),
 )
 PAGES = {entry.name: entry for entry in _ENTRIES}

@@ -4,7 +4,6 @@ from PySide6.QtCore import QObject
 
 from gui.controllers.pages.context import Context
 from gui.controllers.pages.registry import PAGES, PageController, PageEntry
-from gui.controllers.pages.your_line import follow_handle
 from gui.views.pages.needs_linear import NeedsLinearPage
 from gui.views.window.side_panel import SidePanel
 from model.kinds.linear.kind import Linear
@@ -33,6 +32,8 @@ class PageSwitcher(QObject):
         self._panel.wanted.emit()
 
     def _move_handle(self, number: int, y: float) -> None:
+        from gui.controllers.pages.your_line import follow_handle
+
         follow_handle(self._context, number, y)
 
     def _switch_to_linear(self) -> None:

@@ -1,0 +1,31 @@
+"""Generated tables that suit a kind of model or a page."""
+
+import numpy as np
+from scipy import special
+
+from model.support.arrays import Floats
+
+FORMULA = "a*exp(k*x) + c"
+_CURVES = {
+    "exponential": lambda x: 2 * np.exp(0.2 * x),
+    "decay": lambda x: 2 + 9 * np.exp(-0.5 * x),
+    "formula": lambda x: 2 + 9 * np.exp(-0.5 * x),
+    "power": lambda x: 0.5 * x**1.5,
+    "michaelis-menten": lambda x: 12 * x / (2 + x),
+    "4pl": lambda x: 12 - 11 / (1 + (x / 4) ** 3),
+}
+
+
+def for_kind(name: str, rows: int) -> dict[str, Floats]:
+    random = np.random.default_rng(rows)
+    x = random.uniform(0.5, 10, rows)
+    if name == "logistic":
+        return {"x": x, "y": (random.random(rows) < special.expit(x - 5)).astype(float)}
+    mean = _CURVES[name](x) if name in _CURVES else 1 + x
+    return {"x": x, "y": mean + random.normal(0, 0.4, rows)}
+
+
+def study(rows: int) -> dict[str, Floats]:
+    random = np.random.default_rng(rows)
+    months = np.resize([0.0, 3, 6, 9, 12, 18, 24], rows)
+    return {"Month": months, "Assay": 100 - 0.25 * months + random.normal(0, 0.5, rows)}
