@@ -34,57 +34,57 @@ def until_idle(app: Driver, start: Callable[[], object]) -> Figure:
     return time.perf_counter() - began, max(stalls)
 
 
-def _dragging(app: Driver) -> Figure:
+def dragging(app: Driver) -> Figure:
     press, moves, release = drag_times(app, 20)
     return statistics.median(moves), max(press, release, *moves)
 
 
+def action(app: Driver, name: str, folder: Path) -> Figure:
+    dialogs.choose_destination = lambda _parent, suggested, _kind: folder / suggested.name
+    return until_idle(app, app.panes.menus.actions[name].trigger)
+
+
+def remodel(app: Driver, **changes: object) -> Figure:
+    spec = replace(app.session.document.spec, **changes)
+    return until_idle(app, lambda: app.session.apply("", lambda d: d.with_spec(spec)))
+
+
 def _tour(app: Driver, rows: int, shape: str, folder: Path) -> Iterator[tuple[str, Figure]]:
-    session = app.session
-
-    def action(name: str) -> Figure:
-        dialogs.choose_destination = lambda _parent, suggested, _kind: folder / suggested.name
-        report_dialogs.ask_for_report = lambda _parent, setup, _obstacles: setup
-        return until_idle(app, app.panes.menus.actions[name].trigger)
-
-    def remodel(**changes: object) -> Figure:
-        spec = replace(session.document.spec, **changes)
-        return until_idle(app, lambda: session.apply("", lambda d: d.with_spec(spec)))
-
+    session, do = app.session, partial(action, app, folder=folder)
     wide = 10 if rows > 10 else 3
     load(app, rows, wide, shape)
-    yield "Choose 10 predictors (3 at 10 rows)", remodel(xs=tuple(map(Term.of, range(wide))))
-    yield "Drag frame with them", _dragging(app)
+    yield "Choose 10 predictors (3 at 10 rows)", remodel(app, xs=tuple(map(Term.of, range(wide))))
+    yield "Drag frame with them", dragging(app)
     app.do("page.space")
-    yield "Drag frame, page `space`", _dragging(app)
+    yield "Drag frame, page `space`", dragging(app)
     load(app, rows, 1, shape)
-    yield "Choose degree 10 (4 at 10 rows)", remodel(degree=10 if rows > 10 else 4)
-    yield "Drag frame at that degree", _dragging(app)
-    remodel(degree=1)
+    yield "Choose degree 10 (4 at 10 rows)", remodel(app, degree=10 if rows > 10 else 4)
+    yield "Drag frame at that degree", dragging(app)
+    remodel(app, degree=1)
     session.apply("", lambda d: replace(d.with_split(Split()), shelf_life=ShelfLifeSetup(lower=0)))
     app.settle()
     for page in sorted(PAGES.keys() - {"space", "game"}):
-        yield f"Open page `{page}`", action(f"page.{page}")
-        yield f"Drag frame, page `{page}`", _dragging(app)
+        yield f"Open page `{page}`", do(f"page.{page}")
+        yield f"Drag frame, page `{page}`", dragging(app)
     app.do("page.fit")
     app.click_cell(0, 1)
-    yield "Sort", action("sort_descending")
-    yield "Select all", action("select_all")
-    yield "Copy all", action("copy")
-    yield "Delete all rows", action("delete_rows")
-    yield "Undo that", action("undo")
+    yield "Sort", do("sort_descending")
+    yield "Select all", do("select_all")
+    yield "Copy all", do("copy")
+    yield "Delete all rows", do("delete_rows")
+    yield "Undo that", do("undo")
     app.click_cell(1, 0)
-    yield "Paste all", action("paste")
-    yield "Restore", action("restore")
+    yield "Paste all", do("paste")
+    yield "Restore", do("restore")
     yield "Autosave", until_idle(app, app.window.autosave)
-    yield "Save", action("save")
+    yield "Save", do("save")
     yield "Reopen", until_idle(app, partial(app.window.files.open, session.work.project_path))
-    yield "Report as HTML", action("report.html")
-    yield "Report as PDF", action("report.pdf")
-    yield "Export CSV", action("table.csv")
-    yield "Export the script", action("script")
+    yield "Report as HTML", do("report.html")
+    yield "Report as PDF", do("report.pdf")
+    yield "Export CSV", do("table.csv")
+    yield "Export the script", do("script")
     if shape == data.SHAPES[0]:
-        yield "Export a workbook", action("table.xlsx")
+        yield "Export a workbook", do("table.xlsx")
 
 
 def run(app: Driver) -> None:

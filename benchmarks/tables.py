@@ -4,6 +4,8 @@ import numpy as np
 from scipy import special
 
 from model.support.arrays import Floats
+from model.table import Cells, Column, Table
+from tests.tables import table_of_numbers
 
 FORMULA = "a*exp(k*x) + c"
 _CURVES = {
@@ -29,3 +31,11 @@ def study(rows: int) -> dict[str, Floats]:
     random = np.random.default_rng(rows)
     months = np.resize([0.0, 3, 6, 9, 12, 18, 24], rows)
     return {"Month": months, "Assay": 100 - 0.25 * months + random.normal(0, 0.5, rows)}
+
+
+def with_labels(columns: dict[str, Floats], name: str, count: int, run: int = 1) -> Table:
+    """With a last column of so many labels, each on `run` rows in a row."""
+    table = table_of_numbers(columns)
+    names = np.array([f"L{number}" for number in range(count)], object)
+    cells = Cells(np.full(len(table), np.nan), names[np.arange(len(table)) // run % count])
+    return Table.loaded([*table.columns, Column.loaded(len(columns), name, cells)])
