@@ -99,6 +99,7 @@ class Session(QObject):
     changed = Signal()
     """The document or its analysis is new."""
     committed = Signal()
+    fit_cancelled = Signal()
     settling = Signal()
     """Whatever is half typed must be entered now."""
     selection_changed = Signal()
@@ -227,15 +228,23 @@ class Session(QObject):
             self.committed.emit()
 
     def _analyse(self, analysis: Analysis) -> None:
-        """The next edit or undo is what cancels a fit, since the window cannot do without one."""
         self.tasks.abandon(self)
         self.analysis, self.pending = analysis, not analysis.is_quick
         if self.pending:
-            self.tasks.start(_("Fitting…"), analysis.solved, self._fitted, stopped=None, owner=self)
+            self._fit_later(_("Fitting…"), analysis.solved)
         elif not self.previewing and not analysis.is_finished:
-            self.tasks.start(
-                _("Refining…"), analysis.finished, self._fitted, stopped=None, owner=self
-            )
+            self._fit_later(_("Refining…"), analysis.finished)
+
+    def _fit_later(self, title: str, work: Callable[[], Analysis]) -> None:
+        self.tasks.start(title, work, self._fitted, stopped=self._give_up, owner=self)
+
+    def _give_up(self) -> None:
+        """The edit stays. Digits that were never finished must not stay on show as if exact."""
+        self._fitted(self.analysis.given_up())
+        self.fit_cancelled.emit()
+
+    def fit_again(self) -> None:
+        self._install(self.work.document)
 
     def _fitted(self, analysis: Analysis) -> None:
         self._analyse(analysis)

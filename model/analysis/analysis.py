@@ -20,7 +20,7 @@ from model.document.terms import Term
 from model.kinds.design import places_among
 from model.kinds.fitted import Fitted, Mover
 from model.kinds.kind import Kind
-from model.kinds.linear.factors import is_near
+from model.kinds.linear.factors import is_large, is_near
 from model.kinds.linear.kind import Linear, LinearFit
 from model.kinds.registry import kind_called
 from model.refusal import Refusal
@@ -81,10 +81,10 @@ class Analysis:
     def kind(self) -> Kind:
         return kind_called(self.document.spec.kind)
 
-    @property
+    @lazy
     def is_large(self) -> bool:
         """Whether figures that need every row are too slow to follow a drag."""
-        return self.table.id_count > BLOCK_ROWS
+        return is_large(self.table, self.document.spec)
 
     @property
     def is_quick(self) -> bool:
@@ -119,6 +119,12 @@ class Analysis:
                     self._beside = None
                 self._outcome, self._earlier = fit, None
         return self
+
+    def given_up(self) -> Analysis:
+        """Of the same document, with no fit. Whatever follows it tries again."""
+        analysis = self.following(self.document)
+        analysis._outcome = Refusal(_("The fit was cancelled."))
+        return analysis
 
     @property
     def beside(self) -> Analysis | None:

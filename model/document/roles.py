@@ -1,5 +1,6 @@
 """What a column evidently is, by its name and cells: a time, a batch, a summary, a replicate."""
 
+import functools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -56,6 +57,7 @@ _NUMBERING = re.compile(r"\d+|\b(?:[a-h]|i{2,3}|iv)\b")
 _REMARK = re.compile(r"\b(notes?|remarks?|comments?|status|conclusion|ghi chú|kết luận)\b")
 
 
+@functools.lru_cache(maxsize=4096)
 def _words(name: str) -> str:
     return re.sub(r"(?<=[^\W\d])(?=\d)", " ", name_key(name).replace("_", " "))
 

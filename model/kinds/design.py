@@ -16,6 +16,7 @@ from model.document.terms import Factor, Term
 from model.formula import Expression
 from model.refusal import Refusal
 from model.stats.basis import Monomial, Observations
+from model.stats.factor import sample_step
 from model.stats.transforms import Transform
 from model.support.arrays import Ints
 from model.support.i18n import _
@@ -137,3 +138,10 @@ class Design:
             for place, power in term:
                 column *= variables[place] ** power
         return columns.T
+
+
+def rough_width(table: Table, spec: ModelSpec) -> int:
+    """About how many weights a fit will have, told without making it."""
+    some = np.arange(0, table.id_count, sample_step(table.id_count))
+    texts = (column for column in map(table.column, spec.predictors) if column.is_text)
+    return len(spec.xs) * spec.degree + sum(len(set(c.labels(some).tolist())) for c in texts)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from model.document.document import ModelSpec, OptionValue
 from model.document.rows import RowReader
 from model.document.terms import Term
+from model.kinds.design import rough_width
 from model.kinds.fitted import Fitted
 from model.table import Table
 
@@ -72,7 +73,7 @@ class Kind(ABC):
 
     def is_quick(self, table: Table, spec: ModelSpec, earlier: Fitted | None) -> bool:
         """Whether `fit` takes about a frame, and so needs no worker thread."""
-        return table.id_count * (1 + len(spec.xs) * spec.degree) <= QUICK_CELLS
+        return table.id_count * (1 + rough_width(table, spec)) <= QUICK_CELLS
 
     def suited(self, spec: ModelSpec, table: Table) -> ModelSpec:
         """`spec` as this kind, without what this kind cannot use."""

@@ -11,6 +11,7 @@ import numpy as np
 from model.refusal import Refusal
 from model.support.arrays import Ints, Mask, Rows
 from model.support.i18n import _
+from model.support.lazy import lazy
 from model.table.cells import NO_ROWS, Cells, RowSet
 from model.table.column import Column, name_key
 from model.table.order import RowOrder
@@ -64,8 +65,12 @@ class Table:
     def __len__(self) -> int:
         return len(self.order)
 
+    @lazy
+    def _by_key(self) -> dict[int, Column]:
+        return {column.key: column for column in self.columns}
+
     def column(self, key: int) -> Column:
-        return next(column for column in self.columns if column.key == key)
+        return self._by_key[key]
 
     def find(self, name: str) -> Column | None:
         """The column of exactly this name or, failing that, of this name written otherwise."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from model.document.document import ModelSpec
 from model.document.rows import RowReader, RowValues
-from model.kinds.design import MOST_GROUPS, Design, sorted_labels
+from model.kinds.design import MOST_GROUPS, Design, rough_width, sorted_labels
 from model.kinds.fitted import Extent
 from model.kinds.training import no_rows
 from model.stats.basis import Basis, Observations
@@ -20,6 +20,9 @@ from model.table import Table
 
 _QUICK_CELLS = 1_500_000
 """A refit that reads no more cells than this takes about a frame."""
+_NARROW = 25
+"""With more columns than this, factorising a row costs more than reading it."""
+_LIVE_CELLS = 50_000
 _MOST_COMPARED = 100_000
 """Comparing more cells than this would itself take longer than a frame."""
 
@@ -95,12 +98,17 @@ def stale_blocks(table: Table, spec: ModelSpec, earlier: RowReader | None) -> se
     return stale & everything
 
 
+def is_large(table: Table, spec: ModelSpec) -> bool:
+    """Whether a pass over every row is too slow to follow a drag."""
+    return table.id_count > BLOCK_ROWS or table.id_count * rough_width(table, spec) > _LIVE_CELLS
+
+
 def is_near(table: Table, spec: ModelSpec, earlier: RowReader | None) -> bool:
     """Whether it takes about a frame to read the rows that have changed since `earlier`."""
     rows = BLOCK_ROWS * len(stale_blocks(table, spec, earlier))
     groups = sum(table.column(key).current.may_hold_text for key in spec.predictors)
-    width = 4 + len(spec.xs) * spec.degree + 16 * groups
-    return min(rows, table.id_count) * width <= _QUICK_CELLS
+    width = 4 + rough_width(table, spec) + 16 * groups
+    return min(rows, table.id_count) * width * max(1, width / _NARROW) <= _QUICK_CELLS
 
 
 def _sample(reader: RowReader) -> RowValues:

@@ -19,11 +19,10 @@ from model.kinds.fitted import (
 )
 from model.kinds.kind import Kind
 from model.kinds.linear.checks import LinearChecks
-from model.kinds.linear.factors import BlockFactors, Totals, factorise, is_near
+from model.kinds.linear.factors import BlockFactors, Totals, factorise, is_large, is_near
 from model.kinds.terms_fit import TermsFit
 from model.stats.basis import Monomial, Observations
 from model.stats.checks.base import Checks
-from model.stats.factor import BLOCK_ROWS
 from model.stats.inference import adjusted_r2
 from model.stats.inverse import Curve, Interval, Trace
 from model.stats.least_squares import Fit, least_squares, refine, solve
@@ -110,7 +109,7 @@ class LinearFit(TermsFit[Fit]):
         return super().curve(trace, key, ends, held)
 
     def dragging(self, row: int) -> Mover | None:
-        if self.reader.table.id_count <= BLOCK_ROWS:
+        if not is_large(self.reader.table, self.reader.spec):
             return None
         factors = factorise(self.reader, self.factors) if self.provisional else self.factors
         others = factors.without_row(row)
@@ -147,7 +146,7 @@ class Linear(Kind):
         """On a large table, the last digits wait for `finished`."""
         factors = factorise(reader, earlier.factors if isinstance(earlier, LinearFit) else None)
         fit = LinearFit.of(reader, factors, Totals.merged(factors.block_totals))
-        return fit if reader.table.id_count > BLOCK_ROWS else fit.finished()
+        return fit if is_large(reader.table, reader.spec) else fit.finished()
 
     def is_quick(self, table: Table, spec: ModelSpec, earlier: Fitted | None) -> bool:
         return is_near(
