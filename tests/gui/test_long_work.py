@@ -49,8 +49,7 @@ def test_a_cancelled_fit_leaves_the_points_and_no_old_numbers(app, endless_fit):
 def test_a_cancelled_fit_can_be_made_again(app, endless_fit):
     app.click(app.panes.status.cancel)
     endless_fit.set()
-    app.session.fit_again()
-    app.settle()
+    app.click(app.panes.notice.button)
     assert app.session.analysis.kind.name == "huber"
     assert app.weights == pytest.approx([1, 2], abs=0.03)
     assert app.session.work.history.count() == 1

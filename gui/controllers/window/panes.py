@@ -19,6 +19,7 @@ from gui.controllers.window.header import HeaderController
 from gui.controllers.window.lessons import LessonController
 from gui.controllers.window.model_choice import ModelChoice
 from gui.views.window.panes import Panes
+from model.support.i18n import _
 
 PROGRESS_MS = 150
 
@@ -50,6 +51,7 @@ class PanesController(QObject):
         session.tasks.changed.connect(self._follow_tasks)
         session.settling.connect(panes.finish_typing)
         session.refused.connect(self.tell)
+        session.fit_cancelled.connect(self._offer_to_fit)
         session.replaced.connect(self._show_source)
         session.committed.connect(self._dismiss_refusal)
         files.told.connect(self.tell)
@@ -71,6 +73,9 @@ class PanesController(QObject):
         if text:
             self._offered = act
             self.panes.notice.say(text, action)
+
+    def _offer_to_fit(self) -> None:
+        self.tell(_("The fit was cancelled."), _("Fit again"), self._session.fit_again)
 
     def _act(self) -> None:
         self.panes.notice.hide()
