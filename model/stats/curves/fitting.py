@@ -61,9 +61,13 @@ def fit_curve(
 
 @np.errstate(all="ignore")
 def fit_named(
-    curve: type[NamedCurve], values: Values, y: Floats, weights: Floats | None = None
+    curve: type[NamedCurve],
+    values: Values,
+    y: Floats,
+    weights: Floats | None = None,
+    origin: float | None = None,
 ) -> CurveFit:
-    """`values` holds the one predictor, under any key."""
+    """`values` holds the one predictor, under any key. See `NamedCurve.recounted` for `origin`."""
     (x,) = values.values()
     needed = len(curve.names)
     require_rows(len(y), needed)
@@ -73,6 +77,8 @@ def fit_named(
         message = _("To tell {names} apart, x needs at least {count} different values. Add rows.")
         raise Undetermined(message.format(names=", ".join(curve.names), count=needed))
     form = curve(x)
+    if origin is not None:
+        form.count_from(origin)
     problem = Problem.of(form, values, y, weights)
     return _fit(problem, _grid_starts(for_search(problem), form), _NAMED_STEPS)
 

@@ -63,6 +63,10 @@ class NamedCurve(Form):
     """Rows below it must be left out."""
     advice: ClassVar[str]
     """What to do when there is no best fit; not yet translated."""
+    recounted: ClassVar[str] = ""
+    """What stands for x in the formula after `count_from`, if the curve allows that."""
+    _anchor = 0.0
+    """Where, along `_scale`, the first parameter is the curve's value."""
     _stride = 2.0
     _origin: float
     _unit: float
@@ -74,6 +78,9 @@ class NamedCurve(Form):
     @abstractmethod
     def grid(self) -> Sequence[Floats]:
         """The values to try for each nonlinear coordinate."""
+
+    def count_from(self, origin: float) -> None:
+        self._anchor = float(self._scale(np.array(origin)))
 
     def strides(self, start: Floats, theta: Floats) -> Floats | float:
         return self._stride
@@ -111,16 +118,17 @@ class _Growth(NamedCurve):
 
     def publish(self, theta: Floats) -> tuple[Floats, Floats]:
         level, rate = theta[0], theta[1] / self._unit
-        back = np.exp(-rate * self._origin)
+        distance = self._origin - self._anchor
+        back = np.exp(-rate * distance)
         back = back if back > 1e-300 else np.nan
         a = level * back
-        derivatives = [[back, -a * self._origin / self._unit], [0, 1 / self._unit]]
+        derivatives = [[back, -a * distance / self._unit], [0, 1 / self._unit]]
         return np.array([a, rate]), np.array(derivatives)
 
 
 class Exponential(_Growth):
     name = "exponential"
-    formula = "a*exp(k*x)"
+    formula, recounted = "a*exp(k*x)", "x - origin"
     names = coordinates = ("a", "k")
     advice = N_("Check that y rises or falls by a steady factor, or choose another model.")
 
@@ -141,7 +149,7 @@ class Exponential(_Growth):
 
 class Power(_Growth):
     name = "power"
-    formula = "a*x^b"
+    formula, recounted = "a*x^b", "x/origin"
     names = coordinates = ("a", "b")
     lowest_x = 0.0
     advice = N_("Leave out any rows with x = 0 if y falls as x grows, or choose another model.")
@@ -153,8 +161,8 @@ class Power(_Growth):
         return _log(x)
 
     def slope(self, values: Values, theta: Floats, key: int) -> Floats:
-        a, b = self.publish(theta)[0]
-        slope: Floats = a * b * values[key] ** (b - 1)
+        (a, b), unit = self.publish(theta)[0], math.exp(self._anchor)
+        slope: Floats = a * b / unit * (values[key] / unit) ** (b - 1)
         return slope
 
 
@@ -162,7 +170,7 @@ class Decay(NamedCurve):
     """Its coordinates are the level at the first x, the plateau and the logarithm of the rate."""
 
     name = "decay"
-    formula = "plateau + (start - plateau)*exp(-k*x)"
+    formula, recounted = "plateau + (start - plateau)*exp(-k*x)", "x - origin"
     names = coordinates = ("start", "plateau", "k")
     linear = 2
     advice = N_("Add rows where y is still changing and where it levels off, or fit a line.")
@@ -185,7 +193,7 @@ class Decay(NamedCurve):
         return slope
 
     def publish(self, theta: Floats) -> tuple[Floats, Floats]:
-        start, by_theta = self.tangent(self.inputs({"x": np.zeros(())}), theta)
+        start, by_theta = self.tangent(self.inputs({"x": np.array(self._anchor)}), theta)
         k = np.exp(theta[2]) / self._unit
         return np.array([start, theta[1], k]), np.array([by_theta, [0, 1, 0], [0, 0, k]])
 

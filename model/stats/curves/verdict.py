@@ -21,6 +21,14 @@ _DEPENDENT = 1e-11
 """Derivatives of unit length are dependent if some mix of them is shorter than this."""
 
 
+class Unsettled(Refusal):
+    """The search found no optimum, though the formula may have one."""
+
+
+class Overflow(Unsettled):
+    """The curve fits, but a parameter is beyond what a float holds."""
+
+
 def _weakest(here: Linearised) -> tuple[float, Mask]:
     """The length of the shortest mix of the derivatives, and the entries that take part in it."""
     _left, singular, right, _info = lapack.dgesvd(here.r / np.where(here.norms, here.norms, 1.0))
@@ -90,7 +98,7 @@ def _refusal(problem: Problem, end: Linearised, entries: Mask) -> Refusal:
         )
         return Undetermined(message.format(names=_listed(problem, redundant)))
     message = _("With these rows, the fit does not settle on a best value for {names}. {advice}")
-    return Refusal(message.format(names=_listed(problem, entries), advice=advice))
+    return Unsettled(message.format(names=_listed(problem, entries), advice=advice))
 
 
 def no_value() -> Refusal:
@@ -121,5 +129,5 @@ def accept(problem: Problem, descent: Descent, provisional: bool = False) -> Cur
             "x lies so far from zero that {name} is too large or too small to be written. "
             "Count x from a nearer origin, such as the first row, or change its unit."
         )
-        raise Refusal(message.format(name=fit.names[int(np.isfinite(fit.parameters).argmin())]))
+        raise Overflow(message.format(name=fit.names[int(np.isfinite(fit.parameters).argmin())]))
     return fit
