@@ -30,6 +30,15 @@ def _rounding(basis: Basis, signed: Floats) -> Floats:
     return 16 * EPSILON * sizes
 
 
+def _roots_needed(x: Floats, y: Floats) -> int:
+    """By a polynomial that parts the classes: one at each x that has both, and at each change."""
+    ones, zeros = np.unique(x[y == 1]), np.unique(x[y == 0])
+    shared = np.intersect1d(ones, zeros, assume_unique=True)
+    others = np.setxor1d(ones, zeros, assume_unique=True)
+    sides = (np.isin(others, ones) + shared.searchsorted(others)) % 2
+    return len(shared) + int(np.count_nonzero(np.diff(sides)))
+
+
 def classes_overlap(basis: Basis, matrix: Floats, names: Names) -> bool:
     """False if some boundary has no row on its wrong side, though rows may lie on it.
 
@@ -37,6 +46,8 @@ def classes_overlap(basis: Basis, matrix: Floats, names: Names) -> bool:
     0 if there are none and at least 1 long otherwise, so there is no fine threshold to choose.
     """
     whitening = solve(basis, factor_of(matrix), matrix.shape[1], names).inverse_factor
+    if np.array_equal(basis.layout.degrees, np.arange(len(basis))[:, None]):
+        return _roots_needed(matrix[1], matrix[-1]) >= len(basis)  # Counting has no rounding.
     signed = _signed(matrix)
     normals = whitening.T @ signed
     total = normals.sum(1)
