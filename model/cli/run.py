@@ -1,6 +1,8 @@
 """Running a command: results to standard output, notes and refusals to standard error."""
 
+import atexit
 import dataclasses
+import gc
 import io
 import locale
 import os
@@ -37,6 +39,7 @@ from model.presentation.overview import inference_listings, main_listings
 from model.presentation.predictions import predictions_listing
 from model.presentation.shape import shape_notes
 from model.refusal import Refusal
+from model.stats.factor import one_blas_thread
 from model.support.decimal_mark import set_decimal_mark, usual_mark
 from model.support.i18n import _, language, set_language
 
@@ -176,7 +179,7 @@ def _carry_out(options: Namespace, write_report: ReportWriter) -> _Outcome:
     opened = new_data.with_new_data(opened, options)
     opened = opened._replace(document=with_fields(opened.document, options))
     options = request.with_conventions(options, opened.document)
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), one_blas_thread():
         command = _fit if options.command == "fit" else _shelf_life
         document, text, notes = command(opened, options, write_report)
     if options.save:
@@ -191,6 +194,7 @@ def run(arguments: Sequence[str], write_report: ReportWriter) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    atexit.register(gc.freeze)  # Collecting what the libraries leave behind takes a tenth of a run.
     set_language(_language(arguments))
     try:
         options = build_parser().parse_args(arguments)
