@@ -23,8 +23,8 @@ def _compare(work: str, ours: Work, peer: str, theirs: Work, target: float, runs
 
 
 def _digits(theirs: Floats, ours: Floats) -> str:
-    """Where a peer stops short, by its worst weight."""
-    return f"to {-np.log10(np.abs(theirs / ours - 1).max() + 1e-15):.0f} digits"
+    """Where a peer stops short, by its median weight."""
+    return f"to {-np.log10(np.median(np.abs(theirs / ours - 1)) + 1e-15):.0f} digits"
 
 
 def _table(rows: int, predictors: int, order: str = "C") -> tuple[Floats, Floats]:
