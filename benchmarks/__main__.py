@@ -9,7 +9,7 @@ import tempfile
 import traceback
 
 WITHOUT_WINDOW = "fitting", "growth", "processes"
-PARTS = *WITHOUT_WINDOW, "window", "features", "endurance"
+PARTS = *WITHOUT_WINDOW, "window", "frames", "features", "wide", "endurance"
 
 
 def _crash(*error: object) -> None:
