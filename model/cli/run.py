@@ -2,6 +2,7 @@
 
 import atexit
 import dataclasses
+import errno
 import gc
 import io
 import locale
@@ -207,6 +208,8 @@ def run(arguments: Sequence[str], write_report: ReportWriter) -> int:
     try:
         _tell(outcome.notes)
         print(outcome.text, flush=True)
-    except BrokenPipeError:  # The reader, such as head, has seen enough.
+    except OSError as error:  # The reader, such as head, may have seen enough.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # The second is how Windows says so.
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0

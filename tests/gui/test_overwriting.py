@@ -1,5 +1,6 @@
 """Files that must not be replaced, and work that must not be dropped."""
 
+import contextlib
 import os
 
 import pytest
@@ -73,10 +74,10 @@ def test_an_export_over_the_data_is_refused_and_another_name_offered(app, answer
 @pytest.mark.parametrize("action", WRITERS)
 def test_nothing_replaces_the_data_through_a_link(app, answers, raw, action, link):
     answers.destination = raw.with_name("link" + WRITERS[action])
-    try:
+    with contextlib.suppress(OSError):
         link(raw, answers.destination)
-    except OSError:
-        pytest.skip("this account may not make links")
+    if not answers.destination.exists():  # Wine reports a symbolic link as made, and makes none.
+        pytest.skip("this account or system cannot make such links")
     app.do(action)
     assert answers.destination.read_text() == LINE
     assert "data came from" in app.notice

@@ -91,12 +91,9 @@ class Formula(QWidget):
                     painter.drawText(rect, _RIGHT, box.piece)
                     continue
                 for edge, inward in (rect.left(), _BRACKET), (rect.right(), -_BRACKET):
-                    corners = (
-                        (inward, rect.top()),
-                        (0, rect.top()),
-                        (0, rect.bottom()),
-                        (inward, rect.bottom()),
-                    )
+                    # At 150 %, a line on the widget's very edge is lost.
+                    top, bottom = rect.top() + 1, rect.bottom()
+                    corners = (inward, top), (0, top), (0, bottom), (inward, bottom)
                     painter.drawPolyline(QPolygon([QPoint(edge + dx, y) for dx, y in corners]))
                 for number, cells in enumerate(box.piece):
                     for text, right in zip(cells, box.columns, strict=True):
