@@ -80,6 +80,12 @@ class Classes(NamedTuple):
         return np.where(cells == self.positive, 1.0, np.where(cells == self.negative, 0.0, np.nan))
 
 
+def holds_text(column: Column, is_y: bool = False) -> Refusal:
+    message = _("“{name}” holds text where numbers are needed. Choose another column.")
+    advice = " " + _("For a y of two labels, choose the logistic model.") if is_y else ""
+    return Refusal(message.format(name=column.name) + advice)
+
+
 class RowReader:
     """Reads rows for a model. Refuses a model that this table cannot serve."""
 
@@ -104,8 +110,7 @@ class RowReader:
         for key, column in self.columns.items():
             labelled = key in self.groups or (classes is not None and key == classes.key)
             if column.is_text and (key in computed or not labelled):
-                message = _("“{name}” holds text where numbers are needed. Choose another column.")
-                raise Refusal(message.format(name=column.name))
+                raise holds_text(column, is_y=spec.y == Term.of(key))
             if key in spec.y.columns and key in spec.predictors:
                 message = _("“{name}” cannot be both x and y. Choose another column for one.")
                 raise Refusal(message.format(name=column.name))

@@ -77,6 +77,7 @@ class _Parser:
         self._at = self._depth = self._operands = 0
         self._word_end: int | None = None
         self.mentions: dict[str, Mention] = {}
+        self.left_side: Mention | None = None
 
     def read(self) -> Expression:
         self._skip_left_side()
@@ -117,7 +118,7 @@ class _Parser:
         self._next()
         mention = self._names.at(self._text, self._at)
         if mention and self._follows(mention.end, "="):
-            self._at = self._text.index("=", mention.end) + 1
+            self._at, self.left_side = self._text.index("=", mention.end) + 1, mention
         elif not (mention and "=" in self._text[: mention.end]):
             self._take(_LEFT_SIDE)
 
@@ -269,6 +270,13 @@ def parse(text: str, columns: Mapping[str, int], parameters: bool = False) -> Ex
     if parameters and (spared := _lookalikes(parser.mentions)):
         return _Parser(text, columns, parameters, spared).read()
     return expression
+
+
+def left_column(text: str, columns: Mapping[str, int]) -> int | None:
+    """The column that a curve's formula names before “=”; y is not the Y on its right side."""
+    parser = _Parser(text, columns, parameters=True)
+    right, left = parser.read(), parser.left_side
+    return left.key if left and (left.exact or left.key not in right.columns) else None
 
 
 def from_stored(text: str) -> Expression:

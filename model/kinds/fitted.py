@@ -78,6 +78,9 @@ class Fitted(ABC):
     script: ClassVar[str]
     """The template in resources/templates/script that makes this fit again."""
 
+    follows_every_move: ClassVar[bool] = False
+    """Whether its `Mover` also copes with a row that joins or leaves the training rows."""
+
     reader: RowReader
     extent: Extent
     provisional: bool = False

@@ -39,6 +39,8 @@ class Option:
     """The name of an option that this one replaces."""
     hint: str = ""
     """Shown in its empty box, with {x} for the name of x."""
+    belongs_to_y: bool = False
+    """Whether it loses its meaning when another y is chosen."""
 
 
 class Kind(ABC):
@@ -85,6 +87,18 @@ class Kind(ABC):
             return spec
         numeric = [key for key in spec.predictors if not table.column(key).is_text]
         return replace(spec, xs=tuple(map(Term.of, numeric[:1])), degree=1, intercept=True)
+
+    def typed(self, spec: ModelSpec, table: Table, texts: dict[str, str]) -> ModelSpec:
+        """With whatever these options, just typed, say beyond their own values."""
+        return spec
+
+    def evident_y(self, table: Table, spec: ModelSpec, xs: tuple[Term, ...]) -> Term | None:
+        """The y that it takes where none is chosen, apart from `xs`."""
+        return spec.y
+
+    def asked(self, readings: tuple[float, ...]) -> tuple[float, ...]:
+        """The readings of one sample; refuses those for which no x can be sought."""
+        return readings
 
     def check(self, spec: ModelSpec, table: Table) -> None:  # noqa: B027 - most have no need
         """Refuses options that this table cannot serve."""

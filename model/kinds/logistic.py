@@ -18,7 +18,14 @@ from model.kinds.design import sorted_labels
 from model.kinds.estimate_fit import EstimateFit
 from model.kinds.fitted import Figure, Fitted
 from model.kinds.kind import Kind, Option
-from model.kinds.penalised import CROSS_VALIDATED, LASSO, RIDGE, penalty_figures, penalty_note
+from model.kinds.penalised import (
+    CROSS_VALIDATED,
+    LASSO,
+    PENALTIES,
+    RIDGE,
+    penalty_figures,
+    penalty_note,
+)
 from model.kinds.training import Training
 from model.parsing.placeholders import is_placeholder
 from model.refusal import Refusal
@@ -27,7 +34,7 @@ from model.stats.basis import Monomial, Observations
 from model.stats.checks.base import Checks
 from model.stats.checks.classes import ClassChecks
 from model.stats.factor import blocks
-from model.stats.penalty import Penalty, PenaltyKind
+from model.stats.penalty import Penalty
 from model.stats.penalty_choice import PenaltyChoice, cross_validate_logistic
 from model.support.arrays import Floats
 from model.support.i18n import N_, _
@@ -41,8 +48,9 @@ POSITIVE = Option(
     N_("the class that counts as 1; default: the last in the alphabet"),
     "LABEL",
     lambda text, _table: text.strip(),
+    belongs_to_y=True,
 )
-_PENALTIES: tuple[PenaltyKind, ...] = "ridge", "lasso"
+_MOST_LISTED = 5
 
 
 def _values_in(table: Table, column: Column) -> set[float | str]:
@@ -69,6 +77,28 @@ def evident_classes(table: Table, spec: ModelSpec, xs: tuple[Term, ...] = ()) ->
     return next(map(Term.of, two), None)
 
 
+def _likeliest_labels(table: Table, xs: tuple[Term, ...]) -> Term | None:
+    """The last column of a few labels, so that a refusal is about the column that was meant."""
+    taken = {key for term in xs for key in term.columns}
+    texts = (c for c in reversed(table.columns) if c.is_text and c.key not in taken)
+    few = (c.key for c in texts if 0 < len(_values_in(table, c)) <= _MOST_LISTED)
+    return next(map(Term.of, few), None)
+
+
+def _not_two_classes(name: str, found: set[float | str]) -> Refusal:
+    labels = sorted_labels(label for label in found if isinstance(label, str))
+    if len(labels) == 1:
+        message = _("A logistic fit needs rows of two classes, and “{name}” has only {labels}.")
+    elif 2 < len(labels) <= _MOST_LISTED:
+        message = _(
+            "A logistic fit needs two labels, and “{name}” has {labels}. Correct the others, or "
+            "leave their rows out."
+        )
+    else:
+        message = _("A logistic fit needs a y of 0 and 1, or of two labels, and “{name}” is not.")
+    return Refusal(message.format(name=name, labels=", ".join(f"“{each}”" for each in labels)))
+
+
 def classes_of(table: Table, spec: ModelSpec) -> Classes:
     assert spec.y is not None
     column = table.column(spec.y.columns[0])
@@ -78,8 +108,7 @@ def classes_of(table: Table, spec: ModelSpec) -> Classes:
     elif len(found) == 1:  # The last row of a class may have been dragged into the other.
         found |= _values_in(table, column.as_loaded)
     if len(found) != 2 or spec.y != Term.of(column.key):
-        message = _("A logistic fit needs a y of 0 and 1, or of two labels, and “{name}” is not.")
-        raise Refusal(message.format(name=spec.y.label(table, typeset=True)))
+        raise _not_two_classes(spec.y.label(table, typeset=True), found)
     first, second = sorted_labels(map(str, found)) if column.is_text else sorted(found)
     classes = Classes(column.key, first, second)
     positive, labels = str(spec.option(POSITIVE.name, "")), classes.labels(table)
@@ -181,13 +210,21 @@ class Logistic(Kind):
         spec, y = super().suited(spec, table), evident_classes(table, spec)
         return spec if y is None or y == spec.y else spec.with_y(y)
 
+    def evident_y(self, table: Table, spec: ModelSpec, xs: tuple[Term, ...]) -> Term | None:
+        return evident_classes(table, spec, xs) or _likeliest_labels(table, xs) or spec.y
+
+    def asked(self, readings: tuple[float, ...]) -> tuple[float, ...]:
+        if len(readings) > 1 or not all(0 < share < 1 for share in readings):
+            raise Refusal(_("Type one probability between 0 and 1, such as 0.5."))
+        return readings
+
     def reader(self, table: Table, spec: ModelSpec) -> RowReader:
         return RowReader(table, spec, classes=classes_of(table, spec) if spec.y else None)
 
     def fit(self, reader: RowReader, earlier: Fitted | None) -> Fitted:
         rows, penalty, choice = Training.of(reader), None, None
         terms, data = rows.design.terms, rows.observations
-        given = [kind for kind in _PENALTIES if reader.spec.option(kind, "") != ""]
+        given = [kind for kind in PENALTIES if reader.spec.option(kind, "") != ""]
         if len(given) > 1:
             raise Refusal(_("Choose either ridge or lasso."))
         for kind in given:
@@ -202,5 +239,5 @@ class Logistic(Kind):
         return LogisticFit.of(rows, solution, choice=choice, mistakes=int(sum(wrong)))
 
     def is_quick(self, table: Table, spec: ModelSpec, earlier: Fitted | None) -> bool:
-        choosing = any(spec.option(kind, "") == CROSS_VALIDATED for kind in _PENALTIES)
+        choosing = any(spec.option(kind, "") == CROSS_VALIDATED for kind in PENALTIES)
         return not choosing and super().is_quick(table, spec, earlier)

@@ -30,6 +30,15 @@ def kind_called(name: str) -> Kind:
     return KINDS[name]
 
 
+def _mismatch(kind: Kind, names: list[str]) -> Refusal:
+    if any(OPTIONS[name].excludes in names for name in names):
+        return Refusal(_("Choose either ridge or lasso."))
+    option = next(OPTIONS[name] for name in names if OPTIONS[name] not in kind.options)
+    owners = ", ".join(each.name for each in KINDS.values() if option in each.options)
+    message = _("The model “{model}” does not go with the option {option}, which is for: {models}.")
+    return Refusal(message.format(model=kind.name, option=option.name, models=owners))
+
+
 def with_model(spec: ModelSpec, table: Table, name: str | None, texts: dict[str, str]) -> ModelSpec:
     """With this kind and these options, as typed; an empty text takes an option away.
 
@@ -44,8 +53,7 @@ def with_model(spec: ModelSpec, table: Table, name: str | None, texts: dict[str,
         first = OPTIONS.get(next(iter(texts)))
         kind = next((k for k in KINDS.values() if first in k.options), kind)
     if not takes_them(kind):
-        message = _("The model “{model}” does not go with {options}.")
-        raise Refusal(message.format(model=kind.name, options=", ".join(texts)))
+        raise _mismatch(kind, list(texts))
     options = dict(spec.options) if kind.name == spec.kind else {}
     for option in map(OPTIONS.__getitem__, texts):
         options.pop(option.excludes, None)
@@ -53,4 +61,4 @@ def with_model(spec: ModelSpec, table: Table, name: str | None, texts: dict[str,
     kept = tuple(item for item in options.items() if texts.get(item[0], True))
     spec = replace(spec, kind=kind.name, options=kept)
     kind.check(spec, table)
-    return kind.completed(spec)
+    return kind.completed(kind.typed(spec, table, texts))

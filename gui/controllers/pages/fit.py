@@ -18,15 +18,7 @@ from model.presentation.answers import asked_points, inverse_answer, prediction_
 from model.presentation.confusion import confusion_listings
 from model.presentation.fit import coefficients_listing, figures_listing
 from model.presentation.listing import Listing
-from model.refusal import Refusal
-from model.support.i18n import N_, _
-
-
-def _probability(readings: tuple[float, ...], percent: bool) -> tuple[float, ...]:
-    shares = tuple(reading / 100 for reading in readings) if percent else readings
-    if len(shares) > 1 or not all(0 < share < 1 for share in shares):
-        raise Refusal(_("Type one probability between 0 and 1, such as 0.5."))
-    return shares
+from model.support.i18n import N_
 
 
 class FitController(QObject):
@@ -61,6 +53,7 @@ class FitController(QObject):
             figures_listing(analysis, None if analysis.is_large else analysis.mae),
             [(question, inverse_answer(profile, question)) for question in asked],
             next((prediction_row(profile, point) for point in points), None),
+            analysis.shows_regions,
         )
 
     def _display(self, results: FitResults) -> None:
@@ -81,8 +74,10 @@ class FitController(QObject):
         def change(document: Document) -> Document:
             questions = list(document.questions)
             readings = parse_readings(text, edits.conventions(document)[0])
-            if kind_called(document.spec.kind).takes_labels:
-                readings = _probability(readings, "%" in text)
+            kind = kind_called(document.spec.kind)
+            if kind.takes_labels and "%" in text:
+                readings = tuple(percent / 100 for percent in readings)
+            readings = kind.asked(readings)
             if not readings:
                 del questions[index : index + 1]
             elif index < len(questions):

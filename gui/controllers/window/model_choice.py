@@ -10,9 +10,8 @@ from model.document.document import Document, ModelSpec
 from model.document.terms import Term, parse_term
 from model.files.sketches import sketches
 from model.kinds.kind import Kind
-from model.kinds.logistic import POSITIVE
-from model.kinds.penalised import PENALISED
-from model.kinds.registry import kind_called
+from model.kinds.penalised import PENALTIES
+from model.kinds.registry import OPTIONS, kind_called
 from model.kinds.switching import CLASSIFIER
 from model.support.i18n import N_
 
@@ -44,7 +43,7 @@ class ModelChoice(QObject):
     def _switch(self, kind: Kind) -> None:
         session = self._session
         session.settling.emit()
-        has_slider = kind in PENALISED and session.work.view.tab == "sample_again"
+        has_slider = kind.name in PENALTIES and session.work.view.tab == "sample_again"
         if kind.options and not has_slider:
             session.set_view(tab="fit")  # where they are set
         self._choose(
@@ -57,7 +56,7 @@ class ModelChoice(QObject):
         if y == spec.y:
             return
         kind = kind_called(spec.kind)
-        options = tuple(item for item in spec.options if item[0] != POSITIVE.name)
+        options = tuple(item for item in spec.options if not OPTIONS[item[0]].belongs_to_y)
         spec = kind.completed(replace(spec.with_y(y), options=options))
         if table.column(y.columns[0]).is_text:
             spec = self._session.work.switcher.switched(spec, table, CLASSIFIER)

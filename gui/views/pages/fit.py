@@ -38,6 +38,7 @@ class FitResults(NamedTuple):
     figures: Listing
     answers: list[tuple[Question, Answer]]
     prediction: Row | None
+    shows_regions: bool
 
 
 class FitPage(Page):
@@ -112,7 +113,7 @@ class FitPage(Page):
         document, profile = results.document, results.profile
         self.weights.display(results.weights)
         self.figures.display(results.figures)
-        self.held.display(profile)
+        self.held.display(profile, results.shows_regions)
         self._asking.setVisible(profile.column is not None and not profile.fit.objection)
         if profile.column is None:
             return

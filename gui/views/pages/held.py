@@ -28,9 +28,11 @@ class HeldValues(QWidget):
         self.sliders: dict[int, tuple[QSlider, Entry]] = {}
         self.groups: dict[int, Choice] = {}
         self._rows, self._names = QWidget(), [(-1, "", False)]
+        self._for_questions = label(_("The questions below are answered at:"))
         self._layout = column(
             heading(_("Other predictors")),
             row(label(_("Plot against")), self.shown, None),
+            self._for_questions,
             self._rows,
             on=self,
         )
@@ -67,7 +69,8 @@ class HeldValues(QWidget):
             grid.addWidget(entry, line, 2)
         self._layout.addWidget(self._rows)
 
-    def display(self, profile: Profile) -> None:
+    def display(self, profile: Profile, all_on_axes: bool) -> None:
+        """A predictor along an axis is held only for the questions, so it has no slider."""
         columns = profile.reader.columns
         others = [key for key in profile.held if key != profile.column][:MOST_SHOWN]
         self.setVisible(bool(others) and profile.column is not None)
@@ -76,6 +79,7 @@ class HeldValues(QWidget):
         ) != self._names:
             self._names = names
             self._rebuild()
+        self._for_questions.setVisible(all_on_axes)
         self.shown.offer((key, columns[key].name) for key in profile.ranges)
         self.shown.show_value(profile.column)
         for key, choice in self.groups.items():
@@ -84,6 +88,7 @@ class HeldValues(QWidget):
         for key, (slider, entry) in self.sliders.items():
             value, (low, high) = float(profile.held[key]), profile.ranges[key]
             entry.show_value(value_text(columns[key], value))
+            slider.setHidden(all_on_axes)
             if not slider.isSliderDown():
                 slider.blockSignals(True)
                 slider.setValue(round(STEPS * min(max((value - low) / ((high - low) or 1), 0), 1)))

@@ -34,7 +34,7 @@ from model.table import Table
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LinearFit(TermsFit[Fit]):
-    script = "least_squares"
+    script, follows_every_move = "least_squares", True
 
     factors: BlockFactors
     """During a drag of a large table, still those of the table at the start."""
