@@ -18,6 +18,7 @@ from model.document.response import Response
 from model.document.rows import RowReader, RowValues
 from model.document.terms import Term
 from model.kinds.design import places_among
+from model.kinds.dragging import mover_of
 from model.kinds.fitted import Fitted, Mover
 from model.kinds.kind import Kind
 from model.kinds.linear.factors import is_large, is_near
@@ -292,7 +293,7 @@ class Analysis:
 
     @np.errstate(all="ignore")
     def drag(self, row: int) -> Drag:
-        mover = None if self.problem else self.fit.dragging(row)
+        mover = None if self.problem else mover_of(self.kind, self.fit, row)
         return Drag(self, row, mover, self.beside.drag(row) if self.beside else None)
 
 

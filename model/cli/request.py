@@ -10,7 +10,6 @@ from model.document import edits, roles, shaping
 from model.document.document import Document, Question, RowWeights, Split
 from model.document.numbers import require_number
 from model.document.terms import Term, find_column, parse_term
-from model.kinds.logistic import evident_classes
 from model.kinds.registry import OPTIONS, kind_called, with_model
 from model.refusal import Refusal
 from model.support.i18n import _
@@ -76,17 +75,32 @@ def sample_weight(document: Document, options: Namespace) -> float | None:
     return weight
 
 
+def _with_kind(document: Document, options: Namespace, apart: int | None) -> Document:
+    """The kind sheds what it cannot use of the file's set-up, but nothing that an option gives."""
+    table, spec = document.table, document.spec
+    y = None if options.y is None else parse_term(table, options.y)
+    given = tuple(parse_term(table, x) for x in options.x or ())
+    texts = {name: " ".join(words) for name in OPTIONS if (words := getattr(options, name))}
+    spec = with_model(replace(spec, y=y or spec.y), table, options.model, texts)
+    if y and spec.y != y:
+        raise Refusal(_("The formula and --y name different responses. Leave out one of them."))
+    kind = kind_called(spec.kind)
+    xs = kind.completed(replace(spec, xs=given)).xs
+    spec = replace(spec, y=y or kind.evident_y(table, spec, xs))
+    document = with_columns(document.with_spec(spec), options, xs, apart)
+    spec, suited = document.spec, kind.suited(document.spec, table)
+    if kind.takes_terms or (given and kind.takes_x):
+        suited = replace(suited, xs=spec.xs)
+    elif given and (set(xs) != set(given) or set(suited.predictors) != set(spec.predictors)):
+        raise Refusal(_("The formula names its own x. To use another column, change it there."))
+    return document.with_spec(replace(suited, y=spec.y))
+
+
 def fit_document(document: Document, options: Namespace) -> Document:
     table = document.table
-    weights = document.spec.weights if options.weights is None else _weights(table, options.weights)
-    taken = weights if isinstance(weights, int) and options.weights is not None else None
-    texts = {name: " ".join(words) for name in OPTIONS if (words := getattr(options, name))}
-    spec = with_model(document.spec, table, options.model, texts)
-    kind, xs = kind_called(spec.kind), tuple(parse_term(table, x) for x in options.x or ())
-    xs = kind.completed(replace(spec, xs=xs)).xs
-    if kind.takes_labels and options.y is None:
-        spec = replace(spec, y=evident_classes(table, spec, xs) or spec.y)
-    document = with_columns(document.with_spec(spec), options, xs, taken)
+    weights = None if options.weights is None else _weights(table, options.weights)
+    document = _with_kind(document, options, weights if isinstance(weights, int) else None)
+    weights = document.spec.weights if weights is None else weights
     xs, degree = document.spec.xs, document.spec.degree
     if options.degree is not None:
         numeric = [x for x in xs if not any(table.column(key).is_text for key in x.columns)]
@@ -102,7 +116,8 @@ def fit_document(document: Document, options: Namespace) -> Document:
         if isinstance(weights, int) and weight is None and not options.mean_response:
             raise Refusal(_("The rows have weights, so give the sample’s with --sample-weight."))
         samples = (tuple(number(options, "--inverse", y) for y in ys) for ys in options.inverse)
-        questions = tuple(Question(readings, options.mean_response, weight) for readings in samples)
+        asked = map(kind_called(document.spec.kind).asked, samples)
+        questions = tuple(Question(readings, options.mean_response, weight) for readings in asked)
         document = replace(document, questions=questions, samples=())
     if options.test_fraction is not None or options.seed is not None:
         split = document.split or Split()
