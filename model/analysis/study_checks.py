@@ -134,13 +134,15 @@ class Checks:
         stack = Fix(_("Stack them"), partial(_stack_as_response, keys=[c.key for c in family]))
         each = [Fix(c.name, partial(_with_response, key=c.key)) for c in possible if not across]
         message = _("Several columns could hold the results: {names}.")
-        options = _(
-            "Choose one with --y, or use batches, replicates or times together with {option}."
+        options = (
+            _("Choose one with --y, or use batches, replicates or times together with {option}.")
+            if together
+            else _("Choose one with {option}.")
         )
         yield Offer(
             message.format(names=shaping.quoted([column.name for column in possible])),
             [*([stack] if together else []), *each[:MOST_RESPONSES]],
-            options.format(option=offers.stack_option(family)),
+            options.format(option=offers.stack_option(family) if together else "--y"),
         )
 
     def _has_few_values(self, column: Column) -> bool:

@@ -37,11 +37,17 @@ def _since(cells: Cells, own: datetime | None, origin: datetime | None) -> Cells
     return Cells(cells.numbers + (own - origin) / DAY, cells.texts) if own and origin else cells
 
 
+def loaded_in_turn(parts: Sequence[Column], counts: Sequence[int]) -> Column:
+    """Like the first part, with the cells that each had when it was loaded."""
+    pairs, origin = zip(parts, counts, strict=True), parts[0].origin
+    cells = [_since(part.original.read(slice(0, n)), part.origin, origin) for part, n in pairs]
+    layers = Layers(_joined(cells))
+    return replace(parts[0], original=layers, current=layers)
+
+
 def _under_one_another(parts: Sequence[Column], count: int) -> Column:
     """Like the first part. What was changed since loading stays known as changed."""
-    origin = parts[0].origin
-    loaded = [_since(part.original.read(slice(0, count)), part.origin, origin) for part in parts]
-    original = Layers(_joined(loaded))
+    origin, original = parts[0].origin, loaded_in_turn(parts, [count] * len(parts)).original
     changed = [part.changed_ids() for part in parts]
     ids = np.concatenate([own + place * count for place, own in enumerate(changed)])
     pairs = zip(parts, changed, strict=True)

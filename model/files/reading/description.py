@@ -24,7 +24,7 @@ def describe(table: Table, options: ReadOptions) -> str:
         parts.append(_("sheet “{name}”").format(name=options.sheet))
     if options.header_row == 0:
         parts.append(_("no header"))
-    elif options.header_row != 1:
+    elif options.header_row not in (None, 1):
         parts.append(_("header on line {line}").format(line=options.header_row))
     if options.separator:
         wording = _SEPARATORS.get(options.separator, N_("separated by “{separator}”"))

@@ -11,6 +11,7 @@ from model.files.reading.cells.scan import Scan
 from model.files.reading.description import describe
 from model.files.reading.limits import check_file_size
 from model.files.reading.results import Imported, ReadOptions
+from model.files.reading.sheets.siblings import joined
 from model.files.reading.structure.titles import stated_storage
 from model.files.reading.text.delimited import no_table, scan_delimited, to_utf8
 from model.files.reading.workbook import is_workbook, scan_workbook
@@ -33,12 +34,15 @@ def read_table(path: Path, options: ReadOptions = _WORK_IT_OUT) -> Imported:
         data = _contents(path)
         digest = pool.submit(_digest, data)
         if is_workbook(data):
-            assembly, scans, sheets = scan_workbook(data, options)
+            scanned, sheets = scan_workbook(data, options)
         else:
             data, encoding = to_utf8(data, options.encoding)
-            assembly, scans = scan_delimited(data, replace(options, encoding=encoding))
+            scanned = [scan_delimited(data, replace(options, encoding=encoding))]
     del data
-    return _imported(assembly, scans, options, sheets, digest.result())
+    parts = [_imported(*part, options, sheets, digest.result()) for part in scanned]
+    if len(parts) == 1:
+        return parts[0]
+    return joined(parts, [assembly.layout for assembly, _scans in scanned])
 
 
 def read_text(text: str, options: ReadOptions = _WORK_IT_OUT) -> Imported:

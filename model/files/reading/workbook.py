@@ -4,6 +4,7 @@ from model.files.reading.assembly import Assembly
 from model.files.reading.cells.scan import Scan
 from model.files.reading.results import ReadOptions
 
+Scanned = tuple[Assembly, list[Scan]]
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -12,14 +13,16 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _COMPOUND_FILE))
 
 
-def scan_workbook(data: bytes, options: ReadOptions) -> tuple[Assembly, list[Scan], list[str]]:
-    """Also returns the names of the sheets."""
+def scan_workbook(data: bytes, options: ReadOptions) -> tuple[list[Scanned], list[str]]:
+    """One sheet, or those of one study. Also returns the names of all sheets."""
     # Their libraries would slow down every launch.
     from model.files.reading.sheets.books import open_book, refusing_damage
-    from model.files.reading.sheets.choice import chosen_grid, sheet_names
+    from model.files.reading.sheets.choice import chosen_grid, sheet_names, sibling_grids
     from model.files.reading.sheets.table import scan_sheet
 
     with refusing_damage(data):
         book = open_book(data)
         grid = chosen_grid(book, options.sheet)
-        return *scan_sheet(grid, options), sheet_names(book)
+        first = scan_sheet(grid, options)
+        others = sibling_grids(book, grid.name, first[0].layout) if options.sheet is None else []
+        return [first, *(scan_sheet(other, options) for other in others)], sheet_names(book)

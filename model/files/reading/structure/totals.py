@@ -35,11 +35,24 @@ def find_totals(scans: Sequence[Scan], numbers: Sequence[Floats]) -> Ints:
             closes = all(_agreement(numbers, row, suspects, 1.0) > 0.5 for row in rows)
         if closes or all(_agreement(numbers, row, suspects, 0.01) > 0.5 for row in rows):
             certain.update(rows)
+    certain |= _statistics_beside(scans, certain)
     if certain & closing:
         certain |= closing
     if not certain and _ends_in_bare_total(scans, numbers):
         certain.add(len(scans[0]) - 1)
     return np.array(sorted(certain), np.intp)
+
+
+def _statistics_beside(scans: Sequence[Scan], totals: set[int]) -> set[int]:
+    """The rows such as SD and %RSD that follow a mean."""
+    found = set()
+    for total in sorted(totals)[:_MOST_SUBTOTALS]:
+        for row in range(total + 1, min(total + _LONGEST_SUMMARY, len(scans[0]))):
+            labelled = (scan for scan in scans if words.TOTAL.fullmatch(scan.text_at(total)))
+            if not any(words.STATISTIC.fullmatch(scan.text_at(row)) for scan in labelled):
+                break
+            found.add(row)
+    return found
 
 
 def _closing_summary(scans: Sequence[Scan], suspects: set[int]) -> set[int]:
