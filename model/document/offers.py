@@ -62,7 +62,7 @@ def series_offer(column: Column, labels: Sequence[str]) -> Offer:
 
 
 def where_option(column: Column, labels: Sequence[str]) -> str:
-    return " ".join(f'--where "{column.name}={label}"' for label in labels[:MOST_CHOICES])
+    return " ".join(f'--where "{column.name}={label}"' for label in labels[: shaping.MOST_NAMED])
 
 
 def condition_offer(column: Column, groups: Sequence[tuple[str, ...]]) -> Offer:
@@ -141,11 +141,39 @@ def _mixed_samples(document: Document, column: Column) -> Offer | None:
         return None
     ids = table.order.ids[: roles.LOOKED_AT]
     counts = Counter(column.labels(ids[np.isfinite(table.column(key).numbers(ids))]).tolist())
-    standards = [label for label in counts if roles.is_standard_label(label) and counts[label] > 2]
-    if not standards or not any(map(roles.is_control_label, counts)):
+    if kept := roles.labels_in_use(column, [*counts]):
+        message, label = _("“{name}” marks some rows as not to be used."), _("Do without them")
+    else:
+        kept = [*filter(roles.is_standard_label, counts)]
+        if sum(map(counts.__getitem__, kept)) < 3 or not any(map(roles.is_control_label, counts)):
+            return None
+        message, label = _("“{name}” marks only some rows as standards."), _("Only the standards")
+    return Offer(
+        message.format(name=column.name),
+        [Fix(label, partial(shaping.only_where, key=column.key, labels=kept))],
+        _("Choose the rows with {option}.").format(option=where_option(column, kept)),
+    )
+
+
+def _fill_offer(document: Document) -> Offer | None:
+    """Where each x stands only beside the first of its replicates."""
+    table, key, y = document.table, document.plotted, document.spec.y
+    if key is None or y is None:
         return None
-    message = _("“{name}” marks only some rows as standards ({values}); the others are controls.")
-    return _choice_offer(message, column, standards)
+    ids, column = table.order.ids[: roles.LOOKED_AT], table.column(key)
+    blank = column.labels(ids[np.isfinite(table.column(y.columns[0]).numbers(ids))]) == ""
+    gaps = np.diff(np.flatnonzero(~blank))
+    if len(gaps) < 2 or gaps.min() < 2 or blank[0]:
+        return None
+    return Offer(
+        _("“{name}” seems to be written once for each group of replicates.").format(
+            name=column.name
+        ),
+        [Fix(_("Fill from above"), partial(shaping.filled_down, keys=[key]))],
+        _("Fill it in, or take the value above with {option}.").format(
+            option=f'--fill-down "{column.name}"'
+        ),
+    )
 
 
 def evident_offer(document: Document) -> Offer | None:
@@ -158,4 +186,4 @@ def evident_offer(document: Document) -> Offer | None:
         for column in table.columns
         if column.key not in taken
     )
-    return stack_offer(document) or next(filter(None, mixtures), None)
+    return stack_offer(document) or _fill_offer(document) or next(filter(None, mixtures), None)

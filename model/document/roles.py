@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from model.document import storage
+from model.document.standards import calibration_axes, is_concentration
 from model.parsing.times import (
     TimeUnit,
     is_start,
@@ -51,8 +52,7 @@ _ARTICLE = re.compile(
     r"|sản phẩm|bao bì|quy cách)\b"
 )
 _COUNTER = re.compile(r"(cal\w* |std |standard )?(level|point|no\.?)|std|standard|mức|điểm|chuẩn")
-_CONCENTRATION = re.compile(r"\b(conc\w*|amount|nominal|nồng độ)\b")
-_STANDARD = re.compile(r"(std|standard|cal|calibrator|calibration|chuẩn)s?")
+_STANDARD = re.compile(r"(std|standard|cal|calibrator|calibration|chuẩn)s?([-_#. ]*\d.*)?")
 _NUMBERING = re.compile(r"\d+|\b(?:[a-h]|i{2,3}|iv)\b")
 _REMARK = re.compile(r"\b(notes?|remarks?|comments?|status|conclusion|ghi chú|kết luận)\b")
 
@@ -120,7 +120,20 @@ def is_standard_label(label: str) -> bool:
 
 
 def is_control_label(label: str) -> bool:
-    return bool(re.match(r"([lmh]?qc|quality control|check|kiểm tra)\b", _words(label)))
+    """Whether it marks a control or an unknown, which is read from the line."""
+    words = r"([lmh]?qc|quality control|check|kiểm tra|unk(nown)?|sample|(mẫu )?thử)\b"
+    return bool(re.match(words, _words(label)))
+
+
+def labels_in_use(column: Column, labels: Sequence[str]) -> list[str]:
+    """Where a column such as Use or Excluded says yes or no, the answers that keep a row."""
+    yes = [label for label in labels if re.fullmatch(r"y(es)?|true|có", name_key(label))]
+    no = [label for label in labels if re.fullmatch(r"no?|false|không", name_key(label))]
+    if not (yes and no):
+        return []
+    if re.fullmatch(r"(used?|included?|sử dụng)( record| in cal\w*)?\??", _words(column.name)):
+        return yes
+    return no if re.fullmatch(r"(excluded?|omit|loại bỏ)\??", _words(column.name)) else []
 
 
 def may_be_result(column: Column) -> bool:
@@ -318,9 +331,12 @@ def default_axes(table: Table) -> tuple[Column | None, Column | None]:
     results = [c for c in numeric if may_be_result(c)]
     if results and (time := study_time(table)):
         return results[-1], time
+    if len(numeric) > 2 and (axes := calibration_axes(numeric, table.order.ids[:LOOKED_AT])):
+        mean = filter(is_mean, numeric[numeric.index(axes[0]) + 1 :][:1])
+        return next(mean, axes[0]), own_column(table, *axes)
     y = next((c for c in reversed(numeric) if c.origin is None and not c.rule.times), None)
     others = [c for c in numeric if c is not y]
     if others and _COUNTER.fullmatch(_words(others[0].name)):  # Level 1, 2, 3 beside what they are
-        others.sort(key=lambda column: not _CONCENTRATION.search(_words(column.name)))
+        others.sort(key=lambda column: not is_concentration(column))
     x = next((c for c in others if not is_identifier(c)), next(iter(others), None))
     return y, own_column(table, y, x) if x and y else x
