@@ -14,6 +14,7 @@ from model.analysis.analysis import Analysis
 from model.analysis.holdout import Loss
 from model.document.document import Document, View
 from model.support.arrays import Floats
+from model.support.i18n import language
 from model.teaching.descent import Descent, Method
 from model.teaching.game import Game
 from model.teaching.lessons.judging import Reply
@@ -98,9 +99,10 @@ class Classroom(QObject):
         """For the work that is being opened, so that nothing hidden shows in between."""
         self.own_function = "", "1"
         """With its noise, as the teacher typed them. It lasts from one game to the next."""
-        self._spec = session.document.spec
+        self._spec, self._language = session.document.spec, language()
         session.replaced.connect(self._wipe)
         session.committed.connect(self._follow_model)
+        session.committed.connect(self._follow_language)
 
     def _wipe(self) -> None:
         self.board, self._coming = self._coming or Board(), None
@@ -111,6 +113,14 @@ class Classroom(QObject):
         if self._session.document.spec != self._spec:
             self._spec = self._session.document.spec
             self.set(descent=None)
+
+    def _follow_language(self) -> None:
+        """A step speaks of columns by name, so an untouched table gets the new names."""
+        was, self._language = self._language, language()
+        play, work = self.board.play, self._session.work
+        if was != self._language and play and not (work.history.count() or work.project_path):
+            self._coming = self.board
+            self._session.open(replace(_scene_of(play)[0], view=work.view), aside=True)
 
     def set(self, **changes: Any) -> None:
         self.board = replace(self.board, **changes)

@@ -50,6 +50,7 @@ def assert_in_view(student):
     assert bar.text.width() > 900
     assert bar.text.height() >= bar.text.heightForWidth(bar.text.width())
     assert student.app.panes.centre.height() > 400
+    assert student.app.panes.panel.isHidden() or student.app.panes.splitter.sizes()[2] > 350
 
 
 @pytest.mark.parametrize(
@@ -90,6 +91,33 @@ def test_the_first_lesson_opens_on_a_table_points_and_a_line(app, student, prese
     assert not (view.confidence_band or view.prediction_band or view.residuals)
     for part in panes.panel, panes.panel.header.equation, panes.model_bar:
         assert not part.isVisible()
+
+
+@pytest.mark.parametrize("presenting", [False, True])
+def test_the_panel_comes_back_after_steps_without_it(app, student, presenting):
+    if presenting:
+        app.do("presentation")
+    before = app.panes.panel.width()
+    student.starts(lessons()[0])
+    student.starts(lessons()[4])
+    assert app.panes.splitter.sizes()[2] > 350
+    student.starts(lessons()[0])
+    student.presses(student.bar.leave)
+    assert app.panes.splitter.sizes()[2] == before
+
+
+def test_a_panel_that_was_collapsed_opens_for_a_step_that_needs_it(app, student):
+    app.panes.splitter.setSizes([200, 1000, 0])
+    student.starts(lessons()[4])
+    assert app.panes.splitter.sizes()[2] > 350
+
+
+def test_closing_in_a_step_without_the_panel_does_not_collapse_it(app, student):
+    app.panes.splitter.moveSplitter(250, 1)
+    student.starts(lessons()[0])
+    app.do("dark")  # The widths are remembered as on closing.
+    student.presses(student.bar.leave)
+    assert app.panes.splitter.sizes()[2] > 350
 
 
 def test_turning_the_intercept_off_is_no_way_to_flatten_the_line(app, student):
@@ -200,6 +228,7 @@ def test_a_solved_step_stays_solved_in_another_language(app, student):
     app.write("-11.4\n")
     app.do("language.vi")
     assert "hệ số góc" in student.feedback
+    assert app.equation.startswith("Hoạt lực")
     assert app.panes.panel.header.equation.isVisible()
 
 

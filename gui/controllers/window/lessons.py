@@ -110,7 +110,7 @@ class LessonController(QObject):
         bar.offer(_("Check") if waiting else _("Continue"), buttons)
         if play.solved:
             found, colours = conclusion(step, play.reply.chosen), theme.current()
-            bar.display_feedback(found.text, colours.accent if found.right else colours.warning)
+            bar.display_feedback(found.text, colours.data if found.right else colours.warning)
 
     def _show_end(self, play: Play) -> None:
         if left := play.progress.left(play.lesson):

@@ -102,7 +102,7 @@ class Panes(QWidget):
             self.splitter.addWidget(pane)
         self.splitter.setCollapsible(1, False)
         self.splitter.setStretchFactor(1, 1)
-        self.panes_chosen = False
+        self.panes_chosen, self._panel_width = False, PANEL_WIDTH
         self.splitter.splitterMoved.connect(self._note_choice)
         self.table.width_wanted.connect(self._make_room_for_table)
         self.splitter.setSizes([TABLE_WIDTH, 600, PANEL_WIDTH])
@@ -132,12 +132,20 @@ class Panes(QWidget):
         """Those of `Part`s, and "table", "panel" and "toolbar". All else is shown again."""
         if names != self._hidden:
             self._hidden = names
+            self._show_panel("panel" not in names)
             self.show_table("table" not in names if names else not self._presenting)
             self._house_header(self._above if "panel" in names else self.panel.parts)
-            self.panel.setHidden("panel" in names)
             self._tools.setHidden("toolbar" in names)
             self._hide_named_parts()
             self._make_room_for_panel(self.panel.page)
+
+    def _show_panel(self, shown: bool) -> None:
+        """It comes back as wide as it was, and opens if it was collapsed."""
+        if self.panel.isVisible():
+            self._panel_width = self.splitter.sizes()[2] or self._panel_width
+        self.panel.setVisible(shown)
+        if shown and self.isVisible():
+            self._give_width(2, self._panel_width)
 
     def _house_header(self, layout: QVBoxLayout) -> None:
         """Without the panel, the equation stands above the plot."""
@@ -170,8 +178,13 @@ class Panes(QWidget):
     def _give_width(self, pane: int, width: int) -> None:
         """At the centre's cost."""
         sizes = self.splitter.sizes()
-        sizes[1] -= width - sizes[pane]
         sizes[pane] = width
+        handles = sum(side.isVisibleTo(self) for side in (self.table, self.panel))
+        sizes[1] = (
+            self.splitter.width() - handles * self.splitter.handleWidth() - sizes[0] - sizes[2]
+        )
+        if self.panel.isHidden():  # A width of 0 would be remembered as the user's choice.
+            sizes[2] = self._panel_width
         self.splitter.setSizes(sizes)
 
     def pictures(self) -> list[QWidget]:
