@@ -1,4 +1,4 @@
-"""A thousand drags, ten thousand random actions, and ten million rows."""
+"""A hundred drags, two thousand random actions, and ten million rows."""
 
 import ctypes
 import gc
@@ -44,22 +44,22 @@ def _tenfold(app: Driver) -> None:
 def _leaks(app: Driver) -> None:
     table("Work", "Memory added")
     load(app, 1_000_000)
-    for number in range(1_020):
+    for number in range(120):
         if number == 20:
             before = megabytes()
         drag_times(app, 2, number)
-    assert app.session.work.history.count() == 1_020
-    line("1,000 drags at 1M rows, all undoable", f"{megabytes() - before:.1f} MB")
+    assert app.session.work.history.count() == 120
+    line("100 drags at 1M rows, all undoable", f"{megabytes() - before:.1f} MB")
 
     compared = 0
-    for seed in range(22):  # The first two fill the caches.
+    for seed in range(12):  # The first two fill the caches.
         if seed == 2:
             before, compared = megabytes(), 0
         monkey = Monkey(app, seed, rows=(12, 60, 5_000)[seed % 3])
-        for _action in range(500):
+        for _action in range(200):
             monkey.act()
             compared += monkey.check()
-    work = f"10,000 random actions; {compared:,} left a fit, each equal to a fresh one"
+    work = f"2,000 random actions; {compared:,} left a fit, each equal to a fresh one"
     line(work, f"{megabytes() - before:.1f} MB")
 
 

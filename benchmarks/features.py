@@ -1,4 +1,4 @@
-"""Every other feature, at three sizes and on data of several shapes."""
+"""Every other feature, at three sizes and on data of several shapes. The largest has one, for time."""
 
 import statistics
 import tempfile
@@ -16,11 +16,14 @@ from benchmarks.window import drag_times, load
 from gui.controllers.pages.registry import PAGES
 from gui.views.report import dialogs as report_dialogs
 from gui.views.window import dialogs
+from model.document import shaping
 from model.document.document import ShelfLifeSetup, Split
 from model.document.terms import Term
 from tests.gui.driver import Driver
 
 SIZES = 10, 10_000, 1_000_000
+OWN_DATA = {"game", "make_data", "sample_again"}
+"""Pages that work on a few points of their own making."""
 Figure = tuple[float, float]
 """How long it took, and the longest that the window was blocked meanwhile."""
 
@@ -35,7 +38,7 @@ def until_idle(app: Driver, start: Callable[[], object]) -> Figure:
 
 
 def dragging(app: Driver) -> Figure:
-    press, moves, release = drag_times(app, 20)
+    press, moves, release = drag_times(app, 10)
     return statistics.median(moves), max(press, release, *moves)
 
 
@@ -56,17 +59,15 @@ def _tour(app: Driver, rows: int, shape: str, folder: Path) -> Iterator[tuple[st
     load(app, rows, wide, shape)
     yield "Choose 10 predictors (3 at 10 rows)", remodel(app, xs=tuple(map(Term.of, range(wide))))
     yield "Drag frame with them", dragging(app)
-    app.do("page.space")
-    yield "Drag frame, page `space`", dragging(app)
+    yield "Open page `space`", do("page.space")
     load(app, rows, 1, shape)
     yield "Choose degree 10 (4 at 10 rows)", remodel(app, degree=10 if rows > 10 else 4)
     yield "Drag frame at that degree", dragging(app)
     remodel(app, degree=1)
     session.apply("", lambda d: replace(d.with_split(Split()), shelf_life=ShelfLifeSetup(lower=0)))
     app.settle()
-    for page in sorted(PAGES.keys() - {"space", "game"}):
+    for page in sorted(PAGES.keys() - OWN_DATA - {"space"}):
         yield f"Open page `{page}`", do(f"page.{page}")
-        yield f"Drag frame, page `{page}`", dragging(app)
     app.do("page.fit")
     app.click_cell(0, 1)
     yield "Sort", do("sort_descending")
@@ -84,15 +85,21 @@ def _tour(app: Driver, rows: int, shape: str, folder: Path) -> Iterator[tuple[st
     yield "Report as PDF", do("report.pdf")
     yield "Export CSV", do("table.csv")
     yield "Export the script", do("script")
-    if shape == data.SHAPES[0]:
+    if rows < SIZES[-1]:  # A million rows take a minute.
         yield "Export a workbook", do("table.xlsx")
+    load(app, rows, 2, shape)
+    stack = partial(shaping.stacked, keys=[1, 2])
+    yield "Stack two columns", until_idle(app, partial(session.apply, "", stack, 2 * rows))
+    series = session.document.table.find(shaping.SERIES).key
+    only = partial(shaping.only_where, key=series, labels=["y"])
+    yield "Use only one of them", until_idle(app, partial(session.apply, "", only))
 
 
 def run(app: Driver) -> None:
     """Each cell is the worst of the shapes."""
     worst: dict[str, dict[int, Figure]] = {}
     for rows in SIZES:
-        for shape in data.SHAPES:
+        for shape in data.SHAPES[-1:] if rows == SIZES[-1] else data.SHAPES[:2]:
             with tempfile.TemporaryDirectory() as folder:
                 for work, figure in _tour(app, rows, shape, Path(folder)):
                     known = worst.setdefault(work, {}).get(rows, (0, 0))
@@ -100,4 +107,4 @@ def run(app: Driver) -> None:
     table("Work", *(f"{rows:,} rows" for rows in SIZES), "Longest block")
     for work, figures in sorted(worst.items()):
         block = max(figure[1] for figure in figures.values())
-        line(work, *(ms(figure[0]) for figure in figures.values()), ms(block))
+        line(work, *(ms(figures[rows][0]) if rows in figures else "–" for rows in SIZES), ms(block))

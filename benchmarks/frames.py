@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from benchmarks import tables
+from benchmarks.features import OWN_DATA
 from benchmarks.timing import line, ms, table
 from benchmarks.window import drag_times, load, load_kind
 from gui.controllers.pages.registry import PAGES
@@ -15,7 +16,7 @@ from model.document.terms import Term
 from model.kinds.registry import KINDS
 from tests.gui.driver import Driver
 
-SIZES, FRAMES, TURNS, TARGET = (100, 1_000_000), 12, 3, 1.5
+SIZES, FRAMES, TARGET = (100, 1_000_000), 20, 1.5
 
 
 def _state(app: Driver) -> str:
@@ -32,33 +33,24 @@ def _state(app: Driver) -> str:
     return ", ".join(note for note, applies in notes.items() if applies)
 
 
-def _frame(app: Driver, states: set[str]) -> float:
-    moves = drag_times(app, FRAMES, before_release=lambda: states.add(_state(app)))[1]
-    app.do("undo")
-    return statistics.median(moves)
+def _frame(app: Driver) -> tuple[float, str]:
+    states: list[str] = []
+    moves = drag_times(app, FRAMES, before_release=lambda: states.append(_state(app)))[1]
+    return statistics.median(moves), states[0]
 
 
-def _against_line(app: Driver, prepare: Callable[[], None]) -> tuple[float, float, str]:
-    """The frame, its ratio to that of a line at 100 rows, and its state. The two take turns."""
-    prepare()
-    work, states, turns = app.session.work, set(), []
+def _line_frame(app: Driver) -> float:
     load(app, 100)
-    reference = app.session.work
-    for _turn in range(TURNS):
-        times = []
-        for opened in reference, work:
-            app.session.open(opened)
-            app.settle()
-            times.append(_frame(app, states if opened is work else set()))
-        turns.append((times[1] / times[0], times[1]))
-    ratio, frame = sorted(turns)[TURNS // 2]
-    return frame, ratio, max(states)
+    return _frame(app)[0]
 
 
 def _row(app: Driver, name: str, prepare: Callable[[int], None], target: float | None) -> None:
-    cells = []
+    """Each frame is set against a line's at 100 rows, timed just before and just after it."""
+    cells, after = [], _line_frame(app)
     for rows in SIZES:
-        frame, ratio, state = _against_line(app, partial(prepare, rows))
+        prepare(rows)
+        (frame, state), before, after = _frame(app), after, _line_frame(app)
+        ratio = 2 * frame / (before + after)
         missed = ", **missed**" if target and ratio > target else ""
         cells += [f"{ms(frame)}, {ratio:.2f}×{missed}", state]
     line(f"`{name}`", *cells)
@@ -87,5 +79,5 @@ def run(app: Driver) -> None:
         _row(app, name, partial(load_kind, app, kind), None if name == "formula" else TARGET)
     table("Page", *columns)
     for name in PAGES:
-        if name != "game":  # It deals its own few points, which cannot be dragged.
+        if name not in OWN_DATA:
             _row(app, name, partial(load_page, app, name), None)

@@ -19,7 +19,7 @@ from model.kinds.kind import Kind
 from model.kinds.registry import with_model
 from tests.gui.driver import PLAIN, Driver
 
-FRAMES = 60
+FRAMES = 40
 ACTIONS, STEPS = ("Press", "Release", "Cell edit", "Undo"), ("Pan step", "Zoom step")
 
 

@@ -117,7 +117,7 @@ class Session(QObject):
         self.analysis = Analysis(work.document)
         """Of the document on show, a preview included. Read its results only if not `pending`."""
         self.pending = self.previewing = False
-        self._drag: Drag | None = None
+        self.drag: Drag | None = None
         self.open(work)
 
     @property
@@ -126,7 +126,7 @@ class Session(QObject):
 
     @property
     def moving_row(self) -> int | None:
-        return self._drag.row if self._drag else None
+        return self.drag.row if self.drag else None
 
     @property
     def own_work(self) -> OpenDocument:
@@ -138,7 +138,7 @@ class Session(QObject):
         self.work, self.selection = work, NO_ROWS
         self.undo_group.addStack(work.history)
         self.undo_group.setActiveStack(work.history)
-        self.previewing, self._drag = False, None
+        self.previewing, self.drag = False, None
         self._analyse(Analysis(work.document))
         for dropped in earlier - {work, self.set_aside}:
             self.undo_group.removeStack(dropped.history)
@@ -195,13 +195,13 @@ class Session(QObject):
     def begin_preview(self, row: int | None = None) -> None:
         """If only one `row` will move, each refit costs the same whatever the table's size."""
         self.previewing = True
-        self._drag = None if row is None or self.pending else self.analysis.drag(row)
+        self.drag = None if row is None or self.pending else self.analysis.drag(row)
 
     def preview(self, change: Change) -> None:
         if self.previewing:
             document = change(self.work.document)
             self._analyse(
-                self._drag.at(document) if self._drag else self.analysis.following(document)
+                self.drag.at(document) if self.drag else self.analysis.following(document)
             )
             self.changed.emit()
 
@@ -216,7 +216,7 @@ class Session(QObject):
 
     def _install(self, document: Document) -> None:
         reshaped = document.table.order is not self.work.document.table.order
-        self.work.document, self.previewing, self._drag = document, False, None
+        self.work.document, self.previewing, self.drag = document, False, None
         if reshaped:
             self.selection = self.selection[document.table.order.positions(self.selection) >= 0]
         try:

@@ -98,9 +98,8 @@ class Gestures(QObject):
             self._session.begin_preview()
         elif points is not None and self._axes():
             self._start = float(points.x[target.number]), float(points.y[target.number])
-            adjusted = points.setting.adjusted_for
-            self._trials = self._session.analysis.drag(target.number) if adjusted else None
             self._session.begin_preview(target.number)
+            self._trials = self._session.drag if points.setting.adjusted_for else None
             self._drawing.lift(target.number)
 
     def _drag(self, dx: float, dy: float) -> None:

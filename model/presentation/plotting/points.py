@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from model.analysis.analysis import Analysis
-from model.analysis.shelf_life import ShelfLife
 from model.document.axes import Axis
 from model.document.rows import Classes, RowReader, RowValues
 from model.kinds.linear.factors import stale_blocks
@@ -23,6 +22,9 @@ from model.support.arrays import Floats, Texts
 from model.support.lazy import lazy
 from model.support.progress import checkpoint
 from model.table.cells import union
+
+if TYPE_CHECKING:
+    from model.analysis.shelf_life import ShelfLife
 
 Kinds = NDArray[np.uint8]
 MOST_GHOSTS = 300
