@@ -1,4 +1,4 @@
-"""Every other feature, at three sizes and on data of several shapes. The largest has one, for time."""
+"""Every other feature, at three sizes and on data of several shapes."""
 
 import statistics
 import tempfile
