@@ -82,6 +82,8 @@ class _Parser:
     def read(self) -> Expression:
         self._skip_left_side()
         root = self._expression(SUM)
+        if self._parameters and self._next() == "=":
+            raise self._error(_("Type only the right side here, and choose the left side as y."))
         if self._next():
             raise self._unexpected()
         expression = Expression(root)

@@ -116,8 +116,8 @@ def classes_of(table: Table, spec: ModelSpec) -> Classes:
         return classes
     if label_key(positive) == label_key(labels[0]):
         return Classes(column.key, second, first)
-    message = _("“{name}” is not one of {choices}")
-    raise Refusal(message.format(name=positive, choices=", ".join(labels)))
+    message = _("The class that counts as 1 must be “{first}” or “{second}”, not “{name}”.")
+    raise Refusal(message.format(name=positive, first=labels[0], second=labels[1]))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -120,3 +120,11 @@ def test_options_that_do_not_go_together_say_where_they_belong(kind, options, wo
 
 def test_a_named_curve_of_a_text_column_blames_the_text():
     assert "“g” holds text" in refusal_of(data_of(40), "power", y="rise", xs=["g"])
+
+
+def test_a_transformed_left_side_is_sent_to_y():
+    assert "as y" in refusal_of(data_of(40), "formula", {"formula": "log(rise) = a + b*x"}, y="z")
+
+
+def test_an_unknown_positive_class_is_refused_by_its_role():
+    assert "counts as 1" in refusal_of(data_of(40), "logistic", {"positive": "yes"}, y="label")
