@@ -18,6 +18,7 @@ from model.document.terms import MOST_DEGREE, Term
 from model.refusal import Refusal
 from model.support.arrays import Ints
 from model.support.i18n import _
+from model.support.lazy import lazy
 from model.table import RowSet, Table
 
 RowWeights = int | Literal["1/x", "1/x^2"] | None
@@ -65,11 +66,11 @@ class ModelSpec:
             return replace(new, y=next(freed, None))
         return new
 
-    @property
+    @lazy
     def predictors(self) -> tuple[int, ...]:
         return tuple(dict.fromkeys(key for term in self.xs for key in term.columns))
 
-    @property
+    @lazy
     def columns(self) -> tuple[int, ...]:
         """The keys of all columns that the fit reads."""
         weights = (self.weights,) if isinstance(self.weights, int) else ()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -26,8 +27,13 @@ from model.teaching.nature import Nature
 
 MOST_SAMPLES, MOST_TRIED = 1_000, 12
 TEST_POINTS, DENSE_POINTS = 1_000, 2_000
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(120)
-"""They average exactly over the range, even the wild ends of a high degree."""
+_NODES = 120
+
+
+@functools.cache
+def _quadrature() -> tuple[Floats, Floats]:
+    """Nodes and weights that average exactly over the range, even a high degree's wild ends."""
+    return np.polynomial.legendre.leggauss(_NODES)
 
 
 class Trial(NamedTuple):
@@ -103,7 +109,7 @@ class Experiment:
 
     @lazy
     def grid(self) -> Floats:
-        return self._along((_NODES + 1) / 2)
+        return self._along((_quadrature()[0] + 1) / 2)
 
     @lazy
     def truth(self) -> Floats:
@@ -196,16 +202,16 @@ class Samples:
 
     @lazy
     def curves(self) -> Floats:
-        return np.array([trial.curve for trial in self.trials]).reshape(-1, len(_NODES))
+        return np.array([trial.curve for trial in self.trials]).reshape(-1, _NODES)
 
     @lazy
     def errors(self) -> Errors | None:
         """None until there are two fits, which is the least that can vary."""
         if len(self.trials) < 2:
             return None
-        experiment = self.experiment
-        gap = (self.curves.mean(0) - experiment.truth) ** 2 @ _WEIGHTS / 2
-        spread = self.curves.var(0) @ _WEIGHTS / 2
+        experiment, weights = self.experiment, _quadrature()[1]
+        gap = (self.curves.mean(0) - experiment.truth) ** 2 @ weights / 2
+        spread = self.curves.var(0) @ weights / 2
         # The mean of a few wild fits strays by chance, and that is variance, not bias.
         chance = min(spread / (len(self.trials) - 1), gap)
         errors = (

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication, QMenu
 from gui.controllers.classroom import Classroom
 from gui.controllers.files.exports import Exports
 from gui.controllers.files.files import Files
-from gui.controllers.files.reports import Reports
 from gui.controllers.homework.homework import Homework
 from gui.controllers.pages.registry import PAGES, KeepsRows
 from gui.controllers.plot.figure import FigureController
@@ -136,9 +135,13 @@ class Actions(QObject):
             if (e.model == Linear.name) == linear
         )
 
+    def _report(self, suffix: str) -> None:
+        from gui.controllers.files.reports import Reports  # slow to import
+
+        Reports(self._session, self._window.view, self._window.exports).export(suffix)
+
     def _file_commands(self) -> dict[str, Command]:
         window, files, exports = self._window, self._window.files, self._window.exports
-        reports = Reports(self._session, window.view, exports)
         return {
             "new": files.new,
             "open": files.choose_and_open,
@@ -150,7 +153,7 @@ class Actions(QObject):
             "save_as": partial(window.homework.save, files.save_as, elsewhere=True),
             "set_homework": window.homework.setting.edit,
             "mark_homework": window.homework.mark,
-            **{f"report{suffix}": partial(reports.export, suffix) for suffix in (".pdf", ".html")},
+            **{f"report{suffix}": partial(self._report, suffix) for suffix in (".pdf", ".html")},
             **{f"picture{suffix}": partial(exports.picture, suffix) for suffix in FORMATS},
             **{
                 f"slide{suffix}": partial(
