@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,8 @@ import numpy as np
 from model.analysis.analysis import Analysis
 from model.analysis.profile import Point, Profile
 from model.document.document import Question
-from model.presentation.listing import LazyRows, Listing, Row
+from model.document.quantity import shown_label, with_quantity_names
+from model.presentation.listing import LazyRows, Listing, Row, Worded
 from model.stats.inverse import Interval
 from model.support.decimal_mark import listed
 from model.support.formatting import (
@@ -52,8 +54,8 @@ def response_column(profile: Profile) -> Column:
         )
         return Column(-1, f"P({name} = {positive})")
     if key is None:
-        return Column(-1, reader.response.label(reader.table, typeset=True))
-    return reader.columns[key]
+        return Column(-1, shown_label(reader.table, reader.response))
+    return with_quantity_names(reader.table).column(key)
 
 
 def has_intervals(profile: Profile) -> bool:
@@ -126,8 +128,8 @@ def inverse_listing(title: str, profile: Profile, questions: Sequence[Question])
         question = questions[index]
         asked, answer = readings_text(question), inverse_answer(profile, question)
         if question.mean_response and has_reading_error(profile):
-            asked = _("{y} (limit)").format(y=asked)
-        return (question.name,) * named + (asked, *answer)
+            asked = Worded.by(lambda: _("{y} (limit)").format(y=readings_text(question)))
+        return (Worded.verbatim(question.name),) * named + (asked, *answer)
 
     x, y = profile.reader.columns[profile.column].name, response_column(profile).name
     header = (_("Sample"),) * named + (y, x, _("SE"), interval_title(profile), "")
@@ -183,7 +185,10 @@ def prediction_listing(
         _("{level} for a new reading").format(level=level),
         "",
     )
-    rows = [(point_text(profile, p), *prediction_row(profile, p, weight)) for p in points]
+    rows = [
+        (Worded.by(partial(point_text, profile, p)), *prediction_row(profile, p, weight))
+        for p in points
+    ]
     return Listing(_("Find y from x"), header, rows)
 
 

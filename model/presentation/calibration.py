@@ -10,8 +10,9 @@ from model.analysis.calibration import DetectionLimits, ReadBack, detection_limi
 from model.document.criteria import TITLES, Criteria
 from model.document.document import RowWeights
 from model.presentation.answers import response_column, x_scale
+from model.presentation.fit import sample_notes
 from model.presentation.listing import LazyRows, Listing, Row
-from model.support.arrays import Mask
+from model.support.arrays import Ints, Mask
 from model.support.decimal_mark import with_mark
 from model.support.formatting import NO_VALUE, format_number, format_percent
 from model.support.i18n import _, ngettext
@@ -31,6 +32,11 @@ def _rows_text(analysis: Analysis, back: ReadBack, rows: Mask) -> str:
 def _cap_notes(count: int) -> tuple[str, ...]:
     note = _("The first {shown:,} of {count:,} are listed. All of them count.")
     return (note.format(shown=MOST_LISTED, count=count),) if count > MOST_LISTED else ()
+
+
+def evenly_listed(count: int) -> Ints:
+    """The places of at most MOST_LISTED rows, from all over the table."""
+    return np.linspace(0, count - 1, min(count, MOST_LISTED)).round().astype(np.intp)
 
 
 def _percent(share: float) -> str:
@@ -178,14 +184,14 @@ def standards_listing(analysis: Analysis) -> Listing:
         )
         return (*cells, remark(place)) if remarked else cells
 
-    y = response_column(analysis.profile)
+    y, places = response_column(analysis.profile), evenly_listed(len(back.ids))
     header: Row = _("Row"), column.name, y.name, _("Found"), _("Recovery")
     tips = "", "", "", _("The x at which the fit gives this row’s y"), _("Found / nominal × 100 %")
     return Listing(
         _("Standards read back"),
         (*header, "") if remarked else header,
-        LazyRows(min(len(back.ids), MOST_LISTED), row),
-        _cap_notes(len(back.ids)),
+        LazyRows(len(places), lambda listed: row(places[listed])),
+        sample_notes(len(places), len(back.ids)),
         column_tips=tips,
     )
 

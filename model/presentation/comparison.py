@@ -11,6 +11,7 @@ from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
 from model.document.document import Footing, Pin
 from model.presentation.equation import equation
+from model.presentation.fit import figure_number
 from model.presentation.listing import Listing
 from model.refusal import Refusal
 from model.support.decimal_mark import with_mark
@@ -94,7 +95,7 @@ def _obstacle(was: Footing | None, now: Footing) -> str | None:
 
 def _verdict(was: float | None, now: float | None) -> str:
     if was is None or now is None:
-        return _("AICc needs some scatter, and a few more rows than weights.")
+        return _("AICc needs some scatter, and a few more rows than coefficients.")
     if abs(now - was) < TOO_CLOSE:
         text = _("AICc differs by only {gap}: the data support both fits alike.")
     elif now < was:
@@ -116,7 +117,7 @@ def comparison_listing(diagnostics: Diagnostics) -> Listing:
         """Only differences in AICc matter, so it keeps a decimal however large it is."""
         if key == "aicc" and key in figures:
             return format_number(round(figures[key], 1), 12)
-        return format_number(figures.get(key))
+        return figure_number(key, figures.get(key, math.nan))
 
     return Listing(
         title,

@@ -1,6 +1,7 @@
 """The fitted equation, and what goes with it."""
 
 from model.analysis.analysis import Analysis
+from model.document.quantity import shown_label
 from model.support.i18n import _
 
 
@@ -32,6 +33,6 @@ def conventions(analysis: Analysis) -> list[str]:
             text.format(weights=weights.replace("^2", "²"), name=analysis.table.column(x).name)
         )
     if analysis.profile.response.transformed:
-        name = analysis.reader.response.label(analysis.table, typeset=True)
+        name = shown_label(analysis.table, analysis.reader.response)
         notes.append(_("The equation, errors and R² are on the scale of {name}.").format(name=name))
     return notes if analysis.fit.objection else notes + analysis.fit.notes()

@@ -128,8 +128,8 @@ def _unlikely(finding: Finding, _remedies: Remedies) -> str:
 
 def _rare(finding: Finding, _remedies: Remedies) -> str:
     text = _(
-        "The rarer class has too few rows ({count}) for this many weights, so they and their "
-        "intervals are rough. Add rows, use fewer terms, or add a ridge penalty."
+        "The rarer class has too few rows ({count}) for this many terms, so the coefficients "
+        "and their intervals are rough. Add rows, use fewer terms, or add a ridge penalty."
     )
     return text.format(count=finding.total)
 
@@ -141,7 +141,7 @@ def _shrunk(_finding: Finding, _remedies: Remedies) -> str:
 def _collinear(finding: Finding, _remedies: Remedies) -> str:
     text = _(
         "“{name}” largely follows from the other predictors (VIF {vif}), "
-        "so its weight is poorly determined."
+        "so its coefficient is poorly determined."
     )
     return text.format(name=finding.term, vif=format_number(finding.inflation, 3))
 

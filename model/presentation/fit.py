@@ -51,11 +51,15 @@ def coefficients_listing(analysis: Analysis) -> Listing:
     )
 
 
+def figure_number(key: str, value: float) -> str:
+    """An R² of any kind gets the digits that tell it from 1."""
+    return format_number(value, 8 if "r2" in key and 0.9999 <= value < 1 else 4)
+
+
 def _figure_text(figure: Figure, provisional: bool) -> str:
     if provisional and math.isnan(figure.value):
         return PENDING
-    digits = 8 if figure.key == "r2" and 0.9999 <= figure.value < 1 else 4
-    return (ABOUT if provisional else "") + format_number(figure.value, digits)
+    return (ABOUT if provisional else "") + figure_number(figure.key, figure.value)
 
 
 def figures_listing(analysis: Analysis, mae: float | None) -> Listing:

@@ -8,6 +8,7 @@ from model.analysis.group_tests import group_tests
 from model.kinds.fitted import Figure
 from model.presentation.answers import level_text
 from model.presentation.findings import finding_texts
+from model.presentation.fit import figure_number
 from model.presentation.listing import Listing, Row
 from model.stats.inference import anova, variance_inflation
 from model.support.formatting import format_number
@@ -121,7 +122,7 @@ def leave_one_out_figures(diagnostics: Diagnostics) -> list[Figure]:
 def quality_listing(analysis: Analysis, diagnostics: Diagnostics | None = None) -> Listing:
     figures = analysis.fit.further_figures()
     figures += leave_one_out_figures(diagnostics) if diagnostics else []
-    rows = [(figure.label, format_number(figure.value)) for figure in figures]
+    rows = [(figure.label, figure_number(figure.key, figure.value)) for figure in figures]
     return Listing(_("Quality"), rows=rows, row_tips=tuple(figure.tip for figure in figures))
 
 

@@ -9,10 +9,32 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from model.support.decimal_mark import with_points
+from model.support.decimal_mark import decimal_points, with_points
 
 Row = tuple[str, ...]
 _NUMBER = re.compile(r"[-−]?\d+(\.\d+)?(e[-+−]?\d+)?( %)?")
+
+
+class Worded(str):
+    """A cell that holds more than numbers, and so must say how it is copied."""
+
+    copied: str
+
+    @classmethod
+    def verbatim(cls, label: str) -> Worded:
+        """The user's own text, even if it looks like a number."""
+        return cls.by(lambda: label)
+
+    @classmethod
+    def by(cls, write: Callable[[], str]) -> Worded:
+        cell = cls(write())
+        with decimal_points():
+            cell.copied = write()
+        return cell
+
+
+def _copied(cell: str) -> str:
+    return cell.copied if isinstance(cell, Worded) else with_points(cell)
 
 
 def spreadsheet_safe(text: str) -> str:
@@ -86,4 +108,4 @@ class Listing:
 
     def for_spreadsheet(self, separator: str = "\t") -> str:
         rows = [*self.grid, *((note,) for note in self.notes)]
-        return delimited((map(spreadsheet_safe, map(with_points, row)) for row in rows), separator)
+        return delimited((map(spreadsheet_safe, map(_copied, row)) for row in rows), separator)

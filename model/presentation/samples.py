@@ -28,6 +28,7 @@ from model.support.i18n import N_, _
 from model.support.progress import checkpoint
 from model.table import Column
 
+READING_DIGITS = 10
 _FLAGS = {
     Flag.BELOW_STANDARDS: N_("below range"),
     Flag.BELOW_QUANTITATION: N_("below LOQ"),
@@ -53,6 +54,17 @@ def readings_text(sample: Question) -> str:
     if not sample.parts:
         return plain_readings_text(sample)
     return "  ".join([*("|".join(map(format_in_full, p)) for p in sample.parts), *sample.unread])
+
+
+def _rounded(sample: Question) -> Question:
+    """For a table of results, which has no room for the 17 digits of a computed reading."""
+
+    def rounded(numbers: tuple[float, ...]) -> tuple[float, ...]:
+        return tuple(float(f"{number:.{READING_DIGITS}g}") for number in numbers)
+
+    return replace(
+        sample, readings=rounded(sample.readings), parts=tuple(map(rounded, sample.parts))
+    )
 
 
 def flag_text(flag: Flag | None) -> str:
@@ -95,7 +107,7 @@ def sample_texts(assay: Assay, sample: Question) -> SampleTexts:
     return SampleTexts(
         sample.name,
         format_number(factor, 6),
-        readings_text(sample),
+        readings_text(_rounded(sample)),
         values(1) or NO_VALUE,
         listed(format_number(found.se) for found in result.found) or NO_VALUE,
         values(factor) or NO_VALUE,

@@ -1,5 +1,7 @@
 """How the table was shaped, in words."""
 
+import numpy as np
+
 from model.document.shaping import quoted
 from model.support.arrays import Ints
 from model.support.i18n import N_, _
@@ -16,7 +18,7 @@ BELOW_LIMIT_CHOICES = {
 
 
 def row_list(numbers: Ints) -> str:
-    listed = ", ".join(map(str, numbers[:MOST_ROWS_NAMED].tolist()))
+    listed = ", ".join(map(str, np.sort(numbers)[:MOST_ROWS_NAMED].tolist()))
     if len(numbers) <= MOST_ROWS_NAMED:
         return listed
     return _("{rows} and {count:,} more").format(rows=listed, count=len(numbers) - MOST_ROWS_NAMED)

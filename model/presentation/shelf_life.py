@@ -8,11 +8,12 @@ import numpy as np
 from model.analysis.shelf_life import ShelfLife
 from model.analysis.study_columns import prepared
 from model.document.document import Document
+from model.document.quantity import shown_label
 from model.document.shaping import quoted
 from model.parsing.times import TimeUnit
 from model.presentation.answers import level_text
 from model.presentation.inference import format_p, source_row
-from model.presentation.listing import LazyRows, Listing, Row
+from model.presentation.listing import LazyRows, Listing, Row, Worded
 from model.presentation.shape import row_list
 from model.support.formatting import format_in_full, format_number
 from model.support.i18n import N_, _, ngettext
@@ -38,7 +39,7 @@ def time_text(result: ShelfLife, time: float) -> str:
 
 def study_title(document: Document) -> str:
     y = prepared(document).spec.y
-    return _("Stability of {name}").format(name=y.label(document.table, True)) if y else ""
+    return _("Stability of {name}").format(name=shown_label(document.table, y)) if y else ""
 
 
 def headline(result: ShelfLife) -> str:
@@ -217,7 +218,7 @@ def batches_listing(result: ShelfLife) -> Listing:
     def row(place: int) -> Row:
         line, show = result.lines[place], result.time.show
         return (
-            line.name or _("All rows"),
+            Worded.verbatim(line.name or _("All rows")),
             format_number(result.band(line.line, np.zeros(1))[0].item()),
             format_number(line.line.slope),
             show(line.line_crossing),

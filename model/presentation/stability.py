@@ -1,6 +1,7 @@
 """The storage conditions side by side, and what Arrhenius's law predicts from them."""
 
 from collections.abc import Callable
+from functools import partial
 
 from model.analysis.arrhenius import Arrhenius
 from model.analysis.shelf_life import ShelfLife
@@ -9,7 +10,7 @@ from model.document.shaping import quoted
 from model.document.storage import ZERO_CELSIUS
 from model.presentation.answers import level_text
 from model.presentation.inference import format_p
-from model.presentation.listing import Listing, Row
+from model.presentation.listing import Listing, Row, Worded
 from model.presentation.shelf_life import UNIT_NAMES, shelf_life_listings, time_text
 from model.refusal import Refusal
 from model.stats.arrhenius import Estimate
@@ -18,11 +19,12 @@ from model.support.i18n import _
 
 
 def _summary_row(at: AtCondition) -> Row:
+    name = Worded.verbatim(at.condition.name)
     if isinstance(result := at.outcome, Refusal):
-        return at.condition.name, _("none"), "", ""
+        return name, _("none"), "", ""
     estimate, slope = result.limiting.shelf_life, result.limiting.line.slope
-    supported = time_text(result, result.support.time)
-    return at.condition.name, supported, result.time.show(estimate), format_number(slope)
+    supported = Worded.by(partial(time_text, result, result.support.time))
+    return name, supported, result.time.show(estimate), format_number(slope)
 
 
 def conditions_listing(study: Stability) -> Listing:
@@ -92,7 +94,8 @@ def arrhenius_listing(study: Stability) -> Listing:
     ]
     tips = [_("The rate of change of y at this temperature"), _("The activation energy")]
     if found.limit is not None:
-        name = _("To {limit} ({unit})").format(limit=format_in_full(found.limit), unit=unit)
+        text, limit = _("To {limit} ({unit})"), found.limit
+        name = Worded.by(lambda: text.format(limit=format_in_full(limit), unit=unit))
         rows.insert(0, _estimate_row(name, found.time, format_number))
         tips.insert(0, _("The time until the mean reaches the limit"))
     header = "", _("Estimate"), _("{level} interval").format(level=level_text(study.document.level))

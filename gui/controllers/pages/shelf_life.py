@@ -22,8 +22,8 @@ from model.document.offers import Offer, Unsettled, evident_offer
 from model.parsing.times import TimeUnit
 from model.presentation import shelf_life as wording
 from model.presentation.listing import Listing
-from model.presentation.plotting.points import batch_kinds
 from model.presentation.stability import arrhenius_listing, conditions_listing
+from model.presentation.study_points import study_cloud
 from model.refusal import Refusal
 from model.support.i18n import N_, _
 from model.table.text_rule import BelowLimit
@@ -39,7 +39,7 @@ class _Outcome(NamedTuple):
 def _results(result: ShelfLife) -> ShelfLifeResults:
     return ShelfLifeResults(
         result,
-        batch_kinds(result),
+        study_cloud(result),
         wording.headline(result),
         wording.reasons(result),
         wording.warnings(result),
@@ -87,6 +87,7 @@ class ShelfLifeController(QObject):
         page.stored_at.entered.connect(self._set_stored_at)
         page.unit.chosen.connect(self._set_unit)
         page.below_limit.chosen.connect(self._set_below_limit)
+        page.plot.titles_requested.connect(context.plot.plot.titles_requested)
         page.offer.chosen.connect(self._answer)
         self._show_setup()
 
@@ -111,7 +112,7 @@ class ShelfLifeController(QObject):
         self._hide_pooled_line(not alone)
         if isinstance(detail, ShelfLifeResults):
             self.page.display(detail, reframe=not self._session.previewing)
-            self._points.follow(detail.result)
+            self._points.follow(detail.result, detail.points.ids)
             return
         self._offer = offer = detail.offer if isinstance(detail, Unsettled) else None
         labels = [fix.label for fix in offer.fixes] if offer else []

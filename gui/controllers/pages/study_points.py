@@ -11,6 +11,7 @@ from gui.views.plot.fit_plot import Target
 from model.analysis.analysis import Analysis
 from model.analysis.shelf_life import ShelfLife
 from model.document import edits
+from model.support.arrays import Ints
 from model.support.i18n import N_
 from model.table import Column
 from model.table.cells import NO_ROWS
@@ -38,9 +39,9 @@ class StudyPoints(QObject):
         plot.drag_finished.connect(partial(session.commit_preview, N_("Move point")))
         plot.drag_cancelled.connect(session.cancel_preview)
 
-    def follow(self, result: ShelfLife) -> None:
+    def follow(self, result: ShelfLife, ids: Ints) -> None:
         key = result.response.column
-        self._ids = result.rows.ids
+        self._ids = ids
         self._column = None if key is None else result.study.table.column(key)
         self._show_selection()
 

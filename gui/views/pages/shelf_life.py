@@ -31,9 +31,9 @@ from model.document.document import Document
 from model.document.roles import time_unit
 from model.parsing.times import unit_in_name
 from model.presentation.listing import Listing
-from model.presentation.plotting.points import Kinds
 from model.presentation.shape import BELOW_LIMIT_CHOICES
 from model.presentation.shelf_life import UNIT_NAMES
+from model.presentation.study_points import StudyCloud
 from model.support.arrays import Ints
 from model.support.formatting import format_exact
 from model.support.i18n import _
@@ -45,7 +45,7 @@ class ShelfLifeResults(NamedTuple):
     """Of the condition that is shown in detail."""
 
     result: ShelfLife
-    kinds: Kinds | None
+    points: StudyCloud
     headline: str
     reasons: Sequence[str]
     warnings: Sequence[str]
@@ -183,7 +183,7 @@ class ShelfLifePage(Page):
         self.reasons.say(" ".join(results.reasons))
         self.warnings.say("\n".join(results.warnings))
         self.notes.say(" ".join(results.notes))
-        self.plot.cloud = draw_shelf_life(self.plot, results.result, results.kinds, reframe, "fit")
+        self.plot.cloud = draw_shelf_life(self.plot, results.result, results.points, reframe, "fit")
         draw_residuals(self.residuals, results.result)
         for view, listing in zip(self.listings, results.listings, strict=True):
             view.display(listing)

@@ -7,13 +7,14 @@ import numpy as np
 from gui.support.theme import Theme, faded
 from gui.views.plot.chart import Chart
 from gui.views.plot.cloud import Cloud
-from gui.views.plot.marks import Area, Dot, Guide, Label, Legend, Line, Mark, Rule
+from gui.views.plot.marks import Area, Dot, Guide, Key, Label, Legend, Line, Mark, Rule
 from gui.views.plot.symbols import Symbol
 from model.analysis.arrhenius import Arrhenius
 from model.analysis.shelf_life import ShelfLife
 from model.document.storage import ZERO_CELSIUS
-from model.presentation.plotting.points import Kinds, batch_kinds
+from model.presentation.plotting.points import Kind, batch_kinds
 from model.presentation.plotting.ranges import extent
+from model.presentation.study_points import StudyCloud, study_axis_titles
 from model.support.arrays import Floats
 from model.support.formatting import format_number
 from model.support.i18n import _
@@ -41,21 +42,22 @@ def _batch_marks(result: ShelfLife, colours: Theme, times: Floats) -> Iterator[M
 
 
 def draw_shelf_life(
-    chart: Chart, result: ShelfLife, kinds: Kinds | None, reframe: bool = True, layer: str = "marks"
+    chart: Chart, result: ShelfLife, points: StudyCloud, reframe: bool = True, layer: str = "marks"
 ) -> Cloud:
-    """Each batch's line and bound, the limits and the answer. Returns the points, in row order."""
+    """Each batch's line and bound, the limits and the answer. Returns the points as drawn."""
     colours, limits, times = chart.colours, result.document.shelf_life.limits, result.times()
-    y, whole = result.study.reader.response, result.response.column is None
-    chart.name_axes(
-        result.time, y.label(result.study.table, True) if whole else result.study.response
-    )
+    x_title, y_title = study_axis_titles(result)
+    chart.axes[0].name(x_title, origin=result.time.origin)
+    chart.axes[1].name(y_title)
+    chart.set_title(result.document.figure.title)
     if reframe:
-        low, high = extent(np.array([*extent(result.measured), *limits]))
-        chart.include((times[0], times[-1]), (low - (high - low) / 8, high + (high - low) / 12))
+        low, high = extent(np.array([*extent(points.results), *limits]))
+        span = extent(np.append(times, points.times))
+        chart.include(span, (low - (high - low) / 8, high + (high - low) / 12))
     else:
         times = np.linspace(times[0], max(times[-1], chart.frame().x_range[1]), len(times))
     limiting, supported, floor = result.limiting, result.support.time, chart.frame().y_range[0]
-    cloud = Cloud(result.row_times, result.measured, kinds, size=10)
+    cloud = Cloud(points.times, points.results, points.kinds, size=10)
     dashed = colours.pen(colours.ink, 1.2, dashed=True)
     names = result.batches if len(result.batches) <= MOST_DRAWN else ()
     marks: list[Mark] = [
@@ -67,6 +69,8 @@ def draw_shelf_life(
         Label(supported, floor, result.time.show(supported), colours.ink, gap=2),
         Legend([(name, colours.group(place)) for place, name in enumerate(names)]),
     ]
+    if Kind.LEFT_OUT in points.kinds:
+        marks.append(Legend([Key(_("Left out"), colours.left_out, "×")]))
     chart.draw(marks, layer)
     return cloud
 

@@ -20,8 +20,8 @@ from model.analysis.shelf_life import ShelfLife
 from model.files.atomic import write_bytes
 from model.files.report import Report
 from model.files.report.parts import MainFit, Plot, StudyResiduals
-from model.presentation.plotting.points import batch_kinds
 from model.presentation.plotting.read_back import ReadBackPicture
+from model.presentation.study_points import study_cloud
 
 Picture = tuple[Plot, QImage]
 
@@ -37,7 +37,7 @@ def chart_of(plot: Plot) -> Chart:
     chart = unseen_chart(size)
     match subject:
         case ShelfLife():
-            draw_shelf_life(chart, subject, batch_kinds(subject))
+            draw_shelf_life(chart, subject, study_cloud(subject))
         case StudyResiduals(result):
             draw_residuals(chart, result)
         case Arrhenius():

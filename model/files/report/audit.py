@@ -11,14 +11,17 @@ import numpy as np
 from model.analysis.analysis import Analysis
 from model.analysis.stability import Stability
 from model.document.document import Document
+from model.document.quantity import with_quantity_names
 from model.document.reasons import reason_texts
+from model.files.report.numbering import spans
 from model.files.report.parts import MOST_ROWS, Part, cap_notes, width_notes
 from model.presentation.fit import change_notes
 from model.presentation.listing import Listing, Row
 from model.presentation.shape import filter_notes, row_list
 from model.stats.factor import BLOCK_ROWS, blocks
 from model.support.arrays import Ints, Mask
-from model.support.formatting import NO_VALUE, format_number
+from model.support.decimal_mark import with_mark
+from model.support.formatting import format_exact, format_number
 from model.support.i18n import _
 from model.support.lazy import lazy
 from model.table import Column, Table
@@ -31,15 +34,34 @@ ROOM = 56
 MOST_FILTERED = 100
 MOST_CHANGES_IN_A_ROW = 4
 LONGEST_VALUE = 60
+MOST_DECIMALS = 8
+"""A number with more was computed, not written, and does not set those of its column."""
 
 
 def _short(text: str) -> str:
     return text if len(text) <= LONGEST_VALUE else f"{text[:LONGEST_VALUE]}…"
 
 
+def _decimals(value: float | str | None) -> int | None:
+    """None for what is not a plain decimal number."""
+    if not isinstance(value, float) or "e" in (text := format_exact(value)):
+        return None
+    return len(text.partition(".")[2])
+
+
+def _padded(column: Column, ids: Ints, decimals: int) -> list[str]:
+    """With zeros up to this many decimals. No digit is ever dropped."""
+    texts = column.shown_labels(ids)
+    if column.origin is None and not column.is_text:
+        for place, own in enumerate(map(_decimals, column.values(ids))):
+            if own is not None and own < decimals:
+                texts[place] += ("" if own else with_mark(".")) + "0" * (decimals - own)
+    return texts
+
+
 @dataclass(frozen=True, eq=False)
 class Audit:
-    """Rows are numbered as the table shows them, here as in the rest of the report."""
+    """Rows are numbered and listed in the order of loading."""
 
     document: Document
     keys: tuple[int, ...]
@@ -97,9 +119,13 @@ class Audit:
         keys = first.time.key, *first.reader.response.columns, *labels
         return cls(study.document, keys, used, results, objection, NO_ROWS)
 
-    @property
+    @lazy
     def _table(self) -> Table:
-        return self.document.table
+        return with_quantity_names(self.document.table)
+
+    @lazy
+    def _ids(self) -> Ints:
+        return np.sort(self._table.order.ids)
 
     @lazy
     def _columns(self) -> list[Column]:
@@ -117,8 +143,7 @@ class Audit:
     @lazy
     def _unused(self) -> Ints:
         """In order; not what a filter sets aside, nor a row in which nothing ever stood."""
-        ids = self._table.order.ids
-        ids = ids[~(self.used | self._is_filtered)[ids]]
+        ids = self._ids[~(self.used | self._is_filtered)[self._ids]]
         holds_something = np.zeros(len(ids), bool)
         for column in self._columns:
             for cells in column.current.read(ids), column.original.read(ids):
@@ -153,18 +178,16 @@ class Audit:
                 found[column.key] = ids[column.current.read(ids).all_texts() != ""]
         return found
 
-    def _numbers(self, ids: Ints) -> Ints:
-        """0 for a row that is deleted."""
-        return np.maximum(self._table.order.positions(ids) + 1, 0)
-
-    def _in_order(self, ids: Ints) -> Ints:
-        numbers = self._numbers(ids)
-        return ids[np.lexsort((numbers, numbers == 0))]
+    def _loaded_and_now(self, column: Column, ids: Ints) -> tuple[list[str], list[str]]:
+        """With the decimals that the column was loaded with: 99.0 beside 98.6."""
+        written = map(_decimals, column.as_loaded.values(self._ids[:MOST_ROWS]))
+        decimals = max((own for own in written if own and own <= MOST_DECIMALS), default=0)
+        return _padded(column.as_loaded, ids, decimals), _padded(column, ids, decimals)
 
     def _cells(self, column: Column, ids: Ints) -> list[str]:
         """A deleted row shows what was loaded, and an unchanged cell its footnote mark."""
         gone = self._table.deleted.holds(ids)
-        pairs = zip(column.as_loaded.shown_labels(ids), column.shown_labels(ids), gone, strict=True)
+        pairs = zip(*self._loaded_and_now(column, ids), gone, strict=True)
         texts = [was if deleted else now for was, now, deleted in pairs]
         source, changed = self.document.source, self._changed.get(column.key, NO_ROWS)
         marked = {
@@ -174,7 +197,7 @@ class Audit:
         return [_short(text if edited else marked.get(row, text)) for row, text, edited in rows]
 
     def _listing(self, title: str, ids: Ints, more: dict[str, list[str]], notes: Row) -> Listing:
-        numbers = [str(number or NO_VALUE) for number in self._numbers(ids).tolist()]
+        numbers = [str(row + 1) for row in ids.tolist()]
         texts = {column.key: self._cells(column, ids) for column in self._columns}
         # Words may wrap, but a number must not.
         words = (" ".join(own).split() for own in texts.values())
@@ -183,7 +206,7 @@ class Audit:
         columns = [column for column in self._table.columns if column.key in fitting]
         cells = [numbers, *(texts[column.key] for column in columns), *more.values()]
         header = _("Row"), *(_short(column.name) for column in columns), *more
-        notes += width_notes(len(columns), len(self._table.columns))
+        notes = *width_notes(len(columns), len(self._table.columns)), *notes
         return Listing(title, header, list(zip(*cells, strict=True)), notes)
 
     def _why_unusable(self, row: int) -> str:
@@ -202,7 +225,7 @@ class Audit:
         found = [list(self._footnotes.get(row, ())) for row in ids.tolist()]
         for key, changed in self._changed.items():
             column, places = self._table.column(key), np.flatnonzero(np.isin(ids, changed))
-            pairs = column.as_loaded.shown_labels(ids[places]), column.shown_labels(ids[places])
+            pairs = self._loaded_and_now(column, ids[places])
             for place, was, now in zip(places, *pairs, strict=True):
                 text = _("{column} changed from {was} to {now}")
                 was, now = (_short(value) or _("blank") for value in (was, now))
@@ -234,7 +257,7 @@ class Audit:
         for place, (row, changes) in enumerate(zip(ids.tolist(), self._changes(ids), strict=True)):
             events, reason = [_("Added")] if added[place] else [], reasons[place]
             if deleted[place]:
-                events.append(_("Deleted; loaded as row {row}").format(row=row + 1))
+                events.append(_("Deleted"))
             elif unused[place]:
                 events.append(_("Left out"))
                 if not left_out[place]:
@@ -261,18 +284,38 @@ class Audit:
                     title, notes=(_("None, apart from those that a filter sets aside."),)
                 )
             return Listing(title, notes=(_("None: every row is used just as it was loaded."),))
-        shown = self._in_order(ids[:MOST_ROWS])
+        shown = np.sort(ids[:MOST_ROWS])
         events, reasons = map(list, zip(*self._events(shown), strict=True))
         more = {_("What happened"): events, _("Reason"): reasons}
-        return self._listing(title, shown, more, cap_notes(len(shown), len(ids)))
+        if len(shown) == len(ids):
+            return self._listing(title, shown, more, ())
+        capped = _(
+            "Details and reasons are given for {shown:,} of {count:,} rows. All of them are:"
+        )
+        notes = capped.format(shown=len(shown), count=len(ids)), *self._every_exception()
+        return self._listing(title, shown, more, notes)
+
+    def _every_exception(self) -> Iterator[str]:
+        changes = self._table.changes()
+        for event, ids in (
+            (_("Changed"), union(*changes.values.values())),
+            (_("Added"), changes.added),
+            (_("Deleted"), changes.deleted),
+            (_("Left out"), self._unused),
+            (_("Held out for testing"), self.tested),
+            (_("With a footnote mark"), self._marked),
+            (_("Below a limit, and counted as a number"), union(*self._substituted.values())),
+        ):
+            yield from (f"{event}: {rows}" for rows in spans(ids))
 
     def _data(self) -> Listing:
-        order = self._table.order.ids
-        ids = order[self.used[order] | np.isin(order, self._unused)]
+        ids = self._ids[self.used[self._ids] | np.isin(self._ids, self._unused)]
         shown = ids[:MOST_ROWS]
         notes = list(cap_notes(len(shown), len(ids)))
-        if self._table.stacked_from or not np.array_equal(order, np.arange(len(order))):
-            notes.append(_("Rows are numbered as the table now shows them, not as in the file."))
+        if not np.array_equal(self._table.order.ids, np.arange(len(self._ids))):
+            notes.append(_("Rows are numbered in the order of loading, whatever the sorting."))
+        if self._table.stacked_from:
+            notes.append(_("Row numbers run down each stacked column in turn."))
         changed = np.isin(shown, union(*self._changed.values())) | self._table.added.holds(shown)
         uses = np.select(
             [~self.used[shown], np.isin(shown, self.tested), changed],
@@ -283,8 +326,7 @@ class Audit:
         return self._listing(_("Data"), shown, more, tuple(notes))
 
     def _set_aside(self) -> Listing:
-        order = self._table.order.ids
-        ids = order[self._is_filtered[order]]
+        ids = self._ids[self._is_filtered[self._ids]]
         shown, title = ids[:MOST_FILTERED], _("Rows set aside by a filter")
         notes = *filter_notes(self._table), *cap_notes(len(shown), len(ids))
         return self._listing(title, shown, {}, notes) if len(ids) else Listing(title)
@@ -303,13 +345,13 @@ class Audit:
             ),
         ):
             if len(ids):
-                notes.append(text.format(rows=row_list(np.sort(self._numbers(ids)))))
+                notes.append(text.format(rows=row_list(ids + 1)))
         return notes
 
     def cautions(self) -> list[str]:
         """With the rows that are not in the fit."""
         notes = [
-            text.format(rows=row_list(np.sort(self._numbers(ids))))
+            text.format(rows=row_list(ids + 1))
             for text, ids in (
                 (_("Rows left out of the fit: {rows}."), self._unused),
                 (_("Rows held out for testing: {rows}."), self.tested),

@@ -18,15 +18,17 @@ from model.presentation.listing import Listing, Row
 from model.presentation.plotting.read_back import read_back_picture
 from model.presentation.samples import flag_text, rejection_notes, samples_listing
 from model.support.i18n import _
+from model.support.progress import checkpoint
 
 
 def _sample_cautions(analysis: Analysis) -> list[str]:
-    """Of the samples that are listed."""
+    """Of all the samples, listed or not."""
     assay, samples = Assay(analysis), analysis.document.samples
     if not samples:
         return []
     counts = Counter[str]()
-    for sample in samples[:MOST_ROWS]:
+    for done, sample in enumerate(samples):
+        checkpoint(done / len(samples))
         result = assay.result(sample)
         if result.flag or result.value is None:
             counts[flag_text(result.flag) or _("no single result")] += 1
@@ -35,7 +37,7 @@ def _sample_cautions(analysis: Analysis) -> list[str]:
     cautions = list(rejection_notes(assay))
     if len(samples) > MOST_ROWS:
         text = _(
-            "This report covers only the first {shown:,} of {count:,} unknown samples. "
+            "This report lists only the first {shown:,} of {count:,} unknown samples. "
             "Export the list for the others."
         )
         cautions.append(text.format(shown=MOST_ROWS, count=len(samples)))

@@ -53,6 +53,12 @@ def _coefficient_names(analysis: Analysis) -> list[str]:
     return [*names[:-1], _("Slope")] if _is_line(analysis) else names
 
 
+def _in_lab_words(listing: Listing) -> Listing:
+    """In a lab, a weight is a row's."""
+    names = {_("Weights"): _("Coefficients"), _("Effective weights"): _("Effective coefficients")}
+    return replace(listing, rows=[(names.get(name, name), *rest) for name, *rest in listing.rows])
+
+
 def coefficients_part(analysis: Analysis) -> Part:
     """Each with its error, interval and test, then what follows from them."""
     values, title = coefficients_listing(analysis), _("Coefficients")
@@ -132,7 +138,7 @@ def extrapolation_cautions(parts: Sequence[Part]) -> list[str]:
     return [
         text.format(title=part.listing.title)
         for part in parts
-        if any(_("extrapolated") in row[-1] for row in part.printable().listing.rows)
+        if any(_("extrapolated") in row[-1] for row in part.listing.rows)
     ]
 
 
@@ -149,7 +155,7 @@ def check_parts(diagnostics: Diagnostics, most_plots: int) -> list[Part]:
     is_weighted = analysis.document.spec.weights is not None
     notes = (_("Residuals and sums of squares are weighted."),) if is_weighted else ()
     return [
-        *map(Part, (*listings, comparison_listing(diagnostics))),
+        *map(Part, (*listings, _in_lab_words(comparison_listing(diagnostics)))),
         Part(Listing(_("Diagnostics"), notes=notes), plots=tuple(plots)),
     ]
 
@@ -177,7 +183,7 @@ def fit_method(analysis: Analysis) -> list[str]:
 
 def _errors_part(analysis: Analysis) -> Part:
     """Without the loss of least squares, which only repeats the MSE."""
-    listing = figures_listing(analysis, analysis.mae)
+    listing = _in_lab_words(figures_listing(analysis, analysis.mae))
     return Part(replace(listing, rows=[row for row in listing.rows if row[0] != _("Loss L(W)")]))
 
 

@@ -17,6 +17,7 @@ from model.document.shaping import quoted
 from model.files.report.calibration import calibration_content
 from model.files.report.fit import fit_content
 from model.files.report.jobs import TITLES
+from model.files.report.numbering import numbered_as_loaded
 from model.files.report.parts import Content, Part, Plot, sentences
 from model.files.report.stability import stability_content
 from model.files.templates import render
@@ -70,6 +71,7 @@ class Report:
         cls, analysis: Analysis, job: Job = "fit", predictions: Sequence[Listing] | None = None
     ) -> Report:
         """`predictions` stand in for the one that the document asks for."""
+        analysis = numbered_as_loaded(analysis)
         if job == "stability":
             content = stability_content(analysis.document)
         else:

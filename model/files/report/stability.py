@@ -7,6 +7,8 @@ from model.analysis.arrhenius import Arrhenius
 from model.analysis.shelf_life import ShelfLife
 from model.analysis.stability import Stability, stability
 from model.document.document import Document
+from model.document.quantity import shown_label
+from model.document.terms import Term
 from model.files.report.audit import Audit
 from model.files.report.parts import MAIN, STRIP, Content, Part, Plot, StudyResiduals, pictured
 from model.presentation import shelf_life
@@ -59,7 +61,9 @@ def _facts(study: Stability, lead: ShelfLife) -> list[Row]:
         if limit is not None
     ]
     is_formula = lead.response.column is None
-    name = lead.study.reader.response.label(table, True) if is_formula else lead.study.response.name
+    name = shown_label(
+        table, lead.study.reader.response if is_formula else Term.of(lead.study.response.key)
+    )
     conditions = "; ".join(at.condition.name for at in study.conditions)
     batches = dict.fromkeys(name for result in study.results for name in result.batches)
     return [
@@ -115,7 +119,7 @@ def _method(study: Stability, lead: ShelfLife) -> list[str]:
     )
     notes = [
         text.format(
-            y=lead.study.reader.response.label(lead.study.table, True),
+            y=shown_label(lead.study.table, lead.study.reader.response),
             time=lead.time.name,
             bound=bound.format(level=level_text(document.level)),
         )

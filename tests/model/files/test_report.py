@@ -62,14 +62,14 @@ def test_every_changed_or_left_out_row_is_listed_with_its_reason():
     table = document.table.leave_out(ids(4, 5)).delete_rows(ids(8)).sorted_by(0, True)
     found = text(document.with_table(table).with_reason(ids(4), "Vial broke"))
     for expected in (
-        "|1|11|13|Added|none given|",
-        "|5|5|5|Left out|none given|",
-        "|6|4|6|Left out|Vial broke|",
-        "|7|3|<0.5|Left out|“<0.5” is below a limit|",
-        "|9|1|3.5|y changed from 3 to 3.5|",
-        "|—|8|9|Deleted; loaded as row 9|",
-        "|Rows left out of the fit: 5, 6, 7.|1 value differs from the loaded data.|",
-        "not as in the file",
+        "|11|11|13|Added|none given|",
+        "|6|5|5|Left out|none given|",
+        "|5|4|6|Left out|Vial broke|",
+        "|4|3|<0.5|Left out|“<0.5” is below a limit|",
+        "|2|1|3.5|y changed from 3 to 3.5|",
+        "|9|8|9|Deleted|",
+        "|Rows left out of the fit: 4, 5, 6.|1 value differs from the loaded data.|",
+        "in the order of loading",
         "|lab.csv|SHA-256: ab12|",
         "|Reviewed by|",
         __version__,
