@@ -1,7 +1,9 @@
 import csv
+import re
 import shutil
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from gui.controllers.homework import drafts
@@ -12,8 +14,11 @@ from gui.views.homework.editor import Editor
 from gui.views.homework.gradebook import GradebookDialog
 from gui.views.window import dialogs
 from model.teaching.homework import files
+from model.teaching.homework.assignment import Rule
+from model.teaching.homework.gradebook import save_gradebook
+from model.teaching.homework.marking import mark_folder
 from tests.gui.driver import Driver
-from tests.homework import hand_in, line_assignment, line_document, right_answers
+from tests.homework import assignment_on, hand_in, line_assignment, line_document, right_answers
 
 
 @pytest.fixture(autouse=True)
@@ -178,6 +183,7 @@ def test_a_hand_in_reopens_from_either_file(application, copies, tmp_path):
 def test_a_student_who_changes_the_data_is_told_and_can_go_back(application, copies):
     app, panel = signed_in(application, copies[1])
     given = app.equation
+    app.panes.show_table(True)
     app.click_cell(0, 1)
     app.do("sort_descending")
     assert not panel.strayed.isVisible()
@@ -188,3 +194,77 @@ def test_a_student_who_changes_the_data_is_told_and_can_go_back(application, cop
         panel.go_back.click()
         app.settle()
         assert not panel.strayed.isVisible() and app.equation == given
+
+
+def test_a_teachers_unfinished_questions_come_back_after_a_crash(application, copies, tmp_path):
+    app = opened(application, copies[0])
+    editor = app.window.view.findChild(Editor)
+    editor.kinds["choice"].trigger()
+    editor.form.text.setPlainText("Half a ques")
+    type_into(app, editor.form.points, "x")
+    app.wait_until(lambda: list(drafts.folder().rglob("*.slopewise-teacher")))
+    assert drafts.interrupted_drafts() == []
+    app.window.secure()
+    (draft,) = drafts.folder().rglob("*.slopewise-teacher")
+    shutil.copy(draft, left := draft.with_stem("crashed"))
+    application.start([])
+    again = Driver(application.windows[-1])
+    again.settle()
+    editor = again.window.view.findChild(Editor)
+    assert again.window is not app.window and again.equation == app.equation
+    assert (editor.title.text(), editor.questions.item(5).text()) == ("Week 3", "6. Half a ques")
+    assert again.window.homework.setting.path == copies[0]
+    editor.questions.setCurrentRow(5)
+    editor.remove.click()
+    app.wait_until(lambda: not left.exists())
+    app.window.view.findChild(Editor).remove.click()
+
+
+def test_questions_that_the_teacher_drops_do_not_come_back(application, copies, monkeypatch):
+    app = opened(application, copies[0])
+    app.window.view.findChild(Editor).title.setText("Week 4")
+    app.wait_until(lambda: list(drafts.folder().rglob("*.slopewise-teacher")))
+    monkeypatch.setattr(dialogs, "confirm", lambda *_arguments: True)
+    assert app.window.view.close()
+    assert not list(drafts.folder().rglob("*.*"))
+
+
+def test_the_plot_keeps_its_room_beside_the_questions(application, copies):
+    app = opened(application, copies[1])
+    app.window.view.resize(1280, 690)
+    dialog = app.window.view.findChild(SignIn)
+    dialog.name.setText("An")
+    dialog.student_id.setText("1")
+    dialog.start.click()
+    app.settle()
+    assert app.plot.width() > 520
+    app.window.homework.answering.panel.table.click()
+    assert app.panes.shows_table
+
+
+def test_the_editor_and_the_gradebook_follow_the_decimal_comma(application, app, tmp_path):
+    app.do("decimal_comma")
+    assignment = assignment_on(line_document(), [("x_from_y", {"given": 8.125, "points": 1.5})])
+    assignment = assignment._replace(rules=(Rule(0.25, False, None),))
+    files.save_copies(*(paths := files.copy_paths(tmp_path / "hw")), assignment)
+    app = opened(application, paths[0])
+    editor = app.window.view.findChild(Editor)
+    form = editor.form
+    assert [f.text() for f in (form.given, form.tolerance, form.points)] == [
+        "8,1250",
+        "0,25",
+        "1,5",
+    ]
+    assert not re.search(r"\d\.\d", form.preview.text())
+    form.text.setPlainText("Find it")
+    assert "8,125" in form.preview.text()
+    form.text.clear()
+    (folder := tmp_path / "in").mkdir()
+    hand_in(folder, assignment, "1.5", lambda _document: ["6.4"])
+    book = mark_folder(assignment, folder)
+    marks = GradebookDialog(app.window.view, book).table.model()
+    assert marks.headerData(3, Qt.Orientation.Horizontal) == "Q1 (1,5)"
+    student, *_rest, answer, right = (marks.index(0, place).data() for place in range(6))
+    assert (student, answer, right[:3]) == ("1.5", "6.4", "6,4")
+    save_gradebook(tmp_path / "marks.csv", book)
+    assert "Q1 (1.5)" in (tmp_path / "marks.csv").read_text("utf-8-sig")

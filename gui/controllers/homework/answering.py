@@ -22,6 +22,7 @@ from gui.views.homework.answer_panel import AnswerBox, AnswerPanel
 from gui.views.homework.dialogs import SignIn
 from gui.views.window import dialogs
 from gui.views.window.main_window import MainWindow
+from gui.views.window.panes import Panes
 from model.analysis.analysis import Analysis
 from model.document.document import Document
 from model.files.project import Project
@@ -33,7 +34,7 @@ from model.teaching.homework.assignment import LONGEST_TEXT, Assignment, Attempt
 from model.teaching.homework.judging import read_answer
 from model.teaching.homework.questions import key_of, wording
 
-DRAFT_DELAY_MS = 300
+LEAST_PLOT_WIDTH = 480
 
 
 @dataclass
@@ -66,7 +67,7 @@ class Answering(QObject):
         self._session, self._window, self._files = session, window, own_files
         self._sitting: _Sitting | None = None
         self.panel: AnswerPanel | None = None
-        self._timer = QTimer(self, singleShot=True, interval=DRAFT_DELAY_MS)
+        self._timer = QTimer(self, singleShot=True, interval=drafts.DELAY_MS)
         self._timer.timeout.connect(self._keep_draft)
         session.settling.connect(self._keep_draft)
         session.committed.connect(self._follow_work)
@@ -153,8 +154,20 @@ class Answering(QObject):
         self._window.resizeDocks(
             [panel], [panel.widget().minimumWidth()], Qt.Orientation.Horizontal
         )
+        self._share_width(panel)
         self._follow_work()
         self._show_state(sitting)
+
+    def _share_width(self, panel: AnswerPanel) -> None:
+        """In a narrow window the questions take the table's room, not the plot's."""
+        panes = self._window.centralWidget()
+        assert isinstance(panes, Panes)
+        panel.table.setChecked(panes.shows_table)
+        panes.table_toggled.connect(panel.table.setChecked)
+        panel.table.clicked.connect(panes.show_table)
+        taken = panel.widget().minimumWidth() + panes.table.width() + panes.panel.width()
+        if self._window.width() - taken < LEAST_PLOT_WIDTH:
+            panes.show_table(False)
 
     def _answer(self, sitting: _Sitting, question: Question, box: AnswerBox, text: str) -> None:
         self._change(sitting, answers=sitting.hand_in.answers | {question.id: text[:LONGEST_TEXT]})

@@ -1,6 +1,7 @@
-"""Where a student's answers wait until they are in a hand-in."""
+"""Where a student's answers and a teacher's questions wait until they are saved."""
 
 import contextlib
+import uuid
 from pathlib import Path
 
 from gui.controllers.files.recovery import Slot
@@ -9,11 +10,25 @@ from model.refusal import Refusal
 from model.support.i18n import _
 from model.teaching.homework.answering import draft_name
 from model.teaching.homework.assignment import HandIn
-from model.teaching.homework.files import HAND_IN
+from model.teaching.homework.files import HAND_IN, TEACHER
+
+DELAY_MS = 300
 
 
 def folder() -> Path:
     return preferences.home() / "homework"
+
+
+def teachers_folder() -> Path:
+    return folder() / "setting"
+
+
+def fresh_teachers_slot() -> Slot:
+    with contextlib.suppress(OSError):
+        teachers_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    if slot := Slot.claim(teachers_folder() / f"{uuid.uuid4().hex}{TEACHER}"):
+        return slot
+    raise Refusal(str(teachers_folder()))
 
 
 def draft_path(hand_in: HandIn) -> Path:
@@ -32,10 +47,10 @@ def claim(hand_in: HandIn) -> Slot | None:
 
 
 def interrupted_drafts() -> list[Path]:
-    """Those that a crash left locked. Others wait for their student: computers are shared."""
-    found = []
-    for lock in sorted(folder().glob("*.lock")):
-        if slot := Slot.claim(lock.with_suffix(HAND_IN)):
+    """Those that a crash left. Other answers wait for their student: computers are shared."""
+    found, answers = [], (lock.with_suffix(HAND_IN) for lock in folder().glob("*.lock"))
+    for path in sorted([*answers, *teachers_folder().glob(f"*{TEACHER}")]):
+        if slot := Slot.claim(path):
             slot.lock.unlock()
             found.append(slot.path)
     return [path for path in found if path.exists()]

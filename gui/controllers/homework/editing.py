@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 from msgspec import structs
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from gui.views.homework.editor import KIND_NAMES, Editor
 from model.analysis.analysis import Analysis
@@ -12,7 +12,8 @@ from model.document.document import Source
 from model.document.numbers import require_number
 from model.parsing.numbers import read_number
 from model.refusal import Refusal
-from model.support.formatting import format_exact
+from model.support.decimal_mark import field_at_rest, with_mark
+from model.support.formatting import format_in_full
 from model.support.i18n import _
 from model.table import Column
 from model.teaching.homework import setting
@@ -21,6 +22,8 @@ from model.teaching.homework.questions import askable_figures, columns_of, key_o
 
 
 class Editing(QObject):
+    changed = Signal()
+
     def __init__(
         self, editor: Editor, whole: Analysis, paper: Paper, rules: tuple[Rule, ...]
     ) -> None:
@@ -51,6 +54,13 @@ class Editing(QObject):
         ):
             signal.connect(self._read)
         self._list(0)
+        for signal in (
+            editor.title.textChanged,
+            editor.instructions.textChanged,
+            editor.sampled.toggled,
+            editor.sample_size.valueChanged,
+        ):
+            signal.connect(self.changed)
 
     def written(self) -> tuple[Paper, tuple[Rule, ...]]:
         editor = self._editor
@@ -107,6 +117,7 @@ class Editing(QObject):
         self._editor.add.setEnabled(len(self._items) < MOST_QUESTIONS)
         self._editor.notice.hide()
         self._fill()
+        self.changed.emit()
 
     def _given_column(self, question: Question) -> Column:
         if question.kind in ("x_from_y", "y_from_x") and self._whole.profile.column is not None:
@@ -127,9 +138,10 @@ class Editing(QObject):
         form.text.setPlainText(question.text)
         form.choices.setPlainText("\n".join(question.choices))
         form.figure.show_value(question.figure)
-        form.given.setText("" if question.given is None else column.exact(question.given))
+        form.given.setModified(False)
+        form.given.show_value("" if question.given is None else column.exact(question.given))
         form.tolerance.setText(setting.tolerance_text(rule))
-        form.points.setText(format_exact(question.points))
+        form.points.setText("" if math.isnan(question.points) else format_in_full(question.points))
         self._filling = False
         self._preview(question, rule)
 
@@ -153,9 +165,10 @@ class Editing(QObject):
         lines = (line.strip() for line in form.choices.toPlainText().splitlines())
         # What Slopewise wrote is not read back: a table's conventions may take 1.125 for 1125.
         column, given, points = self._given_column(old), old.given, old.points
-        if given is None or form.given.text() != column.exact(given):
+        written = "" if given is None else column.exact(given)
+        if form.given.text() not in (written, field_at_rest(written)):
             given = self._number(form.given.text(), column)
-        if form.points.text() != format_exact(points):
+        if form.points.text() != format_in_full(points):
             points = self._amount(form.points.text())
         question = structs.replace(
             old,
@@ -179,6 +192,7 @@ class Editing(QObject):
         self._editor.questions.item(self._place).setText(self._line(self._place))
         self._editor.notice.hide()
         self._preview(question, rule)
+        self.changed.emit()
 
     def _preview(self, question: Question, rule: Rule) -> None:
         self._form.right.offer(enumerate(question.choices))
@@ -192,7 +206,8 @@ class Editing(QObject):
             if question.is_numeric:
                 asked = self._wording(structs.replace(question, text=""))
                 right = _("Right answer for the whole table: {answer}")
-                preview = f"{asked}\n{right.format(answer=key_of(question, self._whole))}"
+                answer = with_mark(str(key_of(question, self._whole)))
+                preview = f"{asked}\n{right.format(answer=answer)}"
             elif question.kind == "text":
                 preview = _("The gradebook shows each answer for you to mark by hand.")
         self._form.preview.say(preview)

@@ -7,6 +7,7 @@ from typing import Protocol
 from PySide6.QtCore import QObject
 
 from gui.controllers.files.files import Files
+from gui.controllers.homework import drafts
 from gui.controllers.homework.answering import Answering
 from gui.controllers.homework.marking import Marking
 from gui.controllers.homework.setting import Setting
@@ -38,13 +39,17 @@ class Homework(QObject):
 
     @property
     def is_busy(self) -> bool:
-        opening = bool(self._window.session.tasks.of(self))
+        opening = any(map(self._window.session.tasks.of, (self, self.setting)))
         return opening or self.answering.is_busy or self.setting.is_busy
 
     def open(self, path: Path) -> None:
         """In a window of its own, so that it takes the place of nobody's work."""
         if not self._window.is_unused:
             self._open_elsewhere(path)
+            return
+
+        if path.parent == drafts.teachers_folder().absolute():
+            self.setting.recover(path)
             return
 
         def arrived(loaded: Assignment | Attempt) -> None:

@@ -1,5 +1,6 @@
 """A teacher's assignment: made from the window's table and model, saved as two files."""
 
+import contextlib
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from PySide6.QtCore import QObject
 from gui.controllers.files.files import Files
 from gui.controllers.homework.editing import Editing
 from gui.controllers.homework.marking import Marking
+from gui.controllers.homework.question_keeper import QuestionKeeper
 from gui.controllers.session import OpenDocument, Session
 from gui.controllers.tasks import Queue
 from gui.support import preferences
@@ -16,11 +18,14 @@ from gui.views.homework.editor import Editor
 from gui.views.window import dialogs
 from gui.views.window.main_window import MainWindow
 from model.analysis.analysis import Analysis
+from model.document.document import Document
 from model.presentation.equation import equation
+from model.refusal import Refusal
 from model.support.i18n import _
 from model.teaching.homework import files, setting
 from model.teaching.homework.assignment import Assignment, Rule
 from model.teaching.homework.dealing import handed_out, usable_rows
+from model.teaching.homework.unfinished import Unfinished, load_unfinished
 
 
 class Setting(QObject):
@@ -41,6 +46,10 @@ class Setting(QObject):
         self._saved: Assignment | None = None
         self.path: Path | None = None
         """Of the teacher's copy."""
+        self._document = Document()
+        """What students would get, when the editor was last opened."""
+        self._keeper = QuestionKeeper(session, self._unfinished)
+        window.closed.connect(self._keeper.close)
 
     @property
     def is_busy(self) -> bool:
@@ -55,6 +64,34 @@ class Setting(QObject):
         if self._saved:
             return (self._paper, self._rules) != (self._saved.paper, self._saved.rules)
         return bool(self._paper.questions)
+
+    def _unfinished(self) -> Unfinished | None:
+        assignment = Assignment(self._paper, self._rules, self._document)
+        home = preferences.path_as_text(self.path) if self.path else None
+        return Unfinished(assignment, home) if self._unsaved else None
+
+    def recover(self, path: Path) -> None:
+        """The questions that a crash left in this draft."""
+        if not self._keeper.adopt(path):
+            return
+
+        def read() -> tuple[Assignment, Path | None, Assignment | None]:
+            assignment, home = load_unfinished(path)
+            if home:
+                with contextlib.suppress(Refusal):
+                    copy = preferences.path_from_text(home)
+                    return assignment, copy, files.load_teachers_copy(copy)
+            return assignment, None, None
+
+        def arrived(found: tuple[Assignment, Path | None, Assignment | None]) -> None:
+            (self._paper, self._rules, self._document), self.path, self._saved = found
+            self._session.open(OpenDocument(self._document))
+            self._work = self._session.work
+            self.edit()
+            text = _("Slopewise did not close normally. This is your unsaved work.")
+            self._files.told.emit(text, "", None)
+
+        self._session.tasks.start("", read, arrived, self._keeper.set_aside, owner=self)
 
     def may_close(self) -> bool:
         if (editor := self._window.findChild(Editor)) and editor.isVisible():
@@ -73,6 +110,7 @@ class Setting(QObject):
         self._paper, self._rules = assignment.paper, assignment.rules
         self._saved, self.path = assignment, path
         preferences.add_recent(path)
+        self._keeper.schedule()
 
     def edit(self) -> None:
         """Questions outlast the editor, so that the table or the model can be changed between."""
@@ -85,11 +123,13 @@ class Setting(QObject):
         self._session.tasks.start(_("Fitting…"), prepare, self._show, owner=self)
 
     def _show(self, whole: Analysis) -> None:
+        self._document = whole.document
         editor = Editor(self._window, equation(whole), len(usable_rows(whole)))
         editing = Editing(editor, whole, self._paper, self._rules)
 
         def note() -> None:
             self._paper, self._rules = editing.written()
+            self._keeper.schedule()
 
         def check() -> None:
             note()
@@ -105,7 +145,7 @@ class Setting(QObject):
                 editor.reject()
                 self._marking.choose_and_mark(self.path)
 
-        editor.rejected.connect(note)
+        editing.changed.connect(note)
         editor.save.clicked.connect(check)
         editor.mark.clicked.connect(mark)
         editor.mark.setVisible(self.path is not None)

@@ -13,7 +13,17 @@ from PySide6.QtWidgets import (
 )
 
 from gui.support import theme
-from gui.views.widgets.basic import Notice, Page, Text, caption, column, heading, label, row
+from gui.views.widgets.basic import (
+    Notice,
+    Page,
+    Text,
+    caption,
+    check_box,
+    column,
+    heading,
+    label,
+    row,
+)
 from model.support.formatting import format_in_full
 from model.support.i18n import _
 from model.teaching.homework.assignment import LONGEST_LINE, HandIn, Question
@@ -92,7 +102,8 @@ class AnswerPanel(QDockWidget):
         self.strayed, self.state = Notice(), caption()
         self.go_back = QPushButton(_("Back to the assignment’s data"))
         self.save = QPushButton(_("Save the hand-in"))
-        footer = column(self.strayed, self.go_back, self.state, self.save)
+        self.table = check_box(_("Show the table"))
+        footer = column(self.strayed, self.go_back, self.table, self.state, self.save)
         footer.setContentsMargins(10, 0, 10, 8)
         column(page, footer, on=(content := QWidget())).setStretch(0, 1)
         content.setMinimumWidth(round(260 * theme.current().scale))

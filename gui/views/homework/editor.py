@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 
 from gui.support import theme
 from gui.views.homework.dialogs import HomeworkDialog
-from gui.views.widgets.basic import Choice, Text, caption, check_box, column, label, row
+from gui.views.widgets.basic import Choice, Entry, Text, caption, check_box, column, label, row
 from model.support.i18n import N_, _
 from model.teaching.homework.assignment import (
     LONGEST_LINE,
@@ -48,7 +48,7 @@ class QuestionForm(QWidget):
         super().__init__()
         self.text, self.choices = _paragraphs(2), _paragraphs(4, _("One on each line"))
         self.figure, self.right = Choice(_("Ask for")), Choice(_("Right choice"))
-        self.given, self.tolerance, self.given_name = QLineEdit(), QLineEdit(), label("")
+        self.given, self.tolerance, self.given_name = Entry("", 22), QLineEdit(), label("")
         self.tolerance.setPlaceholderText(_("Type a tolerance such as 1 % or 0.05."))
         self.points = QLineEdit()  # A spin box would read 0,5 as 5.
         self.preview, self.problem = caption(), Text(colour=theme.current().warning)

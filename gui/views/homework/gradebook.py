@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QTableView, QWidget
 from gui.support import theme
 from gui.views.homework.dialogs import HomeworkDialog
 from gui.views.widgets.basic import Text, caption, column, heading, row, tip
+from model.support.formatting import format_in_full
 from model.support.i18n import _
 from model.teaching.homework import gradebook
 from model.teaching.homework.marking import Gradebook
@@ -19,7 +20,8 @@ _ROOT = QModelIndex()
 class _Marks(QAbstractTableModel):
     def __init__(self, book: Gradebook, parent: QWidget) -> None:
         super().__init__(parent)
-        self._header, self._rows = gradebook.header(book), gradebook.student_rows(book)
+        self._header = gradebook.header(book, format_in_full)
+        self._rows = gradebook.student_rows(book, shown=True)
         self._wordings = dict(enumerate(book.wordings, gradebook.FIRST_POINTS_COLUMN))
 
     def rowCount(self, parent: _Index = _ROOT) -> int:

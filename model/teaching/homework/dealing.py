@@ -12,6 +12,7 @@ import numpy as np
 from model.analysis.analysis import Analysis
 from model.document.document import Document, Source
 from model.document.terms import stored_term
+from model.kinds.penalised import CROSS_VALIDATED, PENALTIES
 from model.refusal import Refusal
 from model.support.arrays import Ints
 from model.support.i18n import _
@@ -45,6 +46,18 @@ def _only(table: Table, ids: Ints) -> Table:
     return replace(cut, held_out=RowSet().changed(np.flatnonzero(table.held_out.holds(ids)), True))
 
 
+def _with_fixed_penalty(analysis: Analysis) -> Analysis:
+    """Folds are dealt by numpy, so another version of it could choose another λ."""
+    spec = analysis.document.spec
+    for name in PENALTIES:
+        if spec.option(name, CROSS_VALIDATED if spec.kind == name else 0) == CROSS_VALIDATED:
+            chosen = next(f.value for f in analysis.fit.figures() if f.key == "lambda")
+            options = dict(spec.options) | {name: float(f"{chosen:.4g}")}
+            fixed = replace(analysis.document, spec=replace(spec, options=tuple(options.items())))
+            return analysis.following(fixed).finished()
+    return analysis
+
+
 def handed_out(document: Document) -> Analysis:
     """Built from nothing, so that no pin, question or earlier value can come along."""
     table, source = document.table, document.source or Source("")
@@ -64,13 +77,14 @@ def handed_out(document: Document) -> Analysis:
     analysis = Analysis(bare).finished()
     if objection := analysis.fit.objection:
         raise Refusal(objection)
+    analysis = _with_fixed_penalty(analysis)
     # A mean would differ from one sample to the next, and from the one that the question states.
     held = tuple(
         (key, value if isinstance(value, str) else float(f"{value:.6g}"))
         for key, value in analysis.profile.held.items()
         if key != bare.plotted
     )
-    return analysis.following(replace(bare, held=held))
+    return analysis.following(replace(analysis.document, held=held))
 
 
 def digest(document: Document, sample_size: int | None) -> str:

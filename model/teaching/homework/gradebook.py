@@ -1,7 +1,7 @@
 """The marks as a table, for the window, a workbook or a CSV file."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from model.files.atomic import write_bytes
@@ -38,12 +38,12 @@ def summary(book: Gradebook) -> str:
     ).format(students=len(book.students), by_hand=by_hand, files=len(book.unmarked))
 
 
-def header(book: Gradebook) -> list[str]:
+def header(book: Gradebook, write: Callable[[float], str] = format_exact) -> list[str]:
     questions = list(enumerate(book.paper.questions, 1))
     total = round(sum(question.points for _number, question in questions), 6)
-    names = [_("Student ID"), _("Full name"), f"{_('Total points')} ({format_exact(total)})"]
+    names = [_("Student ID"), _("Full name"), f"{_('Total points')} ({write(total)})"]
     for number, question in questions:
-        names.append(f"{_('Q{number}').format(number=number)} ({format_exact(question.points)})")
+        names.append(f"{_('Q{number}').format(number=number)} ({write(question.points)})")
     for number, question in questions:
         names.append(_("Q{number} answer").format(number=number))
         if question.kind != "text":
@@ -51,13 +51,15 @@ def header(book: Gradebook) -> list[str]:
     return [*names, _("Hand-in file"), _("Remarks")]
 
 
-def student_rows(book: Gradebook) -> list[list[Cell]]:
+def student_rows(book: Gradebook, shown: bool = False) -> list[list[Cell]]:
+    """Right answers that are `shown` have the chosen decimal mark; files have points."""
     rows = []
     for student in book.students:
         row: list[Cell] = [student.student_id, student.name, student.total]
         row += [mark.points for mark in student.marks]
         for question, mark in zip(book.paper.questions, student.marks, strict=True):
-            row += [mark.answer] if question.kind == "text" else [mark.answer, mark.right]
+            right = with_mark(mark.right) if shown and question.is_numeric else mark.right
+            row += [mark.answer] if question.kind == "text" else [mark.answer, right]
         rows.append([*row, student.file, "; ".join(student.notes)])
     return rows
 

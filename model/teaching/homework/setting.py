@@ -9,7 +9,7 @@ from msgspec import structs
 from model.analysis.analysis import Analysis
 from model.document.document import Source
 from model.refusal import Refusal
-from model.support.formatting import format_exact, round_to_resolution
+from model.support.formatting import format_in_full, round_to_resolution
 from model.support.i18n import _
 from model.teaching.homework.assignment import (
     LONGEST_LINE,
@@ -75,7 +75,7 @@ def usual_rule(question: Question, whole: Analysis) -> Rule:
 
 
 def tolerance_text(rule: Rule) -> str:
-    return format_exact(rule.tolerance) + (" %" if rule.relative else "")
+    return format_in_full(rule.tolerance) + (" %" if rule.relative else "")
 
 
 def followed_choice(old: tuple[str, ...], new: tuple[str, ...], right: int) -> int | None:

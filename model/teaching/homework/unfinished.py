@@ -1,0 +1,61 @@
+"""A teacher's questions while they are being written, when they need not pass any check."""
+
+import io
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct, structs
+
+from model.files.atomic import write_bytes
+from model.files.project import Project, load_project, write_project
+from model.refusal import Refusal
+from model.support.i18n import _
+from model.teaching.homework.assignment import Assignment, Paper, Question, QuestionKind, Rule
+
+_Question = tuple[str, QuestionKind, str, float, str, float | None, tuple[str, ...]]
+_Rule = tuple[float, bool, int | None]
+
+
+class _Stored(Struct):
+    """In MessagePack, since JSON has no NaN for a number that is half typed."""
+
+    id: str
+    title: str
+    instructions: str
+    sample_size: int | None
+    data: str
+    items: list[tuple[_Question, _Rule]]
+    table: bytes
+    home: str | None
+
+
+class Unfinished(NamedTuple):
+    assignment: Assignment
+    home: str | None
+    """Where the teacher's copy was last saved."""
+
+
+def save_unfinished(path: Path, unfinished: Unfinished) -> None:
+    (paper, rules, document), home = unfinished
+    write_project(table := io.BytesIO(), Project(document))
+    fields = structs.asdict(paper)
+    pairs = zip(fields.pop("questions"), rules, strict=True)
+    items = [(structs.astuple(question), structs.astuple(rule)) for question, rule in pairs]
+    stored = _Stored(**fields, items=items, table=table.getvalue(), home=home)
+    write_bytes(path, msgspec.msgpack.encode(stored))
+
+
+def load_unfinished(path: Path) -> Unfinished:
+    try:
+        stored = msgspec.msgpack.decode(path.read_bytes(), type=_Stored)
+    except (OSError, ValueError) as error:
+        message = _("“{name}” is damaged, or is not a Slopewise homework file.")
+        raise Refusal(message.format(name=path.name)) from error
+    questions = tuple(Question(*question) for question, _rule in stored.items)
+    rules = tuple(Rule(*rule) for _question, rule in stored.items)
+    paper = Paper(
+        stored.id, stored.title, stored.instructions, questions, stored.sample_size, stored.data
+    )
+    document = load_project(path, stored.table).document
+    return Unfinished(Assignment(paper, rules, document), stored.home)
