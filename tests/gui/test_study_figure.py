@@ -46,12 +46,12 @@ def test_a_left_out_point_is_drawn_and_can_be_picked(app, tmp_path, dated):
 
 def test_a_copied_table_keeps_its_labels_under_the_decimal_comma(app, tmp_path):
     open_rows(
-        app, tmp_path, "Batch,Months,Assay", [('"1,5"' if b == "B01" else b, *r) for b, *r in ROWS]
+        app, tmp_path, "Batch,Months,Assay", [('"1,5 2"' if b == "B01" else b, *r) for b, *r in ROWS]
     )
     app.do("decimal_comma")
     set_lower_limit(app)
     lines = app.page.listings[1]
-    assert lines.grid.cells.index(0, 0).data() == "1,5"
+    assert lines.grid.cells.index(0, 0).data() == "1,5 2"
     lines.copy_all()
     name, *numbers = QApplication.clipboard().text().splitlines()[1].split("\t")
-    assert name == "1,5" and "," not in "".join(numbers)
+    assert name == "1,5 2" and "," not in "".join(numbers)
