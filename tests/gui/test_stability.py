@@ -37,7 +37,8 @@ def test_every_condition_is_listed_and_one_is_shown_in_detail(app, tmp_path):
     assert not app.page.temperature.isVisible()
     app.choose(app.page.condition, "40°C/75%RH")
     assert app.page.headline.text().startswith("Shelf life at 40°C/75%RH")
-    assert app.page.plot.cloud.y.tolist() == [y for _b, _m, y in HOT]
+    starts = [row for row in ROWS if row[1] == 0]
+    assert app.page.plot.cloud.y.tolist() == [y for _b, _m, y in HOT + starts]
     app.do("undo")
     assert app.page.headline.text() == "Shelf life at 25°C/60%RH: 22.95 months"
 
