@@ -10,7 +10,7 @@ from model.analysis.calibration import detection_limits, read_back
 from model.document.criteria import PRESETS
 from model.document.document import Document
 from model.document.numbers import require_number
-from model.presentation.calibration import MOST_LISTED, caution_texts, limits_method, reason_text
+from model.presentation.calibration import caution_texts, evenly_listed, limits_method, reason_text
 from model.refusal import Refusal
 from model.support.i18n import _
 
@@ -51,7 +51,8 @@ def _records(**columns: Any) -> list[Json]:
 
 def _standards(analysis: Analysis) -> list[Json]:
     back = read_back(analysis)
-    places = back.used.nonzero()[0][:MOST_LISTED]
+    used = back.used.nonzero()[0]
+    places = used[evenly_listed(len(used))]
     return _records(
         row=analysis.table.order.positions(back.ids[places]) + 1,
         x=back.x[places],

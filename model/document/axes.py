@@ -7,6 +7,7 @@ from datetime import datetime
 
 import numpy as np
 
+from model.document.quantity import shown_label
 from model.document.rows import Classes, Values, term_values
 from model.document.terms import Term, stored_term
 from model.formula.inversion import way_back
@@ -49,7 +50,7 @@ class Axis:
     @property
     def name_with_unit(self) -> str:
         """A name that gives its unit already is left as it is."""
-        name, unit = self.name, self.column.unit if self.column else ""
+        name, unit = shown_label(self.table, self.term), self.column.unit if self.column else ""
         ending = label_key(name.replace("(", " ").replace("[", " ").split(" ")[-1].rstrip(")]"))
         named = ending == label_key(unit) or f"({label_key(unit)})" in label_key(name)
         return name if named or not unit else f"{name} ({unit})"

@@ -11,6 +11,7 @@ import numpy as np
 
 from model.document.document import ModelSpec, OptionValue
 from model.document.numbers import require_number
+from model.document.quantity import shown_label
 from model.document.rows import RowReader, RowValues, Values, holds_text
 from model.document.terms import Term
 from model.formula import Expression, from_stored, parse
@@ -140,7 +141,7 @@ class CurveFit(Fitted):
         digits = dict(zip(self.solution.names, self.digits(), strict=True))
         right = self.expression.text(names, typeset=True, numbers=self.parameters, digits=digits)
         right = right.replace(")·", ") · ")  # A long product needs somewhere to wrap.
-        return f"{self.reader.response.label(table, typeset=True)} = {right}"
+        return f"{shown_label(table, self.reader.response)} = {right}"
 
     def notes(self) -> list[str]:
         notes = []

@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from model.document.quantity import shown_label
 from model.document.rows import RowValues, Values
 from model.document.terms import MOST_DEGREE
 from model.formula import Expression
@@ -180,5 +181,5 @@ class TermsFit(Fitted, Generic[Solution]):
         return weighted_sum(list(map(format_number, self.coefficients, self.digits())), names)
 
     def equation(self) -> str:
-        y = self.reader.response.label(self.reader.table, typeset=True)
+        y = shown_label(self.reader.table, self.reader.response)
         return f"{y} = {self.weighted_terms()}"
