@@ -29,8 +29,11 @@ class Driver:
     plot = property(lambda self: self.panes.plot)
     table = property(lambda self: self.panes.table)
     equation = property(lambda self: self.panes.panel.header.headline.text)
-    notice = property(lambda self: self.panes.notice.text.text() * self.panes.notice.isVisible())
     weights = property(lambda self: self.session.analysis.fit.coefficients)
+
+    @property
+    def notice(self):
+        return self.panes.notice.text.text() if self.panes.notice.isVisible() else ""
 
     @property
     def page(self):
@@ -126,7 +129,8 @@ class Driver:
     def point(self, row):
         analysis = self.session.analysis
         x, y, _kinds = placed(analysis, analysis.reader.read(np.array([row])))
-        return self.pixel(x.item(), y.item())
+        across, up = self.plot.scales
+        return self.pixel(across.place(x.item()), up.place(y.item()))
 
     def press(self, at):
         self.plot.setFocus()

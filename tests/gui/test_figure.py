@@ -211,3 +211,11 @@ def test_the_figure_is_saved(app, answers, tmp_path):
     app.settle()
     assert app.session.document.figure == figure
     assert [scale.logarithmic for scale in app.plot.scales] == [True, True]
+
+
+def test_the_driver_finds_a_row_on_log_axes(app):
+    show(app, "linear", {"x": X, "y": Y})
+    app.do("log_x")
+    app.do("log_y")
+    app.click(app.plot.viewport(), app.point(4))
+    assert app.session.selection.tolist() == [4]

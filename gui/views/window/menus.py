@@ -26,13 +26,14 @@ class Menu(NamedTuple):
     """None is a separator. A menu with no entries is filled when it opens."""
 
 
-ROW_AND_COLUMN_ITEMS = (
+_ROW_ITEMS = (
     Item("insert_row", N_("Insert row"), ("Ctrl+I",)),
     Item("delete_rows", N_("Delete rows"), ("Ctrl+D",)),
     Item("leave_out", N_("Leave out rows"), ("Ctrl+L",)),
     Item("use_again", N_("Use rows again"), ("Ctrl+Shift+L",)),
     Item("give_reason", N_("Give a reason…"), ("Ctrl+Shift+R",)),
-    None,
+)
+_COLUMN_ITEMS = (
     Item("insert_column", N_("Insert column")),
     Item("rename_column", N_("Rename column")),
     Item("delete_columns", N_("Delete columns")),
@@ -42,6 +43,12 @@ ROW_AND_COLUMN_ITEMS = (
     Item("sort_ascending", N_("Sort ascending")),
     Item("sort_descending", N_("Sort descending")),
 )
+_CLIPBOARD_ITEMS = (
+    Item("cut", N_("Cut"), (_Key.Cut,)),
+    Item("copy", N_("Copy"), (_Key.Copy,)),
+    Item("paste", N_("Paste"), (_Key.Paste,)),
+)
+_ON_THE_TABLE = *_CLIPBOARD_ITEMS, None, *_ROW_ITEMS, None, *_COLUMN_ITEMS
 MENUS = (
     Menu("file", N_("&File"), (
         Item("new", N_("New"), (_Key.New,)),
@@ -60,10 +67,11 @@ MENUS = (
             None,
             Item("picture.png", N_("Plot as PNG…")),
             Item("picture.svg", N_("Plot as SVG…")),
-            Item("slide.png", N_("Slide as PNG…")),
-            Item("slide.pdf", N_("Slide as PDF…")),
             Item("picture.pdf", N_("Plot as PDF…")),
             Item("picture_size", N_("Picture size")),
+            None,
+            Item("slide.png", N_("Slide as PNG…")),
+            Item("slide.pdf", N_("Slide as PDF…")),
             None,
             Item("table.csv", N_("Table as CSV…")),
             Item("table.xlsx", N_("Table as a workbook…")),
@@ -79,9 +87,7 @@ MENUS = (
         Item("undo", N_("Undo"), (_Key.Undo,)),
         Item("redo", N_("Redo"), (_Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z")),
         None,
-        Item("cut", N_("Cut"), (_Key.Cut,)),
-        Item("copy", N_("Copy"), (_Key.Copy,)),
-        Item("paste", N_("Paste"), (_Key.Paste,)),
+        *_CLIPBOARD_ITEMS,
         Item("delete", N_("Delete"), ("Del", "Backspace")),
         Item("select_all", N_("Select all"), (_Key.SelectAll,)),
         None,
@@ -90,7 +96,8 @@ MENUS = (
         Item("copy_picture", N_("Copy the plot")),
     )),
     Menu("data", N_("&Data"), (
-        *ROW_AND_COLUMN_ITEMS,
+        *_ROW_ITEMS,
+        Menu("column", N_("Column"), _COLUMN_ITEMS),
         None,
         Item("stack", N_("Stack columns…")),
         Item("choose_rows", N_("Use only some rows…")),
@@ -100,23 +107,26 @@ MENUS = (
         Item("restore", N_("Restore loaded data"), ("Ctrl+R",)),
     )),
     Menu("view", N_("&View"), (
-        Item("fit_to_data", N_("Fit the plot to the data"), ("Ctrl+0",)),
-        Item("zoom_in", N_("Zoom in"), (_Key.ZoomIn, "Ctrl+=")),
-        Item("zoom_out", N_("Zoom out"), (_Key.ZoomOut,)),
-        None,
-        Item("log_x", N_("Logarithmic x axis"), checkable=True),
-        Item("log_y", N_("Logarithmic y axis"), checkable=True),
-        Item("means", N_("Replicates as mean ± SD"), checkable=True),
-        Item("titles", N_("Titles…")),
-        None,
         Item("residuals", N_("Residuals"), checkable=True),
         Item("confidence_band", N_("Confidence band"), checkable=True),
         Item("prediction_band", N_("Prediction band"), checkable=True),
-        Item("fitted_columns", N_("Fitted and residual columns"), checkable=True),
-        None,
-        Item("next_pane", N_("Go to the next pane"), ("F6",)),
+        Item("means", N_("Replicates as mean ± SD"), checkable=True),
+        Menu("axes", N_("Axes"), (
+            Item("fit_to_data", N_("Show all"), ("Ctrl+0",)),
+            Item("zoom_in", N_("Zoom in"), (_Key.ZoomIn, "Ctrl+=")),
+            Item("zoom_out", N_("Zoom out"), (_Key.ZoomOut,)),
+            None,
+            Item("log_x", N_("Logarithmic x axis"), checkable=True),
+            Item("log_y", N_("Logarithmic y axis"), checkable=True),
+            Item("titles", N_("Titles…")),
+        )),
         None,
         Item("table", N_("Table"), ("F4", "Ctrl+T"), checkable=True),
+        Item("fitted_columns", N_("Fitted and residual columns"), checkable=True),
+        Menu("go_to", N_("Go to"), (
+            Item("next_pane", N_("Next pane"), ("F6",)),
+        )),
+        None,
         Item("presentation", N_("Presentation mode"), ("F5", "F11"), checkable=True),
         Item("dark", N_("Dark theme"), checkable=True),
         Item("decimal_comma", N_("Decimal comma"), checkable=True),
@@ -148,11 +158,11 @@ class Menus:
         for menu in MENUS:
             self._add_menu(bar, menu)
         self.table_menu = QMenu(bar)
-        names = "cut", "copy", "paste", None, *(item and item.name for item in ROW_AND_COLUMN_ITEMS)
-        for name in names:
-            self.table_menu.addAction(
-                self.actions[name]
-            ) if name else self.table_menu.addSeparator()
+        for item in _ON_THE_TABLE:
+            if item is None:
+                self.table_menu.addSeparator()
+            else:
+                self.table_menu.addAction(self.actions[item.name])
 
     def _add_menu(self, parent: QMenu | QMenuBar, declared: Menu) -> None:
         menu = self.menus[declared.name] = QMenu(_(declared.text), parent)
@@ -166,13 +176,13 @@ class Menus:
                 menu.addAction(self._action(entry, menu))
 
     def list_pages(self, pages: Iterable[PageTitle]) -> None:
-        view, learn, tabs = self.menus["view"], self.menus["learn"], 0
+        go_to, learn, tabs = self.menus["go_to"], self.menus["learn"], 0
         for page in pages:
             item = Item(f"page.{page.name}", page.title)
             if page.listed is Listed.TAB:
                 tabs += 1
-                action = self._action(item._replace(keys=(f"Ctrl+{tabs}",)), view)
-                view.insertAction(self.actions["next_pane"], action)
+                action = self._action(item._replace(keys=(f"Ctrl+{tabs}",)), go_to)
+                go_to.insertAction(self.actions["next_pane"], action)
             else:
                 learn.addAction(self._action(item, learn))
 
