@@ -214,6 +214,7 @@ def test_a_teachers_unfinished_questions_come_back_after_a_crash(application, co
     assert again.window is not app.window and again.equation == app.equation
     assert (editor.title.text(), editor.questions.item(5).text()) == ("Week 3", "6. Half a ques")
     assert again.window.homework.setting.path == copies[0]
+    assert again.window.view.windowTitle().startswith("Week 3")
     editor.questions.setCurrentRow(5)
     editor.remove.click()
     app.wait_until(lambda: not left.exists())

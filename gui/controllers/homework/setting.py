@@ -85,7 +85,8 @@ class Setting(QObject):
 
         def arrived(found: tuple[Assignment, Path | None, Assignment | None]) -> None:
             (self._paper, self._rules, self._document), self.path, self._saved = found
-            self._session.open(OpenDocument(self._document))
+            title = self._paper.title or _("Set homework")
+            self._session.open(OpenDocument(setting.titled(self._document, title)))
             self._work = self._session.work
             self.edit()
             text = _("Slopewise did not close normally. This is your unsaved work.")

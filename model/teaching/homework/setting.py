@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec import structs
 
 from model.analysis.analysis import Analysis
-from model.document.document import Source
+from model.document.document import Document, Source
 from model.refusal import Refusal
 from model.support.formatting import format_in_full, round_to_resolution
 from model.support.i18n import _
@@ -110,6 +110,10 @@ def check_question(question: Question, rule: Rule, whole: Analysis) -> None:
         raise Refusal(_("Say which choice is right."))
 
 
+def titled(document: Document, title: str) -> Document:
+    return replace(document, source=replace(document.source or Source(""), name=title))
+
+
 def ready(paper: Paper, rules: tuple[Rule, ...], whole: Analysis) -> Assignment:
     """`whole` is from `handed_out`. Refuses what a student could not answer."""
     if not paper.title:
@@ -128,9 +132,8 @@ def ready(paper: Paper, rules: tuple[Rule, ...], whole: Analysis) -> Assignment:
     if len(list(islice(trials, _SOUND_DRAWS))) < _SOUND_DRAWS:
         message = _("Most samples of {count} rows cannot answer the questions. Take more rows.")
         raise Refusal(message.format(count=paper.sample_size))
-    source = replace(whole.document.source or Source(""), name=paper.title)
     return Assignment(
         structs.replace(paper, data=digest(whole.document, paper.sample_size)),
         rules,
-        replace(whole.document, source=source),
+        titled(whole.document, paper.title),
     )

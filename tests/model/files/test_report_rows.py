@@ -143,3 +143,8 @@ def test_stacked_values_are_called_by_the_name_that_their_columns_share(headings
     document = shaping.stacked(document_of(data, [*data][1], ["Dose"]), range(1, len(data)))
     assert [column.name for column in document.table.columns][1:] == ["series", "value"]
     assert f"|series|{name}|Fitted|" in text(document)
+
+
+def test_a_browser_may_not_break_a_word_in_a_narrow_column():
+    document = replace(long_line(9), predict_at=99.0)
+    assert "<nobr>extrapolated</nobr>" in Report.of(Analysis(document)).html({})
