@@ -46,7 +46,10 @@ def test_a_left_out_point_is_drawn_and_can_be_picked(app, tmp_path, dated):
 
 def test_a_copied_table_keeps_its_labels_under_the_decimal_comma(app, tmp_path):
     open_rows(
-        app, tmp_path, "Batch,Months,Assay", [('"1,5 2"' if b == "B01" else b, *r) for b, *r in ROWS]
+        app,
+        tmp_path,
+        "Batch,Months,Assay",
+        [('"1,5 2"' if b == "B01" else b, *r) for b, *r in ROWS],
     )
     app.do("decimal_comma")
     set_lower_limit(app)
