@@ -56,7 +56,7 @@ def test_the_picture_has_each_deviation_inside_its_limits(app, page):
         next(m for m in page.chart.layers["marks"] if isinstance(m, k)) for k in (Area, Dots)
     )
     assert dots.y == pytest.approx(100 * ((BENT - start) / slope / X - 1))
-    assert band.high[::2] == pytest.approx([25, *[20] * 6, 25])
+    assert np.interp(range(8), band.x, band.high) == pytest.approx([25, *[20] * 6, 25])
 
 
 def test_own_limits_are_typed_and_a_bad_one_changes_nothing(app, page):

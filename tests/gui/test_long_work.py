@@ -7,7 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from gui.views.plot.marks import Line
 from model.analysis.analysis import Analysis
+from model.document.criteria import PRESETS
 from model.document.document import Document, ModelSpec
 from model.document.terms import Term
 from model.kinds.registry import KINDS
@@ -82,3 +84,17 @@ def test_a_drag_among_many_predictors_is_provisional_until_release(app):
     expected = np.linalg.lstsq(np.column_stack([np.ones(1000), *xs]), y)[0]
     assert not app.session.analysis.fit.provisional
     assert app.weights == pytest.approx(expected, abs=1e-13)
+
+
+@pytest.mark.parametrize("levels", [8, 3000])
+def test_the_read_back_chart_draws_no_long_zigzag(app, levels):
+    x = np.arange(1.0, levels + 1)
+    app.load(x=x, y=2 * x + np.sin(x))
+    app.session.update("", criteria=PRESETS["chromatography"])
+    app.do("page.calibration")
+    lines = [mark for mark in app.page.chart.layers["marks"] if isinstance(mark, Line)]
+    upper, _lower, *means = lines
+    assert [len(line.x) for line in means] == ([8] if levels == 8 else [])
+    assert len(upper.x) <= 6
+    assert (upper.x[0], upper.x[-1]) == (-0.5, levels - 0.5)
+    assert np.interp([0, 1, levels - 1], upper.x, upper.y) == pytest.approx([20, 15, 15])

@@ -9,6 +9,8 @@ from gui.views.plot.symbols import Symbol
 from model.presentation.plotting.read_back import ReadBackPicture
 from model.support.i18n import _
 
+MOST_JOINED = 40
+"""Levels. A line through more means is a scribble, and Qt can take seconds to smooth it."""
 _SIGNS = {"ring": "○", "triangle": "▲", "cross": "×"}
 _REACHES = 2, 5, 10, 20, 30, 50, 100
 """In per cent. The axis moves in these steps, so that it keeps still during a drag."""
@@ -40,20 +42,23 @@ class ReadBackChart(Chart):
         reach = next((reach for reach in _REACHES if reach >= widest), _REACHES[-1])
         marks: list[Mark] = []
         if len(limits):
-            edges, steps = np.repeat(np.arange(count + 1) - 0.5, 2)[1:-1], np.repeat(limits, 2)
+            starts = np.flatnonzero(np.diff(limits, prepend=np.nan))
+            edges = np.repeat(np.append(starts, count) - 0.5, 2)[1:-1]
+            steps = np.repeat(limits[starts], 2)
             marks.append(Area(edges, -steps, steps, theme.faded(colours.muted, 0.1)))
             pen = colours.pen(colours.muted, dashed=True)
             marks += [Line(edges, steps, pen), Line(edges, -steps, pen)]
         marks.append(Rule(-np.inf, 0, np.inf, 0, colours.pen(colours.muted)))
-        marks.append(
-            Line(np.arange(count, dtype=float), picture.means, colours.pen(colours.fit, 2))
-        )
+        legend = []
+        if count <= MOST_JOINED:
+            places = np.arange(count, dtype=float)
+            marks.append(Line(places, picture.means, colours.pen(colours.fit, 2)))
+            legend.append(Key(_("mean"), colours.fit, "—"))
         # What is off the scale, or cannot be read back at all, stands at the edge.
         edge, size = 1.05 * reach, 9 * colours.scale
         heights = np.clip(np.nan_to_num(picture.deviations, nan=edge), -edge, edge)
         off = ~(np.abs(picture.deviations) <= reach) & ~picture.left_out
         others = ~(picture.left_out | off)
-        legend = [Key(_("mean"), colours.fit, "—")]
         for text, shown, symbol in (
             ("", others & ~picture.fails, Symbol("dot", colours.data, size, colours.paper)),
             (_("fails"), others & picture.fails, Symbol("ring", colours.warning, size)),
