@@ -103,7 +103,7 @@ def polygon(px: Floats, py: Floats) -> QPolygonF:
 
 
 def _stretches(known: Mask) -> list[slice]:
-    if known.all():
+    if len(known) and known.all():
         return [slice(None)]
     edges = np.flatnonzero(np.diff(known, prepend=False, append=False))
     return [slice(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True)]
