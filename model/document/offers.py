@@ -114,7 +114,9 @@ def _mixed_conditions(document: Document, column: Column) -> Offer | None:
     table = document.table
     if not any(roles.is_time(table.column(key)) for key in document.spec.predictors):
         return None
-    groups = storage.conditions(column, roles.distinct_labels(table, column))
+    ids = table.order.ids[: roles.LOOKED_AT]
+    labels = dict.fromkeys(column.labels(ids[~table.left_out.holds(ids)]).tolist())
+    groups = storage.conditions(column, [*filter(None, labels)])
     groups = [group for group in groups if not is_start(group[0])]
     written_out = sum(bool(storage.condition_in(group[0])) for group in groups) > 1
     if 1 < len(groups) <= MOST_CHOICES and (written_out or roles.study_time(table)):

@@ -11,6 +11,7 @@ from model.document.shaping import SERIES, VALUE
 from model.files.opening import Opened
 from model.files.project import SUFFIX
 from model.files.reading import Imported, ReadOptions, read_table
+from model.files.table_samples import with_samples_as_before
 from model.refusal import Refusal
 from model.support.i18n import _
 
@@ -80,7 +81,7 @@ def on_new_data(document: Document, new: Opened, matches: Matches) -> Opened:
     assert new.imported is not None
     replaced, keys = with_data(document, new.document.table, new.document.source, matches)
     setup = replace(replaced.shelf_life, stored_at=new.imported.stored_at)
-    replaced = replace(replaced, shelf_life=setup)
+    replaced = with_samples_as_before(replace(replaced, shelf_life=setup), document)
     doubts = tuple(
         replace(doubt, column_keys=frozenset(keys[key] for key in doubt.column_keys))
         for doubt in new.imported.doubts

@@ -7,6 +7,9 @@ import pytest
 import xlsxwriter
 
 from model import cli
+from model.analysis.analysis import Analysis
+from model.files.project import load_project
+from model.files.report.audit import Audit
 
 CONCENTRATIONS = [2, 2, 5, 5, 10, 10, 20, 20, 50, 50]
 AREAS = [30510, 30920, 76400, 75810, 152900, 151200, 303100, 305800, 757000, 764200]
@@ -128,3 +131,16 @@ def test_a_sheet_for_each_condition_but_not_for_each_year(run):
     assert [(at["celsius"], at["n"]) for at in found] == [(25, 5), (40, 5)]
     write_book({"2023": study(ASSAYS[0]), "2024": study(ASSAYS[1])})
     assert run("fit", "t.xlsx")["n"] == 5
+
+
+def test_a_mean_with_its_spread_is_reported_as_written_and_not_as_a_footnote(fit, tmp_path):
+    fit("Conc,Area", [(c, f"{a} ± 90") for c, a in STANDARDS], "--save", "p.slopewise")
+    audit = Audit.of_fit(Analysis(load_project(tmp_path / "p.slopewise").document).finished())
+    assert audit.cautions() == []
+    assert "30510 ± 90" in audit.parts()[1].listing.rows[0]
+
+
+def test_rows_left_out_under_another_heading_mix_no_conditions(fit):
+    rows = [("25 °C",), *((m + 1, y) for m, y in zip(MONTHS, ASSAYS[0], strict=True))]
+    rows += [("40 °C",), *((m + 1, y) for m, y in zip(MONTHS, ASSAYS[1], strict=True))]
+    assert fit("Time (min),Yield", rows)["n"] == 5

@@ -15,6 +15,7 @@ from model.analysis.analysis import Analysis
 from model.document.document import Document, Question
 from model.document.samples import BLANK_SAMPLE, Field, edited, with_samples, without_samples
 from model.files.samples import Choices, SampleList, Unsettled, pasted_over, samples_from_text
+from model.files.table_samples import samples_from_table, unknown_rows
 from model.presentation.listing import Listing
 from model.presentation.samples import copied_text, editable_listing, field_text
 from model.refusal import Refusal
@@ -47,6 +48,7 @@ class CalibrationController(QObject):
         page.samples.copy_wanted.connect(self._copy)
         page.question.chosen.connect(self._answer)
         page.paste.clicked.connect(self._paste_list)
+        page.take.clicked.connect(self._take_from_table)
         page.remove.clicked.connect(self._remove_rows)
         page.clear.clicked.connect(self._clear)
         page.export.clicked.connect(context.exports.samples)
@@ -58,7 +60,9 @@ class CalibrationController(QObject):
     def _display(self, listing: Listing) -> None:
         page = self.page
         page.samples.display(listing)
-        page.invitation.setVisible(not self._samples)
+        in_table = not self._samples and len(unknown_rows(self._session.document)) > 0
+        page.take.setVisible(in_table)
+        page.invitation.setVisible(not (self._samples or in_table))
         self._offer_removal()
         for button in page.clear, page.export:
             button.setEnabled(bool(self._samples))
@@ -98,6 +102,9 @@ class CalibrationController(QObject):
         text = QApplication.clipboard().text()
         self.page.tabs.setCurrentIndex(0)
         self._read(partial(samples_from_text, text), None, len(text), Choices())
+
+    def _take_from_table(self) -> None:
+        self._read(samples_from_table, None, 10 * len(self._session.document.table), Choices())
 
     def paste(self) -> None:
         """Cells go over the selected ones; a whole list is added at the end."""

@@ -101,8 +101,10 @@ class CalibrationPage(Page):
         self.invitation = caption(
             _("The table holds the standards. Type or paste the unknowns here.")
         )
+        self.take = QPushButton(_("Take the unknowns from the table"))
+        self.take.setToolTip(tip(_("The rows with a reading that are no standards or blanks")))
         buttons = row(self.paste, self.remove, self.clear, None, self.export)
-        self.samples_box = LiveBox(buttons, self.samples, self.invitation)
+        self.samples_box = LiveBox(buttons, self.samples, self.invitation, self.take)
         return self.samples_box
 
     def _standards_part(self) -> LiveBox:

@@ -13,8 +13,10 @@ from model.analysis.stability import Stability
 from model.document.document import Document
 from model.document.quantity import with_quantity_names
 from model.document.reasons import reason_texts
+from model.files.reading.cells.words import without_spread
 from model.files.report.numbering import spans
 from model.files.report.parts import MOST_ROWS, Part, cap_notes, width_notes
+from model.files.table_samples import lists_its_own_samples, unknown_rows
 from model.presentation.fit import change_notes
 from model.presentation.listing import Listing, Row
 from model.presentation.shape import filter_notes, row_list
@@ -141,9 +143,14 @@ class Audit:
         return self._table.filtered_out(slice(0, self._table.id_count)) & ~self.used
 
     @lazy
+    def _unknowns(self) -> Ints:
+        return unknown_rows(self.document) if lists_its_own_samples(self.document) else NO_ROWS
+
+    @lazy
     def _unused(self) -> Ints:
-        """In order; not what a filter sets aside, nor a row in which nothing ever stood."""
+        """In order; not unknowns, what a filter sets aside, or a row that never held anything."""
         ids = self._ids[~(self.used | self._is_filtered)[self._ids]]
+        ids = ids[~np.isin(ids, self._unknowns)]
         holds_something = np.zeros(len(ids), bool)
         for column in self._columns:
             for cells in column.current.read(ids), column.original.read(ids):
@@ -159,8 +166,10 @@ class Audit:
         """By row: the cells whose marks the table has dropped."""
         found: dict[int, list[str]] = {}
         for cell in self.document.source.written if self.document.source else ():
-            text = _("{column} is written “{text}”; the mark is ignored")
-            found.setdefault(cell.row, []).append(text.format(column=cell.column, text=cell.text))
+            if not without_spread(cell.text):
+                text = _("{column} is written “{text}”; the mark is ignored")
+                text = text.format(column=cell.column, text=cell.text)
+                found.setdefault(cell.row, []).append(text)
         return found
 
     @lazy
@@ -309,7 +318,8 @@ class Audit:
             yield from (f"{event}: {rows}" for rows in spans(ids))
 
     def _data(self) -> Listing:
-        ids = self._ids[self.used[self._ids] | np.isin(self._ids, self._unused)]
+        others = union(self._unused, self._unknowns)
+        ids = self._ids[self.used[self._ids] | np.isin(self._ids, others)]
         shown = ids[:MOST_ROWS]
         notes = list(cap_notes(len(shown), len(ids)))
         if not np.array_equal(self._table.order.ids, np.arange(len(self._ids))):
@@ -318,8 +328,13 @@ class Audit:
             notes.append(_("Row numbers run down each stacked column in turn."))
         changed = np.isin(shown, union(*self._changed.values())) | self._table.added.holds(shown)
         uses = np.select(
-            [~self.used[shown], np.isin(shown, self.tested), changed],
-            [_("left out"), _("test"), _("changed")],
+            [
+                np.isin(shown, self._unknowns),
+                ~self.used[shown],
+                np.isin(shown, self.tested),
+                changed,
+            ],
+            [_("unknown sample"), _("left out"), _("test"), _("changed")],
             "",
         )
         more = self.results(shown) | {_("Remark"): uses.tolist()}
