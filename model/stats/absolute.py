@@ -7,6 +7,7 @@ Matrices here are the transpose of [Z y jitter].
 
 from __future__ import annotations
 
+import itertools
 import math
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from scipy.linalg import lapack
 from model.stats.basis import Monomial, Observations
 from model.stats.estimate import Names, PulledEstimate, coefficients_of, names_or_default
 from model.stats.factor import BLOCK_ROWS, one_blas_thread
+from model.stats.interior import least_residuals
 from model.stats.least_squares import Fit, solve
 from model.stats.rank import EPSILON, require_rows
 from model.stats.row_matrix import basis_for, factor_of, matrix_of, residuals_of
@@ -23,6 +25,9 @@ from model.support.arrays import Floats, Ints
 from model.support.progress import checkpoint
 
 _SAMPLE_STEP = 11
+_WIDE = 16
+"""With this many weights, a leap through the interior is quicker than a long walk."""
+_STEPS_BEFORE_LEAP = 5
 _LEVEL = 1e-10
 """A slope of the loss up to this is taken for none."""
 
@@ -60,10 +65,25 @@ class _Vertex:
         self.signs = np.sign(np.where(self.residuals, self.residuals, self.jitter))
 
 
+def _leap(matrix: Floats, vertex: _Vertex) -> Ints:
+    """A vertex that is the best, or a few steps from it."""
+    functions, sizes = matrix[:-2], np.abs(vertex.residuals[vertex.residuals != 0])
+    # Only the side of a wild row matters, and its size would drown the others.
+    residuals = (vertex.residuals / (np.median(sizes) if len(sizes) else 1)).clip(-1e3, 1e3)
+    whitened = lapack.dtrtri(factor_of(functions))[0].T @ functions
+    misses = np.abs(least_residuals(whitened, residuals + 1e-6 * vertex.jitter))
+    # Pivoting picks the rows that are missed least, but none that the others already fix.
+    rows = np.arange(len(misses))
+    for place, pivot in enumerate(lapack.dgetrf((whitened / (misses + 1e-10)).T)[1]):
+        rows[[place, pivot]] = rows[[pivot, place]]
+    return rows[: len(functions)]
+
+
 def _descend(matrix: Floats, through: Ints) -> Ints:
     """Let go of the row that holds the fit back most, and move as far as the loss falls."""
     functions, through, tolerance = matrix[:-2], through.copy(), 8 * EPSILON
     seen: set[frozenset[int]] = set()
+    steps = itertools.count()
     while True:
         checkpoint(0)
         if (key := frozenset(through.tolist())) in seen:  # Rounding has blurred a tie.
@@ -75,6 +95,9 @@ def _descend(matrix: Floats, through: Ints) -> Ints:
         excess = abs(pulls[freed]) - 1
         if excess <= _LEVEL or tolerance > 1:
             return through
+        if next(steps) == _STEPS_BEFORE_LEAP and len(through) >= _WIDE:
+            through, seen = _leap(matrix, vertex), set()
+            continue
         rates = (vertex.inverse[freed] * np.sign(pulls[freed])) @ functions
         ahead = np.flatnonzero(rates * vertex.signs > 0)
         rates = rates[ahead]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
+from model.stats import absolute
 from model.stats.absolute import least_absolute
 from model.stats.basis import Observations
 from model.stats.least_squares import linear_terms
@@ -42,6 +43,18 @@ def test_a_large_table_is_exact_too(kind):
     fit = least_absolute(linear_terms(2), Observations(x, y))
     best = least_loss(np.vstack((np.ones(6000), x)), y)
     assert np.abs(y - fit.predict(x)).sum() == pytest.approx(best, rel=1e-9)
+
+
+@pytest.mark.parametrize("kind", ["scattered", "ties", "collinear"])
+@pytest.mark.parametrize("n", [45, 600])
+def test_a_wide_table_is_exact_and_takes_few_steps(kind, n, monkeypatch):
+    vertices, vertex = [], absolute._Vertex
+    monkeypatch.setattr(absolute, "_Vertex", lambda *given: vertices.append(1) or vertex(*given))
+    x, y = table(kind, np.random.default_rng(3), 40, n)
+    fit = least_absolute(linear_terms(40), Observations(x, y))
+    best = least_loss(np.vstack((np.ones(n), x)), y)
+    assert np.abs(y - fit.predict(x)).sum() == pytest.approx(best, rel=1e-9)
+    assert len(vertices) < 20
 
 
 def test_row_weights_are_inverse_variances_and_the_intercept_is_optional():
