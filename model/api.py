@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from model.refusal import Refusal
 from model.stats.basis import Observations
-from model.stats.factor import blocks
 from model.stats.least_squares import least_squares, linear_terms
+from model.stats.passes import map_blocks
 from model.support.arrays import Floats
 from model.support.i18n import _
 
@@ -47,8 +47,8 @@ def _by_column(columns: Floats) -> Floats:
     if columns.flags.f_contiguous:
         return columns.T
     transposed = np.empty(columns.shape[::-1])
-    for rows in blocks(len(columns)):  # In one go, it would fetch every row once for each column.
-        transposed[:, rows] = columns[rows].T
+    # In one go, it would fetch every row once for each column.
+    map_blocks(lambda rows: np.copyto(transposed[:, rows], columns[rows].T), len(columns))
     return transposed
 
 

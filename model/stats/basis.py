@@ -133,9 +133,10 @@ class Basis:
                         row *= form[variable]
         return out
 
-    def matrix(self, data: Observations) -> Floats:
+    def matrix(self, data: Observations, out: Floats | None = None) -> Floats:
         """The transpose of √w·[Z y], laid out as LAPACK wants it."""
-        out = np.empty((len(self) + 1, len(data.y)))
+        if out is None:
+            out = np.empty((len(self) + 1, len(data.y)))
         self.evaluate(data.variables, out[:-1])
         out[-1] = (data.y - self.centres[-1]) / self.scales[-1]
         if data.weights is not None:

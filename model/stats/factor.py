@@ -2,8 +2,8 @@
 
 import functools
 import threading
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -65,12 +65,6 @@ def triangulate(transposed: Floats) -> Floats:
         with one_blas_thread():
             reflected = lapack.dgeqrf(transposed.T, 32 * size, overwrite_a=True)[0]
     return np.where(_upper(size), reflected[:size], 0.0)
-
-
-def triangulate_each(matrices: Iterable[Floats], rows: int) -> list[Floats]:
-    """For the blocks of so many rows. Limiting the threads for each would add a fifth."""
-    with one_blas_thread() if rows > BLOCK_ROWS else nullcontext():
-        return [triangulate(matrix) for matrix in matrices]
 
 
 def merge(factors: Sequence[Floats]) -> Floats:

@@ -13,7 +13,8 @@ from scipy.linalg import lapack
 from model.refusal import Refusal
 from model.stats import compensated
 from model.stats.basis import Basis, Monomial, Observations
-from model.stats.factor import BLOCK_ROWS, blocks, merge, sample_step, triangulate_each
+from model.stats.factor import BLOCK_ROWS, blocks, merge, sample_step, triangulate
+from model.stats.passes import map_blocks
 from model.stats.rank import EPSILON, require_rows, require_unique_answer
 from model.support.arrays import Floats
 from model.support.i18n import _
@@ -252,7 +253,7 @@ def least_squares(
         return map(data.part, blocks(count)) if count > BLOCK_ROWS else (data,)
 
     basis = Basis.suited_to(terms, data.part(slice(0, count, sample_step(count))))
-    factor = merge(triangulate_each(map(basis.matrix, parts()), count))
+    factor = merge(map_blocks(lambda rows: triangulate(basis.matrix(data.part(rows))), count))
     fit = solve(basis, factor, count, names or (lambda: [str(term) for term in terms]))
     return refine(fit, parts) if refined and fit.needs_refining else fit
 

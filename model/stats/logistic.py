@@ -13,7 +13,8 @@ from scipy.linalg import lapack
 from model.refusal import Refusal
 from model.stats.basis import Basis, Monomial, Observations
 from model.stats.estimate import Names, PulledEstimate, coefficients_of, names_or_default
-from model.stats.factor import BLOCK_ROWS, blocks, merge, one_blas_thread
+from model.stats.factor import BLOCK_ROWS, merge, one_blas_thread
+from model.stats.passes import map_blocks
 from model.stats.penalty import Path, Penalty, PenaltyKind, Quadratic, Scaling, with_ones
 from model.stats.rank import Undetermined, require_rows
 from model.stats.row_matrix import basis_for, block_factor, factor_of, matrix_of, solution_of
@@ -126,21 +127,23 @@ class LogisticProblem:
 
     def linearised(self, beta: Floats) -> tuple[Floats, float]:
         """The factor whose solution is Newton's next beta, and the deviance."""
-        factors, loss = [], 0.0
-        for block in blocks(self.n, 2 * BLOCK_ROWS):
+
+        def of_block(block: slice) -> tuple[Floats, float]:
             rows = self.matrix[:, block]
             signs = 2 * rows[-1] - 1
             margins = (beta @ rows[:-1]) * signs
             bounded = np.maximum(margins, _WORST_MARGIN)
             pearson = np.exp(-0.5 * bounded)
             odds = pearson * pearson
-            loss += float((np.log1p(odds) + (bounded - margins)).sum())
+            loss = float((np.log1p(odds) + (bounded - margins)).sum())
             weighted = rows * (pearson / (1 + odds))
             weighted[-1] = pearson * signs
-            factors.append(block_factor(weighted))
+            return block_factor(weighted), loss
+
+        factors, losses = zip(*map_blocks(of_block, self.n, 2 * BLOCK_ROWS), strict=True)
         factor = merge(factors)
         factor[:, -1] += factor[:, :-1] @ beta
-        return factor, 2 * loss
+        return factor, 2 * sum(losses)
 
     def _is_short(self, step: Floats) -> bool:
         """A step's gain is blind to far rows that are safely classed, so none may move much."""

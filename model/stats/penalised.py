@@ -10,8 +10,9 @@ import numpy as np
 
 from model.stats.basis import Basis, Monomial, Observations
 from model.stats.estimate import Estimate, Names, names_or_default
-from model.stats.factor import blocks, merge, one_blas_thread, triangulate
+from model.stats.factor import merge, one_blas_thread, triangulate
 from model.stats.least_squares import solve
+from model.stats.passes import map_blocks
 from model.stats.penalty import Path, Penalty, PenaltyKind, Quadratic, Scaling, with_ones
 from model.stats.rank import require_rows
 from model.stats.row_matrix import basis_for, block_factor
@@ -47,7 +48,7 @@ class PenalisedProblem:
             require_rows(count, len(terms))
         basis = basis_for(terms, data)
         with one_blas_thread():
-            parts = [block_factor(penalised_matrix(basis, data.part(b))) for b in blocks(count)]
+            parts = map_blocks(lambda b: block_factor(penalised_matrix(basis, data.part(b))), count)
         return cls(basis, count, merge(parts), names_or_default(names, terms))
 
     @lazy

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from model.refusal import Refusal
 from model.stats.basis import Monomial, Observations
-from model.stats.factor import BLOCK_ROWS, blocks, merge, one_blas_thread
+from model.stats.factor import BLOCK_ROWS, merge, one_blas_thread
 from model.stats.logistic import LogisticProblem
+from model.stats.passes import map_blocks
 from model.stats.penalised import mean_squares, penalised_matrix
 from model.stats.penalty import Penalty, PenaltyKind
 from model.stats.row_matrix import basis_for, block_factor
@@ -64,13 +65,15 @@ def cross_validate(
     if count < 3:
         raise Refusal(_("Choosing λ by cross-validation needs at least three rows."))
     basis, folds = basis_for(terms, data), deal_folds(count, seed)
-    parts: list[list[Floats]] = [[] for _fold in range(min(FOLDS, count))]
+
+    def by_fold(block: slice) -> list[Floats]:
+        matrix = penalised_matrix(basis, data.part(block))
+        owns = (folds[block] == fold for fold in range(min(FOLDS, count)))
+        return [block_factor(matrix.compress(own, axis=1)) for own in owns]
+
     with one_blas_thread():
-        for block in blocks(count, FOLDS * BLOCK_ROWS // 2):
-            matrix = penalised_matrix(basis, data.part(block))
-            for fold, own in enumerate(parts):
-                own.append(block_factor(matrix.compress(folds[block] == fold, axis=1)))
-        factors = [merge(own) for own in parts]
+        parts = map_blocks(by_fold, count, FOLDS * BLOCK_ROWS // 2)
+        factors = [merge(own) for own in zip(*parts, strict=True)]
         strengths = mean_squares(basis, merge(factors)).strengths(kind)
         losses = []
         for fold, held_out in enumerate(factors):

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.linalg import lapack
 
 from model.stats.basis import Basis, Monomial, Observations
-from model.stats.factor import blocks, merge, sample_step, triangulate
+from model.stats.factor import merge, sample_step, triangulate
+from model.stats.passes import map_blocks
 from model.support.arrays import Floats
 
 _FEWEST_ROWS_FOR_PRODUCTS = 1024
@@ -27,8 +28,7 @@ def basis_for(terms: tuple[Monomial, ...], data: Observations) -> Basis:
 def matrix_of(basis: Basis, data: Observations) -> Floats:
     """`Basis.matrix`, a block at a time."""
     matrix = np.empty((len(basis) + 1, len(data.y)))
-    for block in blocks(len(data.y)):
-        matrix[:, block] = basis.matrix(data.part(block))
+    map_blocks(lambda rows: basis.matrix(data.part(rows), matrix[:, rows]), len(data.y), 1 << 14)
     return matrix
 
 
@@ -47,12 +47,11 @@ def block_factor(transposed: Floats) -> Floats:
 
 def factor_of(matrix: Floats, multipliers: Floats | None = None) -> Floats:
     """The R factor of a transposed matrix, each of whose observations is multiplied first."""
-    return merge(
-        [
-            block_factor(matrix[:, block] * (1.0 if multipliers is None else multipliers[block]))
-            for block in blocks(matrix.shape[1])
-        ]
-    )
+
+    def factor(block: slice) -> Floats:
+        return block_factor(matrix[:, block] * (1.0 if multipliers is None else multipliers[block]))
+
+    return merge(map_blocks(factor, matrix.shape[1]))
 
 
 def residuals_of(matrix: Floats, beta: Floats) -> Floats:

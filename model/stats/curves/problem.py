@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.stats.curves.form import Form, Values
-from model.stats.factor import blocks, merge, triangulate, triangulate_each
+from model.stats.factor import merge, triangulate
+from model.stats.passes import map_blocks
 from model.stats.rank import EPSILON
 from model.support.arrays import Floats, Rows
 
@@ -55,8 +56,10 @@ class Problem:
         return system
 
     def linearise(self, theta: Floats) -> Linearised:
-        systems = (self.take(block).system(theta) for block in blocks(self.n, _BLOCK_ROWS))
-        return Linearised(theta, self.form.linear, triangulate_each(systems, self.n))
+        def factor(block: slice) -> Floats:
+            return triangulate(self.take(block).system(theta))
+
+        return Linearised(theta, self.form.linear, map_blocks(factor, self.n, _BLOCK_ROWS))
 
     def factor_without(self, row: int, whole: Linearised) -> Floats:
         """The factor of all the other rows. Only the row's own block is worked out again."""
