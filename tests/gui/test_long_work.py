@@ -7,11 +7,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from gui.support import preferences
 from gui.views.plot.marks import Line
 from model.analysis.analysis import Analysis
 from model.document.criteria import PRESETS
 from model.document.document import Document, ModelSpec
 from model.document.terms import Term
+from model.files.project import load_project
 from model.kinds.registry import KINDS
 from model.support.progress import checkpoint
 from model.table import Cells, Column, Table
@@ -98,3 +100,9 @@ def test_the_read_back_chart_draws_no_long_zigzag(app, levels):
     assert len(upper.x) <= 6
     assert (upper.x[0], upper.x[-1]) == (-0.5, levels - 0.5)
     assert np.interp([0, 1, levels - 1], upper.x, upper.y) == pytest.approx([20, 15, 15])
+
+
+def test_autosave_does_not_wait_for_a_fit(app, endless_fit):
+    app.window.secure()
+    (copy,) = preferences.home().rglob("*.slopewise")
+    assert app.session.pending and load_project(copy).document.spec.kind == "huber"
