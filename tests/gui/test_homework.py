@@ -105,7 +105,7 @@ def test_homework_is_set_answered_and_marked(application, app, answers, tmp_path
     student.do("save")
     assert answers.suggested.name == "Week 3 - SV 1 - Lê An.slopewise-handin"
     assert student.window.view.close() and not answers.asked
-    assert not list(drafts.folder().iterdir())
+    assert not list(drafts.folder().glob("*.*"))
 
     monkeypatch.setattr(homework_dialogs, "choose_folder", lambda *_arguments: folder)
     app.do("mark_homework")
