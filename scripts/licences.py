@@ -41,5 +41,5 @@ def write_licences(folder: Path, bundled: Iterable[str]) -> None:
     if shutil.which("dpkg"):
         _copy_debian_packages(folder, {path for path in sources if path.is_absolute()})
     homes = sysconfig.get_path("stdlib"), sys.base_prefix
-    for licence in filter(Path.exists, (Path(home, "LICENSE.txt") for home in homes)):
+    for licence in (path for home in homes for path in Path(home).glob("LICENSE*.txt")):
         shutil.copy(licence, folder / "Python.txt")

@@ -68,16 +68,17 @@ def _install_on_windows() -> None:
     if sys.platform == "win32":
         import winreg
 
+        program = Path(sys.executable).with_suffix(".exe")  # not its twin with a console
         link = Path(
             QStandardPaths.writableLocation(_Location.ApplicationsLocation), "Slopewise.lnk"
         )
         link.unlink(missing_ok=True)
-        if not QFile.link(sys.executable, str(link)):
+        if not QFile.link(str(program), str(link)):
             raise OSError(link)
         for suffix, kind in FILE_TYPES.items():
             for key, value in (
                 (suffix, kind),
-                (rf"{kind}\shell\open\command", f'"{sys.executable}" "%1"'),
+                (rf"{kind}\shell\open\command", f'"{program}" "%1"'),
             ):
                 winreg.SetValue(
                     winreg.HKEY_CURRENT_USER, rf"Software\Classes\{key}", winreg.REG_SZ, value
