@@ -4,17 +4,28 @@ import contextlib
 import re
 import shutil
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import TypeVar
 
-from environment import install_system_packages
+import numpy as np
+from environment import ROOT, install_system_packages
+from numpy.typing import NDArray
+from PIL import ImageGrab
 
 Found = TypeVar("Found")
+MAIN_WINDOW = "– Slopewise$"
 TOOLS = {"Xvfb": "xvfb", "openbox": "openbox", "xdotool": "xdotool", "xclip": "xclip"}
 
 
-def wait_for(what: str, find: Callable[[], Found | None], seconds: float = 30) -> Found:
+def require(tools: dict[str, str]) -> None:
+    """`tools` gives the Debian package of each program."""
+    install_system_packages({name: deb for name, deb in tools.items() if not shutil.which(name)})
+
+
+def wait_for(what: str, find: Callable[[], Found | None], seconds: float = 90) -> Found:
     deadline = time.monotonic() + seconds
     while not (found := find()):
         if time.monotonic() > deadline:
@@ -26,6 +37,8 @@ def wait_for(what: str, find: Callable[[], Found | None], seconds: float = 30) -
 class Screen:
     def __init__(self, display: str) -> None:
         self.display = display
+        self.settings = [f"DISPLAY={display}"]
+        """What a program's environment needs in order to appear here."""
 
     def run(self, *command: object) -> str:
         words = ["env", f"DISPLAY={self.display}", *map(str, command)]
@@ -38,10 +51,30 @@ class Screen:
         self.run("xdotool", "type", text)
 
     def drag(self, x: int, y: int, right: int, down: int) -> None:
-        self.run("xdotool", "mousemove", x, y, "mousedown", 1)
+        self.run("xdotool", "mousemove", x, y, "sleep", 0.3, "mousedown", 1)
         for step in range(1, 6):
             self.run("xdotool", "mousemove", x + right * step // 5, y + down * step // 5)
         self.run("xdotool", "mouseup", 1)
+
+    def pixels(self) -> NDArray[np.uint8]:
+        return np.array(ImageGrab.grab(xdisplay=self.display).convert("RGB"))
+
+    @contextlib.contextmanager
+    def pictured_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except SystemExit as failure:
+            picture = ROOT / "dist" / "failure.png"
+            ImageGrab.grab(xdisplay=self.display).save(picture)
+            raise SystemExit(f"{failure}\nThe screen is in {picture}.") from None
+
+    def wait_until_still(self) -> None:
+        def still() -> bool:
+            before = self.pixels()
+            time.sleep(1.5)
+            return bool((self.pixels() != before).mean() < 0.0002)  # A cursor may blink.
+
+        wait_for("the screen to settle", still)
 
     def title(self) -> str:
         return self.run("xdotool", "getactivewindow", "getwindowname").strip()
@@ -51,6 +84,28 @@ class Screen:
 
     def clipboard(self) -> str:
         return self.run("xclip", "-o", "-selection", "clipboard")
+
+
+class WaylandScreen(Screen):
+    """Weston fills the X screen, whose mouse and keyboard it passes on to its own clients."""
+
+    def __init__(self, display: str, socket: Path) -> None:
+        super().__init__(display)
+        self.settings = [
+            f"XDG_RUNTIME_DIR={socket.parent}",
+            f"WAYLAND_DISPLAY={socket.name}",
+        ]
+
+    def wait_for_title(self, pattern: str) -> None:
+        """Wayland tells nobody what another program's windows are called."""
+        self.wait_until_still()
+        if pattern == MAIN_WINDOW:  # When a dialog closes, Weston gives the keyboard to nobody.
+            self.run("xdotool", "mousemove", 300, 15, "click", 1, "sleep", 1)
+
+    def clipboard(self) -> str:
+        text = self.run("env", *self.settings, "wl-paste", "--type", "text")
+        time.sleep(1)  # That borrowed the keyboard, and a key pressed at once would be lost.
+        return text
 
 
 @contextlib.contextmanager
@@ -63,11 +118,27 @@ def running(*command: object) -> Iterator[subprocess.Popen[str]]:
 
 
 @contextlib.contextmanager
-def virtual_screen() -> Iterator[Screen]:
-    install_system_packages({name: deb for name, deb in TOOLS.items() if not shutil.which(name)})
-    with running("Xvfb", "-displayfd", 1, "-screen", 0, "1280x720x24", "-noreset") as server:
+def virtual_screen(scale: float = 1) -> Iterator[Screen]:
+    require(TOOLS)
+    size = f"{1280 * scale:.0f}x{720 * scale:.0f}x24"
+    with running("Xvfb", "-displayfd", 1, "-screen", 0, size, "-noreset") as server:
         assert server.stdout is not None
         screen = Screen(f":{server.stdout.readline().strip()}")
         with running("env", f"DISPLAY={screen.display}", "openbox"):
             wait_for("a window manager", lambda: screen.run("xdotool", "get_desktop"))
             yield screen
+
+
+@contextlib.contextmanager
+def wayland_screen(scale: float = 1) -> Iterator[Screen]:
+    require({"weston": "weston", "wl-paste": "wl-clipboard"})
+    with virtual_screen(scale) as host, tempfile.TemporaryDirectory() as folder:
+        socket, config = Path(folder, "wayland"), Path(folder, "weston.ini")
+        config.write_text("[core]\nidle-time=0\n[shell]\npanel-position=none\n", "utf-8")
+        weston = "weston", "--backend=x11-backend.so", "--use-pixman", "--fullscreen"
+        places = f"--socket={socket.name}", f"--config={config}", f"--log={folder}/log"
+        with running("env", *host.settings, f"XDG_RUNTIME_DIR={folder}", *weston, *places):
+            # It does not ask for the keyboard.
+            focus = "xdotool", "search", "--onlyvisible", "--class", "weston", "windowfocus"
+            wait_for("Weston", lambda: host.run(*focus, "sleep", 1) or "Weston" in host.title())
+            yield WaylandScreen(host.display, socket)
