@@ -9,35 +9,78 @@ permissions:
   contents: read
 
 jobs:
-  bundle:
+  test:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux bundle runs only on a glibc as new as its builder's.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [ubuntu-latest, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - run: python scripts/bundle.py
-      - if: runner.os == 'Linux'
-        run: |
-          .venv/bin/python scripts/smoke_test.py
-          tar -C dist -czf slopewise-linux.tar.gz slopewise
-      - if: runner.os == 'Windows'
-        run: Compress-Archive dist/slopewise slopewise-windows.zip
-      - if: runner.os == 'macOS'
-        run: ditto -c -k --keepParent dist/Slopewise.app slopewise-macos.zip
+      - run: python scripts/test.py
+
+  linux:
+    runs-on: ubuntu-latest
+    # A bundle needs a glibc as new as its builder's. The image fixes that, whatever the runner.
+    container: debian:12
+    steps:
+      - run: |
+          apt-get update
+          apt-get install -y --no-install-recommends \
+            binutils ca-certificates libpython3.11 python3-venv xz-utils
+      - uses: actions/checkout@v4
+      - run: python3 scripts/bundle.py
+      - run: .venv/bin/python scripts/smoke_test.py
+      - run: .venv/bin/python scripts/smoke_test.py --wayland
       - uses: actions/upload-artifact@v4
         with:
-          name: slopewise-${{ runner.os }}
-          path: slopewise-*
+          name: linux
+          path: dist/Slopewise-*
+
+  windows:
+    runs-on: windows-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: |
+          choco install nsis --no-progress --yes
+          Add-Content $env:GITHUB_PATH "${env:ProgramFiles(x86)}\NSIS"
+      - run: python scripts/bundle.py
+      - name: Install, write a report, and uninstall
+        run: |
+          $folder = "$env:LOCALAPPDATA\Programs\Slopewise"
+          Start-Process dist\Slopewise-Setup.exe /S -Wait
+          Set-Content doses.csv "Dose,Effect", "1,3", "2,6", "3,6", "4,9"
+          & "$folder\slopewise.com" fit doses.csv --report report.pdf
+          if (-not (Test-Path report.pdf)) { throw "No report was written." }
+          Start-Process "$folder\Uninstall Slopewise.exe" /S -Wait
+          if (Test-Path "$folder\slopewise.exe") { throw "The program is still there." }
+      - uses: actions/upload-artifact@v4
+        with:
+          name: windows
+          path: dist/Slopewise-*
+
+  macos:
+    runs-on: macos-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python scripts/bundle.py
+      - uses: actions/upload-artifact@v4
+        with:
+          name: macos
+          path: dist/Slopewise-*
 
   publish:
     if: github.ref_type == 'tag'
-    needs: bundle
+    needs: [test, linux, windows, macos]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -45,6 +88,6 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" slopewise-* --draft --repo "$GITHUB_REPOSITORY"
+      - run: gh release create "$GITHUB_REF_NAME" Slopewise-* --draft --repo "$GITHUB_REPOSITORY"
         env:
           GH_TOKEN: ${{ github.token }}
