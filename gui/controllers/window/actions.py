@@ -91,6 +91,8 @@ class Actions(QObject):
             session.undo_group.indexChanged,
         ):
             signal.connect(self._refresh)
+        window.panes_controller.plot.shown.connect(self._offer_bands)
+        self._offer_bands()
         self._actions["presentation"].setChecked(window.application.presenting)
         self._actions["table"].setChecked(not self._panes.table.isHidden())
         self._panes.table_toggled.connect(self._actions["table"].setChecked)
@@ -262,6 +264,15 @@ class Actions(QObject):
             self._window.view, preferences.last_folder(), _("Lessons"), (".toml",)
         ):
             self._window.classroom.start_lesson(read_lesson(path))
+
+    def _offer_bands(self) -> None:
+        """Only those that this kind of model has."""
+        analysis = self._session.analysis
+        if analysis.is_quick and not analysis.problem:
+            has_errors = analysis.fit.standard_errors is not None
+            has_noise = analysis.fit.noise_sd is not None
+            self._actions["confidence_band"].setEnabled(has_errors)
+            self._actions["prediction_band"].setEnabled(has_errors and has_noise)
 
     def _refresh(self) -> None:
         actions, work = self._actions, self._session.work
