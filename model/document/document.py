@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -30,6 +30,7 @@ OptionValue = float | str
 class ModelSpec:
     y: Term | None = None
     xs: tuple[Term, ...] = ()
+    _by_name: KW_ONLY
     degree: int = 1
     """Applies to each x that is one numeric column, transformed or not."""
     intercept: bool = True

@@ -2,7 +2,6 @@
 
 import functools
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
@@ -11,28 +10,18 @@ from model.document.document import Document, ModelSpec, Question, ShelfLifeSetu
 from model.document.terms import find_column, parse_term
 from model.kinds.kind import Kind
 from model.kinds.registry import with_model
-from model.refusal import Refusal
-from model.support.i18n import _, language
+from model.support.i18n import language
 from model.table import Column, Table
 from model.table.column import cells_of
 
 Text = str | dict[str, str]
 """One text for every language, or one for each language code."""
-Schema = TypeVar("Schema")
 
 
 def localised(text: Text, code: str | None = None) -> str:
     if isinstance(text, str):
         return text
     return text.get(code or language()) or text.get("en") or next(iter(text.values()), "")
-
-
-def read_toml(path: Path, schema: type[Schema]) -> Schema:
-    try:
-        return msgspec.toml.decode(path.read_text("utf-8-sig"), type=schema)
-    except (OSError, UnicodeError, msgspec.DecodeError) as error:
-        message = _("“{name}” cannot be read: {reason}")
-        raise Refusal(message.format(name=path.name, reason=error)) from error
 
 
 class ExampleColumn(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -77,7 +66,7 @@ class Example(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         y = parse_term(english, self.y)
         texts = {name: str(value) for name, value in self.options.items()}
         document = Document(
-            with_model(ModelSpec(y, xs, self.degree), english, self.model, texts),
+            with_model(ModelSpec(y, xs, degree=self.degree), english, self.model, texts),
             questions=tuple(Question((limit,), mean_response=True) for limit in self.limits),
             samples=tuple(
                 Question(tuple(readings), name=f"S{number}")
@@ -98,7 +87,7 @@ def example_files() -> dict[str, Path]:
 
 
 def example(name: str) -> Example:
-    return read_toml(example_files()[name], Example)
+    return msgspec.toml.decode(example_files()[name].read_bytes(), type=Example)
 
 
 def example_of(kind: Kind) -> Example:

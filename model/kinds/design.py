@@ -82,7 +82,7 @@ class Design:
         spanned: set[frozenset[Factor]] = {frozenset()} if spec.intercept else set()
         spanned |= {frozenset(term.factors) for term in chosen}
         places: dict[Variable, int] = {}
-        terms: list[Monomial] = [()] * spec.intercept
+        terms: list[Monomial] = [()] if spec.intercept else []
         self._order: list[Monomial] = list(terms)
         for term in chosen:
             choices = [self._choices(factor, term, spanned) for factor in term.factors]

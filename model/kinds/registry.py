@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from model.document.document import ModelSpec
-from model.kinds.curves import NAMED, Typed
+from model.kinds.curves.named import NAMED
+from model.kinds.curves.typed import Typed
 from model.kinds.deming import Deming
 from model.kinds.kind import Kind, Option
 from model.kinds.linear.kind import Linear

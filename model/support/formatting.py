@@ -71,11 +71,15 @@ def round_to_resolution(number: float, resolution: float) -> float:
     return round(number, -math.floor(math.log10(resolution))) + 0.0 if resolution > 0 else number
 
 
-def weighted_sum(weights: Sequence[str], names: Sequence[str]) -> str:
-    """Such as “3 − 2·x”, from formatted weights; the intercept's name is ""."""
+def weighted_sum(coefficients: Sequence[str], names: Sequence[str]) -> str:
+    """Such as “3 − 2·x”, from formatted coefficients; the intercept's name is ""."""
     text = ""
-    for weight, name in zip(weights, names, strict=True):
-        size, negative = weight.removeprefix("−"), weight.startswith("−")
-        text += (" − " if negative else " + ") if text else "−" * negative
-        text += size + (name[1:] if name.startswith("1/") else f"·{name}" if name else "")
+    for coefficient, name in zip(coefficients, names, strict=True):
+        if text:
+            text += " − " if coefficient.startswith("−") else " + "
+            text += coefficient.removeprefix("−")
+        else:
+            text = coefficient
+        if name:
+            text += name[1:] if name.startswith("1/") else f"·{name}"
     return text

@@ -90,7 +90,8 @@ class Monkey:
         scales = [Transform.NONE] * 5 + list(Transform)
         x, y = (Term.of(key, self.pick(scales)) for key in (0, 2))
         xs, weights = self.pick([(x,), (x,), (x, Term.of(1))]), self.pick([None, None, "1/x", 1])
-        spec = ModelSpec(y, xs, self.pick([1, 1, 1, 2, 3]), self.random.random() < 0.9, weights)
+        degree, intercept = self.pick([1, 1, 1, 2, 3]), self.random.random() < 0.9
+        spec = ModelSpec(y, xs, degree=degree, intercept=intercept, weights=weights)
         split = self.pick([None, Split()])
         self.app.session.apply("", lambda document: document.with_spec(spec).with_split(split))
 

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from gui.controllers.session import OpenDocument
 from model.analysis.analysis import Analysis
 from model.document.document import Document
-from model.kinds import curves
+from model.kinds.curves import typed
 from model.kinds.registry import KINDS
 from tests.model.support import table_of
 
@@ -128,8 +128,8 @@ def test_a_formula_shows_a_renamed_column_and_the_gap_of_a_deleted_one(app):
 
 def test_a_slow_fit_greys_the_window_only_after_a_while(app, monkeypatch):
     app.load_example("wave")
-    go_on, fit_curve = threading.Event(), curves.fit_curve
-    monkeypatch.setattr(curves, "fit_curve", lambda *given: go_on.wait() and fit_curve(*given))
+    go_on, fit_curve = threading.Event(), typed.fit_curve
+    monkeypatch.setattr(typed, "fit_curve", lambda *given: go_on.wait() and fit_curve(*given))
     try:
         app.session.apply("", lambda d: d.with_table(d.table.leave_out(d.table.order.ids[:1])))
         assert app.session.pending

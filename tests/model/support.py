@@ -41,7 +41,9 @@ def document_of(data, y="y", xs=("x",), degree=1, intercept=True, weights=None, 
     table = table_of(data)
     weights = table.find(weights).key if weights in data else weights
     terms = tuple(parse_term(table, x) for x in xs)
-    spec = ModelSpec(parse_term(table, y), terms, degree, intercept, weights)
+    spec = ModelSpec(
+        parse_term(table, y), terms, degree=degree, intercept=intercept, weights=weights
+    )
     return replace(Document.of(table), spec=spec, **others)
 
 

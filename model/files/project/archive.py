@@ -16,9 +16,9 @@ from model.files.project.format_2 import Manifest
 from model.files.project.manifest import (
     NewerFormat,
     converted,
+    document_in,
     manifest_of,
     read_manifest,
-    settings_in,
 )
 from model.kinds.registry import KINDS
 from model.refusal import Refusal
@@ -32,7 +32,9 @@ from model.table.text_rule import TextRule
 
 SUFFIX = ".slopewise"
 _MARKS = "left_out", "held_out", "added", "deleted"
-_PACKINGS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
+PACKINGS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
+DAMAGE = zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, OSError, RuntimeError
+"""What reading a damaged archive may raise."""
 _CHUNK = 1 << 16
 
 
@@ -136,15 +138,15 @@ def _read_table(archive: zipfile.ZipFile, manifest: Manifest) -> Table:
 
 def _read_project(archive: zipfile.ZipFile) -> Project:
     manifest = read_manifest(archive.read("project.json"))
-    settings, table = settings_in(manifest), _read_table(archive, manifest)
-    used = {*settings.spec.columns, settings.shelf_life.batch, settings.shown}
+    table = _read_table(archive, manifest)
+    document = document_in(manifest, table)
+    used = {*document.spec.columns, document.shelf_life.batch, document.shown}
     used.update(wanted.key for wanted in table.filters)
-    used.update(key for asked in settings.set_aside for key in asked.y)
+    used.update(key for asked in document.set_aside for key in asked.y)
     _require(used - {None} <= {column.key for column in table.columns})
-    _require(settings.spec.kind in KINDS)
+    _require(document.spec.kind in KINDS)
     _require(all(wanted.labels for wanted in table.filters))
-    document, view = Document(**vars(settings), table=table), converted(manifest.view, View)
-    return Project(document, view, manifest.home, manifest.home_saved_at)
+    return Project(document, converted(manifest.view, View), manifest.home, manifest.home_saved_at)
 
 
 def load_project(path: Path, content: bytes | None = None) -> Project:
@@ -154,7 +156,7 @@ def load_project(path: Path, content: bytes | None = None) -> Project:
         with zipfile.ZipFile(path if content is None else io.BytesIO(content)) as archive:
             # Projects are stored unpacked; one that was zipped again may not balloon.
             _require(sum(item.file_size for item in archive.infolist()) <= 200 * size)
-            _require({item.compress_type for item in archive.infolist()} <= _PACKINGS)
+            _require({item.compress_type for item in archive.infolist()} <= PACKINGS)
             return _read_project(archive)
     except NewerFormat as newer:
         message = _(
@@ -164,14 +166,6 @@ def load_project(path: Path, content: bytes | None = None) -> Project:
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         message = _("“{name}” cannot be read: {reason}")
         raise Refusal(message.format(name=path.name, reason=error.strerror)) from error
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        KeyError,
-        ValueError,
-        EOFError,
-        OSError,
-        RuntimeError,
-    ) as error:
+    except DAMAGE as error:
         message = _("“{name}” is damaged, or is not a Slopewise project. Try a backup copy.")
         raise Refusal(message.format(name=path.name)) from error

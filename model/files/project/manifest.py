@@ -9,6 +9,7 @@ from model.document.document import Document, ModelSpec, Settings, View
 from model.document.terms import stored_term, term_from_stored
 from model.files.project import format_1, format_2
 from model.files.project.format_2 import Manifest
+from model.table import Table
 
 Target = TypeVar("Target")
 
@@ -65,7 +66,7 @@ def read_manifest(text: bytes) -> Manifest:
     return msgspec.json.decode(text, type=Manifest)
 
 
-def settings_in(manifest: Manifest) -> Settings:
+def document_in(manifest: Manifest, table: Table) -> Document:
     stored = manifest.spec
     terms: dict[str, Any] = {
         "y": None if stored.y is None else term_from_stored(stored.y),
@@ -74,4 +75,4 @@ def settings_in(manifest: Manifest) -> Settings:
     spec = ModelSpec(**msgspec.structs.asdict(stored) | terms)
     stored_parts, kinds = msgspec.structs.asdict(manifest.settings), get_type_hints(Settings)
     parts = {name: converted(part, kinds[name]) for name, part in stored_parts.items()}
-    return Settings(spec, **parts)
+    return Document(spec=spec, table=table, **parts)

@@ -1,21 +1,16 @@
-"""Curves that are not linear in their parameters: those with a name, and any typed formula."""
+"""What named curves and typed formulas share: their fit, and how it is described."""
 
 from __future__ import annotations
 
 import functools
 import math
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from model.document.document import ModelSpec, OptionValue
-from model.document.numbers import require_number
 from model.document.quantity import shown_label
-from model.document.rows import RowReader, RowValues, Values, holds_text
-from model.document.terms import Term
-from model.formula import Expression, from_stored, parse
-from model.formula.parser import left_column
+from model.document.rows import RowReader, RowValues, Values
+from model.formula import Expression
 from model.kinds.fitted import (
     Figure,
     Fitted,
@@ -25,23 +20,18 @@ from model.kinds.fitted import (
     squared_error_figures,
     total_norm,
 )
-from model.kinds.kind import Kind, Option
 from model.kinds.training import Training
-from model.refusal import Refusal
 from model.stats.broken_curve import BrokenCurve
 from model.stats.checks.base import Checks
 from model.stats.checks.squares import SquaresChecks, waves
 from model.stats.curves import result
 from model.stats.curves.drag import CurveDrag
-from model.stats.curves.fitting import fit_curve, fit_named
-from model.stats.curves.named import NAMED_CURVES, NamedCurve
-from model.stats.curves.verdict import Overflow, Unsettled
+from model.stats.curves.named import NamedCurve
 from model.stats.inverse import Curve, Interval, Trace
 from model.support.arrays import Floats
-from model.support.formatting import digits_to_resolve, format_exact, format_in_full
+from model.support.formatting import digits_to_resolve, format_in_full
 from model.support.i18n import N_, _, ngettext
 from model.support.lazy import lazy
-from model.table import Table
 
 GROUP = N_("Curves")
 METHOD = N_(
@@ -225,233 +215,3 @@ class CurveFit(Fitted):
             return replace(self, reader=reader, extent=extent, solution=solution, provisional=True)
 
         return moved
-
-
-@functools.lru_cache(maxsize=32)
-def _named_expression(name: str, key: int) -> Expression:
-    return parse(NAMED_CURVES[name].formula, {"x": key}, parameters=True)
-
-
-def _rows_below_zero(reader: RowReader) -> int:
-    """Those that nothing else keeps out of the fit."""
-    (key,), every = reader.numeric, slice(0, reader.table.id_count)
-    if reader.lowest_x < 0 or not (below := reader.columns[key].numbers(every) < 0).any():
-        return 0
-    unbounded = RowReader(reader.table, replace(reader.spec, weights=None))
-    return int(np.count_nonzero(unbounded.read(np.flatnonzero(below)).usable))
-
-
-class Named(Kind):
-    group, method, takes_terms = GROUP, METHOD, False
-
-    def __init__(self, name: str, title: str, form: str, example: str) -> None:
-        self.name, self.title, self.form, self.example = name, title, form, example
-        self._curve = NAMED_CURVES[name]
-
-    def reader(self, table: Table, spec: ModelSpec) -> RowReader:
-        reader = RowReader(table, spec, lowest_x=self._curve.lowest_x)
-        if not reader.numeric:
-            raise holds_text(reader.columns[reader.groups[0]])
-        if replace(self.suited(spec, table), options=spec.options) != spec:
-            raise Refusal(
-                _(
-                    "A named curve takes one plain x, with no degree or intercept to choose. "
-                    "Type a formula for more."
-                )
-            )
-        return reader
-
-    def fit(self, reader: RowReader, earlier: Fitted | None) -> Fitted:
-        (key,), below = reader.numeric, _rows_below_zero(reader)
-        self._check_below_zero(reader, below)
-        training, expression = Training.of(reader), _named_expression(self.name, key)
-        rows, origin = training.rows, None
-        values = {key: rows.values[key]}
-        try:
-            solution = fit_named(self._curve, values, rows.y, rows.weights)
-        except Overflow:
-            if not self._curve.recounted:
-                raise
-            origin = float(rows.values[key].min())
-            solution = fit_named(self._curve, values, rows.y, rows.weights, origin)
-            x = parse(self._curve.recounted, {"x": key}, parameters=True)
-            expression = expression.substituted({key: x.substituted({"origin": origin})})
-        fit = CurveFit.of(training, expression, solution)
-        return replace(fit, origin=origin, rows_below_zero=below)
-
-    def _check_below_zero(self, reader: RowReader, count: int) -> None:
-        if count and not reader.read(slice(0, reader.table.id_count)).usable.any():
-            raise Refusal(
-                _("This curve has no value below x = 0, where the rows lie. Choose another model.")
-            )
-
-
-class DoseResponse(Named):
-    suits_log_x = True
-
-    def _check_below_zero(self, reader: RowReader, count: int) -> None:
-        """One such row is a stray. More are log doses, and a fit of the rest would mislead."""
-        if count > 1:
-            message = _(
-                "This curve has no value below x = 0. If x is the log₁₀ of a dose, fit the formula "
-                "“{formula}”. Otherwise leave out the rows below 0."
-            )
-            x = reader.columns[reader.numeric[0]].name
-            raise Refusal(message.format(formula=f"d + (a - d)/(1 + 10^(b*({x} - c)))"))
-        super()._check_below_zero(reader, count)
-
-
-NAMED = (
-    Named("exponential", N_("Exponential"), "y = a·exp(k·x)", "growth"),
-    Named(
-        "decay", N_("Decay to a plateau"), "y = plateau + (start − plateau)·exp(−k·x)", "plateau"
-    ),
-    Named("power", N_("Power"), "y = a·xᵇ", "planets"),
-    Named("michaelis-menten", N_("Michaelis–Menten"), "y = Vmax·x/(Km + x)", "enzyme"),
-    DoseResponse(
-        "4pl", N_("Four-parameter logistic (4PL)"), "y = d + (a − d)/(1 + (x/c)ᵇ)", "elisa"
-    ),
-)
-
-_stored_formula = functools.lru_cache(maxsize=16)(from_stored)
-
-
-def _keys(table: Table) -> dict[str, int]:
-    return {column.name: column.key for column in table.columns}
-
-
-def _parse_formula(text: str, table: Table) -> str:
-    return parse(text, _keys(table), parameters=True).stored()
-
-
-def _show_formula(stored: OptionValue, table: Table) -> str:
-    """A deleted column shows as a question mark."""
-    expression = _stored_formula(str(stored))
-    names = {column.key: column.name for column in table.columns}
-    return expression.text(dict.fromkeys(expression.columns, "?") | names)
-
-
-def _starts(text: str) -> dict[str, float]:
-    pairs = [
-        word.strip(",").partition("=")
-        for word in re.sub(r"\s*=\s*", "=", text).replace(";", " ").split()
-    ]
-    if not all(name and value for name, _sign, value in pairs):
-        raise Refusal(_("Give each starting value as a name and a number, as in k=0.5."))
-    return {name: require_number(value) for name, _sign, value in pairs}
-
-
-def _stored_starts(starts: dict[str, float]) -> str:
-    return " ".join(f"{name}={format_exact(value)}" for name, value in starts.items())
-
-
-FORMULA = Option(
-    "formula",
-    N_("Formula"),
-    N_("a curve to fit; names that are no column are its parameters"),
-    "TEXT",
-    _parse_formula,
-    _show_formula,
-    hint="a*exp(k*{x}) + c",
-)
-START = Option(
-    "start",
-    N_("Starting values"),
-    N_("optional starting values"),
-    "NAME=VALUE",
-    lambda text, _table: _stored_starts(_starts(text)),
-    several=True,
-    hint="a=100 k=-0.5",
-)
-
-
-def _formula_of(spec: ModelSpec) -> Expression | None:
-    stored = spec.option(FORMULA.name, "")
-    return _stored_formula(str(stored)) if stored else None
-
-
-def _starts_of(spec: ModelSpec) -> dict[str, float]:
-    return _starts(str(spec.option(START.name, "")))
-
-
-def _with_nearer_origin(refusal: Refusal, training: Training) -> Refusal:
-    """Advice for an x such as calendar years, whose exponential overflows."""
-    reader, extent = training.reader, training.extent
-    far = np.flatnonzero(extent.low > 10 * (extent.high - extent.low))
-    if not len(far):
-        return refusal
-    advice = _("“{name}” lies far from zero, so try ({name} - {origin}) in its place.")
-    name, origin = reader.columns[reader.numeric[far[0]]].name, format_exact(extent.low[far[0]])
-    return Refusal(f"{refusal} {advice.format(name=name, origin=origin)}")
-
-
-class Typed(Kind):
-    name, form, example = "formula", "y = f(x; a, b, …)", "wave"
-    title, group, method = N_("Your own formula"), GROUP, METHOD
-    options = FORMULA, START
-    takes_terms = takes_x = False
-
-    def suited(self, spec: ModelSpec, table: Table) -> ModelSpec:
-        """In a formula that names no column, x stands for the present x."""
-        spec = super().suited(spec, table)
-        expression = _formula_of(spec)
-        if expression and not expression.columns and "x" in expression.parameters and spec.xs:
-            bound = expression.substituted({"x": spec.xs[0].expression}).stored()
-            spec = replace(
-                spec, options=tuple((dict(spec.options) | {FORMULA.name: bound}).items())
-            )
-        return self.completed(spec)
-
-    def typed(self, spec: ModelSpec, table: Table, texts: dict[str, str]) -> ModelSpec:
-        """A column before “=” becomes y, and the last formula's starts go with their parameters."""
-        text, expression = texts.get(FORMULA.name), _formula_of(spec)
-        if not (text and expression):
-            return spec
-        if (left := left_column(text, _keys(table))) is not None:
-            spec = spec.with_y(Term.of(left))
-        if START.name in texts:
-            return spec
-        kept = {name: v for name, v in _starts_of(spec).items() if name in expression.parameters}
-        options = dict(spec.options) | {START.name: _stored_starts(kept)}
-        return replace(spec, options=tuple(item for item in options.items() if item[1]))
-
-    def check(self, spec: ModelSpec, table: Table) -> None:
-        expression = _formula_of(spec)
-        if expression and not {column.key for column in table.columns} >= set(expression.columns):
-            raise Refusal(_("The formula uses a column that was deleted. Change the formula."))
-
-    def reader(self, table: Table, spec: ModelSpec) -> RowReader:
-        self.check(spec, table)
-        return RowReader(table, spec)
-
-    def completed(self, spec: ModelSpec) -> ModelSpec:
-        expression = _formula_of(spec)
-        columns = expression.columns if expression else ()
-        return replace(spec, xs=tuple(map(Term.of, columns))) if columns else spec
-
-    def _expression(self, reader: RowReader) -> Expression:
-        expression = _formula_of(reader.spec)
-        if expression is None or not expression.columns:
-            example = FORMULA.hint.format(x=reader.columns[reader.spec.predictors[0]].name)
-            message = _("Type a formula that names a column, such as {example}.")
-            raise Refusal(message.format(example=example))
-        if set(expression.columns) != set(reader.spec.predictors):
-            raise Refusal(_("The formula names its own x. To use another column, change it there."))
-        if reader.groups:
-            raise holds_text(reader.columns[reader.groups[0]])
-        if reader.spec.degree > 1 or not reader.spec.intercept:
-            raise Refusal(_("A formula has no degree or intercept to choose. Write them into it."))
-        return expression
-
-    def fit(self, reader: RowReader, earlier: Fitted | None) -> Fitted:
-        expression, training = self._expression(reader), Training.of(reader)
-        rows, start = training.rows, _starts_of(reader.spec)
-        try:
-            solution = fit_curve(expression, rows.values, rows.y, rows.weights, start)
-        except Unsettled as refusal:
-            raise _with_nearer_origin(refusal, training) from None
-        return CurveFit.of(training, expression, solution)
-
-    def is_quick(self, table: Table, spec: ModelSpec, earlier: Fitted | None) -> bool:
-        """The search for starting values may take a second."""
-        return not spec.option(FORMULA.name, "")

@@ -1,0 +1,111 @@
+"""The curves that have a name."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import replace
+
+import numpy as np
+
+from model.document.document import ModelSpec
+from model.document.rows import RowReader, holds_text
+from model.formula import Expression, parse
+from model.kinds.curves.fit import GROUP, METHOD, CurveFit
+from model.kinds.fitted import (
+    Fitted,
+)
+from model.kinds.kind import Kind
+from model.kinds.training import Training
+from model.refusal import Refusal
+from model.stats.curves.fitting import fit_named
+from model.stats.curves.named import NAMED_CURVES
+from model.stats.curves.verdict import Overflow
+from model.support.i18n import N_, _
+from model.table import Table
+
+
+@functools.lru_cache(maxsize=32)
+def _named_expression(name: str, key: int) -> Expression:
+    return parse(NAMED_CURVES[name].formula, {"x": key}, parameters=True)
+
+
+def _rows_below_zero(reader: RowReader) -> int:
+    """Those that nothing else keeps out of the fit."""
+    (key,), every = reader.numeric, slice(0, reader.table.id_count)
+    if reader.lowest_x < 0 or not (below := reader.columns[key].numbers(every) < 0).any():
+        return 0
+    unbounded = RowReader(reader.table, replace(reader.spec, weights=None))
+    return int(np.count_nonzero(unbounded.read(np.flatnonzero(below)).usable))
+
+
+class Named(Kind):
+    group, method, takes_terms = GROUP, METHOD, False
+
+    def __init__(self, name: str, title: str, form: str, example: str) -> None:
+        self.name, self.title, self.form, self.example = name, title, form, example
+        self._curve = NAMED_CURVES[name]
+
+    def reader(self, table: Table, spec: ModelSpec) -> RowReader:
+        reader = RowReader(table, spec, lowest_x=self._curve.lowest_x)
+        if not reader.numeric:
+            raise holds_text(reader.columns[reader.groups[0]])
+        if replace(self.suited(spec, table), options=spec.options) != spec:
+            raise Refusal(
+                _(
+                    "A named curve takes one plain x, with no degree or intercept to choose. "
+                    "Type a formula for more."
+                )
+            )
+        return reader
+
+    def fit(self, reader: RowReader, earlier: Fitted | None) -> Fitted:
+        (key,), below = reader.numeric, _rows_below_zero(reader)
+        self._check_below_zero(reader, below)
+        training, expression = Training.of(reader), _named_expression(self.name, key)
+        rows, origin = training.rows, None
+        values = {key: rows.values[key]}
+        try:
+            solution = fit_named(self._curve, values, rows.y, rows.weights)
+        except Overflow:
+            if not self._curve.recounted:
+                raise
+            origin = float(rows.values[key].min())
+            solution = fit_named(self._curve, values, rows.y, rows.weights, origin)
+            x = parse(self._curve.recounted, {"x": key}, parameters=True)
+            expression = expression.substituted({key: x.substituted({"origin": origin})})
+        fit = CurveFit.of(training, expression, solution)
+        return replace(fit, origin=origin, rows_below_zero=below)
+
+    def _check_below_zero(self, reader: RowReader, count: int) -> None:
+        if count and not reader.read(slice(0, reader.table.id_count)).usable.any():
+            raise Refusal(
+                _("This curve has no value below x = 0, where the rows lie. Choose another model.")
+            )
+
+
+class DoseResponse(Named):
+    suits_log_x = True
+
+    def _check_below_zero(self, reader: RowReader, count: int) -> None:
+        """One such row is a stray. More are log doses, and a fit of the rest would mislead."""
+        if count > 1:
+            message = _(
+                "This curve has no value below x = 0. If x is the log₁₀ of a dose, fit the formula "
+                "“{formula}”. Otherwise leave out the rows below 0."
+            )
+            x = reader.columns[reader.numeric[0]].name
+            raise Refusal(message.format(formula=f"d + (a - d)/(1 + 10^(b*({x} - c)))"))
+        super()._check_below_zero(reader, count)
+
+
+NAMED = (
+    Named("exponential", N_("Exponential"), "y = a·exp(k·x)", "growth"),
+    Named(
+        "decay", N_("Decay to a plateau"), "y = plateau + (start − plateau)·exp(−k·x)", "plateau"
+    ),
+    Named("power", N_("Power"), "y = a·xᵇ", "planets"),
+    Named("michaelis-menten", N_("Michaelis–Menten"), "y = Vmax·x/(Km + x)", "enzyme"),
+    DoseResponse(
+        "4pl", N_("Four-parameter logistic (4PL)"), "y = d + (a − d)/(1 + (x/c)ᵇ)", "elisa"
+    ),
+)
