@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from model.analysis import study_slips
 from model.analysis.study_columns import (
     are_repeats,
     evident_batch,
@@ -34,6 +35,7 @@ SERIES_LEVEL = 0.001
 """A column is asked about if its values follow different lines this clearly."""
 _MAY_BE_A_RESULT = re.compile(r"\d|^(oos|fail|không đạt|out of spec)", re.IGNORECASE)
 _LIMITS = re.compile(r"spec|limit|accept|criteri|giới hạn|tiêu chuẩn|yêu cầu|mức", re.IGNORECASE)
+_MOST_ROWS_NAMED = 60
 _SPREADSHEET_ERROR = re.compile(r"#|Err:")
 
 
@@ -110,6 +112,7 @@ class Checks:
         yield from self._unreadable_times()
         yield from self._other_series()
         yield from self._unreadable_results()
+        yield from self._slips()
 
     def _which_response(self) -> Iterator[Offer]:
         document, y = self.document, self._responses[0]
@@ -167,7 +170,7 @@ class Checks:
                 continue
             ids = every if column.key in filtered else self._measured
             labels = column.labels(ids)
-            blank = labels == ""
+            blank = shaping.are_gaps(labels)
             if column.key != batch:
                 known = [*dict.fromkeys(labels[~blank].tolist())]
                 count = len(storage.conditions(column, known))
@@ -339,6 +342,39 @@ class Checks:
         for row, text in unread:
             message = _("Row {row} has a result, but its time, “{text}”, cannot be read.")
             yield self._cell_offer(message, row, self.time, text)
+
+    def _slips(self) -> Iterator[Offer]:
+        ids, column = self._measured, self._responses[0]
+        times, results = self.time.numbers(ids), column.numbers(ids)
+        written = ~np.isnan(column.current.numbers(ids))  # not a stand-in for <0.05
+        if (zeros := study_slips.unfilled(times, results, self._batch_numbers) & written).any():
+            message = _("Row {row} ends its batch with a result of 0, as a test not yet done does.")
+            yield self._rows_offer(message, ids[zeros], column)
+        # Impurities do rise tenfold from next to nothing; what has a lower limit does not.
+        if (
+            self.document.shelf_life.lower is not None
+            and (far := study_slips.off_scale(results)).any()
+        ):
+            message = _("The result in row {row}, {text}, is not on the scale of the others.")
+            yield self._rows_offer(message, ids[far], column)
+        cells = [each.labels(ids) for each in self.table.columns]
+        if (twice := study_slips.pasted_twice(cells, results)).any():
+            message = _(
+                "From row {row} on, rows repeat earlier ones in every cell. If they are true "
+                "repeats, number them in a column called Replicate."
+            )
+            yield self._rows_offer(message, ids[twice], column)
+
+    def _rows_offer(self, message: str, ids: Ints, column: Column) -> Offer:
+        rows = " ".join(str(self._number(row)) for row in ids[:_MOST_ROWS_NAMED].tolist())
+        return Offer(
+            message.format(row=self._number(ids[0]), text=column.labels(ids[:1]).item()),
+            [Fix(_("Leave such rows out"), partial(leave_out, ids=ids))],
+            _("Correct them, or leave them out with {option}.").format(
+                option=f"--leave-out {rows}"
+            ),
+            (int(ids[0]), column.key),
+        )
 
     def _cell_offer(self, message: str, row: int, column: Column, text: str) -> Offer:
         return Offer(

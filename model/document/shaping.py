@@ -13,7 +13,7 @@ from model.document.terms import Term
 from model.parsing import parse_cell
 from model.parsing.times import read_time
 from model.refusal import Refusal
-from model.support.arrays import Ints
+from model.support.arrays import Ints, Mask, Texts
 from model.support.i18n import _
 from model.table import Cells, Column, Layers, RowSet, Table
 from model.table.column import DAY, label_key
@@ -179,12 +179,18 @@ def quoted(names: Sequence[str]) -> str:
     return f"{listed}, …" if len(names) > MOST_NAMED else listed
 
 
+def are_gaps(labels: Texts) -> Mask:
+    """Blanks, and the ditto marks that say “as above”."""
+    gaps = {"", "〃", '"', "''", "”", "″", "-nt-", "ditto"}
+    return np.array([label in gaps for label in labels.tolist()], bool)
+
+
 def filled_down(document: Document, keys: Sequence[int]) -> Document:
     """Each blank cell of these columns takes the value above it, as under a merged cell."""
     table, ids = document.table, document.table.order.ids
     columns = []
     for column in map(table.column, keys):
-        blank = column.labels(ids) == ""
+        blank = are_gaps(column.labels(ids))
         above = np.maximum.accumulate(np.where(blank, -1, np.arange(len(ids))))
         gaps = np.flatnonzero(blank & (above >= 0))
         columns.append(column.moved(ids[gaps], column.current.read(ids[above[gaps]])))

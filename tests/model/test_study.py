@@ -246,3 +246,35 @@ def test_results_under_the_name_of_their_batch_are_no_batch_column(run, form):
     header, wide = ",".join(("Months", *names)), list(zip(MONTHS, *ASSAYS.values(), strict=True))
     assert "--stack" in run(header, wide)
     assert run(header, wide, "--stack", *names)["shelf_life"] == pytest.approx(TIDY)
+
+
+@pytest.mark.parametrize("limit", [("--lower", "95"), ("--upper", "105")])
+def test_zeros_for_pulls_still_to_come_are_asked_about(run, limit):
+    rows = [*ROWS, *((batch, 24, 0) for batch in ASSAYS)]
+    assert "--leave-out 19 20 21" in run("Batch,Months,Assay", rows, *limit)
+
+
+def test_results_on_another_scale_are_asked_about(run):
+    rows = [(b, m, y / 100 if b == "B03" else y) for b, m, y in ROWS]
+    assert "row 13, 1.003, is not on the scale" in run("Batch,Months,Assay", rows)
+    assert "--leave-out 4." in run("Batch,Months,Assay", changed(4, 990))
+
+
+def test_true_zeros_and_steep_changes_are_results(run):
+    months = 0, 3, 6, 9, 12, 18
+    rising = zip(months, (0, 0.1, 0.11, 0.12, 0.14, 0.15), strict=True)
+    assert run("Months,Impurity", rising, "--upper", "0.5")["n"] == 6
+    falling = zip(months, (100, 61, 33, 15, 4, 0), strict=True)
+    assert run("Months,Assay", falling, "--lower", "50")["n"] == 6
+
+
+def test_a_block_pasted_twice_is_asked_about_but_equal_replicates_are_not(run):
+    assert "--leave-out 19 20 21 22 23 24" in run("Batch,Months,Assay", ROWS + ROWS[:6])
+    assert run("Batch,Months,Assay", [row for row in ROWS for _twice in range(2)])["n"] == 36
+
+
+def test_ditto_marks_stand_for_the_label_above(run):
+    rows = [(b if m == 0 else "〃", m, y) for b, m, y in ROWS]
+    assert "--fill-down" in run("Batch,Months,Assay", rows)
+    found = run("Batch,Months,Assay", rows, "--fill-down", "Batch")
+    assert found["shelf_life"] == pytest.approx(TIDY)
