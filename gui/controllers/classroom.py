@@ -97,6 +97,8 @@ class Classroom(QObject):
         self.board = Board()
         self._coming: Board | None = None
         """For the work that is being opened, so that nothing hidden shows in between."""
+        self.draft: tuple[Play, Reply] | None = None
+        """An answer that has not been checked yet, and the step that it is for."""
         self.own_function = "", "1"
         """With its noise, as the teacher typed them. It lasts from one game to the next."""
         self._spec, self._language = session.document.spec, language()

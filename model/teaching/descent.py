@@ -119,7 +119,9 @@ class Descent:
         """A `secret` stable rate is left for the student to find."""
         limit = surface.largest_stable_rate(method.scaled)
         status = self.status(surface)
-        if status is Status.DIVERGED and method.rate < limit:
+        if status is Status.DIVERGED and secret:
+            text = _("Stopped: each step overshoots the valley and the loss grows.")
+        elif status is Status.DIVERGED and method.rate < limit:
             text = _(
                 "Stopped: the loss is growing. Full batches are stable below a rate of {limit}, "
                 "but small batches need less. Lower the rate."
@@ -137,6 +139,8 @@ class Descent:
             text = _(
                 "Stopped after {steps} steps. Small batches are noisy, so they only get close."
             )
+        elif secret:
+            text = _("Step {steps}.")
         else:
             text = _("Step {steps}. Rates below {limit} are stable.")
-        return text.format(limit="?" if secret else format_number(limit, 3), steps=self.steps)
+        return text.format(limit=format_number(limit, 3), steps=self.steps)

@@ -258,7 +258,7 @@ def classification(student, app):
     yield
     student.chooses(1)
     yield
-    assert app.weights @ [1, 4.5] < 0
+    assert app.weights @ [1, 4.8] < 0
     student.chooses(1)
     yield
     assert "I(yᵢ ≠ ŷᵢ)" in app.page.formula.text()

@@ -50,7 +50,7 @@ def assert_in_view(student):
     assert bar.text.width() > 900
     assert bar.text.height() >= bar.text.heightForWidth(bar.text.width())
     assert student.app.panes.centre.height() > 400
-    assert student.app.panes.panel.isHidden() or student.app.panes.splitter.sizes()[2] > 350
+    assert student.app.panes.panel.isHidden() or student.app.panes.splitter.sizes()[2] >= 300
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_a_run_counts_only_as_it_would_have_gone_on_the_steps_own_surface(app, s
 
 def test_invented_points_are_no_observations(app, student):
     student.starts(lessons()[7], step=2)
-    app.click_cell(0, 0)
+    app.do("table")
     for row, numbers in enumerate(["1\t2\t3\n", "2\t1\t5\n", "3\t3\t4\n"]):
         app.click_cell(row, 0)
         app.write(numbers)

@@ -96,7 +96,7 @@ def test_a_lesson_hides_what_it_does_not_need_until_it_ends(app):
     assert app.page.figures.isVisible()
     assert panes.slide().headline is None
     app.do("page.descent")
-    assert "Rates below ? are" in app.page.status.text()
+    assert "Rates below" not in app.page.status.text()
     app.load_example("drug")
     assert all(part.isVisible() for part in (*parts, app.page.weights))
 

@@ -74,6 +74,7 @@ class SampleAgainController(QObject):
         for button, count in zip(page.draws, DRAWS, strict=True):
             button.clicked.connect(partial(self._draw, count))
         page.run.toggled.connect(self._set_running)
+        session.replaced.connect(self._pause)
         page.reset.clicked.connect(self._reset)
         page.make.clicked.connect(self._make_data)
         page.shown.chosen.connect(lambda picture: self._set(picture=picture))
@@ -95,16 +96,19 @@ class SampleAgainController(QObject):
         else:
             self._timer.stop()
 
+    def _pause(self) -> None:
+        self.page.run.setChecked(False)
+
     def _tick(self) -> None:
         """Slowly at first, while single samples can still be followed."""
         if not self.page.box.isVisible() or self._sampling.count >= MOST_SAMPLES:
-            self.page.run.setChecked(False)
+            self._pause()
         elif self._asked is None:
             self._draw(1 + self._sampling.count // 30)
 
     def _reset(self) -> None:
         """With a new seed, or the same samples would come again."""
-        self.page.run.setChecked(False)
+        self._pause()
         self._set(count=0, tried=())
         self._session.apply(N_("Draw afresh"), partial(adjusted, seed=new_seed()))
 
@@ -122,7 +126,7 @@ class SampleAgainController(QObject):
     def _clear(self) -> None:
         self._stop_work()
         self._samples, recipe = None, recipe_of(self._session.document)
-        self.page.run.setChecked(False)
+        self._pause()
         self.page.listing.display(None)
         self.page.offer.setVisible(recipe is None or recipe.has_classes)
         self._plot.set_overlay()

@@ -63,6 +63,8 @@ class LessonController(QObject):
         bar.reset.clicked.connect(lambda: self._move(0))
         bar.skip.clicked.connect(lambda: self._move(1))
         bar.hint.clicked.connect(self._hint)
+        bar.answer.textEdited.connect(self._keep_draft)
+        bar.choices.idClicked.connect(self._keep_draft)
         bar.step_chosen.connect(classroom.go_to_step)
         bar.leave.clicked.connect(classroom.leave)
         self._refresh()
@@ -98,7 +100,8 @@ class LessonController(QObject):
         choices = [localised(choice.text) for choice in step.choices]
         title = f"{place} · {localised(lesson.title)}"
         bar.display(title, localised(step.text), step.answer is not None, choices)
-        bar.display_reply(*play.reply, final=play.solved)
+        draft = self._classroom.draft
+        bar.display_reply(*(draft[1] if draft and draft[0] is play else play.reply), play.solved)
         waiting = step.is_judged and not play.solved
         applies = {
             bar.back: number > 0,
@@ -146,9 +149,15 @@ class LessonController(QObject):
         elif self._session.settle():
             self._check(play)
 
+    def _reply(self) -> Reply:
+        chosen = self._bar.choices.checkedId()
+        return Reply(self._bar.answer.text(), None if chosen < 0 else chosen)
+
+    def _keep_draft(self) -> None:
+        self._classroom.draft = self._play, self._reply()
+
     def _check(self, play: Play) -> None:
-        chosen, now = self._bar.choices.checkedId(), self._classroom.situation()
-        reply = Reply(self._bar.answer.text(), None if chosen < 0 else chosen)
+        reply, now = self._reply(), self._classroom.situation()
         found = verdict(play.lesson, play.progress.step, play.seed, now, reply)
         if found.done:
             self._classroom.finish_step(reply)

@@ -3,12 +3,12 @@
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from gui.support import theme
+from gui.views.pages.footed import FootedPage
 from gui.views.pages.options import WIDEST
 from gui.views.widgets.basic import (
     Choice,
     Entry,
     LiveBox,
-    Page,
     Text,
     caption,
     column,
@@ -22,7 +22,7 @@ from model.support.i18n import _
 from model.teaching.made_data import COUNTS, ENDS, READY, noise_stops, ready_like
 
 
-class MakeDataPage(Page):
+class MakeDataPage(FootedPage):
     def __init__(self) -> None:
         self.start, self._invitation = QPushButton(_("Make data")), QWidget()
         intro = _(
@@ -43,16 +43,18 @@ class MakeDataPage(Page):
         self.afresh, self.again = QPushButton(_("Draw afresh")), QPushButton(_("Many samples"))
         self._function, self._controls = QWidget(), QWidget()
         typed = row(label("f* ="), self.formula)
-        column(typed, self.complaint, self.low, self.high, on=self._function)
+        column(typed, self.low, self.high, on=self._function)
         buttons = row(self.afresh, self.again, None)
         column(self.ready, self._function, self.count, self.noise, buttons, on=self._controls)
+        self._key = caption(_("The dashed line is the truth. The fit sees only the points."))
         self.box = LiveBox()
-        super().__init__(self._invitation, self._controls, self.box)
+        super().__init__(self._invitation, self._key, self.complaint, self.box, foot=self._controls)
 
     def display(self, recipe: Recipe | None) -> None:
         """Until data are made, the controls only show what is to come."""
         self._invitation.setVisible(recipe is None)
         self._controls.setEnabled(recipe is not None)
+        self._key.setVisible(recipe is not None and not recipe.has_classes)
         recipe = recipe or Recipe()
         for part in self._function, self.again:
             part.setVisible(not recipe.has_classes)

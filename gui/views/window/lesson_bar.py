@@ -121,7 +121,8 @@ class LessonBar(QFrame):
             option.show()
         self._options_box.setVisible(bool(choices))
         for place in range(CHOICES_IN_A_ROW):
-            self._options.setColumnStretch(place, 1 if place < len(choices) else 0)
+            lengths = (len(choice) + 4 for choice in choices[place::CHOICES_IN_A_ROW])
+            self._options.setColumnStretch(place, max(lengths, default=0))
         order = [*self.choices.buttons(), self.answer, self.next]
         for earlier, later in zip([self.leave, *order], order, strict=False):
             self.setTabOrder(earlier, later)

@@ -39,8 +39,10 @@ from gui.views.window.slide import Slide
 from model.support.i18n import _
 
 TABLE_WIDTH, PANEL_WIDTH = 205, 440
-WIDEST_PANEL_PRESENTING = 540
-"""Beyond that, the pictures would have less than half a projector."""
+STEP_PANEL, STEP_SLACK = (300, 430), 70
+"""A lesson's step shows a part of a page, whose tables are cramped at their least width."""
+PRESENTING_PANEL = 490, 540
+"""Any wider, the pictures would have less than half a projector."""
 
 
 class StatusLine(QWidget):
@@ -91,7 +93,9 @@ class Panes(QWidget):
         self.offer = OfferBar(wide=True)
         self.table, self.plot, self.panel = TableView(), FitPlot(), SidePanel()
         self._presenting, self._hidden = theme.current().presenting, frozenset[str]()
+        self._hint = caption(_("Drag a point to refit. Double-click to add one."))
         self.centre, self._tools = Centre(self.plot, self._plot_footer()), self._tool_bar()
+        self._pages: set[Page] = set()
         self.panel.page_shown.connect(self._follow_page)
         self.plot.drag_started.connect(lambda: self.centre.hold_still(True))
         for ended in self.plot.drag_finished, self.plot.drag_cancelled:
@@ -128,31 +132,34 @@ class Panes(QWidget):
             self.table.fit_columns()
         self.table_toggled.emit(shown)
 
+    def invite_edits(self, inviting: bool) -> None:
+        self._hint.label.setVisible(inviting)
+
     def hide_parts(self, names: frozenset[str]) -> None:
         """Those of `Part`s, and "table", "panel" and "toolbar". All else is shown again."""
         if names != self._hidden:
+            if self.panel.isVisible() and ("tabs" not in self._hidden or self.panes_chosen):
+                self._panel_width = self.splitter.sizes()[2] or self._panel_width
             self._hidden = names
             self._show_panel("panel" not in names)
             self.show_table("table" not in names if names else not self._presenting)
-            self._house_header(self._above if "panel" in names else self.panel.parts)
+            self._house_header(self._above if names & {"panel", "tabs"} else self.panel.parts)
             self._tools.setHidden("toolbar" in names)
             self._hide_named_parts()
             self._make_room_for_panel(self.panel.page)
 
     def _show_panel(self, shown: bool) -> None:
         """It comes back as wide as it was, and opens if it was collapsed."""
-        if self.panel.isVisible():
-            self._panel_width = self.splitter.sizes()[2] or self._panel_width
         self.panel.setVisible(shown)
         if shown and self.isVisible():
             self._give_width(2, self._panel_width)
 
     def _house_header(self, layout: QVBoxLayout) -> None:
-        """Without the panel, the equation stands above the plot."""
+        """Without the whole panel, the equation stands above the plot."""
         header = self.panel.header
         if layout.indexOf(header) < 0:
             layout.insertWidget(0, header)
-        header.setHidden({"panel", "equation", "changes"} <= self._hidden)
+        header.setHidden({"equation", "changes"} <= self._hidden)
 
     def _hide_named_parts(self) -> None:
         for part in self.findChildren(Part):
@@ -167,13 +174,27 @@ class Panes(QWidget):
 
     def _follow_page(self, page: Page) -> None:
         self.centre.follow(page)
+        if page not in self._pages:
+            self._pages.add(page)
+            page.horizontalScrollBar().rangeChanged.connect(self._widen_panel)
         self._hide_named_parts()
         self._make_room_for_panel(page)
 
     def _make_room_for_panel(self, page: Page) -> None:
-        if self._presenting and self.panel.isVisible() and not self.panes_chosen:
-            wanted = max(page.least_width, self.panel.tabs_width, PANEL_WIDTH)
-            self._give_width(2, min(wanted, WIDEST_PANEL_PRESENTING))
+        if not self.panel.isVisible() or self.panes_chosen:
+            return
+        if "tabs" in self._hidden:
+            least, most = STEP_PANEL
+            roomy = min(page.least_width + STEP_SLACK, most)
+            self._give_width(2, max(page.least_width, roomy, least))
+        elif self._presenting:
+            least, most = PRESENTING_PANEL
+            self._give_width(2, min(max(page.least_width, self.panel.tabs_width, least), most))
+
+    def _widen_panel(self, _least: int, overflow: int) -> None:
+        """A page's figures arrive after its room was made."""
+        if overflow and self.splitter.sizes()[2]:
+            self._make_room_for_panel(self.panel.page)
 
     def _give_width(self, pane: int, width: int) -> None:
         """At the centre's cost."""
@@ -229,11 +250,10 @@ class Panes(QWidget):
         self._make_room_for_panel(self.panel.page)
 
     def _plot_footer(self) -> QWidget:
-        hint = caption(_("Drag a point to refit. Double-click to add one."))
         fit = QToolButton(autoRaise=True)
         fit.setDefaultAction(self.menus.actions["fit_to_data"])
         self.menus.actions["fit_to_data"].setIconText(_("Show all"))
-        footer = row(hint, fit)
+        footer = row(self._hint, fit)
         footer.setStretch(0, 1)
         footer.setContentsMargins(12, 0, 6, 2)
         holder = QWidget()

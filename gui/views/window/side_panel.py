@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
+from gui.support import theme
 from gui.views.widgets.basic import Choice, Page, Part, column, row
 from gui.views.window.header import Header
 from model.support.i18n import N_, _
@@ -41,6 +42,7 @@ class SidePanel(QWidget):
         self.header, self.tabs, self._stack = Header(), QTabBar(), QStackedWidget()
         self.tabs.setAccessibleName(_("Pages"))
         self.tabs.setExpanding(False)
+        self.tabs.setFont(theme.font(1 / theme.current().scale))  # Only the teacher reads them.
         self._tab_names: list[str] = []
         self.learn, self._learn_row = Choice(_("Learn")), QWidget()
         self._learn_row.setLayout(chooser := row(self.learn))

@@ -1,6 +1,8 @@
 """Says whether a step is done and, where it can, what went wrong."""
 
 import math
+import re
+import unicodedata
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +17,14 @@ from model.teaching.lessons.changes import as_asked, same
 from model.teaching.lessons.quantities import QUANTITIES, SHARES, Situation
 from model.teaching.lessons.schema import Lesson, Mistake, Step
 from model.teaching.lessons.staging import staged
+
+_SPOKEN = (
+    (r"^(?:it |nó )?(?:(?:falls|drops|decreases|loses|down)(?: by)?|giảm(?: đi)?) [-−]?", "-"),
+    (r"^(?:it |nó )?(?:(?:rises|grows|increases|gains|up)(?: by)?|tăng(?: thêm)?|gấp) ", ""),
+    (r"(?<=\d) (?:out of|of|in|trong|trên) (?=\d)", "/"),
+    (r"per ?cent|phần trăm", "%"),
+)
+"""Words that are part of a number, and their signs."""
 
 
 class Reply(NamedTuple):
@@ -64,12 +74,20 @@ def _objection_to_action(step: Step, asked: Situation, strayed: bool) -> str:
     return localised(next(foreseen, step.hint))
 
 
+def _in_signs(typed: str) -> str:
+    typed = " ".join(unicodedata.normalize("NFC", typed).split())
+    for words, sign in _SPOKEN:
+        typed = re.sub(words, sign, typed, flags=re.IGNORECASE)
+    return typed
+
+
 def _of_number(step: Step, asked: Situation, typed: str) -> Verdict:
     def value_of(answer: str | float) -> float:
         return float(QUANTITIES[answer](asked) if isinstance(answer, str) else answer)
 
     def typed_is(value: float) -> bool:
-        key = Key((value,), noise=1e-9, is_share=step.answer in SHARES and 0 <= value <= 1)
+        is_share = (step.answer in SHARES or "%" in typed) and 0 <= value <= 1
+        key = Key((value,), noise=1e-9, is_share=is_share)
         return math.isfinite(value) and is_right(typed, key, Rule(100 * step.tolerance, True, None))
 
     assert step.answer is not None
@@ -96,6 +114,8 @@ def verdict(lesson: Lesson, number: int, seed: int, now: Situation, reply: Reply
             return Verdict(_words(_("Not yet."), objection))
         if step.choices:
             return _of_choice(step, reply.chosen)
-        return conclusion(step) if step.answer is None else _of_number(step, asked, reply.typed)
+        if step.answer is None:
+            return conclusion(step)
+        return _of_number(step, asked, _in_signs(reply.typed))
     except Refusal as refusal:
         return Verdict(str(refusal))

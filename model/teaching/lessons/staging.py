@@ -29,7 +29,8 @@ _IN_PANEL = {
     *("tabs", "coefficients", "figures", "questions"),
     *("instructions", "reveal", "absolute", "your_loss", "stages", "scikit_learn", "stable_rate"),
     *("split", "formula", "errors", "degree_curve", "best_degree"),
-    *("game.rounds", "sampling.picture", "sampling.points", "sampling.figures"),
+    *("game.rounds", "game.reveal"),
+    *("sampling.picture", "sampling.points", "sampling.figures"),
 }
 PARTS = frozenset({"table", "panel", "toolbar", "equation", "changes"} | _MODEL_BAR | _IN_PANEL)
 """Of the window. A step hides those that it does not show."""
