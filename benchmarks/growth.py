@@ -88,6 +88,7 @@ def run() -> None:
         ("Predictors, 2,000 rows", _predictors(), 50),
         ("The same, `--lasso cv`", _predictors("--lasso", "cv"), 50),
         ("The same, `--model huber`", _predictors("--model", "huber"), 50),
+        ("The same, `--model absolute`", _predictors("--model", "absolute"), 50),
         ("Groups, 10,000 rows", _groups, 20),
         ("Rows, weighted, at degree 10", _polynomial, ROWS),
         ("Batches in `shelf-life`", _batches, 20),

@@ -25,6 +25,7 @@ from model.support.lazy import lazy
 
 Separation = Literal["complete", "quasi"]
 
+_BLOCK_ROWS = 2 * BLOCK_ROWS
 _MOST_STEPS = 1000
 _SAMPLE_STEP = 17
 _SETTLED = 1e-20
@@ -113,7 +114,8 @@ class LogisticProblem:
     @lazy
     def _reach(self) -> Floats:
         """The largest size of each function."""
-        reach: Floats = np.maximum(self.matrix[:-1].max(1), -self.matrix[:-1].min(1))
+        sizes = map_blocks(lambda rows: np.abs(self.matrix[:-1, rows]).max(1), self.n, _BLOCK_ROWS)
+        reach: Floats = np.max(sizes, axis=0)
         return reach
 
     def deviance(self, beta: Floats) -> float:
@@ -140,7 +142,7 @@ class LogisticProblem:
             weighted[-1] = pearson * signs
             return block_factor(weighted), loss
 
-        factors, losses = zip(*map_blocks(of_block, self.n, 2 * BLOCK_ROWS), strict=True)
+        factors, losses = zip(*map_blocks(of_block, self.n, _BLOCK_ROWS), strict=True)
         factor = merge(factors)
         factor[:, -1] += factor[:, :-1] @ beta
         return factor, 2 * sum(losses)
