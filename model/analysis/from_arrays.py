@@ -52,7 +52,7 @@ def fit_arrays(
     xs, weighted = tuple(map(Term.of, range(count))), None if weights is None else count + 1
     spec = ModelSpec(Term.of(count), xs, intercept=intercept, weights=weighted)
     spec = with_model(spec, table, model, _option_texts(options))
-    analysis = Analysis(Document.of(table).with_spec(spec)).finished()
+    analysis = Analysis(Document(spec, table=table)).finished()
     if analysis.rows_left_out:
         row = int(analysis.reader.read(slice(0, len(y))).usable.argmin()) + 1
         message = _("Row {row} has a value that this model cannot use. Remove such rows first.")

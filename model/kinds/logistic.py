@@ -34,6 +34,7 @@ from model.stats.basis import Monomial, Observations
 from model.stats.checks.base import Checks
 from model.stats.checks.classes import ClassChecks
 from model.stats.factor import blocks
+from model.stats.passes import map_blocks
 from model.stats.penalty import Penalty
 from model.stats.penalty_choice import PenaltyChoice, cross_validate_logistic
 from model.support.arrays import Floats
@@ -234,9 +235,13 @@ class Logistic(Kind):
                 strength = choice.best
             penalty = Penalty(kind, float(strength))
         solution = logistic.logistic(terms, data, rows.names, penalty=penalty)
-        parts = map(data.part, blocks(solution.n, 1 << 15))
-        wrong = (np.count_nonzero((solution.predict(p.variables) >= 0) != p.y) for p in parts)
-        return LogisticFit.of(rows, solution, choice=choice, mistakes=int(sum(wrong)))
+
+        def mistakes_in(block: slice) -> int:
+            part = data.part(block)
+            return int(np.count_nonzero((solution.predict(part.variables) >= 0) != part.y))
+
+        mistakes = sum(map_blocks(mistakes_in, solution.n, 1 << 14))
+        return LogisticFit.of(rows, solution, choice=choice, mistakes=mistakes)
 
     def is_quick(self, table: Table, spec: ModelSpec, earlier: Fitted | None) -> bool:
         choosing = any(spec.option(kind, "") == CROSS_VALIDATED for kind in PENALTIES)
