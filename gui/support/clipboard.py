@@ -15,7 +15,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLocale, QMimeData
 from PySide6.QtGui import QGuiApplication
 
-from model.parsing.cell import Kind, read_cell
+from model.parsing.cell import CellKind, read_cell
 from model.support.progress import checkpoint
 
 MOST_HTML_CHARACTERS = 2_000_000
@@ -109,7 +109,7 @@ def clipboard_mark() -> str | None:
     for cell in _VALUED_CELL.finditer(page):
         # LibreOffice writes the value with its own mark, but never groups its digits.
         value, reading = float(cell[1].replace(",", ".")), read_cell(html.unescape(cell[2]))
-        if reading.kind is Kind.EITHER_MARK:
+        if reading.kind is CellKind.EITHER_MARK:
             for mark, number in (".", reading.first), (",", reading.second):
                 meant = 100 * value if "%" in reading.text else value
                 if isinstance(number, float) and math.isclose(number, meant, rel_tol=0.01):

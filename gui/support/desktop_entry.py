@@ -88,7 +88,10 @@ def _install_on_windows() -> None:
 def install() -> str:
     """Returns what to tell the user."""
     try:
-        _install_on_linux() if sys.platform == "linux" else _install_on_windows()
+        if sys.platform == "linux":
+            _install_on_linux()
+        else:
+            _install_on_windows()
     except OSError as error:
         raise Refusal(
             _("Slopewise could not be added to the menu: {reason}").format(reason=error)

@@ -1,7 +1,7 @@
 """Reads the next file of a kind as the last one was read, and puts a document's set-up on it."""
 
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +59,7 @@ def read_like(document: Document, path: Path, asked: ReadOptions = _NOTHING_ASKE
     """What is `asked` comes first, then what the file shows, then how the last one was read."""
     if path.suffix.lower() == SUFFIX:
         raise Refusal(_("“{name}” is a project. Choose a table of data.").format(name=path.name))
-    given = {name: value for name, value in vars(asked).items() if value is not None}
+    given = {name: value for name, value in asdict(asked).items() if value is not None}
 
     def read(**options: Any) -> Imported:
         return read_table(path, ReadOptions(**options | given))

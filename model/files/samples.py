@@ -26,7 +26,7 @@ from model.files.atomic import write_bytes
 from model.files.reading.structure.lines import Row
 from model.files.sample_columns import Headings, Role, is_name, is_serial
 from model.files.sample_rows import rows_of_text, sheet_of_file
-from model.parsing.cell import Kind, both_readings, has_comma, read_cell
+from model.parsing.cell import CellKind, both_readings, has_comma, read_cell
 from model.parsing.dilution import written_dilution
 from model.presentation.samples import exported_listing
 from model.refusal import Refusal
@@ -69,7 +69,9 @@ class SampleList(NamedTuple):
 def _number(text: str, decimal: str | None = None) -> float | None:
     """(0.03) is no number here: beside a reading, brackets cast doubt on it."""
     reading = read_cell(text)
-    value = reading.second if reading.kind is Kind.EITHER_MARK and decimal == "," else reading.first
+    value = (
+        reading.second if reading.kind is CellKind.EITHER_MARK and decimal == "," else reading.first
+    )
     return value if isinstance(value, float) and "(" not in text else None
 
 
@@ -107,8 +109,8 @@ def _decimal_mark(cells: Iterable[str], document: Document, choices: Choices) ->
     """The list's own cells decide first: 70,5 settles 1,200."""
     readings = [read_cell(p) for cell in cells for piece in _pieces(cell) for p in piece.split("|")]
     kinds = {reading.kind for reading in readings}
-    shown = [mark for mark, kind in ((".", Kind.POINT), (",", Kind.COMMA)) if kind in kinds]
-    doubted = [reading.text for reading in readings if reading.kind is Kind.EITHER_MARK]
+    shown = [mark for mark, kind in ((".", CellKind.POINT), (",", CellKind.COMMA)) if kind in kinds]
+    doubted = [reading.text for reading in readings if reading.kind is CellKind.EITHER_MARK]
     if len(shown) == 1:
         return shown[0]
     if choices.decimal or not doubted:

@@ -23,7 +23,7 @@ _DIGIT = re.compile("[0-9]")
 _LONGEST_VALUE = 400
 
 
-class Kind(IntEnum):
+class CellKind(IntEnum):
     BLANK = 0
     TEXT = 1
     NUMBER = 2
@@ -40,7 +40,7 @@ class Kind(IntEnum):
 
 
 class Reading(NamedTuple):
-    kind: Kind
+    kind: CellKind
     text: str
     first: float | datetime | None = None
     """The only value or, of two, the one with a decimal point or with the day first."""
@@ -59,7 +59,7 @@ def read_cell(text: str) -> Reading:
     text = clean(text)
     plain = text if text.isascii() else text.translate(_FULL_WIDTH)
     if len(text) > _LONGEST_VALUE or not _DIGIT.search(plain):
-        return Reading(Kind.TEXT if text else Kind.BLANK, text)
+        return Reading(CellKind.TEXT if text else CellKind.BLANK, text)
     plain = " ".join(plain.split())
     first: float | datetime | None
     second: float | datetime | None
@@ -71,14 +71,14 @@ def read_cell(text: str) -> Reading:
         first, second = read_date(plain)
         same, only_first, only_second, either = _DATE_KINDS
     if first is None:
-        return Reading(Kind.TEXT if second is None else only_second, text, second)
+        return Reading(CellKind.TEXT if second is None else only_second, text, second)
     if second is None:
         return Reading(only_first, text, first)
     return Reading(same, text, first) if first == second else Reading(either, text, first, second)
 
 
-_NUMBER_KINDS = (Kind.NUMBER, Kind.POINT, Kind.COMMA, Kind.EITHER_MARK)
-_DATE_KINDS = (Kind.DATE, Kind.DAY_FIRST, Kind.MONTH_FIRST, Kind.EITHER_ORDER)
+_NUMBER_KINDS = (CellKind.NUMBER, CellKind.POINT, CellKind.COMMA, CellKind.EITHER_MARK)
+_DATE_KINDS = (CellKind.DATE, CellKind.DAY_FIRST, CellKind.MONTH_FIRST, CellKind.EITHER_ORDER)
 
 
 def has_comma(text: str) -> bool:
@@ -89,11 +89,11 @@ def parse_cell(text: str, decimal: str | None = None, dates: str | None = None) 
     """A typed cell. `decimal` and `dates` settle 1,200 and 01/02/2025, which else stay text."""
     kind, text, first, second = read_cell(text)
     # Cells are edited with a decimal point, so a typed one never separates thousands.
-    if kind is Kind.EITHER_MARK and has_comma(text):
+    if kind is CellKind.EITHER_MARK and has_comma(text):
         return {".": first, ",": second}.get(decimal or "", text)
-    if kind is Kind.EITHER_ORDER:
+    if kind is CellKind.EITHER_ORDER:
         return {"dmy": first, "mdy": second}.get(dates or "", text)
-    return text if kind is Kind.TEXT else first
+    return text if kind is CellKind.TEXT else first
 
 
 def both_readings(text: str) -> dict[str, str]:

@@ -129,17 +129,19 @@ def inverse_listing(title: str, profile: Profile, questions: Sequence[Question])
         asked, answer = readings_text(question), inverse_answer(profile, question)
         if question.mean_response and has_reading_error(profile):
             asked = Worded.by(lambda: _("{y} (limit)").format(y=readings_text(question)))
-        return (Worded.verbatim(question.name),) * named + (asked, *answer)
+        return (Worded.verbatim(question.name), asked, *answer) if named else (asked, *answer)
 
     x, y = profile.reader.columns[profile.column].name, response_column(profile).name
-    header = (_("Sample"),) * named + (y, x, _("SE"), interval_title(profile), "")
+    header: tuple[str, ...] = (y, x, _("SE"), interval_title(profile), "")
     notes = held_notes(profile)
-    tips = ("",) * named + (
+    tips: tuple[str, ...] = (
         y,
         _("Every x at which the fit gives this y"),
         "√(Var ŷ + s²/(m·w₀)) / |dŷ/dx|",
         _("Every x with (y − ŷ(x))² ≤ t²·(Var ŷ(x) + s²/m) for m readings; a limit has no s²/m"),
     )
+    if named:
+        header, tips = (_("Sample"), *header), ("", *tips)
     return Listing(
         title, header, LazyRows(len(questions), row), notes if questions else (), column_tips=tips
     )

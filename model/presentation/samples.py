@@ -207,7 +207,7 @@ def editable_listing(analysis: Analysis) -> Listing:
         _("A number for each column, as in 15230|50120; repeats with spaces between them")
         if part_names(analysis.document)
         else _("Repeat readings, with spaces between them"),
-        *[_("The sample’s weight")][: len(titles) - Field.WEIGHT],
+        *([_("The sample’s weight")] if len(titles) > Field.WEIGHT else []),
         _("{x} in the sample as it was measured").format(x=x_name),
         f"{_('x × dilution')}; {interval_title(assay.profile)}",
     )

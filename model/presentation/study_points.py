@@ -7,7 +7,7 @@ import numpy as np
 from model.analysis.shelf_life import ShelfLife
 from model.document.axes import Axis
 from model.document.terms import Term
-from model.presentation.plotting.points import Kind, Kinds, batch_kinds
+from model.presentation.plotting.points import PointKind, PointKinds, batch_kinds
 from model.support.arrays import Floats, Ints
 from model.table.column import label_key
 
@@ -18,7 +18,7 @@ class StudyCloud(NamedTuple):
     ids: Ints
     times: Floats
     results: Floats
-    kinds: Kinds
+    kinds: PointKinds
 
 
 def _times(result: ShelfLife, ids: Ints) -> Floats:
@@ -54,7 +54,7 @@ def study_cloud(result: ShelfLife) -> StudyCloud:
         np.append(result.measured, results[placed]),
         np.append(
             np.zeros(len(result.measured), np.uint8) if kinds is None else kinds,
-            np.full(placed.sum(), Kind.LEFT_OUT, np.uint8),
+            np.full(placed.sum(), PointKind.LEFT_OUT, np.uint8),
         ),
     )
 

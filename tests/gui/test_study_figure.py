@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gui.views.plot.figure_dialogs import TitlesDialog
-from model.presentation.plotting.points import Kind
+from model.presentation.plotting.points import PointKind
 from tests.gui.test_shaping import open_rows, set_lower_limit
 from tests.model.support import ids
 from tests.model.test_study import ROWS
@@ -38,7 +38,7 @@ def test_a_left_out_point_is_drawn_and_can_be_picked(app, tmp_path, dated):
     app.session.apply("", lambda d: d.with_table(d.table.leave_out(ids(8))))
     app.settle()
     plot, (_batch, months, y) = app.page.plot, ROWS[8]
-    crosses = plot.cloud._kinds == Kind.LEFT_OUT
+    crosses = plot.cloud._kinds == PointKind.LEFT_OUT
     assert (plot.cloud.x[crosses].tolist(), plot.cloud.y[crosses].tolist()) == ([months], [y])
     QTest.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=app.pixel(months, y, plot))
     assert app.session.selection.tolist() == [8]

@@ -27,7 +27,10 @@ class ImportPreview(QObject):
         self._opened = first
         dialog.options_changed.connect(self._reread)
         dialog.finished.connect(self._finish)
-        self._show(first) if first else self._reread()
+        if first:
+            self._show(first)
+        else:
+            self._reread()
         dialog.open()
 
     def _reread(self) -> None:

@@ -114,7 +114,10 @@ class Autosave(QObject):
 
         def write() -> float:
             began = time.monotonic()
-            save_project(slot.path, project) if project else slot.path.unlink(missing_ok=True)
+            if project:
+                save_project(slot.path, project)
+            else:
+                slot.path.unlink(missing_ok=True)
             return time.monotonic() - began
 
         self._session.tasks.start("", write, self._pace, self._warn, queue=Queue.RECOVERY)

@@ -17,7 +17,7 @@ from model.document.terms import MOST_DEGREE
 from model.presentation.fit import sample_notes
 from model.presentation.holdout import errors_listing
 from model.presentation.listing import Listing
-from model.presentation.plotting.points import Kind
+from model.presentation.plotting.points import PointKind
 from model.support.i18n import N_, _
 from model.teaching.mistakes import Marked, marked
 
@@ -92,7 +92,7 @@ class TrainTestController(QObject):
             if found.threshold is None:
                 return on_top
             rule = rule_marks(analysis.profile, found.threshold, frame)
-            size = cloud.symbol(Kind.TEST, frame.theme).size
+            size = cloud.symbol(PointKind.TEST, frame.theme).size
             return [*rule, *on_top, *mistake_marks(*found.mistakes, size)]
 
         as_rule = found.threshold is not None or analysis.kind.takes_labels

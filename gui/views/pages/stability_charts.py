@@ -12,7 +12,7 @@ from gui.views.plot.symbols import Symbol
 from model.analysis.arrhenius import Arrhenius
 from model.analysis.shelf_life import ShelfLife
 from model.document.storage import ZERO_CELSIUS
-from model.presentation.plotting.points import Kind, batch_kinds
+from model.presentation.plotting.points import PointKind, batch_kinds
 from model.presentation.plotting.ranges import extent
 from model.presentation.study_points import StudyCloud, study_axis_titles
 from model.support.arrays import Floats
@@ -69,7 +69,7 @@ def draw_shelf_life(
         Label(supported, floor, result.time.show(supported), colours.ink, gap=2),
         Legend([(name, colours.group(place)) for place, name in enumerate(names)]),
     ]
-    if Kind.LEFT_OUT in points.kinds:
+    if PointKind.LEFT_OUT in points.kinds:
         marks.append(Legend([Key(_("Left out"), colours.left_out, "×")]))
     chart.draw(marks, layer)
     return cloud

@@ -14,7 +14,7 @@ from gui.views.plot.symbols import Symbol
 from model.analysis.analysis import Analysis, RowResults
 from model.analysis.profile import Profile
 from model.presentation.plotting.classes import THRESHOLD, log_odds_over, mistaken
-from model.presentation.plotting.points import Kind
+from model.presentation.plotting.points import PointKind
 from model.presentation.plotting.tracing import contour
 from model.support.arrays import Floats
 from model.support.formatting import format_number
@@ -31,7 +31,7 @@ class Regions(NamedTuple):
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         sureness = np.nan_to_num(np.tanh(self.log_odds[::-1] / 2))
-        names = (colour_of(kind, frame.theme) for kind in (Kind.NEGATIVE, Kind.POSITIVE))
+        names = (colour_of(kind, frame.theme) for kind in (PointKind.NEGATIVE, PointKind.POSITIVE))
         colours = np.array([QColor(name).rgb() & 0xFFFFFF for name in names], np.uint32)
         opacity = (255 * STRONGEST_TINT * np.sqrt(np.abs(sureness))).astype(np.uint32)
         pixels = colours[(sureness >= 0).astype(np.intp)] | opacity << 24
@@ -71,7 +71,7 @@ def class_keys(analysis: Analysis, theme: Theme, with_mistakes: bool) -> Iterato
     assert classes is not None
     if analysis.shows_regions:
         name, labels = analysis.table.column(classes.key).name, classes.labels(analysis.table)
-        for label, kind in zip(labels, (Kind.NEGATIVE, Kind.POSITIVE), strict=True):
+        for label, kind in zip(labels, (PointKind.NEGATIVE, PointKind.POSITIVE), strict=True):
             yield Key(f"{name} = {label}", colour_of(kind, theme))
     if not analysis.problem:
         yield Key(

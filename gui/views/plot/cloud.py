@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from gui.support.theme import Theme
 from gui.views.plot.marks import Frame
 from gui.views.plot.symbols import Symbol
-from model.presentation.plotting.points import Kind, Kinds
+from model.presentation.plotting.points import PointKind, PointKinds
 from model.presentation.plotting.raster import Raster
 from model.support.arrays import Floats, Ints
 
@@ -20,8 +20,8 @@ CELL = 2
 
 
 def colour_of(kind: int, theme: Theme) -> str:
-    if kind >= Kind.FIRST_GROUP:
-        return theme.group(kind - Kind.FIRST_GROUP)
+    if kind >= PointKind.FIRST_GROUP:
+        return theme.group(kind - PointKind.FIRST_GROUP)
     classes = theme.data, theme.group(2)
     return (theme.data, theme.test, theme.left_out, *classes, *classes)[kind]
 
@@ -31,7 +31,7 @@ class Cloud:
         self,
         x: Floats,
         y: Floats,
-        kinds: Kinds | None = None,
+        kinds: PointKinds | None = None,
         *,
         skip: int | None = None,
         size: float = 13,
@@ -50,9 +50,9 @@ class Cloud:
         if self._highlight:
             return Symbol("ring", theme.selected, size + 6)
         rim = theme.paper if size > 6 else ""
-        if kind == Kind.LEFT_OUT:
+        if kind == PointKind.LEFT_OUT:
             return Symbol("cross", theme.left_out, size)
-        tested = kind in (Kind.TEST, Kind.NEGATIVE_TEST, Kind.POSITIVE_TEST)
+        tested = kind in (PointKind.TEST, PointKind.NEGATIVE_TEST, PointKind.POSITIVE_TEST)
         return Symbol("triangle" if tested else "dot", colour_of(kind, theme), size, rim)
 
     def _binned(self, frame: Frame) -> Raster:

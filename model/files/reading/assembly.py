@@ -18,7 +18,7 @@ from model.files.reading.structure.clutter import Clutter, find_clutter, header_
 from model.files.reading.structure.layout import Layout
 from model.files.reading.structure.sections import Sections
 from model.files.reading.structure.totals import find_totals
-from model.parsing.cell import Kind, both_readings
+from model.parsing.cell import CellKind, both_readings
 from model.refusal import Refusal
 from model.support.arrays import Ints
 from model.support.i18n import N_, _, ngettext
@@ -238,7 +238,7 @@ class Assembly:
                 self.notes.append(message.format(column=name, code=f"{code:g}"))
             made.append(Column.loaded(key, name, cells, origin))
             if made[key].origin is not None:
-                either = scan.parsed.texts[scan.parsed.kinds == Kind.EITHER_ORDER]
+                either = scan.parsed.texts[scan.parsed.kinds == CellKind.EITHER_ORDER]
                 if order is None and len(either):
                     self._doubt(made[key], "--dates", either[0])
                 self._note_exception(name, order, self.options.dates)
@@ -266,7 +266,7 @@ class Assembly:
         """Rows in which an unquoted 70,5 may have become two cells."""
         if self.options.separator != "," or not unnamed or self.marks.given == ".":
             return NO_ROWS
-        rows = np.flatnonzero(scans[unnamed[0]].holding(Kind.NUMBER))
+        rows = np.flatnonzero(scans[unnamed[0]].holding(CellKind.NUMBER))
         rows = np.setdiff1d(rows, _shifted(scans, unnamed))
         if not len(rows):
             return NO_ROWS
@@ -293,11 +293,11 @@ def _after(rows: Ints, dropped: Ints) -> Ints:
 def _shifted(scans: list[Scan], unnamed: list[int]) -> Ints:
     """Rows whose numbers have been pushed past the header, as by the comma in Smith, J."""
     named = scans[: unnamed[0]] if unnamed else []
-    numeric = [scan for scan in named if not scan.is_text and scan.counts[Kind.TEXT]]
+    numeric = [scan for scan in named if not scan.is_text and scan.counts[CellKind.TEXT]]
     if not numeric or 2 * scans[unnamed[0]].number_count > len(scans[0]):
         return NO_ROWS
     worded = union(*(s.parsed.rows[s.parsed.matching(lambda t: not is_entry(t))] for s in numeric))
-    return np.intersect1d(worded, np.flatnonzero(scans[unnamed[0]].holding(Kind.NUMBER)))
+    return np.intersect1d(worded, np.flatnonzero(scans[unnamed[0]].holding(CellKind.NUMBER)))
 
 
 def _unique(wanted: list[str]) -> list[str]:

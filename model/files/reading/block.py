@@ -23,7 +23,7 @@ from model.files.reading.text.splitting import (
     head_of,
     split_head,
 )
-from model.parsing.cell import Kind, has_comma
+from model.parsing.cell import CellKind, has_comma
 from model.table import Block, Column, name_key
 
 # Spreadsheets leave a ditto mark unquoted. Taken for a quote, it would swallow rows.
@@ -103,8 +103,8 @@ class PastedText:
         columns, open_number, open_date = [], None, None
         for key, scan in enumerate(scans):
             mark, order = own_marks[key], own_orders[key] or dates
-            open_number = open_number or (None if mark else _first(scan, Kind.EITHER_MARK))
-            open_date = open_date or (None if order else _first(scan, Kind.EITHER_ORDER))
+            open_number = open_number or (None if mark else _first(scan, CellKind.EITHER_MARK))
+            open_date = open_date or (None if order else _first(scan, CellKind.EITHER_ORDER))
             cells = to_cells(scan, mark or _fallback_mark(scan, decimal), order, guess=False)
             columns.append(Column.loaded(key, titles[key], *cells))
         block = Block(titles if names else None, tuple(columns), count)
@@ -120,13 +120,13 @@ class PastedText:
         return scan_rows([cells.decode().split(self._separator) for cells in lines])
 
 
-def _first(scan: Scan, kind: Kind) -> str | None:
+def _first(scan: Scan, kind: CellKind) -> str | None:
     return next(iter(scan.parsed.texts[scan.parsed.kinds == kind]), None)
 
 
 def _fallback_mark(scan: Scan, decimal: str | None) -> str | None:
     """The grid copies 1.234 with a point whatever `decimal` is, but never writes 8.000."""
-    either = scan.parsed.texts[scan.parsed.kinds == Kind.EITHER_MARK]
+    either = scan.parsed.texts[scan.parsed.kinds == CellKind.EITHER_MARK]
     foreign = any(has_comma(text) or text.endswith("0") for text in either)
     return decimal if foreign else None
 

@@ -25,7 +25,8 @@ def date_ticks(origin: datetime, low: float, high: float, least_step: float) -> 
     (count, unit), start = suited[0], np.datetime64(origin, "ms")
     ends = start + (86_400_000 * np.array([low, high])).astype("timedelta64[ms]")
     first, last = ends.astype(f"datetime64[{unit}]").astype(int).tolist()
-    first -= (first + 1970 * (unit == "Y")) % count
+    epoch = 1970 if unit == "Y" else 0
+    first -= (first + epoch) % count
     moments = np.arange(first, last + 1, count).astype(f"datetime64[{unit}]")
     days: list[float] = ((moments - start) / np.timedelta64(1, "D")).tolist()
     return [day for day in days if low <= day <= high]

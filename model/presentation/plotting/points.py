@@ -26,11 +26,11 @@ from model.table.cells import union
 if TYPE_CHECKING:
     from model.analysis.shelf_life import ShelfLife
 
-Kinds = NDArray[np.uint8]
+PointKinds = NDArray[np.uint8]
 MOST_GHOSTS = 300
 
 
-class Kind(IntEnum):
+class PointKind(IntEnum):
     FITTED = 0
     TEST = 1
     LEFT_OUT = 2
@@ -41,8 +41,8 @@ class Kind(IntEnum):
     FIRST_GROUP = 7
 
 
-def group_kinds(labels: Texts, groups: tuple[str, ...]) -> Kinds:
-    kind_of = {label: Kind.FIRST_GROUP + place for place, label in enumerate(groups)}
+def group_kinds(labels: Texts, groups: tuple[str, ...]) -> PointKinds:
+    kind_of = {label: PointKind.FIRST_GROUP + place for place, label in enumerate(groups)}
     return np.array([kind_of.get(label, 0) for label in labels.tolist()], np.uint8)
 
 
@@ -63,16 +63,18 @@ class Setting(NamedTuple):
         return cls(analysis.plot_axes, analysis.reader.classes, groups, others, held)
 
 
-def placed(analysis: Analysis, rows: RowValues) -> tuple[Floats, Floats, Kinds]:
+def placed(analysis: Analysis, rows: RowValues) -> tuple[Floats, Floats, PointKinds]:
     """The x, y and kind of these rows. One with no place on the plot has NaN for x and y."""
     x, y = analysis.plot_axes[0].places(rows.values), heights(analysis, rows)
     unplaced = np.isnan(x) | np.isnan(y)
     key, groups = coloured_groups(analysis)
     kinds = np.zeros(len(x), np.uint8) if key is None else group_kinds(rows.values[key], groups)
-    kinds[rows.held_out] = Kind.TEST
+    kinds[rows.held_out] = PointKind.TEST
     if analysis.reader.classes and key is None:
-        kinds[:] = np.where(rows.held_out, Kind.NEGATIVE_TEST, Kind.NEGATIVE) + (rows.y == 1)
-    kinds[~rows.usable] = Kind.LEFT_OUT
+        negative = np.where(rows.held_out, PointKind.NEGATIVE_TEST, PointKind.NEGATIVE)
+        positive = np.where(rows.held_out, PointKind.POSITIVE_TEST, PointKind.POSITIVE)
+        kinds[:] = np.where(rows.y == 1, positive, negative)
+    kinds[~rows.usable] = PointKind.LEFT_OUT
     return np.where(unplaced, np.nan, x), np.where(unplaced, np.nan, y), kinds
 
 
@@ -82,10 +84,10 @@ class Points:
 
     x: Floats
     y: Floats
-    kinds: Kinds
+    kinds: PointKinds
     reader: RowReader
     setting: Setting
-    arrays: tuple[Floats, Floats, Kinds]
+    arrays: tuple[Floats, Floats, PointKinds]
     """The storage behind `x`, `y` and `kinds`."""
     provisional: bool
     """Rows that did not change are still adjusted by an earlier fit, to save reading them all."""
@@ -125,7 +127,7 @@ class Points:
 
     @lazy
     def means(self) -> Means | None:
-        used = ~np.isnan(self.x) & (self.kinds != Kind.LEFT_OUT)
+        used = ~np.isnan(self.x) & (self.kinds != PointKind.LEFT_OUT)
         return means_of(self.x[used], self.y[used], self.kinds[used])
 
 
@@ -148,6 +150,6 @@ def ghosts(analysis: Analysis) -> tuple[Floats, Floats, Floats, Floats]:
     return x0, y0, x1, y1
 
 
-def batch_kinds(result: ShelfLife) -> Kinds | None:
+def batch_kinds(result: ShelfLife) -> PointKinds | None:
     batch = result.document.shelf_life.batch
     return None if batch is None else group_kinds(result.rows.values[batch], result.batches)

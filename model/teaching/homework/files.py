@@ -7,7 +7,6 @@ import contextlib
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,6 +15,7 @@ import msgspec
 from model.files.atomic import replacing
 from model.files.examples import localised
 from model.files.project import Project, load_project, write_project
+from model.files.project.archive import DAMAGE, PACKINGS
 from model.refusal import Refusal
 from model.support.i18n import _
 from model.teaching.homework.assignment import (
@@ -116,7 +116,7 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
             if archive.getinfo(_CONTENTS).file_size > _MOST_JSON_BYTES or unpacked > MOST_BYTES:
                 raise _too_large(path)
             packings = {item.compress_type for item in archive.infolist()}
-            if not packings <= {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+            if not packings <= PACKINGS:
                 raise ValueError
             yield archive
     except Refusal:
@@ -124,15 +124,7 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
     except (FileNotFoundError, PermissionError) as error:
         message = _("“{name}” cannot be read: {reason}")
         raise Refusal(message.format(name=path.name, reason=error.strerror)) from error
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        KeyError,
-        ValueError,
-        EOFError,
-        OSError,
-        RuntimeError,
-    ) as error:
+    except DAMAGE as error:
         message = _("“{name}” is damaged, or is not a Slopewise homework file.")
         raise Refusal(message.format(name=path.name)) from error
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from model.files.reading.cells import words
 from model.files.reading.cells.scan import EPOCH, MILLISECOND, Parsed, Scan
-from model.parsing.cell import Kind, has_comma
+from model.parsing.cell import CellKind, has_comma
 from model.parsing.dates import MONTH_AND_YEAR, month_number
 from model.parsing.numbers import without_footnote
 from model.support.arrays import Floats, Mask
@@ -50,8 +50,8 @@ def to_cells(
 
 
 def _numbers(parsed: Parsed, mark: str | None, guess: bool) -> tuple[Floats, Mask]:
-    usable = (parsed.kinds >= Kind.NUMBER) & (parsed.kinds < Kind.DATE)
-    with_comma = parsed.kinds == Kind.EITHER_MARK
+    usable = (parsed.kinds >= CellKind.NUMBER) & (parsed.kinds < CellKind.DATE)
+    with_comma = parsed.kinds == CellKind.EITHER_MARK
     if mark is None:  # Each cell's own mark is taken for the decimal one.
         with_comma[with_comma] = [has_comma(text) for text in parsed.texts[with_comma]]
         if not guess:
@@ -60,8 +60,8 @@ def _numbers(parsed: Parsed, mark: str | None, guess: bool) -> tuple[Floats, Mas
 
 
 def _dates(parsed: Parsed, order: str | None, guess: bool) -> tuple[Floats, Mask]:
-    usable = parsed.kinds >= Kind.DATE
-    either = parsed.kinds == Kind.EITHER_ORDER
+    usable = parsed.kinds >= CellKind.DATE
+    either = parsed.kinds == CellKind.EITHER_ORDER
     if order is None and not guess:
         usable &= ~either
     return np.where(either & (order == "mdy"), parsed.second, parsed.first), usable
@@ -69,7 +69,7 @@ def _dates(parsed: Parsed, order: str | None, guess: bool) -> tuple[Floats, Mask
 
 def footnoted(scan: Scan) -> Mask:
     """Which of the parsed cells are numbers with a footnote mark."""
-    found: Mask = (scan.parsed.kinds >= Kind.NUMBER) & (scan.parsed.kinds < Kind.DATE)
+    found: Mask = (scan.parsed.kinds >= CellKind.NUMBER) & (scan.parsed.kinds < CellKind.DATE)
     texts = scan.parsed.texts[found].tolist()
     marked = {
         text for text in set(texts) if text.strip("0123456789.,-%") and without_footnote(text)
@@ -88,12 +88,14 @@ def with_lookalikes_as_text(scan: Scan) -> Scan:
         if 2 * numbered <= scan.number_count:
             return scan
     cells = scan.parsed.where(labels)
-    return scan.changed(labels, cells._replace(kinds=np.full(len(cells.rows), Kind.TEXT, np.int8)))
+    return scan.changed(
+        labels, cells._replace(kinds=np.full(len(cells.rows), CellKind.TEXT, np.int8))
+    )
 
 
 def _days_of_months(scan: Scan) -> Mask:
     """Jan-01, Jan-08, Feb-05 run through the days of a year that is not given."""
-    dated: Mask = scan.parsed.kinds == Kind.DATE
+    dated: Mask = scan.parsed.kinds == CellKind.DATE
     matches = map(MONTH_AND_YEAR.fullmatch, scan.parsed.texts[dated][:1000])
     pairs = list(dict.fromkeys((month_number(m["month"]), int(m["year"])) for m in matches if m))
     months, days = {month for month, _day in pairs}, {day for _month, day in pairs}

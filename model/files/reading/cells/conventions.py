@@ -8,13 +8,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from model.files.reading.cells.scan import Scan
-from model.parsing.cell import Kind, has_comma
+from model.parsing.cell import CellKind, has_comma
 
-_MARKS = {".": Kind.POINT, ",": Kind.COMMA}
-_ORDERS = {"dmy": Kind.DAY_FIRST, "mdy": Kind.MONTH_FIRST}
+_MARKS = {".": CellKind.POINT, ",": CellKind.COMMA}
+_ORDERS = {"dmy": CellKind.DAY_FIRST, "mdy": CellKind.MONTH_FIRST}
 
 
-def _shown(scans: Iterable[Scan], ways: dict[str, Kind]) -> set[str]:
+def _shown(scans: Iterable[Scan], ways: dict[str, CellKind]) -> set[str]:
     return {way for scan in scans for way, kind in ways.items() if scan.counts[kind]}
 
 
@@ -29,7 +29,7 @@ class Choice:
     """What holds for the whole table, if one way does."""
 
 
-def _choose(scans: Sequence[Scan], ways: dict[str, Kind], given: str | None) -> Choice:
+def _choose(scans: Sequence[Scan], ways: dict[str, CellKind], given: str | None) -> Choice:
     # A 1.5 among the names of a text column says nothing about the table's numbers.
     overall = given or _only(_shown((scan for scan in scans if not scan.is_text), ways))
     shown = [_shown([scan], ways) for scan in scans]
@@ -53,13 +53,13 @@ class Marks:
 
     def likely(self, scans: Sequence[Scan]) -> str:
         """The mark to assume for the rows that follow these."""
-        commas = sum(scan.counts[Kind.COMMA] for scan in scans)
-        points = sum(scan.counts[Kind.POINT] for scan in scans)
+        commas = sum(scan.counts[CellKind.COMMA] for scan in scans)
+        points = sum(scan.counts[CellKind.POINT] for scan in scans)
         return "," if commas > points else "." if points else self.given or "."
 
     def doubted(self, scan: Scan) -> str | None:
         """The first cell that cannot be read unless the column has a decimal mark."""
-        texts = scan.parsed.texts[scan.parsed.kinds == Kind.EITHER_MARK]
+        texts = scan.parsed.texts[scan.parsed.kinds == CellKind.EITHER_MARK]
         return next((text for text in texts if has_comma(text) or not self.point_is_safe), None)
 
     def unsure(self, scans: Sequence[Scan]) -> set[int]:
@@ -73,6 +73,6 @@ class Marks:
             harmless = mark is None and assumed == "." and self.point_is_safe
             if (scan.assumed and not harmless) or self.doubted(scan):
                 return hiding
-            if scan.counts[Kind.EITHER_MARK] and not harmless:
+            if scan.counts[CellKind.EITHER_MARK] and not harmless:
                 return hiding
         return set()

@@ -16,7 +16,7 @@ from model.files.reading.cells.labels import merged_spellings
 from model.files.reading.cells.scan import Parsed, Scan
 from model.files.reading.cells.units import size_of, unit_of_name
 from model.files.reading.results import Doubt, ReadOptions, listed
-from model.parsing.cell import Kind, both_readings
+from model.parsing.cell import CellKind, both_readings
 from model.parsing.numbers import has_currency, in_brackets
 from model.parsing.placeholders import count_names, is_placeholder
 from model.parsing.times import is_start, is_time_name, read_time, unit_in_name
@@ -51,7 +51,7 @@ class Undressing:
     def run(self) -> None:
         self.scan = with_lookalikes_as_text(self.scan)
         self._note_footnotes()
-        if self.scan.counts[Kind.TEXT] and not self._holds_time_points():
+        if self.scan.counts[CellKind.TEXT] and not self._holds_time_points():
             self._read_spreads()
             self._read_brackets()
             self._read_durations()
@@ -156,7 +156,7 @@ class Undressing:
 
     def _set_numbers(self, chosen: Mask, numbers: Floats) -> None:
         cells = self.scan.parsed.where(chosen)
-        kinds = np.full(len(numbers), Kind.NUMBER, np.int8)
+        kinds = np.full(len(numbers), CellKind.NUMBER, np.int8)
         self.scan = self.scan.changed(chosen, cells._replace(kinds=kinds, first=numbers))
 
     def _read_units(self) -> None:

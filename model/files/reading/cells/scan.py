@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from model.files.reading.cells.timestamps import read_timestamps
 from model.files.reading.limits import check_shape
-from model.parsing.cell import Kind, read_cell
+from model.parsing.cell import CellKind, read_cell
 from model.parsing.placeholders import are_status_words, count_names
 from model.support.arrays import Floats, Ints, Mask, Texts
 from model.support.formatting import format_exact
@@ -48,7 +48,7 @@ class Parsed(NamedTuple):
 
     def matching(self, test: Callable[[str], object]) -> Mask:
         """Which cells are texts that pass `test`."""
-        found: Mask = self.kinds == Kind.TEXT
+        found: Mask = self.kinds == CellKind.TEXT
         places = np.flatnonzero(found)
         # In steps, between which other threads get their turn.
         for start in range(0, len(places), _STEP):
@@ -82,17 +82,17 @@ class Scan:
     @cached_property
     def counts(self) -> list[int]:
         """How many cells there are of each kind but blank."""
-        counts: list[int] = np.bincount(self.parsed.kinds, minlength=len(Kind)).tolist()
-        counts[Kind.NUMBER] += len(self) - int(np.count_nonzero(np.isnan(self.numbers)))
+        counts: list[int] = np.bincount(self.parsed.kinds, minlength=len(CellKind)).tolist()
+        counts[CellKind.NUMBER] += len(self) - int(np.count_nonzero(np.isnan(self.numbers)))
         return counts
 
     @property
     def number_count(self) -> int:
-        return sum(self.counts[Kind.NUMBER : Kind.DATE])
+        return sum(self.counts[CellKind.NUMBER : CellKind.DATE])
 
     @property
     def date_count(self) -> int:
-        return sum(self.counts[Kind.DATE :])
+        return sum(self.counts[CellKind.DATE :])
 
     @property
     def is_empty(self) -> bool:
@@ -100,7 +100,7 @@ class Scan:
 
     @property
     def has_few_values(self) -> bool:
-        return self.counts[Kind.TEXT] > self.number_count + self.date_count
+        return self.counts[CellKind.TEXT] > self.number_count + self.date_count
 
     @cached_property
     def is_text(self) -> bool:
@@ -115,10 +115,10 @@ class Scan:
     @property
     def texts(self) -> Texts:
         """The cells that are neither numbers nor dates."""
-        texts: Texts = self.parsed.texts[self.parsed.kinds == Kind.TEXT]
+        texts: Texts = self.parsed.texts[self.parsed.kinds == CellKind.TEXT]
         return texts
 
-    def holding(self, least: Kind) -> Mask:
+    def holding(self, least: CellKind) -> Mask:
         """The rows whose cell is of kind `least` or a later one."""
         rows = ~np.isnan(self.numbers)
         rows[self.parsed.rows[self.parsed.kinds >= least]] = True
@@ -172,7 +172,7 @@ def parse(rows: Ints, texts: Sequence[str]) -> Parsed:
         cleaned[others] = np.array(tidied, object)
         first[others], second[others] = list(map(_as_float, firsts)), list(map(_as_float, seconds))
     parsed = Parsed(rows, kinds[codes], cleaned[codes], first[codes], second[codes])
-    return parsed.where(parsed.kinds != Kind.BLANK)
+    return parsed.where(parsed.kinds != CellKind.BLANK)
 
 
 def scan_texts(texts: Sequence[str], assumed: str | None = None) -> Scan:

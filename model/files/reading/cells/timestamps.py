@@ -11,7 +11,7 @@ from datetime import datetime
 import numpy as np
 from numpy.typing import NDArray
 
-from model.parsing.cell import Kind
+from model.parsing.cell import CellKind
 from model.parsing.dates import date_fields, month_number
 from model.support.arrays import Floats, Ints, Mask, Texts
 
@@ -21,7 +21,7 @@ _ZEROED = bytes.maketrans(b"123456789", b"000000000")
 
 def read_timestamps(texts: Texts, epoch: datetime) -> tuple[NDArray[np.int8], Floats, Floats]:
     """Kinds and both readings, in milliseconds. NaN for the texts left to the cell parser."""
-    kinds = np.full(len(texts), Kind.DATE, np.int8)
+    kinds = np.full(len(texts), CellKind.DATE, np.int8)
     first, second = np.full(len(texts), np.nan), np.full(len(texts), np.nan)
     if not any(map(date_fields, texts[:: len(texts) // 20 + 1])):
         return kinds, first, second
@@ -40,10 +40,10 @@ def read_timestamps(texts: Texts, epoch: datetime) -> tuple[NDArray[np.int8], Fl
         one = fields.moments(day, month)
         other = fields.moments(month, day) if either_order else one
         differing = (np.isnan(one), np.isnan(other), one != other)
-        ways = (Kind.MONTH_FIRST, Kind.DAY_FIRST, Kind.EITHER_ORDER)
-        kinds[places] = np.select(differing, ways, Kind.DATE)
+        ways = (CellKind.MONTH_FIRST, CellKind.DAY_FIRST, CellKind.EITHER_ORDER)
+        kinds[places] = np.select(differing, ways, CellKind.DATE)
         first[places] = np.where(np.isnan(one), other, one)
-        second[places] = np.where(kinds[places] == Kind.EITHER_ORDER, other, np.nan)
+        second[places] = np.where(kinds[places] == CellKind.EITHER_ORDER, other, np.nan)
     return kinds, first, second
 
 
@@ -80,7 +80,8 @@ class _Fields:
     def _time_of_day(self) -> tuple[Ints, Mask]:
         hour, minute = self.number("hour"), self.number("minute")
         if half := self._match["half"]:
-            hour = np.where(hour <= 12, hour % 12 + 12 * (half.upper() in ("PM", "CH")), hour)
+            start = 12 if half.upper() in ("PM", "CH") else 0
+            hour = np.where(hour <= 12, start + hour % 12, hour)
         decimals = len((self._match["second"] or "")[3:])
         microseconds = self.number("second") * 10 ** (6 - decimals)
         zone, zone_minute = self.number("zone"), self.number("zone_minute")

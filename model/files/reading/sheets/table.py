@@ -17,7 +17,7 @@ from model.files.reading.sheets.grid import NO_VALUE, Grid, cell_text, past_midn
 from model.files.reading.sheets.markup import column_letters
 from model.files.reading.structure.layout import Layout, Survey
 from model.files.reading.structure.lines import HEAD_LINES, Row, sample
-from model.parsing.cell import Kind
+from model.parsing.cell import CellKind
 from model.refusal import Refusal
 from model.support.i18n import _, ngettext
 
@@ -97,7 +97,7 @@ def _formula_notes(
         return
     first_row = layout.data_line - 1
     shown = [place for place in range(grid.width) if not grid.hidden_columns[place]]
-    valued = np.logical_or.reduce([scans[place].holding(Kind.NUMBER) for place in shown])
+    valued = np.logical_or.reduce([scans[place].holding(CellKind.NUMBER) for place in shown])
     cells, among_data = [], False
     for place in shown:
         parsed = scans[place].parsed

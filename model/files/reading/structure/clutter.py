@@ -11,7 +11,7 @@ from model.files.reading.cells.words import batches_in
 from model.files.reading.structure.layout import Layout
 from model.files.reading.structure.rows import Rows, is_name
 from model.files.reading.structure.sections import Sections, find_sections
-from model.parsing.cell import Kind
+from model.parsing.cell import CellKind
 from model.support.arrays import Ints
 from model.table.cells import NO_ROWS
 
@@ -72,7 +72,7 @@ def header_below(scans: Sequence[Scan]) -> int | None:
     numeric = [scan for scan in scans if scan.number_count > 2]
     if len(numeric) < 2:
         return None
-    holding = np.array([scan.holding(Kind.NUMBER) for scan in numeric])
+    holding = np.array([scan.holding(CellKind.NUMBER) for scan in numeric])
     counts = holding.sum(axis=0)
     row = int(counts.argmax())
     if not row or counts[row] < 2 or np.sum(counts == counts[row]) < 3:

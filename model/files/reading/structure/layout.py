@@ -12,7 +12,7 @@ from statistics import median_high, median_low
 from model.files.reading.cells import words
 from model.files.reading.structure.lines import Comment, Row
 from model.files.reading.structure.titles import storage_in
-from model.parsing.cell import Kind, clean, read_cell
+from model.parsing.cell import CellKind, clean, read_cell
 from model.parsing.numbers import in_brackets
 from model.parsing.placeholders import is_placeholder
 from model.parsing.times import is_start, read_time
@@ -58,7 +58,7 @@ class Layout:
 
 @lru_cache(maxsize=4096)
 def is_value(text: str) -> bool:
-    if read_cell(text).kind >= Kind.NUMBER:
+    if read_cell(text).kind >= CellKind.NUMBER:
         return True
     tests = words.without_unit, words.without_spread, in_brackets, _ELAPSED.fullmatch
     return any(test(text) for test in tests)
@@ -392,11 +392,11 @@ def _name_by_conditions(lines: list[Line]) -> None:
 
 
 def _is_time_label(text: str) -> bool:
-    return read_cell(text).kind == Kind.TEXT and read_time(text) is not None
+    return read_cell(text).kind == CellKind.TEXT and read_time(text) is not None
 
 
 def _is_date(text: str) -> bool:
-    return read_cell(text).kind >= Kind.DATE
+    return read_cell(text).kind >= CellKind.DATE
 
 
 def _amount(text: str) -> float:

@@ -10,7 +10,7 @@ from model.files.reading.cells import words
 from model.files.reading.cells.scan import Scan
 from model.files.reading.structure.layout import Layout, is_value
 from model.files.reading.structure.titles import storage_in
-from model.parsing.cell import Kind, read_cell
+from model.parsing.cell import CellKind, read_cell
 from model.parsing.placeholders import is_placeholder
 from model.parsing.times import read_time
 from model.support.arrays import Ints, Mask
@@ -22,7 +22,7 @@ _PAGE = re.compile(r"(?i).*\b(?:page|trang) \d+.*|[-=_* ]+|\(?cont(?:inued|'d)\)
 
 
 def is_name(text: str) -> bool:
-    return read_cell(text).kind == Kind.TEXT and not words.is_entry(text)
+    return read_cell(text).kind == CellKind.TEXT and not words.is_entry(text)
 
 
 def _is_bare_entry(text: str) -> bool:
@@ -48,10 +48,10 @@ class Rows:
         self.labels = [scan for scan in named if scan not in self.results]
         self.filled, self.values, self.names = np.zeros((3, count), np.int16)
         for scan in scans:
-            self.filled += scan.holding(Kind.TEXT)
+            self.filled += scan.holding(CellKind.TEXT)
         for scan in self.results:
             names = _rows_where(scan, lambda text: not words.is_entry(text))
-            self.values += scan.holding(Kind.TEXT)
+            self.values += scan.holding(CellKind.TEXT)
             self.values[names] -= 1
             self.names[names] += 1
         self.blank = self.filled == 0
@@ -68,7 +68,7 @@ class Rows:
             entries = alone.matching(_is_bare_entry)
             if scan.is_text and scan in self.results:
                 entries |= alone.matching(words.is_entry)
-            titles[alone.rows[(alone.kinds == Kind.TEXT) & ~entries]] = True
+            titles[alone.rows[(alone.kinds == CellKind.TEXT) & ~entries]] = True
         return titles | self.announcements
 
     @cached_property
@@ -109,7 +109,7 @@ class Rows:
             if not any(is_name(name) for _scan, name in telling):
                 telling = named if len(named) > 2 else []
             rows = None
-            for scan, name in sorted(telling, key=lambda pair: pair[0].counts[Kind.TEXT]):
+            for scan, name in sorted(telling, key=lambda pair: pair[0].counts[CellKind.TEXT]):
                 saying = _rows_saying(scan, name)
                 rows = saying if rows is None else np.intersect1d(rows, saying)
                 if not len(rows):

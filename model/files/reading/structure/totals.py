@@ -7,7 +7,7 @@ import numpy as np
 
 from model.files.reading.cells import words
 from model.files.reading.cells.scan import Scan
-from model.parsing.cell import Kind
+from model.parsing.cell import CellKind
 from model.support.arrays import Floats, Ints
 
 _LONGEST_SUMMARY = 12
@@ -130,7 +130,7 @@ def _ends_in_bare_total(scans: Sequence[Scan], numbers: Sequence[Floats]) -> boo
         last = float(column[-1])
         if not last or not abs(_sum(column[:-1]) - last) <= 1e-9 * abs(last):
             return False
-    if any(s.holding(Kind.TEXT)[-4:].tolist() == [True, True, True, False] for s in scans):
+    if any(s.holding(CellKind.TEXT)[-4:].tolist() == [True, True, True, False] for s in scans):
         return True
     # x = 1, 2, 3, 4, 10 sums up by chance, and then so does any multiple of it.
     shares = [column[:-1] / column[-1] for column in summed]

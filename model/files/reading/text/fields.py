@@ -10,7 +10,7 @@ from model.files.reading.results import ReadOptions
 from model.files.reading.structure.layout import Layout, Line, Survey, is_value
 from model.files.reading.text.alignment import Grid
 from model.files.reading.text.splitting import SPACES
-from model.parsing.cell import Kind
+from model.parsing.cell import CellKind
 
 _NAMES_FIRST_COLUMN = re.compile(
     r"(?i)(?:sample|name|id|batch|lot|well|no|nr|n|i|index|row|run|obs|time|t|day|week|month|year"
@@ -70,7 +70,7 @@ def _data(layout: Layout, survey: Survey) -> list[Line]:
 def is_ragged(scans: list[Scan], width: int) -> bool:
     if len(scans) != width:
         return bool(scans)
-    return bool(np.any(scans[0].holding(Kind.TEXT) & ~scans[-1].holding(Kind.TEXT)))
+    return bool(np.any(scans[0].holding(CellKind.TEXT) & ~scans[-1].holding(CellKind.TEXT)))
 
 
 def mended(text: str, grid: Grid | None, width: int, numeric: set[int]) -> tuple[str, list[int]]:
