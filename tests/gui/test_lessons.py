@@ -50,7 +50,7 @@ def assert_in_view(student):
     assert bar.text.width() > 900
     assert bar.text.height() >= bar.text.heightForWidth(bar.text.width())
     assert student.app.panes.centre.height() > 400
-    assert student.app.panes.panel.isHidden() or student.app.panes.splitter.sizes()[2] >= 300
+    assert student.app.panes.panel.isHidden() or student.app.panes.splitter.sizes()[2] > 350
 
 
 @pytest.mark.parametrize(

@@ -39,8 +39,8 @@ from gui.views.window.slide import Slide
 from model.support.i18n import _
 
 TABLE_WIDTH, PANEL_WIDTH = 205, 440
-STEP_PANEL, STEP_SLACK = (300, 430), 70
-"""A lesson's step shows a part of a page, whose tables are cramped at their least width."""
+STEP_PANEL = 360
+"""For a lesson's step, which shows only a part of a page."""
 PRESENTING_PANEL = 490, 540
 """Any wider, the pictures would have less than half a projector."""
 
@@ -184,9 +184,7 @@ class Panes(QWidget):
         if not self.panel.isVisible() or self.panes_chosen:
             return
         if "tabs" in self._hidden:
-            least, most = STEP_PANEL
-            roomy = min(page.least_width + STEP_SLACK, most)
-            self._give_width(2, max(page.least_width, roomy, least))
+            self._give_width(2, max(page.least_width, STEP_PANEL))
         elif self._presenting:
             least, most = PRESENTING_PANEL
             self._give_width(2, min(max(page.least_width, self.panel.tabs_width, least), most))
