@@ -5,13 +5,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 from environment import ROOT
 from PIL import Image, ImageDraw, ImageGrab
+from smoke_steps import User
 from virtual_screen import Screen, running, virtual_screen
 
-POINT = 535, 332
-"""Where the drug example's last point lies on the virtual screen."""
 WINDOW = 0, 20, 1280, 712
 STEPS, FRAME_MS, PAUSE_MS = 20, 100, 900
 POINTER = (0, 0), (0, 22), (5, 17), (9, 26), (13, 24), (9, 16), (16, 16)
@@ -27,9 +27,8 @@ def _frame(screen: Screen, x: int, y: int) -> Image.Image:
     return picture.crop(WINDOW)
 
 
-def _drag(screen: Screen) -> Iterator[Image.Image]:
+def _drag(screen: Screen, x: int, y: int) -> Iterator[Image.Image]:
     """Up, down and back again, so that the film loops."""
-    x, y = POINT
     yield _frame(screen, x, y)
     screen.run("xdotool", "mousedown", 1)
     for step in range(1, STEPS):
@@ -41,9 +40,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home, virtual_screen() as screen:
         settings = f"DISPLAY={screen.display}", f"SLOPEWISE_HOME={home}", "LANGUAGE=en"
         with running("env", *settings, sys.executable, ROOT / "main.py"):
-            screen.wait_for_title("Slopewise")
-            time.sleep(2)
-            frames = list(_drag(screen))
+            point = User(screen, Path(home)).lowest_point()
+            frames = list(_drag(screen, *point))
     # With one palette, each frame need hold only the pixels that changed.
     palette = frames[STEPS // 4].quantize(64, Image.Quantize.MAXCOVERAGE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)

@@ -123,9 +123,7 @@ MENUS = (
         None,
         Item("table", N_("Table"), ("F4", "Ctrl+T"), checkable=True),
         Item("fitted_columns", N_("Fitted and residual columns"), checkable=True),
-        Menu("go_to", N_("Go to"), (
-            Item("next_pane", N_("Next pane"), ("F6",)),
-        )),
+        Menu("go_to", N_("Go to"), (Item("next_pane", N_("Next pane"), ("F6",)),)),
         None,
         Item("presentation", N_("Presentation mode"), ("F5", "F11"), checkable=True),
         Item("dark", N_("Dark theme"), checkable=True),
