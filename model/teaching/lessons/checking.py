@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import msgspec
 
 from model.files.examples import example_files
-from model.kinds.registry import KINDS
+from model.kinds.registry import KINDS, OPTIONS
 from model.refusal import Refusal
 from model.support.i18n import _
 from model.teaching.descent import MOST_STEPS
@@ -90,6 +90,7 @@ def _check_scene(scene: Scene) -> int:
         raise Flaw("rate", _("The learning rate must be above zero."))
     if scene.data and len({len(column.values) for column in scene.data.columns}) > 1:
         raise Flaw("data.columns", _("Every column needs the same number of values."))
+    _one_of("options", scene.options or (), OPTIONS)
     given = scene.given()
     tried = {key: given[key] for key in (*SOURCES, "draws") if key in given}
     with _blaming(next(iter(tried), "example")):
