@@ -1,6 +1,7 @@
 """What a hurried student types and does, and what the back of the room can see."""
 
 import pytest
+from PySide6.QtWidgets import QLabel
 
 from model.teaching.lessons import lessons
 from tests.gui.student import Student
@@ -95,3 +96,28 @@ def test_the_controls_of_make_data_stay_put_when_the_equation_wraps(app, student
     student.sets_degree(8)
     app.wait_until(lambda: header.height() > height, seconds=10)
     assert app.page.noise.mapTo(view, view.rect().topLeft()) == place
+
+
+def test_the_game_does_not_invite_points_that_would_not_count(app):
+    def invitations():
+        labels = app.panes.centre.findChildren(QLabel)
+        return [label for label in labels if label.isVisible() and "Double-click" in label.text()]
+
+    app.do("page.game")
+    app.click(app.page.start)
+    assert "from Nature" in app.plot.empty_text.text()
+    assert not invitations()
+    app.click(app.panes.lesson_bar.leave)
+    assert invitations()
+
+
+def test_a_descent_does_not_run_on_into_the_next_step(app, student):
+    student.starts(lessons()[4])
+    app.page.run.click()
+    student.bar.skip.click()
+    assert not app.page.run.isChecked()
+
+
+def test_a_step_about_the_two_errors_shows_no_interval(app, student):
+    student.starts(lessons()[5])
+    assert app.page.errors.listing.header == ("", "Rows", "MSE")

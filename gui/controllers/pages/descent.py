@@ -57,6 +57,7 @@ class DescentController(QObject):
         page.step.clicked.connect(lambda: self._advance(1))
         page.back.clicked.connect(self._back)
         page.run.toggled.connect(self._set_running)
+        self._session.replaced.connect(lambda: page.run.setChecked(False))
         page.reset.clicked.connect(self._reset)
         page.rate.entered.connect(self._set_rate)
         page.batch.chosen.connect(lambda batch: self._set_method(batch=batch))

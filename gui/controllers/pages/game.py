@@ -16,7 +16,7 @@ from model.analysis.analysis import Analysis
 from model.document.numbers import require_number
 from model.presentation.listing import Listing
 from model.refusal import Refusal
-from model.support.i18n import N_
+from model.support.i18n import N_, _
 from model.teaching.game import Game, Round, guidance, score_listing
 
 
@@ -54,7 +54,8 @@ class GameController(QObject):
             self.page.round.show_value(board.game.round)
             self.page.own.setVisible(board.game.round is None)
         self.page.play.setEnabled(board.game is not None)
-        self.page.guide.say(guidance(board.game, analysis.document, board.scored))
+        brief = board.scored or bool(board.hidden)  # A lesson gives its own instructions.
+        self.page.guide.say(guidance(board.game, analysis.document, brief))
         self.page.listing.display(listing)
         self.page.truth.say(game.revealed() if game else "")
 
@@ -64,7 +65,8 @@ class GameController(QObject):
             x = grid_over(frame)
             return truth_marks(x, game.truth_along(analysis, x))
 
-        self._plot.set_overlay(Overlay(marks))
+        invitation = _("Draw observations from Nature to begin.") if board.game else ""
+        self._plot.set_overlay(Overlay(marks, invitation=invitation))
 
     def _start(self) -> None:
         page, chosen = self.page, self.page.round.value

@@ -69,7 +69,11 @@ class TrainTestController(QObject):
         return usual_loss(analysis, self._classroom.board.loss)
 
     def _errors(self, analysis: Analysis) -> Listing:
-        return errors_listing(analysis, self._loss(analysis))
+        listing = errors_listing(analysis, self._loss(analysis))
+        if "split" not in self._classroom.board.hidden:
+            return listing
+        # The interval is about the size of the test set, which such a step leaves aside.
+        return replace(listing, header=listing.header[:-1], rows=[row[:-1] for row in listing.rows])
 
     def _curve(self, analysis: Analysis) -> DegreeCurve:
         return degree_curve(analysis, self._loss(analysis), self._classroom.board.folds)

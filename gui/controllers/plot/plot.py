@@ -40,6 +40,8 @@ class Overlay(NamedTuple):
     hides_residuals: bool = False
     bare: bool = False
     """Leaves out the bands and the questions, which are not what the page is about."""
+    invitation: str = ""
+    """What an empty plot says, where adding points is not the way to begin."""
 
 
 class PlotController(QObject):
@@ -184,14 +186,18 @@ class PlotController(QObject):
         ):
             self._hovered = None
         plot.show_stale(False)
-        invitation = _("Double-click to add a point, or type or paste numbers into the table.")
-        plot.empty_text.say("" if len(analysis.table) else invitation)
+        self._invite()
         name_fit_axes(plot, analysis)
         self._frame(points)
         self._draw_points()
         self._draw_selection()
         self._draw_fit()
         self.shown.emit()
+
+    def _invite(self) -> None:
+        usual = _("Double-click to add a point, or type or paste numbers into the table.")
+        invitation = (self._overlay and self._overlay.invitation) or usual
+        self.plot.empty_text.say("" if len(self._session.analysis.table) else invitation)
 
     def _frame(self, points: Points) -> None:
         """Chooses the scales and the ranges, which an edit made on the plot leaves alone."""
@@ -274,6 +280,7 @@ class PlotController(QObject):
 
     def set_overlay(self, overlay: Overlay | None = None) -> None:
         concealed, asked, view, self._overlay = self.conceals, self._asks, self._view, overlay
+        self._invite()
         if (concealed, asked) != (self.conceals, self._asks):
             if concealed != self.conceals:
                 self.concealed.emit(self.conceals)

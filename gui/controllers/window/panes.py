@@ -67,7 +67,9 @@ class PanesController(QObject):
         self._hide_parts()
 
     def _hide_parts(self) -> None:
-        self.panes.hide_parts(self._classroom.board.hidden)
+        board = self._classroom.board
+        self.panes.hide_parts(board.hidden)
+        self.panes.invite_edits(not (board.game or board.hidden))
 
     def tell(self, text: str, action: str = "", act: Callable[[], None] | None = None) -> None:
         if text:
