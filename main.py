@@ -26,6 +26,9 @@ def main() -> int:
             gc.freeze()
             gc.enable()
             return cli.run(arguments, _write_report)
+    from gui.launch import prepare_imports
+
+    prepare_imports()
     from gui.application import run
 
     return run([Path(argument) for argument in arguments])

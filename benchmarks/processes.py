@@ -20,9 +20,19 @@ print(fit.params, fit.bse)
 """
 EXIT_WHEN_PAINTED = """
 import os, pyqtgraph
+from PySide6.QtCore import QTimer
 paint = pyqtgraph.GraphicsView.paintEvent
-pyqtgraph.GraphicsView.paintEvent = lambda view, event: (paint(view, event), os._exit(0))
+def paint_and_leave(view, event):
+    paint(view, event)
+    QTimer.singleShot(0, lambda: os._exit(0))  # Once the rest of the window is painted too.
+pyqtgraph.GraphicsView.paintEvent = paint_and_leave
 """
+# `main` does this before it imports pyqtgraph, which the stopwatch has to import first.
+LAUNCH = (
+    "import gui.launch; gui.launch.prepare_imports()"
+    + EXIT_WHEN_PAINTED
+    + "import main; main.main()"
+)
 BARE_WINDOW = "pyqtgraph.plot([1, 2, 3], [3, 1, 2], symbol='o'); pyqtgraph.exec()"
 # A child starts with its parent's peak memory, so a small go-between starts it.
 PEAK_MEMORY = """
@@ -59,7 +69,7 @@ def run() -> None:
         compileall.compile_dir(ROOT / package, quiet=1)
     ratio_table()
     ours, theirs = median_pair(
-        lambda: _python("-c", EXIT_WHEN_PAINTED + "import main; main.main()"),
+        lambda: _python("-c", LAUNCH),
         lambda: _python("-c", EXIT_WHEN_PAINTED + BARE_WINDOW),
         runs=9,
     )

@@ -15,7 +15,6 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gui.controllers.files import files
 from gui.support import preferences
 from gui.views.plot.pictures import chart_image
 from gui.views.window.import_dialog import ImportDialog
@@ -86,7 +85,7 @@ def test_opening_can_be_cancelled(app, tmp_path, monkeypatch):
         while not threading.Event().wait(0.005):
             checkpoint(0.5)
 
-    monkeypatch.setattr(files, "open_path", endless)
+    monkeypatch.setattr("model.files.opening.open_path", endless)
     app.window.files.open(tmp_path / "slow.csv")
     app.wait_until(app.panes.status.cancel.isVisible)
     assert app.panes.status.progress.value() == 50

@@ -17,8 +17,6 @@ from model.analysis.analysis import Analysis
 from model.files.atomic import write_bytes
 from model.files.export import export_csv, export_workbook
 from model.files.origins import Origin, refuse_to_replace
-from model.files.samples import export_samples
-from model.files.script import export_script
 from model.presentation.equation import conventions, equation
 from model.presentation.fit import change_notes, row_notes
 from model.presentation.listing import Listing
@@ -106,9 +104,13 @@ class Exports(QObject):
         )
 
     def samples(self) -> None:
+        from model.files.samples import export_samples  # slow to import
+
         self._export(_("Table"), ".csv", _("samples"), export_samples)
 
     def script(self) -> None:
+        from model.files.script import export_script  # slow to import
+
         if self._has_fit():
             self._export(_("Python script"), ".py", "", export_script)
 

@@ -1,28 +1,36 @@
-"""Opening and saving. Work is never replaced before what replaces it has been read."""
+"""Opening and saving. Work is never replaced before what replaces it has been read.
+
+The readers are slow to import, so they load when the first file is opened.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from gui.controllers.files.importing import ImportPreview, Reader
+from gui.controllers.files.importing import ImportPreview
 from gui.controllers.files.other_files import OtherFiles
 from gui.controllers.session import OpenDocument, Session
 from gui.controllers.tasks import Queue
 from gui.support import preferences
 from gui.views.window import dialogs
-from gui.views.window.import_dialog import ImportDialog
 from model.document.document import Document, View
 from model.files.atomic import clear_drafts
 from model.files.examples import Example
-from model.files.opening import Opened, open_path
 from model.files.origins import Origin, refuse_to_replace
 from model.files.project import SUFFIX, Project, save_project
-from model.files.reading import TABLE_SUFFIXES, ReadOptions, read_text
 from model.support.i18n import _
 from model.teaching.homework.files import SUFFIXES as HOMEWORK_SUFFIXES
+
+if TYPE_CHECKING:
+    from gui.controllers.files.importing import Reader
+    from model.files.opening import Opened
+    from model.files.reading import ReadOptions
 
 
 def example_work(example: Example) -> OpenDocument:
@@ -52,7 +60,7 @@ class Files(QObject):
 
     @property
     def is_opening(self) -> bool:
-        return bool(self._session.tasks.of(self) or self._window.findChild(ImportDialog))
+        return bool(self._session.tasks.of(self) or self._window.findChild(ImportPreview))
 
     def may_leave_lesson(self) -> bool:
         self._session.tasks.abandon(self)  # A file must not arrive in the middle of a question.
@@ -82,11 +90,15 @@ class Files(QObject):
         self._replace(example_work(example))
 
     def choose_and_open(self) -> None:
+        from model.files.reading import TABLE_SUFFIXES
+
         kinds = _("Tables and projects"), (SUFFIX, *HOMEWORK_SUFFIXES, *TABLE_SUFFIXES)
         if path := dialogs.choose_file(self._window, preferences.last_folder(), *kinds):
             self.open(path)
 
     def open(self, path: Path) -> None:
+        from model.files.opening import open_path
+
         if path.suffix.lower() in HOMEWORK_SUFFIXES:
             self.homework_chosen.emit(path.absolute())
             return
@@ -96,10 +108,15 @@ class Files(QObject):
         self.open_text(QApplication.clipboard().text())
 
     def open_text(self, text: str) -> None:
+        from model.files.opening import Opened
+        from model.files.reading import read_text
+
         name = _("Clipboard")
         self._read(name, lambda options: Opened.from_import(name, read_text(text, options)), None)
 
     def _read(self, name: str, read: Reader, path: Path | None) -> None:
+        from model.files.reading import ReadOptions
+
         def read_first() -> tuple[int | None, Opened]:
             if path:
                 clear_drafts(path.parent)
@@ -130,6 +147,8 @@ class Files(QObject):
         options: ReadOptions,
         first: Opened | None = None,
     ) -> None:
+        from gui.views.window.import_dialog import ImportDialog
+
         dialog = ImportDialog(self._window, name, options)
         ImportPreview(
             dialog, self._session.tasks, read, partial(self._use, name, read, path), first

@@ -1,16 +1,21 @@
 """Reads a file again and again while the user tries ways to read it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
 from gui.controllers.tasks import Tasks
-from gui.views.window.import_dialog import ImportDialog
-from model.files.opening import Opened
-from model.files.reading import ReadOptions
 from model.support.i18n import _
 
-Reader = Callable[[ReadOptions], Opened]
+if TYPE_CHECKING:
+    from gui.views.window.import_dialog import ImportDialog
+    from model.files.opening import Opened
+    from model.files.reading import ReadOptions
+
+    Reader = Callable[[ReadOptions], Opened]
 
 
 class ImportPreview(QObject):

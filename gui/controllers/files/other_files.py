@@ -1,10 +1,15 @@
-"""Files that meet the open set-up: the next day's data, and new rows to predict."""
+"""Files that meet the open set-up: the next day's data, and new rows to predict.
+
+The readers are slow to import, so they load when the first file is chosen.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary, ref
 
 from PySide6.QtCore import QObject, Signal
@@ -15,22 +20,19 @@ from gui.controllers.session import OpenDocument, Session
 from gui.controllers.tasks import Queue
 from gui.support import preferences
 from gui.views.window import dialogs
-from gui.views.window.import_dialog import ImportDialog
 from gui.views.window.question_dialog import QuestionDialog
-from model.analysis.predictions import Predictions, predict_table
 from model.document.document import Document, Source
 from model.document.replacement import Matches, Unmatched
-from model.files.new_data import on_new_data, read_like
-from model.files.opening import Opened, open_path
 from model.files.origins import Origin, refuse_to_replace, refuse_to_replace_inputs
-from model.files.predictions import export_predictions, read_new_rows
-from model.files.reading import TABLE_SUFFIXES, ReadOptions
-from model.presentation.predictions import predicted_columns, prediction_notes
 from model.support.i18n import N_, _
 from model.table.cells import NO_ROWS
 
+if TYPE_CHECKING:
+    from model.files.opening import Opened
+
+    Use = Callable[[Path, Opened, Matches], None]
+
 Result = TypeVar("Result")
-Use = Callable[[Path, Opened, Matches], None]
 
 
 class _Home(NamedTuple):
@@ -66,6 +68,8 @@ class OtherFiles(QObject):
         session.replaced.connect(partial(session.tasks.abandon, self))
 
     def _choose(self) -> Path | None:
+        from model.files.reading import TABLE_SUFFIXES
+
         work = self._session.work
         beside = work.table_path or work.project_path
         folder = beside.parent if beside else preferences.last_folder()
@@ -89,6 +93,10 @@ class OtherFiles(QObject):
         self.told.emit(reason, _("Choose how to read it…"), partial(self._preview, path, use))
 
     def _preview(self, path: Path, use: Use, first: Opened | None = None) -> None:
+        from gui.views.window.import_dialog import ImportDialog
+        from model.files.opening import open_path
+        from model.files.reading import ReadOptions
+
         sheet = first.imported.options.sheet if first and first.imported else None
         dialog = ImportDialog(self._window, path.name, ReadOptions(sheet=sheet))
 
@@ -127,6 +135,8 @@ class OtherFiles(QObject):
         self._session.tasks.start(_("Working…"), attempt, arrived, refused, owner=self)
 
     def replace_data(self) -> None:
+        from model.files.new_data import read_like
+
         if self._session.set_aside:
             self.told.emit(_("Leave the lesson or the game first."), "", None)
         elif path := self._choose():
@@ -134,6 +144,8 @@ class OtherFiles(QObject):
             self._read(path.absolute(), read, self._replace)
 
     def _replace(self, path: Path, new: Opened, matches: Matches) -> None:
+        from model.files.new_data import on_new_data
+
         session, work = self._session, self._session.work
         before = work.document
 
@@ -167,6 +179,9 @@ class OtherFiles(QObject):
             self._session.replaced.emit()
 
     def predict(self) -> None:
+        from model.files.predictions import read_new_rows
+        from model.files.reading import ReadOptions
+
         session = self._session
         if not session.pending and session.analysis.problem:
             session.refused.emit(session.analysis.problem)
@@ -175,6 +190,10 @@ class OtherFiles(QObject):
             self._read(path, read, self._predict)
 
     def _predict(self, path: Path, new: Opened, matches: Matches) -> None:
+        from model.analysis.predictions import Predictions, predict_table
+        from model.files.predictions import export_predictions
+        from model.presentation.predictions import predicted_columns, prediction_notes
+
         analysis = self._session.analysis
 
         def predict() -> Predictions:
