@@ -1,8 +1,10 @@
 """Copy, cut and paste between the table and a spreadsheet."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import replace
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
@@ -15,7 +17,6 @@ from model.analysis.analysis import Analysis
 from model.document import edits
 from model.document.document import Document
 from model.files.export import as_text, cut_out, result_columns
-from model.files.reading.block import Pasted, PastedText
 from model.presentation.listing import delimited, spreadsheet_safe
 from model.refusal import Refusal
 from model.stats.factor import blocks
@@ -23,6 +24,9 @@ from model.support.arrays import Ints
 from model.support.i18n import N_, _
 from model.table import Block, Value
 from model.table.column import DAY
+
+if TYPE_CHECKING:
+    from model.files.reading.block import Pasted, PastedText
 
 
 class _Copied(NamedTuple):
@@ -131,6 +135,8 @@ class Clipboard(QObject):
         if is_blank and not is_own and "\t" in text and text.count("\n") > 1:
             self._open_text(text)  # A whole table, with the care that a file gets.
             return
+        from model.files.reading.block import PastedText  # slow to import
+
         source = PastedText(text, tabbed=is_own)
         position, place = self._table.view.corner()
         selected = self._session.selection, self._table.selected_keys()
