@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gui.launch import prepare_imports, put_off_numpy_tools
+
 if TYPE_CHECKING:
     from model.files.report import Report
 
@@ -17,17 +19,23 @@ def _write_report(path: Path, report: Report) -> None:
     write_report_offscreen(path, report)
 
 
+def _names_a_file(argument: str) -> bool:
+    """No command or option looks like this, so the window need not wait for their modules."""
+    path = Path(argument)
+    return path.is_absolute() or (bool(path.suffix) and not argument.startswith("-"))
+
+
 def main() -> int:
     gc.disable()  # Looking for garbage would take a fifth of the time that importing takes.
-    if arguments := sys.argv[1:]:
+    arguments = sys.argv[1:]
+    if arguments and not _names_a_file(arguments[0]):
+        put_off_numpy_tools()
         from model import cli
 
         if cli.is_command(arguments):
             gc.freeze()
             gc.enable()
             return cli.run(arguments, _write_report)
-    from gui.launch import prepare_imports
-
     prepare_imports()
     from gui.application import run
 

@@ -8,6 +8,8 @@ import sys
 import tempfile
 import traceback
 
+from gui.launch import prepare_imports
+
 WITHOUT_WINDOW = "fitting", "growth", "processes"
 PARTS = *WITHOUT_WINDOW, "window", "frames", "features", "wide", "endurance"
 
@@ -18,6 +20,7 @@ def _crash(*error: object) -> None:
 
 
 def _run_in_window(part: str) -> None:
+    prepare_imports()
     from PySide6.QtCore import QEvent
     from PySide6.QtWidgets import QApplication
 

@@ -5,12 +5,13 @@ import functools
 import gc
 import importlib
 import importlib.util
+import os
 import sys
 
 UNUSED_IN_NUMPY = "f2py", "testing"
 
 
-def _put_off_numpy_tools() -> None:
+def put_off_numpy_tools() -> None:
     """scipy copies every name in numpy, which would load its Fortran parser and its test kit."""
     import numpy as np
 
@@ -34,6 +35,8 @@ def _load_qt_without_its_import_hook() -> None:
 
 @functools.cache
 def prepare_imports() -> None:
+    """For the window, before numpy or Qt is loaded."""
     gc.disable()
-    _put_off_numpy_tools()
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # The window uses one, so start no others.
+    put_off_numpy_tools()
     _load_qt_without_its_import_hook()

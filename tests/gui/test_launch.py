@@ -30,23 +30,33 @@ main.main()
 HEAVY = (
     *("pandas", "sklearn", "pyarrow", "scipy.optimize", "scipy.stats", "scipy.sparse"),
     *("numpy.f2py.f2py2e", "numpy.testing._private"),
-    *("model.cli", "model.files.reading", "model.files.report", "model.files.script"),
+    *("model.cli", "model.files.reading", "model.files.report"),
     "model.analysis.stability",
 )
 
 
-@pytest.fixture(scope="module")
-def launched(tmp_path_factory):
-    home = str(tmp_path_factory.mktemp("home"))
+def launch(home, *arguments):
     done = subprocess.run(
-        [sys.executable, "-c", LAUNCH],
+        [sys.executable, "-c", LAUNCH, *arguments],
         cwd=Path(__file__).parents[2],
-        env=os.environ | {"SLOPEWISE_HOME": home, "QT_QPA_PLATFORM": "offscreen"},
+        env=os.environ | {"SLOPEWISE_HOME": str(home), "QT_QPA_PLATFORM": "offscreen"},
         capture_output=True,
         text=True,
         check=True,
     )
     return json.loads(done.stdout)
+
+
+@pytest.fixture(scope="module")
+def launched(tmp_path_factory):
+    return launch(tmp_path_factory.mktemp("home"))
+
+
+def test_opening_a_file_does_not_load_the_command_line(tmp_path):
+    (path := tmp_path / "line.csv").write_text("x,y\n1,2\n2,4\n3,7\n")
+    modules = launch(tmp_path, path)["modules"]
+    assert "model.files.reading" in modules
+    assert "model.cli" not in modules
 
 
 def test_the_first_screen_loads_nothing_heavy(launched):

@@ -17,10 +17,10 @@ from model.analysis.analysis import Analysis
 from model.files.atomic import write_bytes
 from model.files.export import export_csv, export_workbook
 from model.files.origins import Origin, refuse_to_replace
+from model.files.script import export_script
 from model.presentation.equation import conventions, equation
 from model.presentation.fit import change_notes, row_notes
 from model.presentation.listing import Listing
-from model.presentation.overview import main_listings
 from model.support.decimal_mark import decimal_points
 from model.support.i18n import _
 
@@ -109,8 +109,6 @@ class Exports(QObject):
         self._export(_("Table"), ".csv", _("samples"), export_samples)
 
     def script(self) -> None:
-        from model.files.script import export_script  # slow to import
-
         if self._has_fit():
             self._export(_("Python script"), ".py", "", export_script)
 
@@ -120,6 +118,8 @@ class Exports(QObject):
         self.finished.emit(_("Copied."))
 
     def copy_results(self) -> None:
+        from model.presentation.overview import main_listings  # slow to import
+
         analysis = self._session.analysis
 
         @decimal_points()
