@@ -88,9 +88,12 @@ LangString LongPath ${LANG_VIETNAMESE} "PATH của bạn quá dài nên không t
 !macro ChangePath change
   System::Call 'advapi32::RegGetValueW(p ${HKEY_CURRENT_USER}, w "Environment", w "Path", \
     i ${ANY_TYPE_UNEXPANDED}, p 0, p 0, *i 0 r0)'
-  StrLen $1 ";;;;$INSTDIR"
   IntOp $0 $0 / 2 ; from bytes to characters
-  IntOp $0 $0 + $1
+  IntOp $0 $0 + 2 ; for a semicolon at each end
+  !if ${change} == +
+    StrLen $1 ";$INSTDIR"
+    IntOp $0 $0 + $1
+  !endif
   ${If} $0 < ${NSIS_MAX_STRLEN}
     ReadRegStr $0 HKCU Environment Path
     ${WordReplaceS} ";$0;" ";$INSTDIR;" ";" "+" $0

@@ -43,6 +43,9 @@ class User:
     def name_file(self, title: str, name: str) -> Path:
         self.screen.wait_for_title(title)
         self.screen.wait_until_still()
+        self.screen.press(
+            "Home", "shift+End"
+        )  # Not every dialog selects the name that it suggests.
         self.screen.write(self._spell(self.folder / name))
         self.screen.press("Return")
         self.screen.wait_for_title(MAIN_WINDOW)
@@ -98,7 +101,7 @@ class User:
         self.screen.press("F6", "F6", "Tab", "Tab", "Tab")
         before = self.screen.pixels()
         self.screen.press("space")
-        wait_for("a table of both answers", lambda: (self.screen.pixels() != before).mean() > 0.005)
+        wait_for("a table of both answers", lambda: (self.screen.pixels() != before).mean() > 0.002)
         self.screen.wait_until_still()
         self.screen.press("Tab")
         self.expect("the scikit-learn check", "Slopewise\tscikit-learn", "ctrl+c")

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from environment import ROOT
-from smoke_steps import User
+from smoke_steps import DOSES_LINE, User
 from virtual_screen import Screen, running, virtual_screen, wait_for, wayland_screen
 
 
@@ -26,9 +26,10 @@ def use(screen: Screen, home: Path, scale: float) -> None:
         wait_for("the project", project.exists)
         screen.press("ctrl+q")
         assert app.wait(30) == 0
-    with running(*command, project):
+    screen.clear_clipboard()
+    with running(*command, project), screen.pictured_on_failure():
         user.lowest_point()
-        user.expect("a file passed to it", "Effect = 1,5 + 1,8·Dose")
+        user.expect("a file passed to it", DOSES_LINE)
     assert not list(home.rglob("slopewise.log")), "an error was logged"
 
 

@@ -42,7 +42,8 @@ class Screen:
 
     def run(self, *command: object) -> str:
         words = ["env", f"DISPLAY={self.display}", *map(str, command)]
-        return subprocess.run(words, capture_output=True, text=True, check=False).stdout
+        done = subprocess.run(words, capture_output=True, text=True, errors="replace", check=False)
+        return done.stdout
 
     def press(self, *keys: str) -> None:
         self.run("xdotool", "key", "--delay", 300, *keys)
@@ -80,10 +81,21 @@ class Screen:
         return self.run("xdotool", "getactivewindow", "getwindowname").strip()
 
     def wait_for_title(self, pattern: str) -> None:
-        wait_for(f"a window called {pattern}", lambda: re.search(pattern, self.title()))
+        def shown() -> bool:
+            title = self.title()
+            if not title and pattern == MAIN_WINDOW:  # Wine's dialogs do not hand the focus back.
+                self.run(
+                    "xdotool", "search", "--onlyvisible", "--name", " Slopewise$", "windowactivate"
+                )
+            return bool(re.search(pattern, title))
+
+        wait_for(f"a window called {pattern}", shown)
 
     def clipboard(self) -> str:
         return self.run("xclip", "-o", "-selection", "clipboard")
+
+    def clear_clipboard(self) -> None:
+        self.run("sh", "-c", "echo | xclip -selection clipboard >/dev/null 2>&1")
 
 
 class WaylandScreen(Screen):
@@ -107,6 +119,9 @@ class WaylandScreen(Screen):
         time.sleep(1)  # That borrowed the keyboard, and a key pressed at once would be lost.
         return text
 
+    def clear_clipboard(self) -> None:
+        self.run("env", *self.settings, "wl-copy", "--clear")
+
 
 @contextlib.contextmanager
 def running(*command: object) -> Iterator[subprocess.Popen[str]]:
@@ -129,6 +144,12 @@ def virtual_screen(scale: float = 1) -> Iterator[Screen]:
             yield screen
 
 
+def _give_weston_the_keyboard(host: Screen) -> bool:
+    host.run("xdotool", "set_desktop", 0)  # This wakes an Openbox that missed the new window.
+    host.run("xdotool", "search", "--onlyvisible", "--class", "weston", "windowfocus", "sleep", 1)
+    return "Weston" in host.title()
+
+
 @contextlib.contextmanager
 def wayland_screen(scale: float = 1) -> Iterator[Screen]:
     require({"weston": "weston", "wl-paste": "wl-clipboard"})
@@ -138,7 +159,5 @@ def wayland_screen(scale: float = 1) -> Iterator[Screen]:
         weston = "weston", "--backend=x11-backend.so", "--use-pixman", "--fullscreen"
         places = f"--socket={socket.name}", f"--config={config}", f"--log={folder}/log"
         with running("env", *host.settings, f"XDG_RUNTIME_DIR={folder}", *weston, *places):
-            # It does not ask for the keyboard.
-            focus = "xdotool", "search", "--onlyvisible", "--class", "weston", "windowfocus"
-            wait_for("Weston", lambda: host.run(*focus, "sleep", 1) or "Weston" in host.title())
+            wait_for("Weston", lambda: _give_weston_the_keyboard(host))
             yield WaylandScreen(host.display, socket)

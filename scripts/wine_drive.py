@@ -142,7 +142,7 @@ class Drive:
 
     def recover(self) -> None:
         with self._opened("start", self._output("winepath", "--windows", self.link)):
-            self.screen.run("sh", "-c", "echo | xclip -selection clipboard >/dev/null 2>&1")
+            self.screen.clear_clipboard()
             self.user.expect("from the Start menu, the work recovered after a kill", "exp(")
             self.screen.press("ctrl+s")
             self.screen.wait_for_title(r"\.slopewise – ")
@@ -196,7 +196,7 @@ class Drive:
         shutil.unpack_archive(SETUP.with_name("Slopewise-windows.zip"), self.project.parent)
         program, report = self.project.parent / "slopewise/slopewise.com", self.folder / "zip.pdf"
         self._output(program, "fit", spelled(self.project), "--report", spelled(report))
-        self.user.expect_file("a report from the portable zip", report, "Effect")
+        self.user.expect_file("a report from the portable zip", report, "Dose")
 
     def run(self) -> None:
         if self.link.exists():
