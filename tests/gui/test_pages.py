@@ -36,7 +36,7 @@ def test_shelf_life_shows_both_crossings_and_follows_its_limit(app):
 def test_the_work_is_shown_and_checked_against_scikit_learn(app):
     app.do("page.work")
     app.click(app.page.stages[1])
-    assert app.page.steps[0][1].pieces[1] == (("5", "15"), ("15", "55"))
+    assert app.page.sheet.steps[0][1].pieces[1] == (("5", "15"), ("15", "55"))
     app.click(app.page.check)
     assert [row[2] for row in app.page.peer.listing.rows] == ["106.2", "−11.4"]
     app.drag(app.point(0), app.point(0) + QPoint(0, 50))

@@ -31,7 +31,7 @@ class WorkedController(QObject):
 
     def _display(self, steps: list[Step]) -> None:
         board = self._classroom.board
-        self.page.display(steps, board.worked_stage)
+        self.page.display(steps, board.worked_stage, steady=self._session.previewing)
         for button in *self.page.stages, self.page.everything:  # A later stage has the answer.
             button.setEnabled("stages" not in board.hidden or button.isChecked())
 

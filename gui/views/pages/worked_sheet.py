@@ -1,0 +1,211 @@
+"""Typesets the steps of a calculation, as large as there is room for."""
+
+import bisect
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen, QPolygon, QResizeEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from gui.support import theme
+from gui.views.widgets.basic import Page, Text, column
+from model.teaching.worked import Matrix, Step
+
+_DRAWN_AT = 4
+"""Formulas are measured once, in type this many times the usual size, and scaled when painted."""
+_SIZES = [1.05**power for power in range(1, 34)]
+_SPACING = 6
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class _Box(NamedTuple):
+    widths: list[int]
+    """Of each column of a matrix, or of a text."""
+    size: QSize
+    is_matrix: bool
+
+
+def _columns(piece: str | Matrix) -> list[tuple[str, ...]]:
+    return [(piece,)] if isinstance(piece, str) else list(zip(*piece, strict=True))
+
+
+def _shapes(pieces: Sequence[str | Matrix]) -> list[tuple[int, int] | None]:
+    return [None if isinstance(piece, str) else (len(piece), len(piece[0])) for piece in pieces]
+
+
+class Formula(QWidget):
+    """Text and bracketed matrices side by side, wrapped like words."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: Sequence[str | Matrix] = ()
+        self.scale = 1.0
+        self.places: list[QRect] = []
+        """Of the pieces, before scaling."""
+        self._boxes: list[_Box] = []
+        self._font = theme.font(_DRAWN_AT)
+        self._metrics = QFontMetrics(self._font)
+        self._line, self._digit = self._metrics.height(), self._metrics.horizontalAdvance("0")
+        self._gap = self._digit // 2
+
+    def display(self, pieces: Sequence[str | Matrix], steady: bool) -> None:
+        steady = steady and _shapes(pieces) == _shapes(self.pieces)
+        self._boxes = [
+            self._box(piece, self._kept_widths(place, piece) if steady else self._widths(piece))
+            for place, piece in enumerate(pieces)
+        ]
+        self.pieces = pieces
+        self.update()
+
+    def _widths(self, piece: str | Matrix) -> list[int]:
+        return [max(map(self._metrics.horizontalAdvance, cells)) for cells in _columns(piece)]
+
+    def _kept_widths(self, place: int, piece: str | Matrix) -> list[int]:
+        """A column never narrows, and one that has to widen leaves room for more digits."""
+        full = self._metrics.horizontalAdvance("−0.000000")
+        return [
+            kept if needed <= kept else max(full, needed + self._digit)
+            for needed, kept in zip(self._widths(piece), self._boxes[place].widths, strict=True)
+        ]
+
+    def _box(self, piece: str | Matrix, widths: list[int]) -> _Box:
+        if isinstance(piece, str):
+            return _Box(widths, QSize(widths[0], self._line), False)
+        width = sum(widths) + 3 * self._gap * len(widths) - self._gap
+        return _Box(widths, QSize(width, len(piece) * self._line), True)
+
+    def _width(self, boxes: list[_Box]) -> int:
+        return sum(box.size.width() + self._gap for box in boxes) - self._gap
+
+    def _lines(self, width: float, parted: bool) -> Iterator[list[_Box]]:
+        """A matrix stays with what stands before it, unless they may be `parted` to fit."""
+        groups: list[list[_Box]] = []
+        for box in self._boxes:
+            if groups and box.is_matrix:
+                groups[-1].append(box)
+            else:
+                groups.append([box])
+        line: list[_Box] = []
+        for group in groups:
+            too_wide = parted and self._width(group) > width
+            for part in [[box] for box in group] if too_wide else [group]:
+                if line and self._width(line + part) > width:
+                    yield line
+                    line = []
+                line += part
+        if line:
+            yield line
+
+    def _placed(self, size: float, width: int, centred: bool) -> tuple[list[QRect], QSize]:
+        scale, places, top, widest = size / _DRAWN_AT, [], self._gap // 2, 0
+        room = width / scale - self._gap
+        for line in self._lines(room, parted=size == _SIZES[0]):
+            used, height = self._width(line), max(box.size.height() for box in line)
+            left = self._gap // 2 + (max(0, int(room - used) // 2) if centred else 0)
+            for box in line:
+                places.append(
+                    QRect(QPoint(left, top + (height - box.size.height()) // 2), box.size)
+                )
+                left += box.size.width() + self._gap
+            top, widest = top + height + self._gap, max(widest, used + self._gap)
+        return places, QSize(math.ceil(widest * scale), math.ceil(top * scale))
+
+    def extent(self, size: float, width: int) -> QSize:
+        """In type of that `size`, wrapped at that `width`."""
+        return self._placed(size, width, False)[1]
+
+    def arrange(self, size: float, width: int, centred: bool) -> None:
+        self.places, extent = self._placed(size, width, centred)
+        self.scale = size / _DRAWN_AT
+        self.setMinimumWidth(extent.width() if extent.width() > width else 0)
+        self.setFixedHeight(extent.height())
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.current()
+        ink = QColor(colours.ink if self.isEnabled() else colours.left_out)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(self.scale, self.scale)
+            painter.setFont(self._font)
+            painter.setPen(QPen(ink, self._line / 18))
+            for piece, box, rect in zip(self.pieces, self._boxes, self.places, strict=True):
+                if isinstance(piece, str):
+                    painter.drawText(rect, _RIGHT | Qt.TextFlag.TextDontClip, piece)
+                else:
+                    self._paint_matrix(painter, piece, box.widths, rect)
+
+    def _paint_matrix(
+        self, painter: QPainter, matrix: Matrix, widths: list[int], rect: QRect
+    ) -> None:
+        top, bottom = rect.top(), rect.bottom()
+        for edge, inward in (rect.left(), self._gap), (rect.right(), -self._gap):
+            corners = (inward, top), (0, top), (0, bottom), (inward, bottom)
+            painter.drawPolyline(QPolygon([QPoint(edge + dx, y) for dx, y in corners]))
+        left = rect.left() + self._gap
+        for cells, width in zip(_columns(matrix), widths, strict=True):
+            for number, text in enumerate(cells):
+                cell = QRect(left, top + number * self._line, width, self._line)
+                painter.drawText(cell, _RIGHT | Qt.TextFlag.TextDontClip, text)
+            left += width + 3 * self._gap
+
+
+class Sheet(Page):
+    """Steps that are `enlarged` fill it, centred. Others are a list, which scrolls."""
+
+    def __init__(self) -> None:
+        self.steps: list[tuple[Text, Formula]] = []
+        self._enlarged = False
+        self._list = column()
+        self._list.setSpacing(_SPACING)
+        self._list.addStretch()
+        self._list.addStretch(1)
+        super().__init__(self._list, fills=True)
+
+    def display(self, steps: Sequence[Step], enlarged: bool, steady: bool) -> None:
+        self._enlarged = enlarged
+        self._list.setStretch(0, 1 if enlarged else 0)
+        while len(self.steps) < len(steps):
+            self.steps.append((Text(size=1.15), Formula()))
+            for widget in self.steps[-1]:
+                self._list.insertWidget(self._list.count() - 1, widget)
+        side = Qt.AlignmentFlag.AlignHCenter if enlarged else Qt.AlignmentFlag.AlignLeft
+        for place, (words, formula) in enumerate(self.steps):
+            step = steps[place] if place < len(steps) else Step("")
+            words.label.setAlignment(side)
+            words.say(step.words)
+            formula.display(step.formula, steady)
+            formula.setVisible(bool(step.formula))
+        self._arrange()
+
+    def _room(self) -> QSize:
+        """As if there were no scroll bars, whose coming and going must not change the type."""
+        content = self.widget()
+        assert content is not None
+        layout = content.layout()
+        assert layout is not None
+        return self.size().shrunkBy(layout.contentsMargins())
+
+    def _overflows(self, size: float) -> bool:
+        room = self._room()
+        heights = [words.heightForWidth(room.width()) for words, _ in self.steps if words.text()]
+        extents = [each.extent(size, room.width()) for _, each in self.steps if each.pieces]
+        heights += [extent.height() for extent in extents]
+        too_high = sum(heights) + _SPACING * len(heights) > room.height()
+        return too_high or any(extent.width() > room.width() for extent in extents)
+
+    def _arrange(self) -> None:
+        fitting = bisect.bisect(_SIZES, False, key=self._overflows) if self._enlarged else 0
+        width = self._room().width()
+        if not fitting:
+            width -= self.verticalScrollBar().sizeHint().width()
+        for _words, formula in self.steps:
+            formula.arrange(_SIZES[max(fitting - 1, 0)], width, self._enlarged)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+        # A slide is painted straight after its resize, before Qt would get round to the layout.
+        QApplication.sendPostedEvents(self.widget(), QEvent.Type.LayoutRequest)
+        super().resizeEvent(event)
