@@ -68,7 +68,7 @@ class FitPage(Page):
         self.box = LiveBox(
             Part("coefficients", self.weights),
             Part("figures", self.figures),
-            self.held,
+            Part("held", self.held),
             Part("questions", self._asking),
         )
         self.confusion = ListingView(), ListingView()

@@ -7,13 +7,14 @@ import numpy as np
 from model.analysis.analysis import Analysis
 from model.document import edits
 from model.document.document import Document, ModelSpec
+from model.support.arrays import Floats
 from model.table import Table
 from model.teaching.descent import Descent
 from model.teaching.lessons.quantities import Situation
 from model.teaching.lessons.schema import Step
 
 CHANGES = (
-    *("points", "left_out", "draws", "x", "degree", "intercept", "model", "options"),
+    *("points", "points_down", "left_out", "draws", "x", "degree", "intercept", "model", "options"),
     *("line", "rate", "scaled"),
 )
 
@@ -28,6 +29,20 @@ def _with_points(document: Document, theirs: Table, only_rows: list[int]) -> Doc
         if (moved := np.isfinite(now) & (now != before)).any():
             document = edits.move_points(document, ids[moved], {column.key: now[moved].tolist()})
     return document
+
+
+def _went_down(document: Document, theirs: Document) -> bool:
+    """Whether each point fell at least twice as far as it went sideways, in shares of the range."""
+    assert document.spec.y is not None
+    ids, y_key = document.table.order.ids, document.spec.y.columns[0]
+
+    def shifts(key: int) -> Floats:
+        before = document.table.column(key).numbers(ids)
+        spread = np.nanmax(before) - np.nanmin(before)
+        return np.nan_to_num((theirs.table.column(key).numbers(ids) - before) / spread)
+
+    falls = -shifts(y_key)
+    return all((falls >= 2 * np.abs(shifts(key))).all() for key in document.spec.predictors)
 
 
 def _with_left_out(document: Document, theirs: Table) -> Document:
@@ -70,6 +85,9 @@ def as_asked(step: Step, scene: Situation, now: Situation) -> Situation:
         document = scene.game.draw(document, more) if more > 0 else document
     if "points" in changes:
         document = _with_points(document, theirs.table, step.only_rows)
+    if "points_down" in changes:
+        moved = _with_points(document, theirs.table, step.only_rows)
+        document = moved if _went_down(document, moved) else document
     if "left_out" in changes:
         document = _with_left_out(document, theirs.table)
     analysis = Analysis(document.with_spec(_spec(document, theirs.spec, changes)))

@@ -14,7 +14,7 @@ from model.teaching.descent import MOST_STEPS
 from model.teaching.game import ROUNDS
 from model.teaching.lessons.changes import CHANGES
 from model.teaching.lessons.quantities import QUANTITIES
-from model.teaching.lessons.schema import SOURCES, Lesson, Mistake, Scene, Step
+from model.teaching.lessons.schema import SOURCES, TIME_UNITS, Lesson, Mistake, Scene, Step
 from model.teaching.lessons.staging import MARKS, PARTS, TABS, staged
 from model.teaching.sampling import MOST_SAMPLES
 from model.teaching.worked import MOST_STAGES
@@ -123,6 +123,7 @@ def _check_step(lesson: Lesson, step: Step) -> None:
     _check_question(step)
     if not 0 <= step.tolerance < math.inf:
         raise Flaw("tolerance", _("It must be 0 or more: 0.01 allows 1 %."))
+    _one_of("time_unit", [step.time_unit], TIME_UNITS)
     for mistake in step.mistakes:
         _check_question(mistake, "mistakes.")
         if mistake.answer is None and mistake.goal is None:

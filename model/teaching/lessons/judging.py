@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from model.files.examples import Text, localised
+from model.files.reading.cells.units import size_of
 from model.refusal import Refusal
 from model.support.i18n import _
 from model.teaching.homework.assignment import Rule
@@ -15,7 +16,7 @@ from model.teaching.homework.judging import is_right, read_answer
 from model.teaching.homework.questions import Key
 from model.teaching.lessons.changes import as_asked, same
 from model.teaching.lessons.quantities import QUANTITIES, SHARES, Situation
-from model.teaching.lessons.schema import Lesson, Mistake, Step
+from model.teaching.lessons.schema import TIME_UNITS, Lesson, Mistake, Step
 from model.teaching.lessons.staging import staged
 
 _SPOKEN = (
@@ -81,6 +82,13 @@ def _in_signs(typed: str) -> str:
     return typed
 
 
+def _names_other_time(typed: str, unit: str) -> bool:
+    """Words before the number are the student's name for it, as in d = 2.3."""
+    times = {size_of(name).dimension for name in TIME_UNITS}
+    sizes = map(size_of, re.findall(r"[^\W\d]+", re.sub(r"^\D*", "", typed)))
+    return any(size.dimension in times and size != size_of(unit) for size in sizes)
+
+
 def _of_number(step: Step, asked: Situation, typed: str) -> Verdict:
     def value_of(answer: str | float) -> float:
         return float(QUANTITIES[answer](asked) if isinstance(answer, str) else answer)
@@ -93,6 +101,8 @@ def _of_number(step: Step, asked: Situation, typed: str) -> Verdict:
     assert step.answer is not None
     if len(read_answer(typed, Key(()))) != 1:
         return Verdict(_("Type a number."))
+    if step.time_unit and _names_other_time(typed, step.time_unit):
+        return Verdict(_("Use the same unit of time as the question."))
     if typed_is(right := value_of(step.answer)):
         return conclusion(step)
     for mistake in step.mistakes:

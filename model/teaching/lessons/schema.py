@@ -11,6 +11,7 @@ from model.files.examples import Example, Text
 
 VERSION = 2
 SOURCES = "example", "data", "made", "game_round"
+TIME_UNITS = "second", "minute", "hour", "day", "week", "month", "year"
 
 
 class _Strict(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -91,6 +92,7 @@ class Step(Scene, frozen=True, kw_only=True):
     why: Text = ""
     answer: str | float | None = None
     tolerance: float = 0.01
+    time_unit: str | None = None
     choices: list[Choice] = []
     predict: bool = False
     goal: str | None = None

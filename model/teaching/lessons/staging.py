@@ -26,7 +26,7 @@ TABS = (
 )
 _MODEL_BAR = {f"model.{name}" for name in ("kind", "y", "x", "degree", "intercept", "options")}
 _IN_PANEL = {
-    *("tabs", "coefficients", "figures", "questions"),
+    *("tabs", "coefficients", "figures", "held", "questions"),
     *("instructions", "reveal", "absolute", "your_loss", "stages", "scikit_learn", "stable_rate"),
     *("split", "formula", "errors", "degree_curve", "best_degree"),
     *("game.rounds", "game.reveal"),

@@ -140,3 +140,21 @@ def test_no_english_from_the_parser_reaches_a_vietnamese_teacher(read, text):
     with pytest.raises(Refusal) as refusal:
         read(text)
     assert not re.search(r"Expected|Object|Invalid|\$|\bat line", str(refusal.value))
+
+
+@pytest.mark.parametrize(
+    ("number", "typed"),
+    [(1, "2.3 months"), (1, "2,3 tháng"), (1, "2.3days"), (1, "2.3 (Weeks)"), (0, "-11.4/month")],
+)
+def test_a_wrong_unit_of_time_is_pointed_out(number, typed):
+    found = judged(lessons()[0], typed, number)
+    assert not found.done
+    assert "unit" in found.text
+
+
+@pytest.mark.parametrize(
+    ("number", "typed"),
+    [(1, "2.3"), (1, "2.3 Years"), (1, "2,3 năm"), (1, "d = 2.3 yr"), (0, "-11.4 units a year")],
+)
+def test_the_right_unit_of_time_or_none_passes(number, typed):
+    assert judged(lessons()[0], typed, number).right
