@@ -17,7 +17,8 @@ from gui.controllers.pages.registry import PAGES
 from gui.views.report import dialogs as report_dialogs
 from gui.views.window import dialogs
 from model.document import shaping
-from model.document.document import ShelfLifeSetup, Split
+from model.document.document import Split
+from model.document.questions import ShelfLifeSetup
 from model.document.terms import Term
 from tests.gui.driver import Driver
 

@@ -11,7 +11,8 @@ from benchmarks.timing import line, ms, table
 from benchmarks.window import drag_times, load, load_kind
 from gui.controllers.pages.registry import PAGES
 from gui.views.widgets.basic import LiveBox
-from model.document.document import ShelfLifeSetup, Split
+from model.document.document import Split
+from model.document.questions import ShelfLifeSetup
 from model.document.terms import Term
 from model.kinds.registry import KINDS
 from tests.gui.driver import Driver

@@ -15,7 +15,8 @@ from benchmarks.timing import line, ms, table
 from benchmarks.window import load
 from gui.controllers.session import OpenDocument
 from gui.views.homework import dialogs as homework_dialogs
-from model.document.document import Document, Question, ShelfLifeSetup
+from model.document.document import Document
+from model.document.questions import Question, ShelfLifeSetup
 from model.document.terms import Term
 from model.table import Table
 from model.teaching.homework import files

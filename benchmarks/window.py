@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks import data, tables
 from benchmarks.timing import at_most, ratio_table, seconds
 from gui.views.plot.fit_plot import Part
-from model.document.document import Question
+from model.document.questions import Question
 from model.kinds.kind import Kind
 from model.kinds.registry import with_model
 from tests.gui.driver import PLAIN, Driver

@@ -12,7 +12,8 @@ from gui.support import lesson_progress
 from gui.support.lesson_progress import Progress
 from model.analysis.analysis import Analysis
 from model.analysis.holdout import Loss
-from model.document.document import Document, View
+from model.document.document import Document
+from model.document.view import View
 from model.support.arrays import Floats
 from model.support.i18n import language
 from model.teaching.descent import Descent, Method

@@ -15,7 +15,8 @@ from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 from gui.controllers.tasks import Tasks
 from gui.support import preferences
 from model.analysis.analysis import Analysis, Drag
-from model.document.document import Document, View
+from model.document.document import Document
+from model.document.view import View
 from model.files.examples import Example
 from model.files.origins import Origin
 from model.kinds.switching import Switcher

@@ -9,7 +9,7 @@ import numpy as np
 from model.analysis.analysis import Analysis
 from model.analysis.calibration import ReadBack, read_back
 from model.document.criteria import Criteria
-from model.document.document import RowWeights
+from model.document.spec import RowWeights
 from model.support.arrays import Floats, Ints, Mask
 
 WEIGHTINGS: tuple[RowWeights, ...] = None, "1/x", "1/x^2"

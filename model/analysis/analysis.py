@@ -13,9 +13,10 @@ import numpy as np
 
 from model.analysis.profile import Profile
 from model.document.axes import Axis
-from model.document.document import Document, ModelSpec
+from model.document.document import Document
 from model.document.response import Response
 from model.document.rows import RowReader, RowValues
+from model.document.spec import ModelSpec
 from model.document.terms import Term
 from model.kinds.design import places_among
 from model.kinds.dragging import mover_of

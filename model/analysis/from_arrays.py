@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.analysis.analysis import Analysis
-from model.document.document import Document, ModelSpec
+from model.document.document import Document
+from model.document.spec import ModelSpec
 from model.document.terms import Term
 from model.kinds.fitted import Fitted
 from model.kinds.registry import OPTIONS, with_model

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from model.analysis.analysis import Analysis
-from model.document.document import ModelSpec, OptionValue
+from model.document.spec import ModelSpec, OptionValue
 from model.kinds.penalised import CROSS_VALIDATED, PENALTIES
 from model.kinds.registry import kind_called
 from model.kinds.training import Training

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from model.document.document import Question
+from model.document.questions import Question
 from model.document.response import Response
 from model.document.rows import RowReader
 from model.kinds.fitted import Fitted

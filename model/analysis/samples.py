@@ -10,7 +10,7 @@ from model.analysis.acceptance import Acceptance, acceptance
 from model.analysis.analysis import Analysis
 from model.analysis.calibration import detection_limits, read_back
 from model.document import roles
-from model.document.document import Question
+from model.document.questions import Question
 from model.stats.inverse import Interval, Solution
 from model.support.lazy import lazy
 

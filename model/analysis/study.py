@@ -10,9 +10,10 @@ from model.analysis.study_checks import Checks
 from model.analysis.study_columns import evident_time
 from model.analysis.study_starts import with_borrowed_start, with_shared_start
 from model.document import roles, storage
-from model.document.document import Document, ModelSpec
+from model.document.document import Document
 from model.document.offers import Unsettled
 from model.document.rows import RowReader, RowValues
+from model.document.spec import ModelSpec
 from model.document.terms import Term
 from model.parsing.times import unit_called
 from model.refusal import Refusal

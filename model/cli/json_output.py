@@ -12,7 +12,7 @@ from model.analysis.group_tests import group_tests
 from model.analysis.holdout import Loss, errors, usual_loss
 from model.analysis.profile import Point
 from model.cli.samples import results_json
-from model.document.document import Question
+from model.document.questions import Question
 from model.presentation.equation import equation
 from model.presentation.findings import finding_texts
 from model.stats.inference import anova, variance_inflation

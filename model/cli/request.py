@@ -7,8 +7,10 @@ from dataclasses import replace
 from model.analysis.analysis import Analysis
 from model.analysis.profile import Point
 from model.document import edits, roles, shaping
-from model.document.document import Document, Question, RowWeights, Split
+from model.document.document import Document, Split
 from model.document.numbers import require_number
+from model.document.questions import Question
+from model.document.spec import RowWeights
 from model.document.terms import Term, find_column, parse_term
 from model.kinds.registry import OPTIONS, kind_called, with_model
 from model.refusal import Refusal

@@ -7,8 +7,9 @@ from decimal import Decimal
 import numpy as np
 
 from model.document import roles
-from model.document.document import Document, ModelSpec
+from model.document.document import Document
 from model.document.numbers import require_number
+from model.document.spec import ModelSpec
 from model.parsing import cell_note, parse_cell
 from model.support.arrays import Ints
 from model.table import Block, Cells, Table, Value

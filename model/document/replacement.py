@@ -13,7 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from model.document import roles, shaping
-from model.document.document import Document, Question, Source
+from model.document.document import Document
+from model.document.questions import Question
+from model.document.source import Source
 from model.refusal import Refusal
 from model.support.i18n import _
 from model.table import Column, Table

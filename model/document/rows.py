@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from model.document.document import ModelSpec
+from model.document.spec import ModelSpec
 from model.document.terms import Factor, Term
 from model.refusal import Refusal
 from model.stats.transforms import Transform

@@ -6,9 +6,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from enum import IntEnum
 
-from model.document.document import Document, Question
+from model.document.document import Document
 from model.document.edits import conventions, parse_number
 from model.document.numbers import parse_readings, require_number
+from model.document.questions import Question
 from model.parsing import cell_doubt
 from model.parsing.dilution import means_undiluted, written_dilution
 from model.parsing.placeholders import is_placeholder

@@ -6,7 +6,10 @@ from pathlib import Path
 import msgspec
 
 import resources
-from model.document.document import Document, ModelSpec, Question, ShelfLifeSetup, Source, Split
+from model.document.document import Document, Split
+from model.document.questions import Question, ShelfLifeSetup
+from model.document.source import Source
+from model.document.spec import ModelSpec
 from model.document.terms import find_column, parse_term
 from model.kinds.kind import Kind
 from model.kinds.registry import with_model

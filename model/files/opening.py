@@ -4,7 +4,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from model.document.document import Document, Source, View
+from model.document.document import Document
+from model.document.source import Source
+from model.document.view import View
 from model.files.project import SUFFIX, load_project
 from model.files.reading import Imported, ReadOptions, read_table
 

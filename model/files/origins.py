@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from model.document.document import Source
+from model.document.source import Source
 from model.files.atomic import same_file
 from model.refusal import Refusal
 from model.support.i18n import _

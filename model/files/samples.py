@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from model.analysis.analysis import Analysis
-from model.document.document import Document, Question
+from model.document.document import Document
 from model.document.edits import conventions
+from model.document.questions import Question
 from model.document.samples import (
     NOT_YET_READ,
     Field,

@@ -8,7 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from model.document import roles
-from model.document.document import Document, Question
+from model.document.document import Document
+from model.document.questions import Question
 from model.document.samples import MOST_SAMPLES
 from model.document.shaping import SERIES
 from model.files.sample_columns import Headings, Role, is_name

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from model.document.document import ModelSpec
 from model.document.rows import RowValues, Values
+from model.document.spec import ModelSpec
 from model.document.terms import Factor, Term
 from model.formula import Expression
 from model.refusal import Refusal

@@ -6,8 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from model.document.document import ModelSpec, OptionValue
 from model.document.rows import RowReader
+from model.document.spec import ModelSpec, OptionValue
 from model.document.terms import Term
 from model.kinds.design import rough_width
 from model.kinds.fitted import Fitted

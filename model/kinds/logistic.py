@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from model.document.document import ModelSpec
 from model.document.response import Response
 from model.document.rows import Classes, RowReader, RowValues
+from model.document.spec import ModelSpec
 from model.document.terms import Term
 from model.formula import parse
 from model.formula.inversion import way_back

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
-from model.document.document import ModelSpec, OptionValue
 from model.document.numbers import require_number
 from model.document.rows import RowReader, RowValues
+from model.document.spec import ModelSpec, OptionValue
 from model.kinds.estimate_fit import EstimateFit
 from model.kinds.fitted import Figure, Fitted, r2_figure, squared_error_figures, total_norm
 from model.kinds.kind import Kind, Option

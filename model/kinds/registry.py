@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from model.document.document import ModelSpec
+from model.document.spec import ModelSpec
 from model.kinds.curves.named import NAMED
 from model.kinds.curves.typed import Typed
 from model.kinds.deming import Deming

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from model.document.document import ModelSpec, OptionValue
+from model.document.spec import ModelSpec, OptionValue
 from model.document.terms import Term
 from model.kinds.kind import Kind
 from model.kinds.registry import KINDS, kind_called

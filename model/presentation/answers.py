@@ -9,8 +9,8 @@ import numpy as np
 
 from model.analysis.analysis import Analysis
 from model.analysis.profile import Point, Profile
-from model.document.document import Question
 from model.document.quantity import shown_label, with_quantity_names
+from model.document.questions import Question
 from model.presentation.listing import LazyRows, Listing, Row, Worded
 from model.stats.inverse import Interval
 from model.support.decimal_mark import listed

@@ -8,7 +8,7 @@ from model.analysis.acceptance import Acceptance, Weighting, acceptance, least_e
 from model.analysis.analysis import Analysis
 from model.analysis.calibration import DetectionLimits, ReadBack, detection_limits, read_back
 from model.document.criteria import TITLES, Criteria
-from model.document.document import RowWeights
+from model.document.spec import RowWeights
 from model.presentation.answers import response_column, x_scale
 from model.presentation.fit import sample_notes
 from model.presentation.listing import LazyRows, Listing, Row

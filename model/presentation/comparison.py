@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
-from model.document.document import Footing, Pin
+from model.document.pin import Footing, Pin
 from model.presentation.equation import equation
 from model.presentation.fit import figure_number
 from model.presentation.listing import Listing

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from model.analysis.analysis import Analysis
 from model.analysis.calibration import require_calibration
 from model.analysis.samples import Assay, Flag, SampleResult
-from model.document.document import Question
+from model.document.questions import Question
 from model.document.samples import Field, part_names
 from model.presentation.answers import (
     held_notes,

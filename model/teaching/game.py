@@ -9,7 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from model.analysis.analysis import Analysis
-from model.document.document import Document, ModelSpec, Source
+from model.document.document import Document
+from model.document.source import Source
+from model.document.spec import ModelSpec
 from model.document.terms import Term
 from model.presentation.listing import Listing
 from model.refusal import Refusal

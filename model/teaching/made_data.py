@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from model.document.document import Document, ModelSpec, Source
+from model.document.document import Document
 from model.document.recipe import Recipe
+from model.document.source import Source
+from model.document.spec import ModelSpec
 from model.document.terms import Term
 from model.kinds.switching import CLASSIFIER
 from model.support.i18n import N_, _

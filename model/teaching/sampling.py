@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from model.analysis.analysis import Analysis
-from model.document.document import Document, ModelSpec
+from model.document.document import Document
 from model.document.recipe import Recipe
 from model.document.response import Response
+from model.document.spec import ModelSpec
 from model.kinds.fitted import Fitted
 from model.kinds.linear.kind import Linear
 from model.kinds.registry import kind_called

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from model.analysis.penalty_paths import penalty_setting
-from model.document.document import ModelSpec
+from model.document.spec import ModelSpec
 from model.kinds.penalised import CROSS_VALIDATED
 from model.kinds.registry import kind_called
 from model.presentation.listing import Listing

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QApplication
 
 from gui.controllers.pages.registry import PAGES
 from model.analysis.analysis import Analysis
-from model.document.document import ModelSpec, ShelfLifeSetup, Split
+from model.document.document import Split
+from model.document.questions import ShelfLifeSetup
+from model.document.spec import ModelSpec
 from model.document.terms import Term
 from model.kinds.registry import KINDS
 from model.presentation.equation import equation

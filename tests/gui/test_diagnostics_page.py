@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint
 
 from gui.controllers.session import OpenDocument
 from gui.support.theme import LIGHT
-from model.document.document import View
+from model.document.view import View
 from model.kinds.registry import KINDS
 from tests.gui.picture import Picture
 from tests.model.kinds_support import case_analysis, data_of, of_kind

@@ -13,7 +13,7 @@ from gui.support.theme import LIGHT
 from gui.views.plot.marks import Label
 from gui.views.report.printing import chart_of
 from model.analysis.analysis import Analysis
-from model.document.document import View
+from model.document.view import View
 from model.files.report import Report
 from tests.gui.driver import LEFT, PLAIN
 from tests.gui.picture import Picture

@@ -13,8 +13,9 @@ from sklearn.linear_model import Lasso, Ridge
 from gui.controllers.session import OpenDocument
 from gui.support.theme import LIGHT
 from gui.views.plot.marks import Dot, Dots, Line, Segments
-from model.document.document import Question, View
+from model.document.questions import Question
 from model.document.rows import RowReader
+from model.document.view import View
 from model.kinds.registry import KINDS, with_model
 from tests.gui.driver import LEFT, PLAIN
 from tests.gui.picture import Picture

@@ -16,8 +16,8 @@ from gui.support.theme import LIGHT
 from gui.views.plot.figure_dialogs import SizeDialog, TitlesDialog
 from gui.views.plot.marks import Dot, ErrorBars, Label, Line
 from gui.views.plot.pictures import main_figure
-from model.document.document import Question
 from model.document.figure import FigureSetup, PictureSize
+from model.document.questions import Question
 from model.document.terms import parse_term
 from model.presentation.comparison import pin
 from model.presentation.plotting.points import Points

@@ -11,7 +11,8 @@ from gui.support import preferences
 from gui.views.plot.marks import Line
 from model.analysis.analysis import Analysis
 from model.document.criteria import PRESETS
-from model.document.document import Document, ModelSpec
+from model.document.document import Document
+from model.document.spec import ModelSpec
 from model.document.terms import Term
 from model.files.project import load_project
 from model.kinds.registry import KINDS

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from gui.views.report import dialogs
 from gui.views.report.dialogs import ask_for_report
-from model.document.document import Question
+from model.document.questions import Question
 from model.document.reasons import reason_texts
 
 

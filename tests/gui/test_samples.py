@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from model.analysis.profile import Profile
-from model.document.document import Question
+from model.document.questions import Question
 
 X, Y = [1, 2, 5, 10], [10.1, 19.8, 50.3, 99.9]
 SLOPE, START = np.polyfit(X, Y, 1)

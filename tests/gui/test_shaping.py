@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog
 
-from model.document.document import Question
+from model.document.questions import Question
 from tests.model.test_study import ASSAYS, HOT, MONTHS, ROWS
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from hypothesis import HealthCheck, settings
 
 from model.analysis.analysis import Analysis
-from model.document.document import Document, ModelSpec
+from model.document.document import Document
+from model.document.spec import ModelSpec
 from model.document.terms import parse_term
 from model.files.examples import example
 from model.files.reading.block import PastedText

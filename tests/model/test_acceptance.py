@@ -10,7 +10,7 @@ from model.analysis.analysis import Analysis
 from model.analysis.calibration import detection_limits, read_back
 from model.analysis.samples import Assay, Flag
 from model.document.criteria import PRESETS
-from model.document.document import Question
+from model.document.questions import Question
 from model.document.samples import BLANK_SAMPLE, Field, edited
 from model.document.terms import parse_term
 from model.files.samples import samples_from_text

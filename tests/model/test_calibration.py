@@ -4,7 +4,7 @@ import statsmodels.api as sm
 
 from model.analysis.calibration import detection_limits, read_back
 from model.analysis.samples import Assay, Flag
-from model.document.document import Question
+from model.document.questions import Question
 from tests.model.support import analyse
 
 X, Y = np.array([1.0, 2, 4, 8, 16]), np.array([0.9, 2.2, 3.9, 8.4, 15.7])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from model.document.document import Question
+from model.document.questions import Question
 from model.presentation.equation import equation
 from model.refusal import Refusal
 from tests.model.support import analyse

@@ -7,7 +7,7 @@ import statsmodels.formula.api as smf
 
 from model.analysis.analysis import Analysis
 from model.analysis.group_tests import group_tests
-from model.document.document import ModelSpec
+from model.document.spec import ModelSpec
 from model.document.terms import parse_term
 from model.files.opening import open_path
 from model.files.reading import ReadOptions

@@ -7,8 +7,9 @@ from hypothesis import given
 
 from model.analysis.analysis import Analysis
 from model.document import edits, roles, shaping
-from model.document.document import Document, Question, ShelfLifeSetup
+from model.document.document import Document
 from model.document.offers import evident_offer
+from model.document.questions import Question, ShelfLifeSetup
 from model.document.terms import Term
 from model.files.examples import example, example_files
 from model.files.project import Project, load_project, save_project

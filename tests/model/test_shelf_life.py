@@ -6,7 +6,7 @@ import statsmodels.api as sm
 from scipy import optimize
 
 from model.analysis.shelf_life import shelf_life
-from model.document.document import ShelfLifeSetup
+from model.document.questions import ShelfLifeSetup
 from model.presentation.shelf_life import warnings
 from model.refusal import Refusal
 from tests.model.support import document_of, drug

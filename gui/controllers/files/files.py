@@ -19,7 +19,8 @@ from gui.controllers.session import OpenDocument, Session
 from gui.controllers.tasks import Queue
 from gui.support import preferences
 from gui.views.window import dialogs
-from model.document.document import Document, View
+from model.document.document import Document
+from model.document.view import View
 from model.files.atomic import clear_drafts
 from model.files.examples import Example
 from model.files.origins import Origin, refuse_to_replace

@@ -21,8 +21,9 @@ from gui.controllers.tasks import Queue
 from gui.support import preferences
 from gui.views.window import dialogs
 from gui.views.window.question_dialog import QuestionDialog
-from model.document.document import Document, Source
+from model.document.document import Document
 from model.document.replacement import Matches, Unmatched
+from model.document.source import Source
 from model.files.origins import Origin, refuse_to_replace, refuse_to_replace_inputs
 from model.support.i18n import N_, _
 from model.table.cells import NO_ROWS

@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, Signal
 
 from gui.views.homework.editor import KIND_NAMES, Editor
 from model.analysis.analysis import Analysis
-from model.document.document import Source
 from model.document.numbers import require_number
+from model.document.source import Source
 from model.parsing.numbers import read_number
 from model.refusal import Refusal
 from model.support.decimal_mark import field_at_rest, with_mark

@@ -12,7 +12,8 @@ from gui.controllers.pages.standards import StandardsController, reads_back_slow
 from gui.controllers.refresher import Refresher
 from gui.views.pages.calibration import CalibrationPage
 from model.analysis.analysis import Analysis
-from model.document.document import Document, Question
+from model.document.document import Document
+from model.document.questions import Question
 from model.document.samples import BLANK_SAMPLE, Field, edited, with_samples, without_samples
 from model.files.samples import Choices, SampleList, Unsettled, pasted_over, samples_from_text
 from model.files.table_samples import samples_from_table, unknown_rows

@@ -11,8 +11,9 @@ from gui.controllers.refresher import Refresher, needs_every_row
 from gui.views.pages.fit import FitPage, FitResults
 from model.analysis.analysis import Analysis
 from model.document import edits
-from model.document.document import Document, Question
+from model.document.document import Document
 from model.document.numbers import parse_readings
+from model.document.questions import Question
 from model.kinds.registry import kind_called
 from model.presentation.answers import asked_points, inverse_answer, prediction_row, response_column
 from model.presentation.confusion import confusion_listings

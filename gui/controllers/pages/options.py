@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from gui.controllers.session import Session
 from gui.views.pages.fit import FitPage
 from model.analysis.analysis import Analysis
-from model.document.document import ModelSpec
+from model.document.spec import ModelSpec
 from model.kinds.penalised import MILD, RIDGE
 from model.kinds.registry import OPTIONS, kind_called, with_model
 from model.kinds.switching import CLASSIFIER, wants_classifier

@@ -13,7 +13,8 @@ from model.analysis.penalty_paths import (
     fitted_strength,
     penalty_setting,
 )
-from model.document.document import Document, ModelSpec
+from model.document.document import Document
+from model.document.spec import ModelSpec
 from model.kinds.penalised import CROSS_VALIDATED, MILD, PENALTIES
 from model.kinds.registry import with_model
 from model.stats.inverse import Interval

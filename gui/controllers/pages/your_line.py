@@ -10,8 +10,8 @@ from gui.controllers.plot.plot import Overlay
 from gui.controllers.refresher import Refresher
 from gui.views.pages.your_line import MOST_SQUARES, YourLinePage, line_marks
 from model.analysis.analysis import Analysis
-from model.document.document import ModelSpec
 from model.document.numbers import require_number
+from model.document.spec import ModelSpec
 from model.document.terms import Term
 from model.refusal import Refusal
 from model.support.arrays import Floats

@@ -16,7 +16,8 @@ from gui.views.plot.marks import Dot, Frame, Label, Mark
 from gui.views.plot.point_marks import ghost_marks, point_marks
 from gui.views.plot.symbols import Symbol
 from model.document.axes import Axis
-from model.document.document import Document, View
+from model.document.document import Document
+from model.document.view import View
 from model.presentation.plotting.figure import bounds_of, scales_of
 from model.presentation.plotting.points import Points, Setting, placed
 from model.presentation.plotting.scales import LINEAR

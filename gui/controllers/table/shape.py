@@ -10,8 +10,9 @@ from gui.controllers.table.table import TableController
 from gui.views.widgets.offer_bar import OfferBar
 from gui.views.window.shape_dialogs import FilterDialog, StackDialog
 from model.document import roles, shaping
-from model.document.document import Document, SetAside
+from model.document.document import Document
 from model.document.offers import Fix, Offer, evident_offer
+from model.document.questions import SetAside
 from model.support.i18n import N_, _
 from model.table.column import label_key
 

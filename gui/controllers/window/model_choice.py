@@ -6,7 +6,8 @@ from PySide6.QtCore import QObject
 
 from gui.controllers.session import Session
 from gui.views.window.model_bar import ModelBar
-from model.document.document import Document, ModelSpec
+from model.document.document import Document
+from model.document.spec import ModelSpec
 from model.document.terms import Term, parse_term
 from model.files.sketches import sketches
 from model.kinds.kind import Kind

@@ -25,7 +25,8 @@ from gui.views.widgets.basic import (
 )
 from gui.views.widgets.listing_view import ListingView
 from model.analysis.profile import Profile
-from model.document.document import Document, Question
+from model.document.document import Document
+from model.document.questions import Question
 from model.presentation.answers import Answer
 from model.presentation.listing import Listing, Row
 from model.support.i18n import _

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QSlider, QWidget
 from gui.support import theme
 from gui.views.widgets.basic import Choice, Entry, Text, check_box, column, label, row, tip
 from model.analysis.penalty_paths import penalties_offered, penalty_setting
-from model.document.document import Document, ModelSpec
+from model.document.document import Document
+from model.document.spec import ModelSpec
 from model.formula.parser import FormulaError
 from model.kinds.kind import Option
 from model.kinds.penalised import CROSS_VALIDATED, PENALTIES

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from gui.views.widgets.basic import Choice, Entry, Text, caption, close_button, column, row, tip
 from model.analysis.profile import Profile
-from model.document.document import Question
+from model.document.questions import Question
 from model.presentation.answers import (
     Answer,
     has_intervals,

@@ -12,7 +12,7 @@ from gui.views.plot.marks import Area, Dot, Frame, Key, Label, Legend, Line, Mar
 from gui.views.plot.symbols import Symbol
 from model.analysis.analysis import Analysis, RowResults
 from model.analysis.profile import Profile
-from model.document.document import View
+from model.document.view import View
 from model.presentation.answers import solution_texts
 from model.presentation.plotting.adjustment import (
     MOST_GROUP_CURVES,

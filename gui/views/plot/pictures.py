@@ -9,7 +9,7 @@ from gui.views.plot.fit_marks import fit_layers, name_fit_axes
 from gui.views.plot.fit_plot import LAYERS
 from gui.views.plot.point_marks import ghost_marks, point_marks
 from model.analysis.analysis import Analysis
-from model.document.document import View
+from model.document.view import View
 from model.presentation.plotting.figure import bounds_of, scales_of
 from model.presentation.plotting.points import Points
 

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget, QWidgetAct
 
 from gui.views.widgets.basic import Counter, Part, check_box, label, no_mnemonic, row, tip
 from gui.views.window.model_menu import ModelMenu
-from model.document.document import Document, ModelSpec, RowWeights
+from model.document.document import Document
+from model.document.spec import ModelSpec, RowWeights
 from model.document.terms import MOST_DEGREE, Term
 from model.files.examples import example_of
 from model.kinds.kind import Kind

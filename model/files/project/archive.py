@@ -10,7 +10,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from model.document.document import Document, View
+from model.document.document import Document
+from model.document.view import View
 from model.files.atomic import replacing
 from model.files.project.format_2 import Manifest
 from model.files.project.manifest import (

@@ -5,8 +5,10 @@ from typing import Any, TypeVar, get_type_hints
 
 import msgspec
 
-from model.document.document import Document, ModelSpec, Settings, View
+from model.document.document import Document, Settings
+from model.document.spec import ModelSpec
 from model.document.terms import stored_term, term_from_stored
+from model.document.view import View
 from model.files.project import format_1, format_2
 from model.files.project.format_2 import Manifest
 from model.table import Table

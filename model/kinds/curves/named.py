@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from model.document.document import ModelSpec
 from model.document.rows import RowReader, holds_text
+from model.document.spec import ModelSpec
 from model.formula import Expression, parse
 from model.kinds.curves.fit import GROUP, METHOD, CurveFit
 from model.kinds.fitted import (

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from model.document.document import ModelSpec, OptionValue
 from model.document.numbers import require_number
 from model.document.rows import RowReader, holds_text
+from model.document.spec import ModelSpec, OptionValue
 from model.document.terms import Term
 from model.formula import Expression, from_stored, parse
 from model.formula.parser import left_column

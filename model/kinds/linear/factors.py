@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.document.document import ModelSpec
 from model.document.rows import RowReader, RowValues
+from model.document.spec import ModelSpec
 from model.kinds.design import MOST_GROUPS, Design, rough_width, sorted_labels
 from model.kinds.fitted import Extent
 from model.kinds.training import no_rows

@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from model.document.document import ModelSpec
 from model.document.rows import RowReader, RowValues, Values
+from model.document.spec import ModelSpec
 from model.kinds.fitted import (
     Figure,
     Fitted,

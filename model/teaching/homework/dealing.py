@@ -10,7 +10,8 @@ import msgspec
 import numpy as np
 
 from model.analysis.analysis import Analysis
-from model.document.document import Document, Source
+from model.document.document import Document
+from model.document.source import Source
 from model.document.terms import stored_term
 from model.kinds.penalised import CROSS_VALIDATED, PENALTIES
 from model.refusal import Refusal

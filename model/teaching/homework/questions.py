@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from model.analysis.analysis import Analysis
-from model.document import document
+from model.document import questions
 from model.presentation.answers import point_text, response_column
 from model.refusal import Refusal
 from model.support.decimal_mark import decimal_points, listed
@@ -81,7 +81,7 @@ def key_of(question: Question, analysis: Analysis) -> Key:
         raise Refusal(_("Type a number."))
     x, wanted = profile.require_column(), columns_of(question, analysis)[1]
     if question.kind == "x_from_y":
-        solutions = profile.answer(document.Question((question.given,))).solutions
+        solutions = profile.answer(questions.Question((question.given,))).solutions
         values = tuple(float(solution.x) for solution in solutions)
         span = profile.ranges[x][1] - profile.ranges[x][0]
     else:

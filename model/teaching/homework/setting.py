@@ -7,7 +7,8 @@ from itertools import islice
 from msgspec import structs
 
 from model.analysis.analysis import Analysis
-from model.document.document import Document, Source
+from model.document.document import Document
+from model.document.source import Source
 from model.refusal import Refusal
 from model.support.formatting import format_in_full, round_to_resolution
 from model.support.i18n import _

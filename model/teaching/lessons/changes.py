@@ -6,7 +6,8 @@ import numpy as np
 
 from model.analysis.analysis import Analysis
 from model.document import edits
-from model.document.document import Document, ModelSpec
+from model.document.document import Document
+from model.document.spec import ModelSpec
 from model.support.arrays import Floats
 from model.table import Table
 from model.teaching.descent import Descent

@@ -7,9 +7,11 @@ import numpy as np
 
 from model.analysis.analysis import Analysis
 from model.document import edits
-from model.document.document import Document, Question, View
+from model.document.document import Document
+from model.document.questions import Question
 from model.document.recipe import Recipe
 from model.document.terms import parse_term
+from model.document.view import View
 from model.files.examples import example
 from model.kinds.registry import with_model
 from model.teaching.descent import Descent, Method

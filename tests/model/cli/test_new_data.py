@@ -8,7 +8,7 @@ import statsmodels.api as sm
 import xlsxwriter
 
 from model.cli.run import run
-from model.document.document import Question
+from model.document.questions import Question
 from model.files.project import Project, load_project, save_project
 
 DAY_1 = "Conc,Area,IS,Drug\n1,11,2,A\n2,19,2,A\n3,32,2,A\n4,39,2,A\n1,5,2,B\n2,9,2,B\n"

@@ -13,7 +13,9 @@ from hypothesis import strategies as st
 
 from model.analysis.analysis import Analysis
 from model.document import edits
-from model.document.document import Question, Settings, ShelfLifeSetup, Split, View
+from model.document.document import Settings, Split
+from model.document.questions import Question, ShelfLifeSetup
+from model.document.view import View
 from model.files.opening import Opened
 from model.files.project import Project, load_project, save_project
 from model.files.reading import ReadOptions, read_table

@@ -9,7 +9,7 @@ import pytest
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
 from model.document import edits, shaping
-from model.document.document import Question
+from model.document.questions import Question
 from model.files.report import Report
 from model.presentation.calibration import standards_listing
 from model.presentation.comparison import pin

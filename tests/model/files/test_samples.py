@@ -9,7 +9,8 @@ import statsmodels.api as sm
 
 from model.analysis.analysis import Analysis
 from model.cli.samples import results_json, with_sample_file
-from model.document.document import Question, Source
+from model.document.questions import Question
+from model.document.source import Source
 from model.files.samples import Unsettled, export_samples, samples_from_file, samples_from_text
 from model.presentation.overview import main_listings
 from model.refusal import Refusal

@@ -7,7 +7,7 @@ import pytest
 from scipy import special
 
 from model.analysis.analysis import Analysis
-from model.document.document import Question
+from model.document.questions import Question
 from model.files.examples import example_of
 from model.kinds.registry import KINDS
 from tests.model.support import document_of

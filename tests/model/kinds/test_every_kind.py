@@ -10,7 +10,9 @@ from model import cli
 from model.analysis.analysis import Analysis
 from model.analysis.penalty_paths import PenaltyPaths, fitted_strength
 from model.document import edits
-from model.document.document import Question, Split, View
+from model.document.document import Split
+from model.document.questions import Question
+from model.document.view import View
 from model.files.examples import example, example_of
 from model.files.project import Project, load_project, save_project
 from model.kinds.registry import KINDS, with_model

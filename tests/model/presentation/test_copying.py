@@ -1,7 +1,7 @@
 import pytest
 
 from model.analysis.analysis import Analysis
-from model.document.document import Question
+from model.document.questions import Question
 from model.presentation.answers import inverse_listing, prediction_listing
 from model.support.decimal_mark import set_decimal_mark
 from tests.model.support import document_of

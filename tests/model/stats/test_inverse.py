@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy import optimize, stats
 
 from model.analysis.analysis import Analysis
-from model.document.document import Question
+from model.document.questions import Question
 from model.refusal import Refusal
 from tests.model.support import analyse, document_of
 

@@ -10,7 +10,10 @@ from msgspec import structs
 from python_calamine import CalamineWorkbook
 
 from model.analysis.analysis import Analysis
-from model.document.document import Document, ModelSpec, Pin, Question
+from model.document.document import Document
+from model.document.pin import Pin
+from model.document.questions import Question
+from model.document.spec import ModelSpec
 from model.document.terms import Term
 from model.files.reading import ReadOptions, read_text
 from model.kinds.registry import KINDS, kind_called

@@ -5,8 +5,9 @@ import pytest
 
 from model.analysis.analysis import Analysis
 from model.document import edits
-from model.document.document import Document, Split, View
+from model.document.document import Document, Split
 from model.document.recipe import Recipe
+from model.document.view import View
 from model.files.project import Project, load_project, save_project
 from model.refusal import Refusal
 from model.teaching.made_data import READY, made, recipe_of, remade

@@ -1,0 +1,87 @@
+"""What is asked of a fit."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from model.document.terms import Term
+from model.refusal import Refusal
+from model.support.i18n import _
+
+
+@dataclass(frozen=True)
+class Question:
+    """Which x gives this y?"""
+
+    readings: tuple[float, ...]
+    """Repeat readings of one sample."""
+    mean_response: bool = False
+    """y is a true mean, such as a limit, and has no error of its own."""
+    weight: float | None = None
+    name: str = ""
+    dilution: float = 1.0
+    """What x is multiplied by to give the sample's result."""
+    unread: tuple[str, ...] = ()
+    """Readings that are no numbers, such as n.d., as they were written."""
+    parts: tuple[tuple[float, ...], ...] = ()
+    """Where y is a formula of several columns, such as Area/IS: their values for each reading."""
+
+    def __post_init__(self) -> None:
+        if not self.dilution > 0:
+            raise Refusal(_("A dilution factor must be above zero."))
+        if not (self.readings or self.unread):
+            raise Refusal(_("Type a number."))
+        if self.weight is not None and not self.weight > 0:
+            raise Refusal(_("Every weight must be above zero."))
+
+    @property
+    def y(self) -> float:
+        return sum(self.readings) / len(self.readings) if self.readings else math.nan
+
+    def worked_out(self, y: Term) -> Question:
+        """With the readings that this formula gives for its `parts`."""
+        if not self.parts:
+            return self
+        keys = dict.fromkeys(y.columns)
+        if len(keys) != len(self.parts[0]):
+            return replace(self, parts=())
+        values = dict(zip(keys, np.array(self.parts).T, strict=True))
+        return replace(self, readings=tuple(y.expression.evaluate(values).tolist()))
+
+
+@dataclass(frozen=True)
+class ShelfLifeSetup:
+    """Time and response are the fit's x and y."""
+
+    batch: int | None = None
+    lower: float | None = None
+    upper: float | None = None
+    settled: tuple[int, ...] = ()
+    """Columns that need no more asking about: y once it is chosen, and those to be ignored."""
+    condition: str | None = None
+    """Of several storage conditions, the name of the one that is shown in detail."""
+    storage_temperature: float = 25.0
+    """In °C: where the Arrhenius estimate predicts."""
+    stored_at: str = ""
+    """The storage condition in the user's words, for a table that names none."""
+
+    @property
+    def limits(self) -> list[float]:
+        return [limit for limit in (self.lower, self.upper) if limit is not None]
+
+    def settling(self, *keys: int) -> ShelfLifeSetup:
+        return replace(self, settled=tuple(dict.fromkeys((*self.settled, *keys))))
+
+
+@dataclass(frozen=True)
+class SetAside:
+    """What was asked of another y. It comes back with that y."""
+
+    y: tuple[int, ...]
+    questions: tuple[Question, ...]
+    samples: tuple[Question, ...]
+    lower: float | None
+    upper: float | None

@@ -1,0 +1,24 @@
+"""Where a table came from."""
+
+from dataclasses import dataclass
+
+from model.document.reasons import Reason, Written
+from model.document.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    sha256: str = ""
+    summary: str = ""
+    """How the file was read, or where an example comes from."""
+    decimal: str | None = None
+    dates: str | None = None
+    """With `decimal`, the file's conventions, which settle what is typed later."""
+    reading: tuple[tuple[str, str | int], ...] = ()
+    """The options that it was read with, by name, for the next file of its kind."""
+    recipe: Recipe | None = None
+    """Of data that were made up."""
+    left_out: tuple[Reason, ...] = ()
+    """Why rows were left out as the file was read, not yet translated."""
+    written: tuple[Written, ...] = ()

@@ -1,0 +1,69 @@
+"""What to fit."""
+
+from __future__ import annotations
+
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Literal
+
+from model.document import roles
+from model.document.terms import MOST_DEGREE, Term
+from model.refusal import Refusal
+from model.support.i18n import _
+from model.support.lazy import lazy
+from model.table import Table
+
+RowWeights = int | Literal["1/x", "1/x^2"] | None
+"""A column's key, or a function of the first numeric predictor."""
+OptionValue = float | str
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    y: Term | None = None
+    xs: tuple[Term, ...] = ()
+    _by_name: KW_ONLY
+    degree: int = 1
+    """Applies to each x that is one numeric column, transformed or not."""
+    intercept: bool = True
+    weights: RowWeights = None
+    kind: str = "linear"
+    """The name of a kind of model."""
+    options: tuple[tuple[str, OptionValue], ...] = ()
+    """Of that kind, by name."""
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.degree <= MOST_DEGREE:
+            raise Refusal(_("A power or degree runs from 1 to {most}.").format(most=MOST_DEGREE))
+
+    @classmethod
+    def default(cls, table: Table) -> ModelSpec:
+        y, x = roles.default_axes(table)
+        return cls(Term.of(y.key) if y else None, (Term.of(x.key),) if x else ())
+
+    def option(self, name: str, default: OptionValue) -> OptionValue:
+        return dict(self.options).get(name, default)
+
+    def with_y(self, y: Term) -> ModelSpec:
+        """Choosing the only x as y swaps the two."""
+        xs = tuple(term for term in self.xs if set(term.columns).isdisjoint(y.columns))
+        if self.xs and not xs and self.y:
+            xs = (Term.of(self.y.columns[0]),)
+        return replace(self, y=y, xs=xs)
+
+    def with_xs(self, xs: tuple[Term, ...]) -> ModelSpec:
+        """Choosing y as an x makes the old first x the new y, if it is free."""
+        new = replace(self, xs=tuple(dict.fromkeys(xs)))
+        if self.y and not set(self.y.columns).isdisjoint(new.predictors):
+            freed = (Term.of(key) for key in self.predictors if key not in new.predictors)
+            return replace(new, y=next(freed, None))
+        return new
+
+    @lazy
+    def predictors(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(key for term in self.xs for key in term.columns))
+
+    @lazy
+    def columns(self) -> tuple[int, ...]:
+        """The keys of all columns that the fit reads."""
+        weights = (self.weights,) if isinstance(self.weights, int) else ()
+        return tuple(dict.fromkeys(self.predictors + (self.y.columns if self.y else ()) + weights))
