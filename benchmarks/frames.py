@@ -10,7 +10,7 @@ from benchmarks.features import OWN_DATA
 from benchmarks.timing import line, ms, table
 from benchmarks.window import drag_times, load, load_kind
 from gui.controllers.pages.registry import PAGES
-from gui.views.widgets.basic import LiveBox
+from gui.views.widgets.page import LiveBox
 from model.document.document import Split
 from model.document.questions import ShelfLifeSetup
 from model.document.terms import Term

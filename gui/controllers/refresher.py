@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QTimer
 
 from gui.controllers.session import Session
-from gui.views.widgets.basic import LiveBox
+from gui.views.widgets.page import LiveBox
 from model.analysis.analysis import Analysis
 from model.refusal import Refusal
 from model.support.i18n import _

@@ -52,7 +52,7 @@ class Choices:
     """Whether a row with no name belongs to the sample above it."""
 
 
-class Unsettled(Refusal):
+class AmbiguousList(Refusal):
     """The list can be read in several ways. Read it again with the choices of one answer."""
 
     def __init__(self, question: str, way_out: str, answers: Mapping[str, Choices]) -> None:
@@ -120,7 +120,7 @@ def _decimal_mark(cells: Iterable[str], document: Document, choices: Choices) ->
     if {"," if has_comma(text) else "." for text in doubted} == {usual}:
         return usual
     both = both_readings(doubted[0])
-    raise Unsettled(
+    raise AmbiguousList(
         _("Does “{text}” mean {first} or {second}?").format(**both),
         _("Say which with {option}.").format(option="--decimal .|,"),
         {
@@ -254,7 +254,7 @@ class _ListReader:
                 apart.append(all(not 0.5 < own / abs(other) < 2 for other in beside if other))
         return bool(apart) and 2 * sum(apart) >= len(apart)
 
-    def _ask_role(self, place: int) -> Unsettled:
+    def _ask_role(self, place: int) -> AmbiguousList:
         labels = {
             Role.IGNORED: _("Ignore it"),
             Role.READINGS: _("Readings"),
@@ -263,7 +263,7 @@ class _ListReader:
         }
         choices, key = self._choices, str(place + 1)
         option = f'--sample-column "{self._heading(place) or key}=ignore|readings|dilution|name"'
-        return Unsettled(
+        return AmbiguousList(
             _("What are the numbers in {column}?").format(column=self._title(place)),
             _("Say which with {option}.").format(option=option),
             {
@@ -276,7 +276,7 @@ class _ListReader:
         """Merged cells give a name only once for all of a sample's rows."""
         if self._choices.nameless_repeat is None:
             question = _("Line {line} has no name. Is it a repeat of “{name}”?")
-            raise Unsettled(
+            raise AmbiguousList(
                 question.format(line=self._lines[row], name=above),
                 _("Give every row a name."),
                 {
@@ -435,7 +435,7 @@ _NOTHING_CHOSEN = Choices()
 def samples_from_text(
     text: str, document: Document, choices: Choices = _NOTHING_CHOSEN
 ) -> SampleList:
-    """One sample a row. Raises `Unsettled` for a question, and `Refusal` for what is no list."""
+    """One sample a row. Raises `AmbiguousList` to ask, and `Refusal` for what is no list."""
     return _ListReader(rows_of_text(text), document, choices).read()
 
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QWidget
 
 from gui.controllers.pages.registry import PAGES
 from gui.controllers.window.lessons import menu_entries
-from gui.views.widgets.basic import Part
 from gui.views.widgets.listing_view import ListingView
+from gui.views.widgets.page import Part
 from model.teaching.lessons import lessons, read_lesson
 from model.teaching.lessons.judging import Reply, verdict
 from model.teaching.lessons.staging import PARTS, TABS

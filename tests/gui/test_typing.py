@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication, QTableView, QTableWidget
 
-from gui.views.widgets.basic import Counter, Entry
+from gui.views.widgets.fields import Counter, Entry
 from model.files.project import load_project
 
 

@@ -15,7 +15,7 @@ from model.analysis.analysis import Analysis
 from model.document.document import Document
 from model.document.questions import Question
 from model.document.samples import BLANK_SAMPLE, Field, edited, with_samples, without_samples
-from model.files.samples import Choices, SampleList, Unsettled, pasted_over, samples_from_text
+from model.files.samples import AmbiguousList, Choices, SampleList, pasted_over, samples_from_text
 from model.files.table_samples import samples_from_table, unknown_rows
 from model.presentation.listing import Listing
 from model.presentation.samples import copied_text, editable_listing, field_text
@@ -138,7 +138,7 @@ class CalibrationController(QObject):
                 document.source,
             ):
                 page.say(_("The samples changed in the meantime, so nothing was pasted."))
-            elif isinstance(outcome, Unsettled):
+            elif isinstance(outcome, AmbiguousList):
                 again = partial(self._read, reader, start, size)
                 self._answers = [partial(again, each) for each in outcome.answers.values()]
                 self._answers.append(partial(page.say, ""))

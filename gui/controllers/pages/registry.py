@@ -9,7 +9,7 @@ from typing import Protocol, runtime_checkable
 
 from gui.controllers.pages.context import Context
 from gui.controllers.pages.fit import FitController
-from gui.views.widgets.basic import Page
+from gui.views.widgets.page import Page
 from gui.views.window.side_panel import Listed, PageTitle
 from model.support.i18n import N_
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject
 from gui.controllers.refresher import Refresher
 from gui.controllers.session import Session
 from gui.views.pages.calibration import CalibrationPage
-from gui.views.widgets.basic import Placement
+from gui.views.widgets.page import Placement
 from model.analysis.acceptance import WEIGHTINGS, acceptance
 from model.analysis.analysis import Analysis
 from model.document.criteria import OWN, PRESETS

@@ -9,7 +9,7 @@ from gui.controllers.plot.plot import Overlay
 from gui.controllers.refresher import Refresher, needs_every_row
 from gui.views.pages.train_test import TrainTestPage, mistake_marks, rule_marks
 from gui.views.plot.marks import Dots, Frame, Mark
-from gui.views.widgets.basic import Placement
+from gui.views.widgets.page import Placement
 from model.analysis.analysis import Analysis
 from model.analysis.holdout import DegreeCurve, Loss, degree_curve, usual_loss
 from model.document.document import Split

@@ -13,17 +13,8 @@ from PySide6.QtWidgets import (
 )
 
 from gui.support import theme
-from gui.views.widgets.basic import (
-    Notice,
-    Page,
-    Text,
-    caption,
-    check_box,
-    column,
-    heading,
-    label,
-    row,
-)
+from gui.views.widgets.basic import Notice, Text, caption, check_box, column, heading, label, row
+from gui.views.widgets.page import Page
 from model.support.formatting import format_in_full
 from model.support.i18n import _
 from model.teaching.homework.assignment import LONGEST_LINE, HandIn, Question

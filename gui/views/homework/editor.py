@@ -14,7 +14,8 @@ from PySide6.QtWidgets import (
 
 from gui.support import theme
 from gui.views.homework.dialogs import HomeworkDialog
-from gui.views.widgets.basic import Choice, Entry, Text, caption, check_box, column, label, row
+from gui.views.widgets.basic import Text, caption, check_box, column, label, row
+from gui.views.widgets.fields import Choice, Entry
 from model.support.i18n import N_, _
 from model.teaching.homework.assignment import (
     LONGEST_LINE,

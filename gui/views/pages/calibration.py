@@ -7,22 +7,11 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QPushButton, QRadioButt
 from gui.support import theme
 from gui.views.pages.sample_table import SamplesView
 from gui.views.plot.read_back_chart import ReadBackChart
-from gui.views.widgets.basic import (
-    Choice,
-    Entry,
-    LiveBox,
-    Notice,
-    Page,
-    Placement,
-    Text,
-    caption,
-    column,
-    label,
-    row,
-    tip,
-)
+from gui.views.widgets.basic import Notice, Text, caption, column, label, row, tip
+from gui.views.widgets.fields import Choice, Entry
 from gui.views.widgets.listing_view import ListingView
 from gui.views.widgets.offer_bar import OfferBar
+from gui.views.widgets.page import LiveBox, Page, Placement
 from model.analysis.acceptance import WEIGHTINGS
 from model.document.criteria import OWN, TITLES, Criteria
 from model.presentation.calibration import criteria_text, weighting_name

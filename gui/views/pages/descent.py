@@ -4,18 +4,9 @@ from PySide6.QtWidgets import QPushButton
 
 from gui.support import theme
 from gui.views.pages.descent_charts import LossChart, SectionChart, SurfaceMap, TwoViews
-from gui.views.widgets.basic import (
-    Choice,
-    Entry,
-    LiveBox,
-    Page,
-    Placement,
-    Text,
-    check_box,
-    label,
-    row,
-    tip,
-)
+from gui.views.widgets.basic import Text, check_box, label, row, tip
+from gui.views.widgets.fields import Choice, Entry
+from gui.views.widgets.page import LiveBox, Page, Placement
 from model.support.formatting import format_exact
 from model.support.i18n import _
 from model.teaching.descent import Batch, Method

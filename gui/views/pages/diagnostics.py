@@ -10,18 +10,10 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 from gui.views.plot.chart import Chart
 from gui.views.plot.cloud import Cloud
 from gui.views.plot.marks import Guide
-from gui.views.widgets.basic import (
-    Choice,
-    LiveBox,
-    Notice,
-    Page,
-    Placement,
-    caption,
-    label,
-    row,
-    tip,
-)
+from gui.views.widgets.basic import Notice, caption, label, row, tip
+from gui.views.widgets.fields import Choice
 from gui.views.widgets.listing_view import ListingView
+from gui.views.widgets.page import LiveBox, Page, Placement
 from model.presentation.findings import CAPTIONS
 from model.presentation.listing import Listing
 from model.presentation.plotting.ranges import extent

@@ -9,21 +9,10 @@ from gui.views.pages.held import HeldValues
 from gui.views.pages.options import ModelOptions, PenaltyControls
 from gui.views.pages.penalty_charts import PenaltyCharts
 from gui.views.pages.questions import Manner, QuestionList
-from gui.views.widgets.basic import (
-    Entry,
-    LiveBox,
-    Notice,
-    Page,
-    Part,
-    Placement,
-    Text,
-    caption,
-    column,
-    heading,
-    row,
-    tip,
-)
+from gui.views.widgets.basic import Notice, Text, caption, column, heading, row, tip
+from gui.views.widgets.fields import Entry
 from gui.views.widgets.listing_view import ListingView
+from gui.views.widgets.page import LiveBox, Page, Part, Placement
 from model.analysis.profile import Profile
 from model.document.document import Document
 from model.document.questions import Question

@@ -4,7 +4,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from gui.views.widgets.basic import Page, column
+from gui.views.widgets.basic import column
+from gui.views.widgets.page import Page
 
 
 class FootedPage(Page):

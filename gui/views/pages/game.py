@@ -3,18 +3,10 @@
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from gui.views.pages.footed import FootedPage
-from gui.views.widgets.basic import (
-    Choice,
-    Entry,
-    LiveBox,
-    Part,
-    Text,
-    caption,
-    column,
-    label,
-    row,
-)
+from gui.views.widgets.basic import Text, caption, column, label, row
+from gui.views.widgets.fields import Choice, Entry
 from gui.views.widgets.listing_view import ListingView
+from gui.views.widgets.page import LiveBox, Part
 from model.support.i18n import _
 from model.teaching.game import ROUNDS
 

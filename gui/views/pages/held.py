@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
-from gui.views.widgets.basic import Choice, Entry, column, heading, label, row, tip
+from gui.views.widgets.basic import column, heading, label, row, tip
+from gui.views.widgets.fields import Choice, Entry
 from model.analysis.profile import Profile
 from model.presentation.answers import value_text
 from model.support.i18n import _

@@ -5,17 +5,9 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from gui.support import theme
 from gui.views.pages.footed import FootedPage
 from gui.views.pages.options import WIDEST
-from gui.views.widgets.basic import (
-    Choice,
-    Entry,
-    LiveBox,
-    Text,
-    caption,
-    column,
-    label,
-    row,
-    tip,
-)
+from gui.views.widgets.basic import Text, caption, column, label, row, tip
+from gui.views.widgets.fields import Choice, Entry
+from gui.views.widgets.page import LiveBox
 from gui.views.widgets.sliders import NumberSlider, align
 from model.document.recipe import Recipe
 from model.support.i18n import _

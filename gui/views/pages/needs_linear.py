@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QPushButton
 
-from gui.views.widgets.basic import Page, Text, row
+from gui.views.widgets.basic import Text, row
+from gui.views.widgets.page import Page
 from model.support.i18n import _
 
 

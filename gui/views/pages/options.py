@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
 from gui.support import theme
-from gui.views.widgets.basic import Choice, Entry, Text, check_box, column, label, row, tip
+from gui.views.widgets.basic import Text, check_box, column, label, row, tip
+from gui.views.widgets.fields import Choice, Entry
 from model.analysis.penalty_paths import penalties_offered, penalty_setting
 from model.document.document import Document
 from model.document.spec import ModelSpec

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from gui.views.widgets.basic import Choice, Entry, Text, caption, close_button, column, row, tip
+from gui.views.widgets.basic import Text, caption, close_button, column, row, tip
+from gui.views.widgets.fields import Choice, Entry
 from model.analysis.profile import Profile
 from model.document.questions import Question
 from model.presentation.answers import (

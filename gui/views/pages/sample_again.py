@@ -3,8 +3,10 @@
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from gui.views.pages.sampling_charts import SamplingCharts
-from gui.views.widgets.basic import Choice, LiveBox, Page, Part, Placement, column, row, tip
+from gui.views.widgets.basic import column, row, tip
+from gui.views.widgets.fields import Choice
 from gui.views.widgets.listing_view import ListingView
+from gui.views.widgets.page import LiveBox, Page, Part, Placement
 from gui.views.widgets.sliders import NumberSlider, align
 from model.support.i18n import _
 from model.teaching.made_data import COUNTS

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from gui.support import theme
-from gui.views.widgets.basic import Entry
+from gui.views.widgets.fields import Entry
 from gui.views.widgets.listing_view import ListingView
 from gui.views.widgets.result_table import (
     GAP,

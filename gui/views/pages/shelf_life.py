@@ -9,21 +9,11 @@ from gui.views.pages.stability_charts import draw_arrhenius, draw_residuals, dra
 from gui.views.plot.chart import Chart
 from gui.views.plot.cloud import Cloud
 from gui.views.plot.fit_plot import FitPlot
-from gui.views.widgets.basic import (
-    Choice,
-    Entry,
-    LiveBox,
-    Notice,
-    Page,
-    Placement,
-    Text,
-    caption,
-    column,
-    label,
-    row,
-)
+from gui.views.widgets.basic import Notice, Text, caption, column, label, row
+from gui.views.widgets.fields import Choice, Entry
 from gui.views.widgets.listing_view import ListingView
 from gui.views.widgets.offer_bar import OfferBar
+from gui.views.widgets.page import LiveBox, Page, Placement
 from model.analysis.arrhenius import Arrhenius
 from model.analysis.shelf_life import ShelfLife
 from model.analysis.stability import Stability

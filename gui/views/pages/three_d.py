@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from gui.support import theme
 from gui.views.plot.marks import polygon
 from gui.views.plot.symbols import Symbol
-from gui.views.widgets.basic import LiveBox, Page, Part, Placement, caption, check_box
+from gui.views.widgets.basic import caption, check_box
 from gui.views.widgets.listing_view import ListingView
+from gui.views.widgets.page import LiveBox, Page, Part, Placement
 from model.support.arrays import Floats
 from model.support.i18n import _
 from model.teaching.three_d import MESH, Scene, project

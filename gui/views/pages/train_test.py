@@ -8,22 +8,10 @@ from gui.views.plot.chart import Chart
 from gui.views.plot.fit_marks import grid_over
 from gui.views.plot.marks import Dots, Frame, Key, Label, Legend, Line, Mark, Rule
 from gui.views.plot.symbols import Symbol
-from gui.views.widgets.basic import (
-    Choice,
-    Counter,
-    LiveBox,
-    Page,
-    Part,
-    Placement,
-    Text,
-    caption,
-    check_box,
-    column,
-    label,
-    row,
-    tip,
-)
+from gui.views.widgets.basic import Text, caption, check_box, column, label, row, tip
+from gui.views.widgets.fields import Choice, Counter
 from gui.views.widgets.listing_view import ListingView
+from gui.views.widgets.page import LiveBox, Page, Part, Placement
 from model.analysis.holdout import DegreeCurve, Loss
 from model.analysis.profile import Profile
 from model.document.document import Split

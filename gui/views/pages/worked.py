@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QRadioButton
 
 from gui.views.pages.worked_sheet import Sheet
-from gui.views.widgets.basic import LiveBox, Page, Part, Placement, column, row
+from gui.views.widgets.basic import column, row
 from gui.views.widgets.listing_view import ListingView
+from gui.views.widgets.page import LiveBox, Page, Part, Placement
 from model.support.i18n import _
 from model.teaching.worked import MOST_STAGES, Step
 

@@ -10,7 +10,8 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen, QPo
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gui.support import theme
-from gui.views.widgets.basic import Page, Text, column
+from gui.views.widgets.basic import Text, column
+from gui.views.widgets.page import Page
 from model.teaching.worked import Matrix, Step
 
 _DRAWN_AT = 4

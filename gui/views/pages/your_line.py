@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from gui.support import theme
 from gui.views.plot.marks import Dots, Guide, Legend, Mark, Squares
 from gui.views.plot.symbols import Symbol
-from gui.views.widgets.basic import Entry, LiveBox, Page, Part, Text, caption, check_box, label, row
+from gui.views.widgets.basic import Text, caption, check_box, label, row
+from gui.views.widgets.fields import Entry
 from gui.views.widgets.listing_view import ListingView
+from gui.views.widgets.page import LiveBox, Page, Part
 from model.support.arrays import Floats
 from model.support.decimal_mark import listed
 from model.support.formatting import format_number

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
-from gui.views.widgets.basic import Counter, caption, label
+from gui.views.widgets.basic import caption, label
+from gui.views.widgets.fields import Counter
 from model.document.figure import DOTS_PER_INCH, MILLIMETRES, PictureSize
 from model.refusal import Refusal
 from model.support.i18n import _

@@ -2,29 +2,22 @@
 
 import bisect
 import html
-from collections.abc import Iterable
-from enum import Enum, auto
 
-from PySide6.QtCore import QRect, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QFontMetrics, QPalette, QResizeEvent
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
-    QLineEdit,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
-    QSpinBox,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
 from gui.support import theme
-from model.support.decimal_mark import field_at_rest, with_points
 from model.support.i18n import _
 
 
@@ -169,89 +162,6 @@ def check_box(text: str, checked: bool = False) -> QCheckBox:
     return box
 
 
-class Entry(QLineEdit):
-    """Reports only what the user changed, and is not overwritten while they type.
-
-    Like a cell, it is edited with a decimal point: one digit more could turn 70,55 into thousands.
-    """
-
-    entered = Signal(str)
-
-    def __init__(self, name: str, characters: int = 8) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * characters + 14)
-        self.editingFinished.connect(self.finish)
-        self._value = ""
-
-    def finish(self) -> None:
-        if self.isModified():
-            self.setModified(False)
-            self.entered.emit(self.text().strip())
-
-    def show_value(self, text: str) -> None:
-        self._value = with_points(text)
-        if not (self.isModified() and self.hasFocus()):
-            self._write(self._value if self.hasFocus() else field_at_rest(self._value))
-
-    def _write(self, text: str) -> None:
-        if text != self.text():
-            self.setText(text)
-            self.setCursorPosition(0)
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        if self.text() == field_at_rest(self._value):
-            self._write(self._value)
-        super().focusInEvent(event)
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        if self.text() == self._value and event.reason() != Qt.FocusReason.PopupFocusReason:
-            self._write(field_at_rest(self._value))
-
-
-class Choice(QComboBox):
-    """Reports only what the user chose."""
-
-    chosen = Signal(object)
-
-    def __init__(self, name: str, options: Iterable[tuple[object, str]] = ()) -> None:
-        super().__init__()
-        self._options: list[tuple[object, str]] = []
-        self.setAccessibleName(name)
-        self.activated.connect(self._report)
-        self.offer(options)
-
-    def _report(self, index: int) -> None:
-        self.chosen.emit(self._options[index][0])
-
-    def offer(self, options: Iterable[tuple[object, str]]) -> None:
-        if (options := list(options)) != self._options:
-            self._options = options
-            self.clear()
-            self.addItems([text if len(text) < 48 else text[:46] + "…" for _value, text in options])
-
-    def show_value(self, value: object) -> None:
-        values = [option[0] for option in self._options]
-        self.setCurrentIndex(values.index(value) if value in values else -1)
-
-    @property
-    def value(self) -> object:
-        return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
-
-
-class Counter(QSpinBox):
-    def __init__(self, least: int, most: int, suffix: str = "") -> None:
-        super().__init__(minimum=least, maximum=most, suffix=suffix)
-        self.setKeyboardTracking(False)
-
-    def show_value(self, value: int) -> None:
-        if value != self.value():
-            self.blockSignals(True)
-            self.setValue(value)
-            self.blockSignals(False)
-
-
 class Notice(QFrame):
     """A message in a tinted strip, with an optional action."""
 
@@ -280,122 +190,3 @@ class Notice(QFrame):
         self.button.setText(action)
         self.button.setVisible(bool(action))
         self.setVisible(bool(text))
-
-
-class LiveBox(QWidget):
-    """Holds results. While they are out of date it greys them; with none, it says why."""
-
-    state_changed = Signal()
-
-    def __init__(self, *parts: QWidget | QHBoxLayout | QVBoxLayout) -> None:
-        super().__init__()
-        self.body, self.problem = QWidget(), caption()
-        column(*parts, on=self.body)
-        self.problem.label.setAlignment(Qt.AlignmentFlag.AlignTop)
-        column(self.problem, self.body, on=self)
-        self._badge = QLabel(_("Updating…"), self, margin=3)
-        self._badge.setAutoFillBackground(True)
-        self._badge.adjustSize()
-        self._badge.hide()
-        self.pending = self.greyed = False
-        self._patience = QTimer(self, singleShot=True, interval=theme.PATIENCE_MS)
-        self._patience.timeout.connect(self._grey)
-
-    def show_pending(self, pending: bool, patient: bool = False) -> None:
-        """If `patient`, it greys only once the wait is long enough to notice."""
-        was, self.pending = self.pending, pending
-        if not (pending and patient):
-            self._patience.stop()
-            self._grey()
-        elif not was:
-            self._patience.start()
-
-    def _grey(self) -> None:
-        if self.greyed != self.pending:
-            self.greyed = self.pending
-            self.body.setEnabled(not self.greyed)
-            self._badge.setVisible(self.greyed)
-            self.state_changed.emit()
-
-    def show_problem(self, text: str | None) -> None:
-        self.show_pending(False)
-        self.problem.say(text or "")
-        if self.body.isHidden() == (text is None):
-            self.body.setVisible(text is None)
-            self.state_changed.emit()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._badge.move(self.width() - self._badge.width(), 0)
-
-
-class Part(QWidget):
-    """Something that a lesson can hide by its name, whatever its contents show and hide."""
-
-    def __init__(self, name: str, *contents: QWidget | QHBoxLayout | QVBoxLayout) -> None:
-        super().__init__()
-        self.name = name
-        column(*contents, on=self)
-
-
-class Placement(Enum):
-    """Of a page's picture, against the main plot."""
-
-    BESIDE = auto()
-    BELOW = auto()
-    INSTEAD = auto()
-
-
-class Page(QScrollArea):
-    """Controls and figures for the side panel, and perhaps a picture for the centre."""
-
-    centre_changed = Signal()
-
-    def __init__(self, *parts: QWidget | QHBoxLayout | QVBoxLayout, fills: bool = False) -> None:
-        """If it `fills`, spare height goes to the parts that can use it."""
-        super().__init__(widgetResizable=True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        content = QWidget()
-        content.setBackgroundRole(QPalette.ColorRole.Base)
-        layout = column(*parts, on=content)
-        layout.setContentsMargins(12, 10, 12, 10)
-        layout.setSpacing(8)
-        if not fills:
-            layout.addStretch(1)
-        self.setWidget(content)
-        self.picture: QWidget | None = None
-        self._placement: Placement | None = None
-        self._source: LiveBox | None = None
-
-    @property
-    def least_width(self) -> int:
-        """At which nothing has to be scrolled sideways."""
-        content = self.widget()
-        assert content is not None
-        return content.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width()
-
-    def slide_caption(self) -> str:
-        """What a slide of this page says under the equation."""
-        return ""
-
-    def set_picture(self, picture: QWidget, placement: Placement | None, box: LiveBox) -> None:
-        """It is greyed while `box` is out of date, and leaves the centre while `box` is empty."""
-        self.picture, self._placement, self._source = picture, placement, box
-        box.state_changed.connect(self._follow_source)
-        self._follow_source()
-
-    def place_picture(self, placement: Placement | None) -> None:
-        """None gives the whole centre back to the main plot."""
-        if placement is not self._placement:
-            self._placement = placement
-            self.centre_changed.emit()
-
-    @property
-    def placement(self) -> Placement | None:
-        return None if self._source is None or self._source.body.isHidden() else self._placement
-
-    def _follow_source(self) -> None:
-        assert self.picture is not None
-        assert self._source is not None
-        self.picture.setEnabled(not (self._source.greyed or self._source.body.isHidden()))
-        self.centre_changed.emit()

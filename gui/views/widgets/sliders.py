@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
-from gui.views.widgets.basic import Entry, label, row
+from gui.views.widgets.basic import label, row
+from gui.views.widgets.fields import Entry
 from model.support.formatting import format_exact
 
 

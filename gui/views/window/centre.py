@@ -7,7 +7,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
 
-from gui.views.widgets.basic import Page, Placement, column
+from gui.views.widgets.basic import column
+from gui.views.widgets.page import Page, Placement
 
 ROOM_FOR_TWO = 740
 """Pixels. In a narrower centre, two pictures are clearer one above the other."""

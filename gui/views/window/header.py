@@ -8,7 +8,8 @@ from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gui.support import theme
-from gui.views.widgets.basic import LiveBox, Notice, Part, Text, caption, column, shortened, tip
+from gui.views.widgets.basic import Notice, Text, caption, column, shortened, tip
+from gui.views.widgets.page import LiveBox, Part
 from model.presentation.listing import spreadsheet_safe
 from model.support.decimal_mark import decimal_points
 from model.support.i18n import _

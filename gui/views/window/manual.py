@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 import resources
-from gui.views.widgets.basic import Choice, column
+from gui.views.widgets.basic import column
+from gui.views.widgets.fields import Choice
 from model.support.i18n import _, language
 
 

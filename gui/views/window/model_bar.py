@@ -10,7 +10,9 @@ from PySide6.QtCore import Qt, Signal, SignalInstance
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget, QWidgetAction
 
-from gui.views.widgets.basic import Counter, Part, check_box, label, no_mnemonic, row, tip
+from gui.views.widgets.basic import check_box, label, no_mnemonic, row, tip
+from gui.views.widgets.fields import Counter
+from gui.views.widgets.page import Part
 from gui.views.window.model_menu import ModelMenu
 from model.document.document import Document
 from model.document.spec import ModelSpec, RowWeights

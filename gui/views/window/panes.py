@@ -17,19 +17,10 @@ from PySide6.QtWidgets import (
 from gui.support import theme
 from gui.views.plot.fit_plot import FitPlot
 from gui.views.table.view import TableView
-from gui.views.widgets.basic import (
-    Entry,
-    Notice,
-    Page,
-    Part,
-    caption,
-    column,
-    label,
-    row,
-    tint,
-    tip,
-)
+from gui.views.widgets.basic import Notice, caption, column, label, row, tint, tip
+from gui.views.widgets.fields import Entry
 from gui.views.widgets.offer_bar import OfferBar
+from gui.views.widgets.page import Page, Part
 from gui.views.window.centre import Centre
 from gui.views.window.lesson_bar import LessonBar
 from gui.views.window.menus import Menus
@@ -250,7 +241,6 @@ class Panes(QWidget):
     def _plot_footer(self) -> QWidget:
         fit = QToolButton(autoRaise=True)
         fit.setDefaultAction(self.menus.actions["fit_to_data"])
-        self.menus.actions["fit_to_data"].setIconText(_("Show all"))
         footer = row(self._hint, fit)
         footer.setStretch(0, 1)
         footer.setContentsMargins(12, 0, 6, 2)

@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
 
-from gui.views.widgets.basic import Choice, caption, column, label, row
+from gui.views.widgets.basic import caption, column, label, row
+from gui.views.widgets.fields import Choice
 from model.support.i18n import _
 
 _Button = QDialogButtonBox.StandardButton

@@ -9,7 +9,9 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from gui.support import theme
-from gui.views.widgets.basic import Choice, Page, Part, column, row
+from gui.views.widgets.basic import column, row
+from gui.views.widgets.fields import Choice
+from gui.views.widgets.page import Page, Part
 from gui.views.window.header import Header
 from model.support.i18n import N_, _
 

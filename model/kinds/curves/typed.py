@@ -22,7 +22,7 @@ from model.kinds.kind import Kind, Option
 from model.kinds.training import Training
 from model.refusal import Refusal
 from model.stats.curves.fitting import fit_curve
-from model.stats.curves.verdict import Unsettled
+from model.stats.curves.verdict import NoOptimum
 from model.support.formatting import format_exact
 from model.support.i18n import N_, _
 from model.table import Table
@@ -162,7 +162,7 @@ class Typed(Kind):
         rows, start = training.rows, _starts_of(reader.spec)
         try:
             solution = fit_curve(expression, rows.values, rows.y, rows.weights, start)
-        except Unsettled as refusal:
+        except NoOptimum as refusal:
             raise _with_nearer_origin(refusal, training) from None
         return CurveFit.of(training, expression, solution)
 

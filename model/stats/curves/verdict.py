@@ -21,11 +21,11 @@ _DEPENDENT = 1e-11
 """Derivatives of unit length are dependent if some mix of them is shorter than this."""
 
 
-class Unsettled(Refusal):
+class NoOptimum(Refusal):
     """The search found no optimum, though the formula may have one."""
 
 
-class Overflow(Unsettled):
+class Overflow(NoOptimum):
     """The curve fits, but a parameter is beyond what a float holds."""
 
 
@@ -98,7 +98,7 @@ def _refusal(problem: Problem, end: Linearised, entries: Mask) -> Refusal:
         )
         return Undetermined(message.format(names=_listed(problem, redundant)))
     message = _("With these rows, the fit does not settle on a best value for {names}. {advice}")
-    return Unsettled(message.format(names=_listed(problem, entries), advice=advice))
+    return NoOptimum(message.format(names=_listed(problem, entries), advice=advice))
 
 
 def no_value() -> Refusal:

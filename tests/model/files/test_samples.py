@@ -11,7 +11,7 @@ from model.analysis.analysis import Analysis
 from model.cli.samples import results_json, with_sample_file
 from model.document.questions import Question
 from model.document.source import Source
-from model.files.samples import Unsettled, export_samples, samples_from_file, samples_from_text
+from model.files.samples import AmbiguousList, export_samples, samples_from_file, samples_from_text
 from model.presentation.overview import main_listings
 from model.refusal import Refusal
 from tests.model.support import document_of
@@ -25,7 +25,7 @@ def read(text, *answers, document=STANDARDS):
     """Cells are set apart by bars, and each of the `answers` is a button to press."""
     text, choices = text.replace("|", "\t"), ()
     for answer in answers:
-        with pytest.raises(Unsettled) as asked:
+        with pytest.raises(AmbiguousList) as asked:
             samples_from_text(text, document, *choices)
         choices = (asked.value.answers[answer],)
     return samples_from_text(text, document, *choices)

@@ -1,0 +1,96 @@
+"""Boxes in which to type or choose a value."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLineEdit,
+    QSpinBox,
+)
+
+from model.support.decimal_mark import field_at_rest, with_points
+
+
+class Entry(QLineEdit):
+    """Reports only what the user changed, and is not overwritten while they type.
+
+    Like a cell, it is edited with a decimal point: one digit more could turn 70,55 into thousands.
+    """
+
+    entered = Signal(str)
+
+    def __init__(self, name: str, characters: int = 8) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * characters + 14)
+        self.editingFinished.connect(self.finish)
+        self._value = ""
+
+    def finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.entered.emit(self.text().strip())
+
+    def show_value(self, text: str) -> None:
+        self._value = with_points(text)
+        if not (self.isModified() and self.hasFocus()):
+            self._write(self._value if self.hasFocus() else field_at_rest(self._value))
+
+    def _write(self, text: str) -> None:
+        if text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self.text() == field_at_rest(self._value):
+            self._write(self._value)
+        super().focusInEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if self.text() == self._value and event.reason() != Qt.FocusReason.PopupFocusReason:
+            self._write(field_at_rest(self._value))
+
+
+class Choice(QComboBox):
+    """Reports only what the user chose."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, options: Iterable[tuple[object, str]] = ()) -> None:
+        super().__init__()
+        self._options: list[tuple[object, str]] = []
+        self.setAccessibleName(name)
+        self.activated.connect(self._report)
+        self.offer(options)
+
+    def _report(self, index: int) -> None:
+        self.chosen.emit(self._options[index][0])
+
+    def offer(self, options: Iterable[tuple[object, str]]) -> None:
+        if (options := list(options)) != self._options:
+            self._options = options
+            self.clear()
+            self.addItems([text if len(text) < 48 else text[:46] + "…" for _value, text in options])
+
+    def show_value(self, value: object) -> None:
+        values = [option[0] for option in self._options]
+        self.setCurrentIndex(values.index(value) if value in values else -1)
+
+    @property
+    def value(self) -> object:
+        return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+
+
+class Counter(QSpinBox):
+    def __init__(self, least: int, most: int, suffix: str = "") -> None:
+        super().__init__(minimum=least, maximum=most, suffix=suffix)
+        self.setKeyboardTracking(False)
+
+    def show_value(self, value: int) -> None:
+        if value != self.value():
+            self.blockSignals(True)
+            self.setValue(value)
+            self.blockSignals(False)
