@@ -26,8 +26,8 @@ def megabytes() -> float:
 def _at_size(app: Driver, rows: int) -> list[float]:
     load(app, 10)
     before = megabytes()
-    work = OpenDocument(Document.of(table_of_numbers(data.columns(rows))))
-    opening = until_idle(app, lambda: app.session.open(work))[0]
+    open_document = OpenDocument(Document.of(table_of_numbers(data.columns(rows))))
+    opening = until_idle(app, lambda: app.session.open(open_document))[0]
     presses, moves, releases = zip(*(drag_times(app, 20, n) for n in range(5)), strict=True)
     times = [statistics.median(each) for each in (presses, moves[0], releases)]
     return [opening, *times, navigation_steps(app, 10)[0], megabytes() - before]
@@ -48,7 +48,7 @@ def _leaks(app: Driver) -> None:
         if number == 20:
             before = megabytes()
         drag_times(app, 2, number)
-    assert app.session.work.history.count() == 120
+    assert app.session.current.history.count() == 120
     line("100 drags at 1M rows, all undoable", f"{megabytes() - before:.1f} MB")
 
     compared = 0

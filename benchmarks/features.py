@@ -81,7 +81,7 @@ def _tour(app: Driver, rows: int, shape: str, folder: Path) -> Iterator[tuple[st
     yield "Restore", do("restore")
     yield "Autosave", until_idle(app, app.window.autosave)
     yield "Save", do("save")
-    yield "Reopen", until_idle(app, partial(app.window.files.open, session.work.project_path))
+    yield "Reopen", until_idle(app, partial(app.window.files.open, session.current.project_path))
     yield "Report as HTML", do("report.html")
     yield "Report as PDF", do("report.pdf")
     yield "Export CSV", do("table.csv")

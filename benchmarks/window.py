@@ -85,7 +85,7 @@ def load(app: Driver, rows: int, predictors: int = 1, shape: str = "normal") -> 
 
 def _ask(app: Driver, levels: list[float]) -> None:
     app.session.update("", questions=tuple(Question((y,), True) for y in levels))
-    app.session.work.history.clear()
+    app.session.current.history.clear()
     app.settle()
 
 

@@ -17,7 +17,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
-from gui.controllers.files.files import example_work
+from gui.controllers.files.files import opened_example
 from gui.controllers.files.recovery import Slot
 from gui.controllers.homework.drafts import interrupted_drafts
 from gui.controllers.session import OpenDocument
@@ -68,9 +68,9 @@ class Application(QObject):
         QTimer.singleShot(0, self, self._redress)
 
     def new_window(
-        self, work: OpenDocument | None = None, slot: Slot | None = None
+        self, open_document: OpenDocument | None = None, slot: Slot | None = None
     ) -> WindowController:
-        window = WindowController(self, work or example_work(example("drug")), slot)
+        window = WindowController(self, open_document or opened_example(example("drug")), slot)
         window.setParent(self)
         window.closed.connect(self._forget)
         window.view.files_dropped.connect(partial(self._open_dropped, window))
@@ -82,14 +82,18 @@ class Application(QObject):
 
     def origins(self) -> list[Origin]:
         sessions = (window.session for window in self.windows)
-        return [work.origin for session in sessions for work in (session.work, session.own_work)]
+        return [
+            open_document.origin
+            for session in sessions
+            for open_document in (session.current, session.own_work)
+        ]
 
     def start(self, paths: Sequence[Path]) -> None:
         """Work that a crash left behind comes back, each in a window of its own."""
         problems = []
         for slot in Slot.orphans():
             try:
-                window = self.new_window(slot.work(), slot)
+                window = self.new_window(slot.open_document(), slot)
             except Refusal:
                 kept = slot.path.rename(slot.path.with_suffix(".damaged"))
                 problems.append(
@@ -98,7 +102,7 @@ class Application(QObject):
                     )
                 )
             else:
-                if home := window.session.work.project_path:
+                if home := window.session.current.project_path:
                     clear_drafts(home.parent)
                 window.panes_controller.tell(
                     _("Slopewise did not close normally. This is your unsaved work.")

@@ -74,8 +74,8 @@ def _scene_of(play: Play) -> tuple[OpenDocument, Board]:
     document = start.analysis.document
     board = Board(start.descent, start.method, game=start.game, play=play)
     if not lesson.sets_scenes:
-        work = OpenDocument(document, View(tab=scene.tab or "fit"), scratch=True)
-        return work, replace(board, worked_stage=None)
+        open_document = OpenDocument(document, View(tab=scene.tab or "fit"), scratch=True)
+        return open_document, replace(board, worked_stage=None)
     return OpenDocument(on_show(document, scene), view_of(scene), scratch=True), replace(
         board,
         reveal_best="best_line" in shown,
@@ -120,10 +120,10 @@ class Classroom(QObject):
     def _follow_language(self) -> None:
         """A step speaks of columns by name, so an untouched table gets the new names."""
         was, self._language = self._language, language()
-        play, work = self.board.play, self._session.work
-        if was != self._language and play and not (work.history.count() or work.project_path):
+        play, current = self.board.play, self._session.current
+        if was != self._language and play and not (current.history.count() or current.project_path):
             self._coming = self.board
-            self._session.open(replace(_scene_of(play)[0], view=work.view), aside=True)
+            self._session.open(replace(_scene_of(play)[0], view=current.view), aside=True)
 
     def set(self, **changes: Any) -> None:
         self.board = replace(self.board, **changes)
@@ -132,13 +132,13 @@ class Classroom(QObject):
     def descent(self, analysis: Analysis) -> Descent:
         """The first guess stays put when the data move, as a line that was placed would."""
         descent = self.board.descent
-        if descent is None or len(descent.weights) != len(analysis.least_squares.beta):
+        if descent is None or len(descent.coefficients) != len(analysis.least_squares.beta):
             descent = Descent.starting_at(first_guess(analysis))
             self.board = replace(self.board, descent=descent)
         return descent
 
-    def place_line(self, weights: Floats) -> None:
-        self.set(descent=Descent.starting_at(weights))
+    def place_line(self, coefficients: Floats) -> None:
+        self.set(descent=Descent.starting_at(coefficients))
 
     def situation(self) -> Situation:
         board = self.board
@@ -146,9 +146,9 @@ class Classroom(QObject):
             self._session.analysis, board.descent, board.method, board.folds, board.game
         )
 
-    def _take_over(self, work: OpenDocument, **changes: Any) -> None:
+    def _take_over(self, open_document: OpenDocument, **changes: Any) -> None:
         if self._may_leave():
-            self._session.open(work, aside=True)
+            self._session.open(open_document, aside=True)
             self.set(**changes)
 
     def start_lesson(self, lesson: Lesson) -> None:
@@ -161,8 +161,8 @@ class Classroom(QObject):
 
     def _stage(self, play: Play) -> None:
         if self._may_leave():
-            work, self._coming = _scene_of(play)
-            self._session.open(work, aside=True)
+            open_document, self._coming = _scene_of(play)
+            self._session.open(open_document, aside=True)
 
     def go_to_step(self, number: int) -> None:
         assert self.board.play is not None
@@ -191,7 +191,7 @@ class Classroom(QObject):
 
     def start_game(self, game: Game) -> None:
         if self.board.game:  # Whoever asks for the next round is done with this one's sample.
-            self._session.work.scratch = True
+            self._session.current.scratch = True
         self._take_over(OpenDocument(game.start(), View(tab="game")), game=game)
 
     def start_made_data(self, document: Document, tab: str) -> None:

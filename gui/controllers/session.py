@@ -107,19 +107,19 @@ class Session(QObject):
     view_changed = Signal()
     refused = Signal(str)
 
-    def __init__(self, work: OpenDocument, parent: QObject | None = None) -> None:
+    def __init__(self, open_document: OpenDocument, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.tasks, self.undo_group = Tasks(self), QUndoGroup(self)
         self.tasks.refused.connect(self.refused)
-        self.work = work
+        self.current = open_document
         self.set_aside: OpenDocument | None = None
         """The user's own work, while a lesson or a game has the window."""
         self.selection: Ints = NO_ROWS
-        self.analysis = Analysis(work.document)
+        self.analysis = Analysis(open_document.document)
         """Of the document on show, a preview included. Read its results only if not `pending`."""
         self.pending = self.previewing = False
         self.drag: Drag | None = None
-        self.open(work)
+        self.open(open_document)
 
     @property
     def document(self) -> Document:
@@ -131,17 +131,17 @@ class Session(QObject):
 
     @property
     def own_work(self) -> OpenDocument:
-        return self.set_aside or self.work
+        return self.set_aside or self.current
 
-    def open(self, work: OpenDocument, aside: bool = False) -> None:
+    def open(self, open_document: OpenDocument, aside: bool = False) -> None:
         """With `aside`, the user's own work waits for `resume`; without, it is dropped."""
-        earlier, self.set_aside = {self.work, self.own_work}, self.own_work if aside else None
-        self.work, self.selection = work, NO_ROWS
-        self.undo_group.addStack(work.history)
-        self.undo_group.setActiveStack(work.history)
+        earlier, self.set_aside = {self.current, self.own_work}, self.own_work if aside else None
+        self.current, self.selection = open_document, NO_ROWS
+        self.undo_group.addStack(open_document.history)
+        self.undo_group.setActiveStack(open_document.history)
         self.previewing, self.drag = False, None
-        self._analyse(Analysis(work.document))
-        for dropped in earlier - {work, self.set_aside}:
+        self._analyse(Analysis(open_document.document))
+        for dropped in earlier - {open_document, self.set_aside}:
             self.undo_group.removeStack(dropped.history)
             dropped.history.clear()  # Qt would keep the steps, and their documents, for ever.
         for signal in (
@@ -162,14 +162,14 @@ class Session(QObject):
     ) -> None:
         """Make one undo step. `rows` is about how many rows the change touches."""
         self.cancel_preview()
-        before = self.work.document
+        before = self.current.document
 
         def push(after: Document) -> None:
-            if self.work.document is not before or self.previewing:
+            if self.current.document is not before or self.previewing:
                 message = _("The table changed in the meantime, so “{action}” was not applied.")
                 self.refused.emit(message.format(action=_(text)))
             elif after != before:
-                self.work.history.push(_Step(text, before, after, self._install))
+                self.current.history.push(_Step(text, before, after, self._install))
                 if then:
                     then()
 
@@ -200,24 +200,26 @@ class Session(QObject):
 
     def preview(self, change: Change) -> None:
         if self.previewing:
-            document = change(self.work.document)
+            document = change(self.current.document)
             self._analyse(
                 self.drag.at(document) if self.drag else self.analysis.following(document)
             )
             self.changed.emit()
 
     def commit_preview(self, text: str) -> None:
-        if self.previewing and self.document != self.work.document:
-            self.work.history.push(_Step(text, self.work.document, self.document, self._install))
+        if self.previewing and self.document != self.current.document:
+            self.current.history.push(
+                _Step(text, self.current.document, self.document, self._install)
+            )
         self.cancel_preview()
 
     def cancel_preview(self) -> None:
         if self.previewing:
-            self._install(self.work.document)
+            self._install(self.current.document)
 
     def _install(self, document: Document) -> None:
-        reshaped = document.table.order is not self.work.document.table.order
-        self.work.document, self.previewing, self.drag = document, False, None
+        reshaped = document.table.order is not self.current.document.table.order
+        self.current.document, self.previewing, self.drag = document, False, None
         if reshaped:
             self.selection = self.selection[document.table.order.positions(self.selection) >= 0]
         try:
@@ -245,7 +247,7 @@ class Session(QObject):
         self.fit_cancelled.emit()
 
     def fit_again(self) -> None:
-        self._install(self.work.document)
+        self._install(self.current.document)
 
     def _fitted(self, analysis: Analysis) -> None:
         self._analyse(analysis)
@@ -253,9 +255,11 @@ class Session(QObject):
 
     def forget_wording(self) -> None:
         """For a new language: a refusal is worded once, and so are an example's names."""
-        work = self.work
-        untouched = not (work.history.count() or work.project_path)
-        self._install(work.example.document() if work.example and untouched else work.document)
+        current = self.current
+        untouched = not (current.history.count() or current.project_path)
+        self._install(
+            current.example.document() if current.example and untouched else current.document
+        )
 
     def select(self, ids: Ints) -> None:
         if not np.array_equal(ids, self.selection):
@@ -263,6 +267,6 @@ class Session(QObject):
             self.selection_changed.emit()
 
     def set_view(self, **changes: Any) -> None:
-        if (view := replace(self.work.view, **changes)) != self.work.view:
-            self.work.view = view
+        if (view := replace(self.current.view, **changes)) != self.current.view:
+            self.current.view = view
             self.view_changed.emit()

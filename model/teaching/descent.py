@@ -69,13 +69,13 @@ class Descent:
     """The weights after each step, one row each, from the start."""
 
     @classmethod
-    def starting_at(cls, weights: Floats) -> Descent:
-        return cls(weights[None])
+    def starting_at(cls, coefficients: Floats) -> Descent:
+        return cls(coefficients[None])
 
     @property
-    def weights(self) -> Floats:
-        weights: Floats = self.path[-1]
-        return weights
+    def coefficients(self) -> Floats:
+        coefficients: Floats = self.path[-1]
+        return coefficients
 
     @property
     def steps(self) -> int:
@@ -84,8 +84,8 @@ class Descent:
     def back(self) -> Descent:
         return replace(self, path=self.path[: max(self.steps, 1)])
 
-    def _status_at(self, surface: LossSurface, weights: Floats, steps: int) -> Status:
-        start, now = surface.distance(np.array([self.path[0], weights]))
+    def _status_at(self, surface: LossSurface, coefficients: Floats, steps: int) -> Status:
+        start, now = surface.distance(np.array([self.path[0], coefficients]))
         if not now <= DIVERGED * max(start, surface.fit.y_scale):
             return Status.DIVERGED
         if now <= 1e-7 * surface.fit.y_scale:
@@ -94,25 +94,32 @@ class Descent:
 
     @np.errstate(all="ignore")
     def status(self, surface: LossSurface) -> Status:
-        return self._status_at(surface, self.weights, self.steps)
+        return self._status_at(surface, self.coefficients, self.steps)
 
     @np.errstate(all="ignore")
     def advanced(self, analysis: Analysis, method: Method, steps: int = 1) -> Descent:
         """Up to `steps` further on; it stops where it arrives or diverges."""
-        surface, weights, path = LossSurface(analysis.least_squares), self.weights, [self.path]
+        surface, coefficients, path = (
+            LossSurface(analysis.least_squares),
+            self.coefficients,
+            [self.path],
+        )
         batches = _batches(analysis, method.batch, self.steps)
         for step in range(self.steps, self.steps + steps):
-            if self._status_at(surface, weights, step) is not Status.GOING:
+            if self._status_at(surface, coefficients, step) is not Status.GOING:
                 break
             if method.batch is Batch.FULL:
-                gradient, rate = surface.gradient(weights), method.rate
+                gradient, rate = surface.gradient(coefficients), method.rate
             else:  # With a fixed rate, the noise of the batches would never settle.
                 matrix, y = next(batches)
-                gradient, rate = matrix.T @ (matrix @ weights - y), method.rate / (1 + step / 50)
+                gradient, rate = (
+                    matrix.T @ (matrix @ coefficients - y),
+                    method.rate / (1 + step / 50),
+                )
             if method.scaled:
                 gradient = surface.standardiser @ (surface.standardiser.T @ gradient)
-            weights = weights - rate * gradient
-            path.append(weights[None])
+            coefficients = coefficients - rate * gradient
+            path.append(coefficients[None])
         return Descent(np.concatenate(path))
 
     def explanation(self, surface: LossSurface, method: Method, secret: bool = False) -> str:

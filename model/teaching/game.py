@@ -68,9 +68,9 @@ class Game:
 
     @classmethod
     def of_round(cls, chosen: Round, seed: int) -> Game:
-        weights = np.random.default_rng(seed).choice([-4, -3, -2, 2, 3, 4], 3)
+        coefficients = np.random.default_rng(seed).choice([-4, -3, -2, 2, 3, 4], 3)
         return replace(
-            cls.hiding(chosen.formula.format(*weights), chosen.noise, seed), round=chosen
+            cls.hiding(chosen.formula.format(*coefficients), chosen.noise, seed), round=chosen
         )
 
     @classmethod

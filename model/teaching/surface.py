@@ -27,20 +27,20 @@ class LossSurface:
         """G."""
         return self.fit.basis.raw_factor(self.fit.factor)[:-1, :-1] / math.sqrt(self.fit.n)
 
-    def distance(self, weights: Floats) -> Floats:
+    def distance(self, coefficients: Floats) -> Floats:
         """How far the curves of these weights, one per row, lie from the best one, as an RMS."""
-        return row_norms(np.atleast_2d(weights - self.best) @ self.shape.T)
+        return row_norms(np.atleast_2d(coefficients - self.best) @ self.shape.T)
 
-    def loss(self, weights: Floats) -> Floats:
-        return self.fit.loss + self.distance(weights) ** 2 / 2
+    def loss(self, coefficients: Floats) -> Floats:
+        return self.fit.loss + self.distance(coefficients) ** 2 / 2
 
-    def gradient(self, weights: Floats) -> Floats:
-        gradient: Floats = self.shape.T @ (self.shape @ (weights - self.best))
+    def gradient(self, coefficients: Floats) -> Floats:
+        gradient: Floats = self.shape.T @ (self.shape @ (coefficients - self.best))
         return gradient
 
-    def mean_residual(self, weights: Floats) -> float:
+    def mean_residual(self, coefficients: Floats) -> float:
         """Of an unweighted fit with an intercept: the signed errors, averaged."""
-        mean = -float(self.gradient(weights)[0])
+        mean = -float(self.gradient(coefficients)[0])
         return 0.0 if abs(mean) < 1e-12 * self.fit.y_scale else mean
 
     @lazy

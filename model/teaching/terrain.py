@@ -43,17 +43,19 @@ class Terrain:
         return len(self.surface.best)
 
     @lazy
-    def _to_weights(self) -> Floats:
+    def _to_coefficients(self) -> Floats:
         return self.surface.standardiser if self.scaled else np.eye(self.size)
 
-    def _coordinates(self, weights: Floats) -> Floats:
-        found: Floats = solve_triangular(self._to_weights, weights.T, check_finite=False).T
+    def _coordinates(self, coefficients: Floats) -> Floats:
+        found: Floats = solve_triangular(
+            self._to_coefficients, coefficients.T, check_finite=False
+        ).T
         return found
 
     @lazy
     def _principal(self) -> tuple[Floats, Floats]:
         """How steep the steepest and the flattest direction are, and those directions as rows."""
-        _left, slopes, directions = np.linalg.svd(self.surface.shape @ self._to_weights)
+        _left, slopes, directions = np.linalg.svd(self.surface.shape @ self._to_coefficients)
         directions = directions[[0, -1]]
         leading = directions[[0, 1], np.abs(directions).argmax(1)]
         return slopes[[0, -1]], directions * np.sign(leading)[:, None]  # Lest a drag flip them.
@@ -67,12 +69,12 @@ class Terrain:
         """The best fit's place on the map."""
         return self._coordinates(self.surface.best) if self.size == 2 else np.zeros(2)
 
-    def places(self, weights: Floats) -> Floats:
+    def places(self, coefficients: Floats) -> Floats:
         """On the map, for one set of weights or a row of them each."""
-        return self.centre + self._coordinates(weights - self.surface.best) @ self._plane.T
+        return self.centre + self._coordinates(coefficients - self.surface.best) @ self._plane.T
 
-    def weights_at(self, place: Floats) -> Floats:
-        return self.surface.best + self._to_weights @ ((place - self.centre) @ self._plane)
+    def coefficients_at(self, place: Floats) -> Floats:
+        return self.surface.best + self._to_coefficients @ ((place - self.centre) @ self._plane)
 
     def rings(self, reach: float) -> list[Floats]:
         """Lines of equal loss, outermost first, each cut off at `reach` from the centre."""

@@ -103,11 +103,11 @@ def _steps(analysis: Analysis) -> Iterator[Step]:
     fit = analysis.least_squares
     spread = fit.sensitivity * (fit.basis.units / fit.y_scale)[:, None]
     inverse = _matrix(_without_rounding(spread @ spread.T, np.abs(spread) @ np.abs(spread).T))
-    weights = _matrix(fit.coefficients, digits=max(6, *analysis.fit.digits()))
+    coefficients = _matrix(fit.coefficients, digits=max(6, *analysis.fit.digits()))
     yield Step(_("Invert X̄ᵀX̄."), ("(X̄ᵀX̄)⁻¹ =", inverse), _("The inverse"))
     yield Step(
         _("Multiply to get the weights."),
-        ("W = (X̄ᵀX̄)⁻¹X̄ᵀY =", inverse, _matrix(moments), "=", weights),
+        ("W = (X̄ᵀX̄)⁻¹X̄ᵀY =", inverse, _matrix(moments), "=", coefficients),
         _("The weights W"),
     )
     fitted = fit.predict(data.variables) * roots

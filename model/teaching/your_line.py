@@ -47,36 +47,38 @@ def through(x: Floats, y: Floats) -> Floats:
 
 def first_guess(analysis: Analysis) -> Floats:
     """A level line below the middle of the data: plainly wrong, and easy to improve."""
-    fit, weights = analysis.least_squares, np.zeros(len(analysis.least_squares.beta))
+    fit, coefficients = analysis.least_squares, np.zeros(len(analysis.least_squares.beta))
     if fit.intercept:
-        weights[0] = fit.basis.centres[-1] - fit.y_scale / 4
-    return weights
+        coefficients[0] = fit.basis.centres[-1] - fit.y_scale / 4
+    return coefficients
 
 
-def curve_of(analysis: Analysis, weights: Floats, x: Floats) -> Floats:
+def curve_of(analysis: Analysis, coefficients: Floats, x: Floats) -> Floats:
     """The curve that these weights give along the plot's x, in the units of the data."""
     profile = analysis.profile
     with np.errstate(all="ignore"):
         design = analysis.linear.design
         return profile.response.measured(
-            design.matrix(design.evaluate(profile.values(x), len(x))) @ weights
+            design.matrix(design.evaluate(profile.values(x), len(x))) @ coefficients
         )
 
 
-def coefficient_texts(analysis: Analysis, weights: Floats) -> list[str]:
+def coefficient_texts(analysis: Analysis, coefficients: Floats) -> list[str]:
     """The intercept and slope, to the precision at which a line can be placed by hand."""
     assert analysis.axes is not None
     reach = max(map(abs, analysis.profile.ranges[analysis.axes[0]]))
     resolutions = analysis.fit.y_scale / 200 / np.array([1, reach])
-    return list(map(format_number, weights, map(digits_to_resolve, weights, resolutions)))
+    return list(map(format_number, coefficients, map(digits_to_resolve, coefficients, resolutions)))
 
 
-def line_equation(analysis: Analysis, weights: Floats) -> str:
+def line_equation(analysis: Analysis, coefficients: Floats) -> str:
     x, y = (analysis.table.column(key).name for key in analysis.axes or ())
-    return f"{y} = {weighted_sum(coefficient_texts(analysis, weights), ['', x])}"
+    return f"{y} = {weighted_sum(coefficient_texts(analysis, coefficients), ['', x])}"
 
 
-def judge(analysis: Analysis, weights: Floats, show_best: bool, show_absolute: bool) -> Judgement:
+def judge(
+    analysis: Analysis, coefficients: Floats, show_best: bool, show_absolute: bool
+) -> Judgement:
     require_plain_line(analysis)
     surface, sample = LossSurface(analysis.least_squares), analysis.reader.sample(MOST_ROWS)
     data = analysis.linear.design.observations(sample.where(sample.training))
@@ -84,7 +86,7 @@ def judge(analysis: Analysis, weights: Floats, show_best: bool, show_absolute: b
     if len(np.unique(x)) < 2:
         raise Refusal(_("The sample of rows that this view draws has too few different x values."))
     absolute = least_absolute(linear_terms(1), data).coefficients
-    lines = [(_("Your line"), weights)]
+    lines = [(_("Your line"), coefficients)]
     if show_best:
         lines.append((_("Least squares"), surface.best))
     if show_absolute:
@@ -109,7 +111,7 @@ def judge(analysis: Analysis, weights: Floats, show_best: bool, show_absolute: b
             _("Σ(y − ŷ)/n: errors above and below the line cancel"),
         ),
     )
-    loss, mean_error = surface.loss(weights).item(), surface.mean_residual(weights)
+    loss, mean_error = surface.loss(coefficients).item(), surface.mean_residual(coefficients)
     fit = analysis.least_squares
     level_loss = float(np.square(fit.total_norm * fit.y_scale)) / (2 * fit.n)
     return Judgement(x, y, loss, fit.loss, level_loss, mean_error, absolute, listing)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gui.controllers.files.files import example_work
+from gui.controllers.files.files import opened_example
 from gui.controllers.session import OpenDocument
 from model.document.document import Document
 from model.files.examples import example
@@ -29,7 +29,7 @@ class Driver:
     plot = property(lambda self: self.panes.plot)
     table = property(lambda self: self.panes.table)
     equation = property(lambda self: self.panes.panel.header.headline.text)
-    weights = property(lambda self: self.session.analysis.fit.coefficients)
+    coefficients = property(lambda self: self.session.analysis.fit.coefficients)
 
     @property
     def notice(self):
@@ -62,7 +62,7 @@ class Driver:
         self.settle()
 
     def load_example(self, name):
-        self.session.open(example_work(example(name)))
+        self.session.open(opened_example(example(name)))
         self.settle()
 
     def do(self, name):

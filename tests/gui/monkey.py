@@ -98,7 +98,7 @@ class Monkey:
         self.app.session.apply("", lambda document: document.with_spec(spec).with_split(split))
 
     def change_kind(self):
-        kind, switcher = self.pick(list(KINDS.values())), self.app.session.work.switcher
+        kind, switcher = self.pick(list(KINDS.values())), self.app.session.current.switcher
 
         def change(document):
             return document.with_spec(switcher.switched(document.spec, document.table, kind))

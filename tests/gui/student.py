@@ -238,7 +238,7 @@ def nature(student, app):
     student.passes()
     yield
     x1, x2, y = student.numbers(0, 1, 2)
-    assert np.allclose(app.weights @ [np.ones(3), x1, x2], y)
+    assert np.allclose(app.coefficients @ [np.ones(3), x1, x2], y)
     student.predicts(1)
     yield
     terms = app.panes.model_bar.x_button
@@ -258,14 +258,14 @@ def classification(student, app):
     yield
     student.chooses(1)
     yield
-    assert app.weights @ [1, 4.8] < 0
+    assert app.coefficients @ [1, 4.8] < 0
     student.chooses(1)
     yield
     assert "I(yᵢ ≠ ŷᵢ)" in app.page.formula.text()
     assert app.page.formula.isVisible()
     wrong = {2: "number of", "60 %": "accuracy", 0.8: "dots", 0.2: "all 20", 0.1: "whole table"}
     hours, passed = student.numbers(0, 1)
-    mistaken = (app.weights @ [np.ones(20), hours] >= 0) != passed
+    mistaken = (app.coefficients @ [np.ones(20), hours] >= 0) != passed
     tested = app.session.document.table.held_out.holds(np.arange(20))
     assert (mistaken[tested].sum(), tested.sum(), mistaken.sum()) == (2, 5, 4)
     student.answers("2/5", wrong)
@@ -293,7 +293,7 @@ def regularisation(student, app):
     student.fails("Too far")
     student.sets_lambda("1")
     student.passes()
-    assert np.flatnonzero(app.weights).tolist() == [0, 1, 2, 3]
+    assert np.flatnonzero(app.coefficients).tolist() == [0, 1, 2, 3]
 
 
 def bias_and_variance(student, app):

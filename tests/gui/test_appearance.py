@@ -92,7 +92,7 @@ def test_one_action_adds_it_to_the_application_menu(app, tmp_path, monkeypatch):
 def test_only_an_untouched_example_follows_the_language(app):
     app.do("language.vi")
     assert app.equation == "Hoạt lực = 106,2 − 11,4·Số năm"
-    assert not app.session.work.unsaved
+    assert not app.session.current.unsaved
     app.click_cell(0, 1)
     app.write("99\n")
     app.do("language.en")

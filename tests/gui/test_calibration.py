@@ -87,7 +87,7 @@ def test_new_data_are_asked_about_undone_and_saved_apart(app, answers, chosen, t
     chosen("tuesday.csv", "Height,Conc\n300,1\n600,2\n900,3\n")
     app.do("replace_data")
     app.click(app.window.view.findChild(QuestionDialog).buttons["Height"])
-    assert app.weights == pytest.approx([0, 300], abs=1e-9)
+    assert app.coefficients == pytest.approx([0, 300], abs=1e-9)
     assert app.plot.frame().y_range[1] > 900
     assert app.window.view.windowTitle().startswith("tuesday.csv *")
 
@@ -96,9 +96,9 @@ def test_new_data_are_asked_about_undone_and_saved_apart(app, answers, chosen, t
     assert answers.suggested == answers.destination
     assert load_project(monday).document.source.name == "monday.csv"
     app.do("undo")
-    assert (app.column(1), app.session.work.project_path) == (["2", "4", "6", "8"], monday)
+    assert (app.column(1), app.session.current.project_path) == (["2", "4", "6", "8"], monday)
     app.do("redo")
-    assert app.session.work.project_path == answers.destination
+    assert app.session.current.project_path == answers.destination
 
 
 def test_unsaved_work_is_asked_about_before_new_data(app, answers, chosen, tmp_path):

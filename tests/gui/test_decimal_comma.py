@@ -132,7 +132,9 @@ def test_files_are_the_same(line, tmp_path):
         export_workbook(folder / "table.xlsx", analysis)
         export_script(folder / "fit_it.py", analysis)
         export_samples(folder / "samples.csv", analysis)
-        save_project(folder / "work.slopewise", Project(analysis.document, line.session.work.view))
+        save_project(
+            folder / "work.slopewise", Project(analysis.document, line.session.current.view)
+        )
         return copied_text(analysis, [], []), {p.name: contents(p) for p in folder.iterdir()}
 
     before = written(tmp_path / "point")

@@ -65,7 +65,7 @@ def without_hover(app):
 def test_a_curve_and_its_band_follow_a_drag_and_undo(app, name):
     function, truth = CURVES[name]
     show(app, name, {"x": X, "y": function(X, *truth) + 2 * NOISE})
-    before = app.weights
+    before = app.coefficients
     app.press(start := app.point(4))
     app.move(end := start + QPoint(5, -40))
     best, covariance = optimize.curve_fit(function, *numbers(app, 0, 1), truth)
@@ -79,7 +79,7 @@ def test_a_curve_and_its_band_follow_a_drag_and_undo(app, name):
     middle = function(BETWEEN, *best)
     picture.assert_spans(mask, BETWEEN, middle - half, middle + half, hidden=1)
     app.keys("Ctrl+Z")
-    assert (app.weights == before).all()
+    assert (app.coefficients == before).all()
 
 
 def test_a_curve_is_broken_at_a_pole_and_ends_with_its_domain(app):
@@ -180,7 +180,7 @@ def test_a_class_flips_when_pulled_across_and_a_new_point_takes_the_nearer(app, 
     app.keys("Down")
     assert app.cell(10, 1) == low
     peer = sm.Logit(np.array(app.column(1)) == high, terms(*numbers(app, 0))).fit(disp=0)
-    assert app.weights == pytest.approx(peer.params)
+    assert app.coefficients == pytest.approx(peer.params)
     for _step in range(3):
         app.keys("Ctrl+Z")
     assert app.column(1) == list(map(str, classes))
@@ -194,7 +194,7 @@ def test_classes_that_are_apart_and_then_all_alike_keep_their_plot(app):
     assert "same class" in app.session.analysis.problem
     assert app.plot.cloud.y.tolist() == [0] * 10
     app.drag(app.pixel(1, 0), app.pixel(1, 1))
-    assert app.weights[1] < 0
+    assert app.coefficients[1] < 0
 
 
 def test_two_predictors_show_regions_and_a_point_is_dragged_across_the_boundary(app):
@@ -245,11 +245,11 @@ def test_a_frame_of_a_drag_reads_only_the_rows_on_show(app, monkeypatch, name):
     show(app, name, {"x": x, "y": y})
     app.press(start := app.point(5))
     app.move(start - QPoint(5, 5))
-    counts, read, before = [], RowReader.read, app.weights
+    counts, read, before = [], RowReader.read, app.coefficients
     monkeypatch.setattr(RowReader, "read", lambda *a: counts.append(len((r := read(*a)).y)) or r)
     app.move(start - QPoint(60, 60))
     assert max(counts) < 100
-    assert (app.weights != before).any() or name == "absolute"
+    assert (app.coefficients != before).any() or name == "absolute"
 
 
 def test_a_ratio_is_plotted_and_its_points_move_by_their_numerator(app):

@@ -99,7 +99,7 @@ def test_a_line_and_its_bands_bend_on_log_axes_and_zoom_keeps_to_them(app):
     picture.assert_spans(mask, xs[1:], *np.log10(between.conf_int()[1:]).T)
     app.plot.zoom(0.5, QPointF(at := app.pixel(np.log10(5), np.log10(52))))
     assert (app.pixel(np.log10(5), np.log10(52)) - at).manhattanLength() <= 2
-    assert np.log10(app.session.work.view.x_range) == pytest.approx(app.plot.viewRange()[0])
+    assert np.log10(app.session.current.view.x_range) == pytest.approx(app.plot.viewRange()[0])
     app.press(at)
     app.move(end := at + QPoint(30, -40))
     x, y = numbers(app, 0, 1)

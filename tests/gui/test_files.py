@@ -54,7 +54,7 @@ def test_an_ambiguous_file_opens_the_preview(app, tmp_path):
     assert not dialog.open_button.isEnabled()
     app.choose(dialog.choices["decimal"], "Point: 1,234.5")
     app.click(dialog.open_button)
-    assert app.weights == pytest.approx([200, 1000])
+    assert app.coefficients == pytest.approx([200, 1000])
 
 
 @pytest.mark.parametrize("name", ["empty.csv", "broken.xlsx", "cut.slopewise"])
@@ -73,11 +73,11 @@ def test_a_drop_and_the_clipboard_open_tables(app, tmp_path):
     data.setUrls([QUrl.fromLocalFile(path)])
     app.window.view.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
     app.settle()
-    assert app.weights == pytest.approx([0.5, 2])
+    assert app.coefficients == pytest.approx([0.5, 2])
     QApplication.clipboard().setText("a\tb\n1\t2\n2\t5\n3\t8\n")
     app.do("open_clipboard")
     assert app.equation == "b = −1 + 3·a"
-    assert app.session.work.unsaved
+    assert app.session.current.unsaved
 
 
 def test_opening_can_be_cancelled(app, tmp_path, monkeypatch):
@@ -90,7 +90,7 @@ def test_opening_can_be_cancelled(app, tmp_path, monkeypatch):
     app.wait_until(app.panes.status.cancel.isVisible)
     assert app.panes.status.progress.value() == 50
     app.click(app.panes.status.cancel)
-    assert app.weights == pytest.approx([106.2, -11.4])
+    assert app.coefficients == pytest.approx([106.2, -11.4])
 
 
 def test_dates_give_a_date_axis_and_dated_answers(app, tmp_path):
@@ -115,10 +115,10 @@ def test_save_and_reopen_keeps_changes_and_view_and_spares_the_table(app, tmp_pa
     app.window.files.open(answers.destination)
     app.settle()
     assert not answers.asked
-    assert (app.equation, app.session.work.view.tab) == (equation, "diagnostics")
+    assert (app.equation, app.session.current.view.tab) == (equation, "diagnostics")
     assert np.array(app.plot.viewRange()) == pytest.approx(np.array(ranges))
     app.do("restore")
-    assert app.weights == pytest.approx([0.5, 2])
+    assert app.coefficients == pytest.approx([0.5, 2])
 
 
 def test_unsaved_work_is_asked_about(app, tmp_path, answers):
@@ -175,14 +175,14 @@ def test_work_survives_two_kills_with_two_windows_open(application):
             try:
                 assert process.stdout.readline() == "ready\n"
                 application.start([])  # A running window's copy is not taken from it.
-                assert [window.session.work.unsaved for window in application.windows] == [False]
+                assert [window.session.current.unsaved for window in application.windows] == [False]
                 application.windows[0].view.close()
             finally:
                 process.kill()
     application.start([])
     recovered = [Driver(window) for window in application.windows]
     assert sorted(app.cell(0, 1) for app in recovered) == ["11", "22"]
-    assert all(app.session.work.unsaved and "unsaved work" in app.notice for app in recovered)
+    assert all(app.session.current.unsaved and "unsaved work" in app.notice for app in recovered)
 
 
 def test_an_unexpected_error_is_logged_and_shown_and_the_work_survives(app, application):
@@ -252,7 +252,7 @@ def test_the_preview_is_settled_by_keyboard_alone(app, tmp_path):
     for key in Qt.Key.Key_Down, Qt.Key.Key_Return:
         QTest.keyClick(dialog.focusWidget(), key)
         app.settle()
-    assert app.weights == pytest.approx([200, 1000])
+    assert app.coefficients == pytest.approx([200, 1000])
 
 
 @pytest.mark.parametrize("name", ["drug", "calibration", "batches"])

@@ -27,5 +27,5 @@ def test_formulas_are_typed_for_x_and_y_and_a_refused_one_is_kept(app):
     assert type_into(app, bar.y_button, "Area/IS") == "Area/(IS"
     assert app.equation == "Area/IS = 1 + 2·x"
     assert type_into(app, bar.x_button, "1/(x+1)") == ""
-    assert app.weights == pytest.approx([1, 2, 0], abs=1e-9)
+    assert app.coefficients == pytest.approx([1, 2, 0], abs=1e-9)
     assert bar.x_button.text() == "x, 1/(x + 1)"

@@ -136,10 +136,10 @@ def test_the_teachers_copy_reopens_for_editing(application, answers, copies):
 
 def test_a_students_own_work_keeps_its_window(application, app, copies):
     app.load(x=[1, 2, 3], y=[2, 4, 7])
-    work = app.session.work
+    current = app.session.current
     app.window.files.open(copies[1])
     Driver(application.windows[1])
-    assert app.session.work is work and application.windows[1].view.findChild(SignIn)
+    assert app.session.current is current and application.windows[1].view.findChild(SignIn)
 
 
 def test_answers_outlast_closing_and_a_change_of_language(application, answers, copies):

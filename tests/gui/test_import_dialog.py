@@ -21,7 +21,7 @@ def test_each_doubt_takes_one_click(app, tmp_path, text, clicks, weights):
         app.click(next(button for button in dialog.readings if button.text() == answer))
     assert not dialog.notice.isVisible()
     app.click(dialog.open_button)
-    assert app.weights == pytest.approx(weights)
+    assert app.coefficients == pytest.approx(weights)
 
 
 def test_an_answer_shows_in_the_preview_and_can_be_changed(app, tmp_path):

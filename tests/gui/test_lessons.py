@@ -85,7 +85,7 @@ def test_the_first_lesson_opens_on_a_table_points_and_a_line(app, student, prese
     if presenting:
         app.do("presentation")
     student.starts(lessons()[0])
-    view, panes = app.session.work.view, app.panes
+    view, panes = app.session.current.view, app.panes
     assert app.table.isVisible()
     assert app.plot.isVisible()
     assert not (view.confidence_band or view.prediction_band or view.residuals)
@@ -123,7 +123,7 @@ def test_closing_in_a_step_without_the_panel_does_not_collapse_it(app, student):
 def test_turning_the_intercept_off_is_no_way_to_flatten_the_line(app, student):
     student.starts(lessons()[0], step=4)
     app.panes.model_bar.intercept.click()
-    assert app.weights[0] > 0
+    assert app.coefficients[0] > 0
     student.fails("does not ask for")
     app.click_cell(4, 1)
     app.write("70\n")
@@ -133,7 +133,7 @@ def test_turning_the_intercept_off_is_no_way_to_flatten_the_line(app, student):
 def test_another_point_is_not_the_last_point(app, student):
     student.starts(lessons()[0], step=4)
     student.moves(0, 1, 70)
-    assert -9 < app.weights[1] < 0
+    assert -9 < app.coefficients[1] < 0
     student.fails("does not ask for")
 
 
@@ -255,7 +255,7 @@ def released(student, name):
 
 def test_a_released_lesson_shows_everything_and_goes_on_from_step_to_step(app, student):
     released(student, "1-first-line")
-    assert app.page.weights.isVisible()
+    assert app.page.coefficients.isVisible()
     app.write("-11.4\n\n2.298\n\n")
     student.fails("Raise the point")
     student.moves(4, 5, 68)
@@ -276,7 +276,7 @@ def test_a_released_lesson_with_its_own_data(app, student):
     app.do("leave_out")
     student.passes()
     student.presses()
-    assert app.session.work.view.tab == "fit"
+    assert app.session.current.view.tab == "fit"
     student.answers("1.98", {})
 
 

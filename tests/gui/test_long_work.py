@@ -46,9 +46,9 @@ def test_a_cancelled_fit_leaves_the_points_and_no_old_numbers(app, endless_fit):
     app.click(app.panes.status.cancel)
     assert app.equation == "The fit was cancelled."
     assert not app.plot.stale and len(app.plot.cloud.x) == 5
-    assert not app.plot.layers["under"] and not app.page.weights.isVisible()
+    assert not app.plot.layers["under"] and not app.page.coefficients.isVisible()
     app.do("undo")
-    assert app.weights == pytest.approx([1.02, 2])
+    assert app.coefficients == pytest.approx([1.02, 2])
 
 
 def test_a_cancelled_fit_can_be_made_again(app, endless_fit):
@@ -56,8 +56,8 @@ def test_a_cancelled_fit_can_be_made_again(app, endless_fit):
     endless_fit.set()
     app.click(app.panes.notice.button)
     assert app.session.analysis.kind.name == "huber"
-    assert app.weights == pytest.approx([1, 2], abs=0.03)
-    assert app.session.work.history.count() == 1
+    assert app.coefficients == pytest.approx([1, 2], abs=0.03)
+    assert app.session.current.history.count() == 1
 
 
 @pytest.mark.parametrize("kind", ["linear", "huber"])
@@ -86,7 +86,7 @@ def test_a_drag_among_many_predictors_is_provisional_until_release(app):
     *xs, y = (column.numbers(table.order.ids) for column in table.columns)
     expected = np.linalg.lstsq(np.column_stack([np.ones(1000), *xs]), y)[0]
     assert not app.session.analysis.fit.provisional
-    assert app.weights == pytest.approx(expected, abs=1e-13)
+    assert app.coefficients == pytest.approx(expected, abs=1e-13)
 
 
 @pytest.mark.parametrize("levels", [8, 3000])

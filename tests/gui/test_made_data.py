@@ -40,13 +40,13 @@ def set_degree(app, degree):
 
 
 def test_making_data_keeps_the_users_own_work(app):
-    own = app.session.work
+    own = app.session.current
     app.do("page.make_data")
     assert not app.page.count.isEnabled()
     app.click(app.page.start)
     assert len(app.session.document.table) == 30
     app.click(app.panes.lesson_bar.leave)
-    assert app.session.work is own
+    assert app.session.current is own
 
 
 def test_the_plot_follows_a_slider_and_the_drag_is_one_undo_step(app):
@@ -62,7 +62,7 @@ def test_the_plot_follows_a_slider_and_the_drag_is_one_undo_step(app):
     page.count.slider.setSliderDown(False)
     app.do("undo")
     assert (len(points(app)[0]), page.count.entry.text()) == (3, "3")
-    assert not app.session.work.history.canUndo()
+    assert not app.session.current.history.canUndo()
 
 
 def test_a_function_is_typed_and_a_mistake_loses_nothing(app):
@@ -90,7 +90,7 @@ def test_classes_get_a_classifier_and_sample_again_offers_a_function(app):
 
 
 def test_sample_again_explains_itself_on_other_data(app):
-    own = app.session.work
+    own = app.session.current
     app.do("page.sample_again")
     assert "true function" in app.page.box.problem.text()
     app.click(app.page.make)

@@ -12,7 +12,7 @@ def test_no_menu_is_long_or_names_two_entries_alike(app):
 
 def test_keys_reach_entries_of_submenus(app):
     app.keys("Ctrl+2")
-    assert app.session.work.view.tab == "diagnostics"
+    assert app.session.current.view.tab == "diagnostics"
     before = app.plot.viewRange()[0]
     app.keys("Ctrl+-")
     assert app.plot.viewRange()[0][1] > before[1]

@@ -32,7 +32,7 @@ def load(app, **columns):
 
 
 def steps(app):
-    return app.session.work.history.index()
+    return app.session.current.history.index()
 
 
 def strength(app):
@@ -67,7 +67,7 @@ def test_the_menu_is_made_when_wanted_and_works_by_keyboard(app):
     app.settle()
     assert not menu.isVisible()
     assert (app.session.document.spec.kind, steps(app)) == ("exponential", 1)
-    assert app.page.weights.listing.notes[0].startswith("Half-life, 95 %: ")
+    assert app.page.coefficients.listing.notes[0].startswith("Half-life, 95 %: ")
     assert len(app.session.document.questions) == 2
 
 
@@ -107,7 +107,7 @@ def test_a_wrong_formula_stays_with_the_cursor_at_the_fault(app):
     app.enter(box.entry, "a*b*Years")
     assert not box.complaint.isVisible()
     assert app.equation == app.session.analysis.problem
-    assert not app.page.weights.isVisible()
+    assert not app.page.coefficients.isVisible()
     assert not app.page.questions.isVisible()
 
 
@@ -147,11 +147,11 @@ def test_figures_look_provisional_until_release(app):
     app.press(start := app.point(3))
     app.move(start + QPoint(0, 30))
     assert " ≈ " in app.equation
-    assert all(row[1].startswith("≈") for row in app.page.weights.listing.rows)
+    assert all(row[1].startswith("≈") for row in app.page.coefficients.listing.rows)
     assert app.page.questions.rows[0].value.text().startswith("≈")
     app.release(start + QPoint(0, 30))
     app.settle()
-    assert "≈" not in app.equation + app.page.weights.listing.as_text()
+    assert "≈" not in app.equation + app.page.coefficients.listing.as_text()
 
 
 @pytest.mark.parametrize("name", ["wiggles", "process"])
@@ -186,7 +186,7 @@ def test_labels_as_y_bring_a_logistic_fit_and_classes_apart_show_no_numbers(app)
     app.tick(app.panes.model_bar.y_button, "fate")
     assert (app.session.document.spec.kind, steps(app)) == ("logistic", 1)
     assert "wholly apart" in app.equation
-    for part in page.weights, page.figures, page.questions, page.predict_at, *page.confusion:
+    for part in page.coefficients, page.figures, page.questions, page.predict_at, *page.confusion:
         assert not part.isVisible()
     app.click(page.penalise)
     assert app.equation.startswith("P(fate = well) = ")
@@ -215,9 +215,9 @@ def test_a_y_of_zeros_and_ones_is_offered_a_logistic_fit(app):
 def test_the_variance_ratio_reaches_the_fit(app):
     app.load_example("methods")
     app.enter(app.page.options.typed["variance-ratio"].entry, "1e12")
-    steep = app.weights
+    steep = app.coefficients
     switch(app, "linear")
-    assert steep == pytest.approx(app.weights)
+    assert steep == pytest.approx(app.coefficients)
 
 
 def test_the_bar_and_the_menu_fit_a_projector_in_vietnamese(app, application):

@@ -113,7 +113,7 @@ def test_a_read_only_project_is_kept_and_another_name_offered(app, answers, proj
     answers.destination = project.with_name("copy.slopewise")
     app.click(app.panes.notice.button)
     assert first_y(answers.destination) == 99
-    assert not app.session.work.unsaved
+    assert not app.session.current.unsaved
 
 
 def test_two_windows_on_one_project_do_not_erase_each_other(app, application, answers, project):
@@ -127,7 +127,7 @@ def test_two_windows_on_one_project_do_not_erase_each_other(app, application, an
     app.do("save")
     assert "changed on disk" in answers.asked[0]
     assert first_y(project) == 11
-    assert app.session.work.unsaved
+    assert app.session.current.unsaved
 
 
 def test_reading_the_file_again_asks_about_the_edits(app, answers, raw):
@@ -173,7 +173,7 @@ def tables(folder, *names):
 
 
 def names(application):
-    return [Driver(window).session.work.name for window in application.windows]
+    return [Driver(window).session.current.name for window in application.windows]
 
 
 def test_each_file_from_the_desktop_gets_a_window(app, application, tmp_path):

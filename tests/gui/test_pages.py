@@ -50,7 +50,7 @@ def test_your_line_hides_the_fit_and_is_tied_to_the_loss_surface(app):
     assert any(isinstance(mark, Squares) for mark in app.plot.layers["overlay"])
     x, y = app.plot.handles[0]
     app.drag(app.pixel(x, y), app.pixel(x, 90))
-    w0, w1 = app.window.classroom.board.descent.weights
+    w0, w1 = app.window.classroom.board.descent.coefficients
     assert w0 + w1 * x == pytest.approx(90, abs=0.3)
     residuals = np.array([96, 84, 70, 58, 52]) - w0 - w1 * np.arange(1, 6)
     assert app.page.listing.listing.rows[0][1] == f"{np.mean(residuals**2) / 2:.4g}"
@@ -73,7 +73,9 @@ def test_descent_steps_goes_back_and_works_with_more_weights(app):
     app.enter(app.page.rate, "0.8")
     app.click(app.page.run)
     app.wait_until(lambda: not app.page.run.isChecked())
-    assert app.window.classroom.board.descent.weights == pytest.approx(app.weights, rel=1e-4)
+    assert app.window.classroom.board.descent.coefficients == pytest.approx(
+        app.coefficients, rel=1e-4
+    )
 
 
 def test_the_split_and_the_loss_are_chosen_in_the_window(app):

@@ -39,7 +39,7 @@ def test_every_move_refits_with_the_axes_still_and_the_drag_is_one_step(app):
     app.press(start)
     for step in range(1, 6):
         app.move(at := start + QPoint(9 * step, -30 * step))
-        assert app.weights == pytest.approx(fresh_fit(app))
+        assert app.coefficients == pytest.approx(fresh_fit(app))
         assert (app.point(4) - at).manhattanLength() <= 2
         seen.add(app.equation)
     app.release(at)
@@ -48,7 +48,7 @@ def test_every_move_refits_with_the_axes_still_and_the_drag_is_one_step(app):
     assert all(len(app.cell(4, place).partition(".")[2]) <= 2 for place in (0, 1))
     app.keys("Ctrl+Z")
     assert app.equation == DRUG
-    assert not app.session.work.history.canUndo()
+    assert not app.session.current.history.canUndo()
     app.keys("Ctrl+Shift+Z")
     assert app.equation in seen
 
@@ -67,7 +67,7 @@ def test_escape_cancels_a_drag(app):
     app.move(start + QPoint(60, 60))
     app.release(start + QPoint(60, 60))
     assert app.equation == DRUG
-    assert not app.session.work.history.canUndo()
+    assert not app.session.current.history.canUndo()
 
 
 def test_a_moved_point_leaves_a_ghost_until_restored(app):
@@ -132,15 +132,15 @@ def test_no_stale_line_or_number_stays_without_a_fit(app):
     app.click_cell(2, 0)
     app.write("1\n")
     assert "“dose” has the same value" in app.equation
-    assert not app.page.weights.isVisible()
+    assert not app.page.coefficients.isVisible()
     assert not any(app.plot.layers[layer] for layer in ("bands", "under", "fit"))
     app.drag(app.point(2), app.point(2) + QPoint(80, 0))
-    assert app.weights == pytest.approx(fresh_fit(app))
+    assert app.coefficients == pytest.approx(fresh_fit(app))
 
 
 def test_held_predictors_move_the_answer_and_points_stay_draggable(app):
     app.load_example("storage")
-    w = app.weights
+    w = app.coefficients
     app.enter(app.page.held.sliders[1][1], "40")
     expected = (90 - w[0] - 40 * w[2] - 68.75 * w[3]) / w[1]
     assert float(app.page.questions.rows[0].value.text()[2:]) == pytest.approx(expected, rel=1e-3)
@@ -165,10 +165,10 @@ def test_a_lone_outlier_among_many_rows_is_visible_and_draggable(app):
     app.move(end := start + QPoint(200, 50))
     x[123_456], y[123_456] = (float(app.cell(123_456, place)) for place in (0, 1))
     assert x[123_456] > -1
-    assert app.weights == pytest.approx(np.polyfit(x, y, 1)[::-1], rel=1e-9)
+    assert app.coefficients == pytest.approx(np.polyfit(x, y, 1)[::-1], rel=1e-9)
     assert dict(app.page.figures.listing.rows)["MAE"] == "…"
     assert colour_at(app, end) == QColor(theme.LIGHT.data)
     app.release(end)
     app.settle()
-    mae = np.abs(y - np.polyval(app.weights[::-1], x)).mean()
+    mae = np.abs(y - np.polyval(app.coefficients[::-1], x)).mean()
     assert dict(app.page.figures.listing.rows)["MAE"] == f"{mae:.4g}"

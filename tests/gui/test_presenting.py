@@ -92,13 +92,13 @@ def test_a_lesson_hides_what_it_does_not_need_until_it_ends(app):
     app.enter(app.page.predict_at, "2")
     panes = app.panes
     parts = [panes.panel.tabs, app.table, panes.panel.header.equation, panes.model_bar.degree]
-    assert not any(part.isVisible() for part in (*parts, app.page.weights))
+    assert not any(part.isVisible() for part in (*parts, app.page.coefficients))
     assert app.page.figures.isVisible()
     assert panes.slide().headline is None
     app.do("page.descent")
     assert "Rates below" not in app.page.status.text()
     app.load_example("drug")
-    assert all(part.isVisible() for part in (*parts, app.page.weights))
+    assert all(part.isVisible() for part in (*parts, app.page.coefficients))
 
 
 def pixels_of(image, colour):

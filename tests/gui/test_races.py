@@ -84,10 +84,10 @@ def test_a_cancelled_cut_clears_nothing_and_paste_waits_for_a_cut(big):
     begin(big, "cut")
     big.session.tasks.cancel_shown()
     big.settle()
-    assert not big.session.work.unsaved
+    assert not big.session.current.unsaved
     begin(big, "cut")
     big.do("paste")
-    assert big.session.work.history.count() == 2
+    assert big.session.current.history.count() == 2
     assert not big.session.document.table.changes().values
 
 
@@ -102,7 +102,7 @@ def test_the_file_opened_last_wins(app, tmp_path):
     for name in "big.csv", "small.csv":
         app.window.files.open(tmp_path / name)
     app.settle()
-    assert app.session.work.name == "small.csv"
+    assert app.session.current.name == "small.csv"
 
 
 def test_closing_waits_for_an_edit_and_a_report(big, answers, tmp_path):
@@ -186,7 +186,7 @@ def test_pasting_autosave_and_saving_do_not_wait_for_an_export(app, answers, tmp
     app.wait_until(lambda: list(preferences.home().glob("recovery/*.slopewise")))
     answers.destination = tmp_path / "work.slopewise"
     begin(app, "save")
-    app.wait_until(lambda: not app.session.work.unsaved)
+    app.wait_until(lambda: not app.session.current.unsaved)
     assert not export.ended.is_set()
     assert load_project(answers.destination).document.table.columns[1].value(0) == 99
     app.click(app.panes.status.cancel)

@@ -12,9 +12,9 @@ def test_after_any_actions_the_live_fit_equals_a_fresh_one(app, seed, rows, acti
         monkey.act()
         compared += monkey.check()
     assert compared > actions / 3
-    while app.session.work.history.canUndo():
+    while app.session.current.history.canUndo():
         app.session.undo_group.undo()
     app.settle()
     assert app.session.document is start
     assert monkey.check()
-    assert np.isfinite(app.weights).all()
+    assert np.isfinite(app.coefficients).all()

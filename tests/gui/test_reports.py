@@ -40,7 +40,7 @@ def test_the_user_chooses_the_report_and_the_open_page_does_not(
 ):
     app.do("page.calibration")
     assert pages_of(app, answers, tmp_path)[0].startswith("Regression report")
-    assert not app.session.work.unsaved
+    assert not app.session.current.unsaved
 
     def fill_in(dialog):
         dialog.jobs["stability"].click()

@@ -16,7 +16,7 @@ def spoken(grid):
 
 
 def test_a_screen_reader_gets_each_cell_and_never_an_old_one(app):
-    grid = app.page.weights.grid
+    grid = app.page.coefficients.grid
     grid.setFocus()
     before, picture = spoken(grid), grid.grab().toImage()
     assert {"106.2", "−11.4", grid.listing.header[-1]} <= set(before)
@@ -29,7 +29,7 @@ def test_a_screen_reader_gets_each_cell_and_never_an_old_one(app):
 
 
 def test_cells_are_selected_and_copied(app):
-    grid = app.page.weights.grid
+    grid = app.page.coefficients.grid
     column = grid.listing.rows[0].index("106.2")
     click(app, grid, 0, column)
     click(app, grid, 1, column, Qt.KeyboardModifier.ShiftModifier)
@@ -49,7 +49,7 @@ def test_a_figure_has_its_formula_as_a_tooltip(app):
 
 
 def test_columns_stay_still_while_figures_get_shorter(app):
-    grid, start = app.page.weights.grid, app.point(0)
+    grid, start = app.page.coefficients.grid, app.point(0)
     app.press(start)
     layouts = []
     for step in [*range(10, 60, 7)] * 2:

@@ -75,7 +75,7 @@ def test_results_below_a_limit_are_offered_their_treatments(app, tmp_path):
     app.enter(app.page.upper_limit, "0.2")
     assert "below a limit: row 1." in app.page.warnings.text.text()
     app.choose(app.page.below_limit, "half the limit")
-    assert app.weights == pytest.approx([0.02, 0.01])
+    assert app.coefficients == pytest.approx([0.02, 0.01])
     assert (app.cell(0, 1), app.page.headline.text()) == ("<0.04", "Shelf life: 18 months")
 
 
@@ -94,9 +94,9 @@ def test_the_data_menu_stacks_and_filters(app):
     assert app.column(2) == ["2", "4", "6", "30", "50", "70"]
     app.do("choose_rows")
     tick_and_accept(app, "first")
-    assert app.weights == pytest.approx([0, 2])
+    assert app.coefficients == pytest.approx([0, 2])
     app.do("all_rows")
-    assert app.weights == pytest.approx([5, 11])
+    assert app.coefficients == pytest.approx([5, 11])
 
 
 def test_changing_y_says_where_the_samples_went(app):

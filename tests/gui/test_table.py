@@ -48,7 +48,7 @@ def test_opening_an_editor_loses_no_digits(app):
     app.keys("F2")
     app.write("\n")
     assert float(app.cell(0, 1)) == 1 / 3
-    assert not app.session.work.unsaved
+    assert not app.session.current.unsaved
 
 
 def test_copy_cut_and_paste_a_block(app):
@@ -92,12 +92,12 @@ def test_rows_can_be_inserted_deleted_left_out_and_sorted(app):
     app.do("delete_rows")
     app.click_cell(4, 1)
     app.keys("Ctrl+L")
-    assert app.weights == pytest.approx([109, -12.8])
+    assert app.coefficients == pytest.approx([109, -12.8])
     app.do("sort_ascending")
     assert app.column(1) == POTENCY[::-1]
     app.click_cell(0, 1)
     app.do("use_again")
-    assert app.weights == pytest.approx([106.2, -11.4])
+    assert app.coefficients == pytest.approx([106.2, -11.4])
 
 
 def test_columns_can_be_inserted_renamed_and_deleted(app):
@@ -113,7 +113,7 @@ def test_columns_can_be_inserted_renamed_and_deleted(app):
     app.do("delete_columns")
     assert "Choose a column" in app.equation
     app.keys("Ctrl+Z")
-    assert app.weights == pytest.approx([106.2, -11.4])
+    assert app.coefficients == pytest.approx([106.2, -11.4])
 
 
 def test_fitted_and_residual_columns(app):
@@ -128,21 +128,21 @@ def test_a_table_typed_from_nothing_counts_as_data(app):
     app.write("1\t3\t2\t5\t")
     assert app.equation == "y = 1 + 2·x"
     assert not app.panes.panel.header.changes.isVisible()
-    assert [row[2] for row in app.page.weights.listing.rows] == ["—", "—"]
+    assert [row[2] for row in app.page.coefficients.listing.rows] == ["—", "—"]
 
 
 def test_the_model_is_chosen_in_the_window(app):
     bar, x, y = app.panes.model_bar, np.arange(1, 6), np.array(POTENCY, float)
     app.enter(bar.degree, "2")
-    assert app.weights == pytest.approx(np.polyfit(x, y, 2)[::-1])
+    assert app.coefficients == pytest.approx(np.polyfit(x, y, 2)[::-1])
     app.keys("Ctrl+Z")
     app.enter(bar.degree, "1")
     app.tick(bar.y_button, "log(Potency)")
-    assert app.weights == pytest.approx(np.polyfit(x, np.log(y), 1)[::-1])
+    assert app.coefficients == pytest.approx(np.polyfit(x, np.log(y), 1)[::-1])
     app.tick(bar.options, "Weight the rows by", "1/x")
-    assert app.weights == pytest.approx(np.polyfit(x, np.log(y), 1, w=x**-0.5)[::-1])
+    assert app.coefficients == pytest.approx(np.polyfit(x, np.log(y), 1, w=x**-0.5)[::-1])
     app.click(bar.intercept)
-    assert app.weights == pytest.approx([np.log(y).sum() / x.sum()])
+    assert app.coefficients == pytest.approx([np.log(y).sum() / x.sum()])
 
 
 def test_questions_are_typed_and_results_copied(app):

@@ -101,7 +101,7 @@ def test_one_click_switches_to_a_linear_fit_and_undo_goes_back(app):
     assert not app.plot.handles
     app.click(app.page.switch)
     assert app.page.surface.isVisible()
-    assert app.weights == pytest.approx([106.2, -11.4])
+    assert app.coefficients == pytest.approx([106.2, -11.4])
     app.do("undo")
     assert app.page.switch.isVisible()
 

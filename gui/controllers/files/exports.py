@@ -44,11 +44,11 @@ class Exports(QObject):
         """`label` keeps the suggested name from being that of the data."""
         if not self._session.settle():
             return None
-        work = self._session.work
-        path = work.suggested_path(suffix)
+        current = self._session.current
+        path = current.suggested_path(suffix)
         path = path.with_stem(f"{path.stem} {label}".strip())
         chosen = dialogs.choose_destination(self._pictures()[0].window(), path, kind)
-        if chosen and self._session.work is not work:  # A file was still opening.
+        if chosen and self._session.current is not current:  # A file was still opening.
             message = _("The table changed in the meantime, so “{name}” was not written.")
             self._session.refused.emit(message.format(name=chosen.name))
             return None

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from model.files.reading import ReadOptions
 
 
-def example_work(example: Example) -> OpenDocument:
+def opened_example(example: Example) -> OpenDocument:
     return OpenDocument(example.document(), View(tab=example.tab), example=example)
 
 
@@ -66,29 +66,33 @@ class Files(QObject):
     def may_leave_lesson(self) -> bool:
         self._session.tasks.abandon(self)  # A file must not arrive in the middle of a question.
         return self._session.settle() and (
-            self._session.set_aside is None or self._may_drop(self._session.work)
+            self._session.set_aside is None or self._may_drop(self._session.current)
         )
 
     def may_drop_work(self) -> bool:
         return self.may_leave_lesson() and self._may_drop(self._session.own_work)
 
-    def _may_drop(self, work: OpenDocument) -> bool:
-        answer = dialogs.ask_to_save(self._window, work.name) if work.at_risk else "discard"
+    def _may_drop(self, open_document: OpenDocument) -> bool:
+        answer = (
+            dialogs.ask_to_save(self._window, open_document.name)
+            if open_document.at_risk
+            else "discard"
+        )
         if answer == "save":
-            self._save(work, work.project_path)
+            self._save(open_document, open_document.project_path)
             self._session.settle()
-        return answer == "discard" or (answer == "save" and not work.unsaved)
+        return answer == "discard" or (answer == "save" and not open_document.unsaved)
 
-    def _replace(self, work: OpenDocument) -> bool:
+    def _replace(self, open_document: OpenDocument) -> bool:
         if allowed := self.may_drop_work():
-            self._session.open(work)
+            self._session.open(open_document)
         return allowed
 
     def new(self) -> None:
         self._replace(OpenDocument(Document.blank()))
 
     def open_example(self, example: Example) -> None:
-        self._replace(example_work(example))
+        self._replace(opened_example(example))
 
     def choose_and_open(self) -> None:
         from model.files.reading import TABLE_SUFFIXES
@@ -167,11 +171,11 @@ class Files(QObject):
     def _use(
         self, name: str, read: Reader, path: Path | None, opened: Opened, options: ReadOptions
     ) -> None:
-        work = OpenDocument(opened.document, opened.view, table_path=path)
-        work.reread = partial(self._preview, name, read, path, options)
+        open_document = OpenDocument(opened.document, opened.view, table_path=path)
+        open_document.reread = partial(self._preview, name, read, path, options)
         if path is None:
-            work.history.resetClean()  # Pasted data exist nowhere else.
-        if not self._replace(work):
+            open_document.history.resetClean()  # Pasted data exist nowhere else.
+        if not self._replace(open_document):
             return
         if path is not None:
             preferences.add_recent(path)
@@ -179,27 +183,27 @@ class Files(QObject):
             self.told.emit(" ".join(opened.imported.notes), "", None)
 
     def reread(self) -> None:
-        if reread := self._session.work.reread:
+        if reread := self._session.current.reread:
             reread()
 
     def save(self) -> None:
-        self._save(self._session.work, self._session.work.project_path)
+        self._save(self._session.current, self._session.current.project_path)
 
     def save_as(self) -> None:
-        self._save(self._session.work, None)
+        self._save(self._session.current, None)
 
-    def _save(self, work: OpenDocument, path: Path | None) -> None:
+    def _save(self, open_document: OpenDocument, path: Path | None) -> None:
         if not self._session.settle():
             return
-        if path and _written_at(path) not in (None, work.saved_at):
+        if path and _written_at(path) not in (None, open_document.saved_at):
             text = _("“{name}” has changed on disk since it was opened. Replace it?")
             path = path if dialogs.confirm(self._window, text.format(name=path.name)) else None
         path = path or dialogs.choose_destination(
-            self._window, work.suggested_path(SUFFIX), _("Slopewise project")
+            self._window, open_document.suggested_path(SUFFIX), _("Slopewise project")
         )
         if path is None:
             return
-        project, origins = Project(work.document, work.view), self._origins()
+        project, origins = Project(open_document.document, open_document.view), self._origins()
 
         def write() -> int | None:
             refuse_to_replace(path, origins, saving=True)
@@ -207,15 +211,15 @@ class Files(QObject):
             return _written_at(path)
 
         def written(written_at: int | None) -> None:
-            work.project_path, work.saved_at = path, written_at
-            if work.document is project.document:
-                work.history.setClean()
+            open_document.project_path, open_document.saved_at = path, written_at
+            if open_document.document is project.document:
+                open_document.history.setClean()
             else:
-                work.history.resetClean()
+                open_document.history.resetClean()
             preferences.add_recent(path)
             self.saved.emit()
 
         def refused(reason: str) -> None:
-            self.told.emit(reason, _("Save as…"), partial(self._save, work, None))
+            self.told.emit(reason, _("Save as…"), partial(self._save, open_document, None))
 
         self._session.tasks.start(_("Saving…"), write, written, refused, queue=Queue.SAVES)

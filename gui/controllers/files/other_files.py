@@ -71,8 +71,8 @@ class OtherFiles(QObject):
     def _choose(self) -> Path | None:
         from model.files.reading import TABLE_SUFFIXES
 
-        work = self._session.work
-        beside = work.table_path or work.project_path
+        current = self._session.current
+        beside = current.table_path or current.project_path
         folder = beside.parent if beside else preferences.last_folder()
         if not self._session.settle():
             return None
@@ -141,27 +141,27 @@ class OtherFiles(QObject):
         if self._session.set_aside:
             self.told.emit(_("Leave the lesson or the game first."), "", None)
         elif path := self._choose():
-            read = partial(read_like, self._session.work.document, path)
+            read = partial(read_like, self._session.current.document, path)
             self._read(path.absolute(), read, self._replace)
 
     def _replace(self, path: Path, new: Opened, matches: Matches) -> None:
         from model.files.new_data import on_new_data
 
-        session, work = self._session, self._session.work
-        before = work.document
+        session, current = self._session, self._session.current
+        before = current.document
 
         def install(replaced: Opened) -> None:
-            if work.document is not before:  # The set-up was changed while the file was read.
+            if current.document is not before:  # The set-up was changed while the file was read.
                 self._replace(path, new, matches)
                 return
-            if before is not self._untouched() and not self._may_drop(work):
+            if before is not self._untouched() and not self._may_drop(current):
                 return
             home = _Home(None, None, path, partial(self._preview, path, self._replace))
-            homes = self._homes.setdefault(work, [(before.source, home)])
+            homes = self._homes.setdefault(current, [(before.source, home)])
             homes.append((replaced.document.source, home))
             session.select(NO_ROWS)
             session.apply(N_("Replace data"), lambda _before: replaced.document)
-            self._untouched = ref(work.document)
+            self._untouched = ref(current.document)
             if new.imported and new.imported.notes:
                 self.told.emit(" ".join(new.imported.notes), "", None)
 
@@ -169,14 +169,14 @@ class OtherFiles(QObject):
 
     def _follow_data(self) -> None:
         """Each file's data have their own project, through undo too, so Save never crosses them."""
-        work = self._session.work
-        homes, source = self._homes.get(work, []), work.document.source
+        current = self._session.current
+        homes, source = self._homes.get(current, []), current.document.source
         place = next((n for n, (own, _home) in enumerate(homes) if own is source), 0)
         if place:
-            here = _Home(work.project_path, work.saved_at, work.table_path, work.reread)
+            here = _Home(current.project_path, current.saved_at, current.table_path, current.reread)
             homes[0], homes[place] = homes[place], (homes[0][0], here)
-            work.project_path, work.saved_at, work.table_path, work.reread = homes[0][1]
-            work.view = replace(work.view, x_range=None, y_range=None)
+            current.project_path, current.saved_at, current.table_path, current.reread = homes[0][1]
+            current.view = replace(current.view, x_range=None, y_range=None)
             self._session.replaced.emit()
 
     def predict(self) -> None:
@@ -187,7 +187,7 @@ class OtherFiles(QObject):
         if not session.pending and session.analysis.problem:
             session.refused.emit(session.analysis.problem)
         elif path := self._choose():
-            read = partial(read_new_rows, session.work.document, path, ReadOptions())
+            read = partial(read_new_rows, session.current.document, path, ReadOptions())
             self._read(path, read, self._predict)
 
     def _predict(self, path: Path, new: Opened, matches: Matches) -> None:

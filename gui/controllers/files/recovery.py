@@ -64,18 +64,20 @@ class Slot:
                 else:
                     slot.lock.unlock()
 
-    def work(self) -> OpenDocument:
+    def open_document(self) -> OpenDocument:
         """The copy stays where it is until the work is saved or dropped."""
         project = load_project(self.path)
         home = preferences.path_from_text(project.home) if project.home else None
-        work = OpenDocument(project.document, project.view, home, project.home_saved_at)
-        work.history.resetClean()
-        return work
+        open_document = OpenDocument(project.document, project.view, home, project.home_saved_at)
+        open_document.history.resetClean()
+        return open_document
 
 
-def _copy_of(work: OpenDocument) -> Project:
-    home = preferences.path_as_text(work.project_path) if work.project_path else None
-    return Project(work.document, work.view, home, work.saved_at)
+def _copy_of(open_document: OpenDocument) -> Project:
+    home = (
+        preferences.path_as_text(open_document.project_path) if open_document.project_path else None
+    )
+    return Project(open_document.document, open_document.view, home, open_document.saved_at)
 
 
 def _same_copy(one: Project | None, other: Project | None) -> bool:
@@ -90,7 +92,7 @@ class Autosave(QObject):
     ) -> None:
         super().__init__(session)
         self._session, self._watched, self._slot = session, watched, slot
-        self._written = _copy_of(session.work) if slot else None
+        self._written = _copy_of(session.current) if slot else None
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self.update_copy)
         session.committed.connect(self._schedule)
@@ -101,8 +103,8 @@ class Autosave(QObject):
             self._timer.start()
 
     def update_copy(self) -> None:
-        work = self._watched()
-        project = _copy_of(work) if work and work.at_risk else None
+        open_document = self._watched()
+        project = _copy_of(open_document) if open_document and open_document.at_risk else None
         if _same_copy(project, self._written):
             return
         self._written = project

@@ -35,10 +35,10 @@ class Reports:
 
     def _choose(self) -> Job | None:
         session, obstacles = self._session, self._obstacles()
-        work, saved = session.work, session.document.report
+        current, saved = session.current, session.document.report
         job = next(job for job in (usual_job(session.document), *TITLES) if job not in obstacles)
         chosen = dialogs.ask_for_report(self._window, replace(saved, job=job), obstacles)
-        if chosen is None or session.work is not work:
+        if chosen is None or session.current is not current:
             return None
         # A plain report of a fit leaves nothing to save.
         if not (job == "fit" and chosen == replace(saved, job=job)):

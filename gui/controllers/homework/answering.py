@@ -41,7 +41,7 @@ LEAST_PLOT_WIDTH = 480
 class _Sitting:
     hand_in: HandIn
     dealt: Analysis
-    work: OpenDocument
+    open_document: OpenDocument
     noted: Document
     """The work's document when it was last looked at."""
     slot: Slot | None
@@ -57,7 +57,7 @@ class _Sitting:
         return self.hand_in.changed_at != self.saved_at
 
     def attempt(self) -> Attempt:
-        work = Project(self.work.document, self.work.view)
+        work = Project(self.open_document.document, self.open_document.view)
         return Attempt(self.hand_in, self.dealt.document, work)
 
 
@@ -79,7 +79,7 @@ class Answering(QObject):
 
     @property
     def is_on_show(self) -> bool:
-        return self._sitting is not None and self._sitting.work is self._session.work
+        return self._sitting is not None and self._sitting.open_document is self._session.current
 
     def sign_in(self, path: Path, assignment: Assignment) -> None:
         dialog = SignIn(self._window, assignment.paper)
@@ -119,13 +119,13 @@ class Answering(QObject):
             self._session.refused.emit(str(refusal))
             return
         # The draft looks after this work, so nobody is asked to save it as a project.
-        work = OpenDocument(project.document, project.view, scratch=True)
-        self._session.open(work)
+        open_document = OpenDocument(project.document, project.view, scratch=True)
+        self._session.open(open_document)
         self._sitting = _Sitting(
             hand_in,
             resumed.dealt,
-            work,
-            work.document,
+            open_document,
+            open_document.document,
             slot,
             folder,
             resumed.path,
@@ -202,8 +202,8 @@ class Answering(QObject):
     def _follow_work(self) -> None:
         if (sitting := self._sitting) is None or self.panel is None:
             return
-        if sitting.work.document is not sitting.noted:
-            sitting.noted = sitting.work.document
+        if sitting.open_document.document is not sitting.noted:
+            sitting.noted = sitting.open_document.document
             self._change(sitting)
         self.panel.show_strayed(
             not self.is_on_show or answering.has_strayed(sitting.noted, sitting.dealt.document)
@@ -215,10 +215,10 @@ class Answering(QObject):
                 N_("Back to the assignment’s data"), lambda _now: sitting.dealt.document
             )
         elif self._files.may_drop_work():
-            self._session.open(sitting.work)
+            self._session.open(sitting.open_document)
 
     def _show_state(self, sitting: _Sitting) -> None:
-        hand_in, history = sitting.hand_in, sitting.work.history
+        hand_in, history = sitting.hand_in, sitting.open_document.history
         answered = _("Answered: {done} of {count}.").format(
             done=sum(bool(text.strip()) for text in hand_in.answers.values()),
             count=len(hand_in.paper.questions),

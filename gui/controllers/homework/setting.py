@@ -41,7 +41,7 @@ class Setting(QObject):
         )
         self._paper = setting.blank_paper()
         self._rules: tuple[Rule, ...] = ()
-        self._work: OpenDocument | None = None
+        self._open_document: OpenDocument | None = None
         """What the assignment was made from."""
         self._saved: Assignment | None = None
         self.path: Path | None = None
@@ -53,11 +53,11 @@ class Setting(QObject):
 
     @property
     def is_busy(self) -> bool:
-        return self._work is not None
+        return self._open_document is not None
 
     @property
     def is_on_show(self) -> bool:
-        return self._work is self._session.work
+        return self._open_document is self._session.current
 
     @property
     def _unsaved(self) -> bool:
@@ -87,7 +87,7 @@ class Setting(QObject):
             (self._paper, self._rules, self._document), self.path, self._saved = found
             title = self._paper.title or _("Set homework")
             self._session.open(OpenDocument(setting.titled(self._document, title)))
-            self._work = self._session.work
+            self._open_document = self._session.current
             self.edit()
             text = _("Slopewise did not close normally. This is your unsaved work.")
             self._files.told.emit(text, "", None)
@@ -103,7 +103,7 @@ class Setting(QObject):
     def reopen(self, path: Path, assignment: Assignment) -> None:
         if self._files.may_drop_work():
             self._session.open(OpenDocument(assignment.document))
-            self._work = self._session.work
+            self._open_document = self._session.current
             self._note_saved(path, assignment)
             self.edit()
 
@@ -115,12 +115,12 @@ class Setting(QObject):
 
     def edit(self) -> None:
         """Questions outlast the editor, so that the table or the model can be changed between."""
-        work = self._session.work
+        current = self._session.current
         if not (self.is_on_show or self._unsaved):
             self._paper, self._rules = setting.blank_paper(), ()
             self._saved = self.path = None
-        self._work = work
-        prepare = partial(handed_out, work.document)
+        self._open_document = current
+        prepare = partial(handed_out, current.document)
         self._session.tasks.start(_("Fitting…"), prepare, self._show, owner=self)
 
     def _show(self, whole: Analysis) -> None:
@@ -153,7 +153,7 @@ class Setting(QObject):
         editor.open()
 
     def _destinations(self, editor: Editor, title: str) -> tuple[Path, Path] | None:
-        folder = self._session.work.suggested_path(files.TEACHER).parent
+        folder = self._session.current.suggested_path(files.TEACHER).parent
         suggested = (
             self.path or files.copy_paths(folder / (files.file_stem(title) + files.TEACHER))[0]
         )

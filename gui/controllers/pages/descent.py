@@ -70,9 +70,9 @@ class DescentController(QObject):
         losses, going = surface.loss(descent.path), descent.status(surface) is Status.GOING
         if not going:
             page.run.setChecked(False)
-        texts = [format_number(weight, 5) for weight in descent.weights]
+        texts = [format_number(coefficient, 5) for coefficient in descent.coefficients]
         now = listed(texts if len(texts) <= MOST_NAMED else [*texts[:MOST_NAMED], "…"])
-        page.weights.say(f"W = ({now})   L\u00a0=\u00a0{format_number(losses[-1])}")
+        page.coefficients.say(f"W = ({now})   L\u00a0=\u00a0{format_number(losses[-1])}")
         page.status.say(descent.explanation(surface, method, "stable_rate" in board.hidden))
         page.display_controls(method, descent.steps, going)
         page.losses.display(losses, analysis.least_squares.loss)
@@ -86,12 +86,14 @@ class DescentController(QObject):
 
     def _show_line(self, analysis: Analysis, descent: Descent) -> None:
         handles = (
-            handles_of(analysis, descent.weights).T.tolist() if is_plain_line(analysis) else []
+            handles_of(analysis, descent.coefficients).T.tolist() if is_plain_line(analysis) else []
         )
 
         def marks(frame: Frame) -> list[Mark]:
             x, colours = grid_over(frame, curved=not handles), theme.current()
-            line = Line(x, curve_of(analysis, descent.weights, x), colours.pen(colours.yours, 2.8))
+            line = Line(
+                x, curve_of(analysis, descent.coefficients, x), colours.pen(colours.yours, 2.8)
+            )
             faint = colours.pen(colours.yours, 1.4, opacity=0.3)
             trail = [Line(x, curve_of(analysis, w, x), faint) for w in descent.path[-TRAIL:-1]]
             grip = Symbol("handle", colours.yours, 14 * colours.scale, colours.paper)
@@ -133,7 +135,7 @@ class DescentController(QObject):
         surface = LossSurface(self._session.analysis.least_squares)
         place = np.array(self.page.surface.frame().data_at(point))
         terrain = Terrain(surface, self._classroom.board.method.scaled)
-        self._classroom.place_line(terrain.weights_at(place))
+        self._classroom.place_line(terrain.coefficients_at(place))
 
     def _set_method(self, **changes: Any) -> None:
         """A run that has stopped starts again, so that the new method can be tried at once."""

@@ -72,7 +72,7 @@ class MakeDataController(QObject):
     def _enter(self, formula: str) -> None:
         """What was typed stays, to be mended."""
         try:
-            document = adjusted(self._session.work.document, formula=formula)
+            document = adjusted(self._session.current.document, formula=formula)
         except Refusal as refusal:
             self.page.complaint.say(str(refusal))
             if isinstance(refusal, FormulaError):

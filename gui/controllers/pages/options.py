@@ -74,5 +74,5 @@ class OptionsController(QObject):
     def _classify(self) -> None:
         document = self._session.document
         self._choose(
-            self._session.work.switcher.switched(document.spec, document.table, CLASSIFIER)
+            self._session.current.switcher.switched(document.spec, document.table, CLASSIFIER)
         )

@@ -130,7 +130,7 @@ class ShelfLifeController(QObject):
             self._table.edit_cell(*offer.cell)
 
     def _show_setup(self) -> None:
-        if self._session.work.view.tab != "shelf_life":
+        if self._session.current.view.tab != "shelf_life":
             return
         document = self._session.document
         document = document if document.shelf_life.limits else prepared(document)

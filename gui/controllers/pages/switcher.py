@@ -38,14 +38,14 @@ class PageSwitcher(QObject):
 
     def _switch_to_linear(self) -> None:
         session = self._context.session
-        spec = session.work.switcher.switched(
+        spec = session.current.switcher.switched(
             session.document.spec, session.document.table, Linear()
         )
         session.apply(N_("Change model"), lambda document: document.remodelled(spec))
 
     def _follow(self) -> None:
         session = self._context.session
-        entry = PAGES.get(session.work.view.tab, PAGES["fit"])
+        entry = PAGES.get(session.current.view.tab, PAGES["fit"])
         usable = not entry.linear or session.analysis.is_linear
         if not usable:
             self._stand_in.display(_(entry.title), _(session.analysis.kind.title))

@@ -21,16 +21,16 @@ from model.teaching.descent import Status
 from model.teaching.surface import LossSurface
 
 
-def handles_of(analysis: Analysis, weights: Floats) -> Floats:
+def handles_of(analysis: Analysis, coefficients: Floats) -> Floats:
     """x, then y, of the two places at which the line is held."""
     curve = analysis.profile.curve
     x = curve.low + (curve.high - curve.low) * np.array([0.12, 0.88])
-    return np.array([x, your_line.curve_of(analysis, weights, x)])
+    return np.array([x, your_line.curve_of(analysis, coefficients, x)])
 
 
 def follow_handle(context: Context, number: int, y: float) -> None:
     analysis, classroom = context.session.analysis, context.classroom
-    handles = handles_of(analysis, classroom.descent(analysis).weights)
+    handles = handles_of(analysis, classroom.descent(analysis).coefficients)
     handles[1, number] = y
     classroom.place_line(your_line.through(*handles))
 
@@ -50,19 +50,19 @@ class YourLineController(QObject):
         page.reset.clicked.connect(lambda: self._classroom.set(descent=None, reveal_best=False))
         page.simplify.clicked.connect(self._simplify)
         for place, entry in enumerate(page.typed):
-            entry.entered.connect(partial(self._type_weight, place))
+            entry.entered.connect(partial(self._type_coefficient, place))
 
     def _judge(self, analysis: Analysis) -> your_line.Judgement:
         your_line.require_plain_line(analysis)
         board, descent = self._classroom.board, self._classroom.descent(analysis)
         if descent.steps and descent.status(LossSurface(analysis.least_squares)) is Status.DIVERGED:
             self._classroom.place_line(descent.path[0])  # Its handles would be out of reach.
-        weights = self._classroom.descent(analysis).weights
-        return your_line.judge(analysis, weights, board.reveal_best, board.show_absolute)
+        coefficients = self._classroom.descent(analysis).coefficients
+        return your_line.judge(analysis, coefficients, board.reveal_best, board.show_absolute)
 
     def _display(self, judgement: your_line.Judgement) -> None:
         analysis, board = self._session.analysis, self._classroom.board
-        weights, notes = self._classroom.descent(analysis).weights, []
+        coefficients, notes = self._classroom.descent(analysis).coefficients, []
         if analysis.fit.n > MOST_SQUARES:
             text = _(
                 "At most {squares} squares are drawn, and absolute errors use {rows:,} rows. The "
@@ -72,12 +72,12 @@ class YourLineController(QObject):
                 text.format(squares=MOST_SQUARES, rows=len(judgement.x), count=analysis.fit.n)
             )
         texts = (
-            your_line.coefficient_texts(analysis, weights),
-            your_line.line_equation(analysis, weights),
+            your_line.coefficient_texts(analysis, coefficients),
+            your_line.line_equation(analysis, coefficients),
         )
         self.page.display(*texts, judgement, board.reveal_best, board.show_absolute, notes)
-        handles = handles_of(analysis, weights)
-        marks = line_marks(weights, judgement, handles, board.show_absolute)
+        handles = handles_of(analysis, coefficients)
+        marks = line_marks(coefficients, judgement, handles, board.show_absolute)
         self._plot.set_overlay(
             Overlay(lambda _frame: marks, not board.reveal_best, handles.T.tolist(), bare=True)
         )
@@ -89,13 +89,13 @@ class YourLineController(QObject):
         )
         self._plot.set_overlay()
 
-    def _type_weight(self, place: int, text: str) -> None:
-        weights = self._classroom.descent(self._session.analysis).weights.copy()
+    def _type_coefficient(self, place: int, text: str) -> None:
+        coefficients = self._classroom.descent(self._session.analysis).coefficients.copy()
         try:
-            weights[place] = require_number(text, ",")
+            coefficients[place] = require_number(text, ",")
         except Refusal as refusal:
             self._session.refused.emit(str(refusal))
-        self._classroom.place_line(weights)
+        self._classroom.place_line(coefficients)
 
     def _simplify(self) -> None:
         x, y = map(Term.of, self._session.analysis.axes or ())

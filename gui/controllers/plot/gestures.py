@@ -119,7 +119,7 @@ class Gestures(QObject):
     def _move_point(
         self, row: int, axes: tuple[Axis, ...], x: Reach | None, y: Reach | None
     ) -> None:
-        (across, up), start = axes, self._session.work.document
+        (across, up), start = axes, self._session.current.document
         entry = across.entry(*x, {}) if x else {}
         if y and self._trials:
             y = self._unadjusted(self._trials, edits.move_point(start, row, entry), y)

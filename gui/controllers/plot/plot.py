@@ -210,7 +210,7 @@ class PlotController(QObject):
         self._held_for, scales = None, scales_of(analysis, points)
         rescaled = [s.logarithmic for s in scales] != [s.logarithmic for s in plot.scales]
         plot.set_scales(scales)
-        view, turned = session.work.view, framed and (rescaled or not same_axes)
+        view, turned = session.current.view, framed and (rescaled or not same_axes)
         if view.x_range and view.y_range and not turned:
             plot.set_ranges(view.x_range, view.y_range)
         elif turned or not framed:
@@ -265,7 +265,7 @@ class PlotController(QObject):
 
     @property
     def _view(self) -> View:
-        view, overlay = self._session.work.view, self._overlay
+        view, overlay = self._session.current.view, self._overlay
         if overlay and overlay.bare:
             view = replace(view, confidence_band=False, prediction_band=False)
         return replace(view, residuals=False) if overlay and overlay.hides_residuals else view
@@ -286,7 +286,7 @@ class PlotController(QObject):
             if concealed != self.conceals:
                 self.concealed.emit(self.conceals)
             revealed = concealed and overlay is not None  # The axes hold still for that.
-            if not (revealed or self._session.previewing or self._session.work.view.x_range):
+            if not (revealed or self._session.previewing or self._session.current.view.x_range):
                 self.fit_to_data()
             self._draw_fit()
         elif view != self._view:

@@ -63,9 +63,9 @@ class ShapeController(QObject):
         self._show()
 
     def _show(self) -> None:
-        offer, work = self._offer, self._session.work
-        left_to_page = work.document.shelf_life.limits or (offer and offer.conditions)
-        asked_by_page = work.view.tab == "shelf_life" and left_to_page
+        offer, current = self._offer, self._session.current
+        left_to_page = current.document.shelf_life.limits or (offer and offer.conditions)
+        asked_by_page = current.view.tab == "shelf_life" and left_to_page
         if offer is None or offer.message in self._dismissed or asked_by_page:
             self._bar.display("")
         else:

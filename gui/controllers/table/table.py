@@ -47,7 +47,7 @@ class TableController(QObject):
         self._session, self.view = session, view
         self._syncing = False
         self._headings: list[object] = []
-        self._with_results = session.work.view.fitted_columns
+        self._with_results = session.current.view.fitted_columns
         session.replaced.connect(self._start_over)
         session.changed.connect(self.refresh)
         session.view_changed.connect(self._follow_view)
@@ -68,12 +68,12 @@ class TableController(QObject):
             self.view.setFocus()
 
     def _follow_view(self) -> None:
-        if self._session.work.view.fitted_columns != self._with_results:
+        if self._session.current.view.fitted_columns != self._with_results:
             self.refresh()
 
     def refresh(self) -> None:
         session, analysis = self._session, self._session.analysis
-        self._with_results, self._syncing = session.work.view.fitted_columns, True
+        self._with_results, self._syncing = session.current.view.fitted_columns, True
         self.view.cells.display(
             analysis.table, analysis, self._with_results, not session.pending, session.moving_row
         )
@@ -184,7 +184,7 @@ class TableController(QObject):
 
     def _offer_reason(self, ids: Ints) -> None:
         """Nothing waits for it, and only a lab page offers it unasked."""
-        if self._session.work.view.tab in LAB_PAGES:
+        if self._session.current.view.tab in LAB_PAGES:
             ask = partial(self._ask_for_reason, ids)
             self.told.emit(left_out_notes(len(ids))[0], _("Give a reason…"), ask)
 

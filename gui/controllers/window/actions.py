@@ -275,15 +275,15 @@ class Actions(QObject):
             self._actions["prediction_band"].setEnabled(has_errors and has_noise)
 
     def _refresh(self) -> None:
-        actions, work = self._actions, self._session.work
+        actions, current = self._actions, self._session.current
         for name in VIEW_SWITCHES:
-            actions[name].setChecked(getattr(work.view, name))
+            actions[name].setChecked(getattr(current.view, name))
         for name in NEED_ROWS:
             actions[name].setEnabled(len(self._session.selection) > 0)
-        actions["all_rows"].setEnabled(bool(work.document.table.filters))
-        actions["reread"].setEnabled(work.reread is not None)
+        actions["all_rows"].setEnabled(bool(current.document.table.filters))
+        actions["reread"].setEnabled(current.reread is not None)
         guard_answers(self._window.classroom, actions)
-        history = work.history
+        history = current.history
         for name, verb, possible, step in (
             ("undo", _("Undo"), history.canUndo(), history.undoText()),
             ("redo", _("Redo"), history.canRedo(), history.redoText()),

@@ -44,11 +44,11 @@ class ModelChoice(QObject):
     def _switch(self, kind: Kind) -> None:
         session = self._session
         session.settling.emit()
-        has_slider = kind.name in PENALTIES and session.work.view.tab == "sample_again"
+        has_slider = kind.name in PENALTIES and session.current.view.tab == "sample_again"
         if kind.options and not has_slider:
             session.set_view(tab="fit")  # where they are set
         self._choose(
-            session.work.switcher.switched(session.document.spec, session.document.table, kind)
+            session.current.switcher.switched(session.document.spec, session.document.table, kind)
         )
 
     def _choose_y(self, y: Term) -> None:
@@ -60,7 +60,7 @@ class ModelChoice(QObject):
         options = tuple(item for item in spec.options if not OPTIONS[item[0]].belongs_to_y)
         spec = kind.completed(replace(spec.with_y(y), options=options))
         if table.column(y.columns[0]).is_text:
-            spec = self._session.work.switcher.switched(spec, table, CLASSIFIER)
+            spec = self._session.current.switcher.switched(spec, table, CLASSIFIER)
         self._choose(spec)
 
     def _add_term(self, text: str) -> None:

@@ -88,9 +88,9 @@ class PanesController(QObject):
         self.panes.notice.hide()
 
     def _show_source(self) -> None:
-        work = self._session.work
-        self.panes.status.say(work.document.source.summary if work.document.source else "")
-        self.panes.status.reread.setVisible(work.reread is not None)
+        current = self._session.current
+        self.panes.status.say(current.document.source.summary if current.document.source else "")
+        self.panes.status.reread.setVisible(current.reread is not None)
 
     def _follow_tasks(self) -> None:
         """Progress appears only for work that is still running at the first tick."""

@@ -21,9 +21,15 @@ from gui.views.window.panes import Panes
 class WindowController(QObject):
     closed = Signal(object)
 
-    def __init__(self, application: Host, work: OpenDocument, slot: Slot | None = None) -> None:
+    def __init__(
+        self, application: Host, open_document: OpenDocument, slot: Slot | None = None
+    ) -> None:
         super().__init__()
-        self.application, self.view, self.session = application, MainWindow(), Session(work, self)
+        self.application, self.view, self.session = (
+            application,
+            MainWindow(),
+            Session(open_document, self),
+        )
         self.files = Files(self.session, self.view, application.origins)
         self.session.settling.connect(self.view.finish_typing)
         self._autosaves = (
@@ -51,14 +57,14 @@ class WindowController(QObject):
 
     def _guest_work(self) -> OpenDocument | None:
         """That of a lesson or a game."""
-        return self.session.work if self.session.set_aside else None
+        return self.session.current if self.session.set_aside else None
 
     @property
     def is_unused(self) -> bool:
         """Whether it shows only the example that it started with."""
-        work = self.session.work
-        used = work.history.count() or work.project_path or self.files.is_opening
-        return work.example is not None and not (used or self.homework.is_busy)
+        current = self.session.current
+        used = current.history.count() or current.project_path or self.files.is_opening
+        return current.example is not None and not (used or self.homework.is_busy)
 
     def autosave(self) -> None:
         for autosave in self._autosaves:
@@ -100,8 +106,8 @@ class WindowController(QObject):
         self.homework.answering.rebuild()
 
     def _show_title(self) -> None:
-        work = self.session.work
-        self.view.setWindowTitle(f"{work.name}{' *' if work.unsaved else ''} – Slopewise")
+        current = self.session.current
+        self.view.setWindowTitle(f"{current.name}{' *' if current.unsaved else ''} – Slopewise")
 
     def toggle_presentation(self) -> None:
         presenting, others = (

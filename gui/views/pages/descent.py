@@ -26,12 +26,12 @@ class DescentPage(Page):
             (Batch.STOCHASTIC, _("Stochastic")),
         )
         self.batch, self.status = Choice(_("Batch size"), batches), Text()
-        self.weights = Text(colour=theme.current().yours, bold=True)
+        self.coefficients = Text(colour=theme.current().yours, bold=True)
         self.box = LiveBox(
             row(self.back, self.step, self.run, self.reset),
             row(label(_("Learning rate")), self.rate, self.batch, None),
             self.scaled,
-            self.weights,
+            self.coefficients,
             self.status,
             self.losses,
         )
@@ -39,7 +39,7 @@ class DescentPage(Page):
         self.set_picture(TwoViews(self.surface, self.section), Placement.BESIDE, self.box)
 
     def slide_caption(self) -> str:
-        return f"{self.status.text()}   {self.weights.text()}"
+        return f"{self.status.text()}   {self.coefficients.text()}"
 
     def display_controls(self, method: Method, steps: int, going: bool) -> None:
         self.rate.show_value(format_exact(method.rate))

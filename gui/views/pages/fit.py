@@ -24,7 +24,7 @@ from model.support.i18n import _
 class FitResults(NamedTuple):
     document: Document
     profile: Profile
-    weights: Listing
+    coefficients: Listing
     figures: Listing
     answers: list[tuple[Question, Answer]]
     prediction: Row | None
@@ -33,7 +33,10 @@ class FitResults(NamedTuple):
 
 class FitPage(Page):
     def __init__(self) -> None:
-        self.weights, self.figures = ListingView(titled=False), ListingView(titled=False, pairs=2)
+        self.coefficients, self.figures = (
+            ListingView(titled=False),
+            ListingView(titled=False, pairs=2),
+        )
         self.held, self.questions = HeldValues(), QuestionList()
         self.predict_at = Entry(_("x to find y for"), 10)
         self.predict_at.setPlaceholderText("x")
@@ -56,7 +59,7 @@ class FitPage(Page):
         layout.insertSpacing(2, 6)
         layout.setContentsMargins(0, 8, 0, 0)
         self.box = LiveBox(
-            Part("coefficients", self.weights),
+            Part("coefficients", self.coefficients),
             Part("figures", self.figures),
             Part("held", self.held),
             Part("questions", self._asking),
@@ -101,7 +104,7 @@ class FitPage(Page):
 
     def display(self, results: FitResults, y_name: str) -> None:
         document, profile = results.document, results.profile
-        self.weights.display(results.weights)
+        self.coefficients.display(results.coefficients)
         self.figures.display(results.figures)
         self.held.display(profile, results.shows_regions)
         self._asking.setVisible(profile.column is not None and not profile.fit.objection)

@@ -36,13 +36,15 @@ class PenaltyCharts(QWidget):
 
     def display_paths(self, paths: PenaltyPaths) -> None:
         """The weights that last longest get a colour and a name."""
-        colours, names, weights = theme.current(), paths.names(), paths.path.standardised
+        colours, names, coefficients = theme.current(), paths.names(), paths.path.standardised
         x = np.log10(paths.path.strengths)
-        shares = np.abs(weights) / np.maximum(np.abs(weights).max(1, keepdims=True), 1e-300)
+        shares = np.abs(coefficients) / np.maximum(
+            np.abs(coefficients).max(1, keepdims=True), 1e-300
+        )
         order = np.argsort(-shares.sum(0), kind="stable")[:MOST_DRAWN].tolist()
         named = dict(zip(order, colours.groups, strict=False))
         marks: list[Mark] = [
-            Line(x, weights[:, term], colours.pen(named.get(term, colours.left_out), 1.6))
+            Line(x, coefficients[:, term], colours.pen(named.get(term, colours.left_out), 1.6))
             for term in reversed(order)
         ]
         marks.append(Legend([(names[term], named[term]) for term in sorted(named)]))
@@ -52,8 +54,8 @@ class PenaltyCharts(QWidget):
     def _frame_paths(self, path: Path, strength: float) -> None:
         """At the weakest λ weights may be vast, so only those near the present one must show."""
         near = path.strengths >= min(strength / 30, float(np.median(path.strengths)))
-        weights, x = path.standardised[near], np.log10(path.strengths)
-        low, high = padded((min(weights.min(), 0), max(weights.max(), 0)))
+        coefficients, x = path.standardised[near], np.log10(path.strengths)
+        low, high = padded((min(coefficients.min(), 0), max(coefficients.max(), 0)))
         self.paths.set_ranges((x[-1], x[0]), (low, high + (high - low) / 4))
 
     def display_validation(self, choice: PenaltyChoice, classes: bool) -> None:

@@ -131,8 +131,8 @@ class ThreeDPage(Page):
     def __init__(self) -> None:
         self.view, self.note = ThreeDView(), caption()
         self.with_plot = check_box(_("Show the flat plot too, to drag points"))
-        self.weights = ListingView()
-        self.box = LiveBox(self.note, self.with_plot, Part("coefficients", self.weights))
+        self.coefficients = ListingView()
+        self.box = LiveBox(self.note, self.with_plot, Part("coefficients", self.coefficients))
         super().__init__(self.box)
         self.set_picture(self.view, Placement.INSTEAD, self.box)
         self.with_plot.toggled.connect(self._place)

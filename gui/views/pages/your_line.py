@@ -54,14 +54,14 @@ class Bars(QWidget):
 
 
 def line_marks(
-    weights: Floats, judgement: Judgement, handles: Floats, absolute: bool
+    coefficients: Floats, judgement: Judgement, handles: Floats, absolute: bool
 ) -> list[Mark]:
     colours, every = theme.current(), max(-(-len(judgement.x) // MOST_SQUARES), 1)
     x, y = judgement.x[::every], judgement.y[::every]
     legend = [(_("Your line"), colours.yours)]
     marks: list[Mark] = [
-        Squares(x, y, weights[0] + weights[1] * x, colours.yours),
-        Guide(weights[0], weights[1], colours.pen(colours.yours, 2.8)),
+        Squares(x, y, coefficients[0] + coefficients[1] * x, colours.yours),
+        Guide(coefficients[0], coefficients[1], colours.pen(colours.yours, 2.8)),
         Dots(
             handles[0],
             handles[1],
@@ -108,7 +108,7 @@ class YourLinePage(Page):
 
     def display(
         self,
-        weights: list[str],
+        coefficients: list[str],
         equation: str,
         judgement: Judgement,
         revealed: bool,
@@ -117,8 +117,8 @@ class YourLinePage(Page):
     ) -> None:
         colours = theme.current()
         self.equation.say(equation)
-        for entry, weight in zip(self.typed, weights, strict=True):
-            entry.show_value(weight)
+        for entry, coefficient in zip(self.typed, coefficients, strict=True):
+            entry.show_value(coefficient)
         bars = [(_("Your loss"), judgement.loss, 1.5 * judgement.level_loss, colours.yours, False)]
         if revealed:
             bars.append((_("The lowest loss"), judgement.best_loss, bars[0][2], colours.fit, False))

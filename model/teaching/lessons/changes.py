@@ -97,7 +97,7 @@ def as_asked(step: Step, scene: Situation, now: Situation) -> Situation:
     descent = now.descent
     if "line" not in changes or descent is None:
         return asked
-    if len(descent.weights) != len(analysis.least_squares.beta):
+    if len(descent.coefficients) != len(analysis.least_squares.beta):
         return asked
     if not same(asked, now):  # The run was made under other conditions, so it is made again.
         start = Descent.starting_at(descent.path[0])

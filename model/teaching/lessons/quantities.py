@@ -33,9 +33,9 @@ class Situation(NamedTuple):
 
 
 def _your_loss(now: Situation) -> float:
-    if now.descent is None or len(now.descent.weights) != len(now.analysis.least_squares.beta):
+    if now.descent is None or len(now.descent.coefficients) != len(now.analysis.least_squares.beta):
         return math.nan
-    return LossSurface(now.analysis.least_squares).loss(now.descent.weights).item()
+    return LossSurface(now.analysis.least_squares).loss(now.descent.coefficients).item()
 
 
 def _descent_is(status: Status, now: Situation) -> float:
@@ -53,7 +53,7 @@ def _found_x(now: Situation) -> float:
     return next((found.x for answer in answers for found in answer.solutions), math.nan)
 
 
-def _weights(now: Situation) -> list[float]:
+def _slopes(now: Situation) -> list[float]:
     """Without the intercept."""
     first = 1 if now.analysis.document.spec.intercept else 0
     return list(now.analysis.fit.coefficients[first:])
@@ -88,9 +88,9 @@ QUANTITIES: dict[str, Callable[[Situation], float]] = {
     "predictors": lambda now: len(now.analysis.document.spec.predictors),
     "degree": lambda now: now.analysis.document.spec.degree,
     "intercept": _intercept,
-    "slope": lambda now: next(iter(_weights(now)), math.nan),
+    "slope": lambda now: next(iter(_slopes(now)), math.nan),
     "last_weight": lambda now: now.analysis.fit.coefficients[-1],
-    "weights_kept": lambda now: int(np.count_nonzero(_weights(now))),
+    "weights_kept": lambda now: int(np.count_nonzero(_slopes(now))),
     "lambda": lambda now: fitted_strength(now.analysis) or 0,
     "mse": lambda now: now.analysis.least_squares.mse,
     "loss": lambda now: now.analysis.least_squares.loss,

@@ -72,7 +72,7 @@ def staged(scene: Scene, seed: int) -> Situation:
     analysis = Analysis(document)
     if scene.steps_taken:
         guess = first_guess(analysis)
-        if descent is None or len(descent.weights) != len(guess):
+        if descent is None or len(descent.coefficients) != len(guess):
             descent = Descent.starting_at(guess)
         descent = descent.advanced(analysis, method, scene.steps_taken)
     return Situation(analysis, descent, method, game=game)

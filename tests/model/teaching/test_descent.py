@@ -27,7 +27,7 @@ def test_full_batches_arrive_below_the_stable_rate_and_diverge_above(scaled, int
     limit = surface.largest_stable_rate(scaled)
     below = run(analysis, Method(0.98 * limit, scaled=scaled))
     assert below.status(surface) is Status.ARRIVED
-    assert_allclose(below.weights, np.linalg.lstsq(matrix, Y * roots)[0], atol=1e-4)
+    assert_allclose(below.coefficients, np.linalg.lstsq(matrix, Y * roots)[0], atol=1e-4)
     method = Method(1.02 * limit, scaled=scaled)
     above = run(analysis, method)
     assert above.status(surface) is Status.DIVERGED
@@ -40,8 +40,10 @@ def test_a_step_is_the_textbook_one_and_can_be_taken_back():
         run(analysis, Method(0.01, scaled=False), 1),
         LossSurface(analysis.least_squares),
     )
-    assert_allclose(descent.weights, 0.01 * matrix.T @ Y / 24)
-    assert_allclose(surface.loss(descent.weights), np.mean((Y - matrix @ descent.weights) ** 2) / 2)
+    assert_allclose(descent.coefficients, 0.01 * matrix.T @ Y / 24)
+    assert_allclose(
+        surface.loss(descent.coefficients), np.mean((Y - matrix @ descent.coefficients) ** 2) / 2
+    )
     assert descent.back().back().path.tolist() == [[0, 0]]
 
 
@@ -51,7 +53,7 @@ def test_small_batches_get_close_whether_run_or_stepped(batch):
     for analysis in Analysis(drug()), analyse(DATA, xs=["x", "z"], weights="w"):
         descent = run(analysis, method, 600)
         assert (
-            LossSurface(analysis.least_squares).loss(descent.weights)
+            LossSurface(analysis.least_squares).loss(descent.coefficients)
             < 1.02 * analysis.least_squares.loss
         )
         resumed = run(analysis, method, 7).advanced(analysis, method, 9)
