@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from model.files.examples import Text, localised
-from model.files.reading.cells.units import size_of
 from model.refusal import Refusal
 from model.support.i18n import _
 from model.teaching.homework.assignment import Rule
@@ -84,6 +83,8 @@ def _in_signs(typed: str) -> str:
 
 def _names_other_time(typed: str, unit: str) -> bool:
     """Words before the number are the student's name for it, as in d = 2.3."""
+    from model.files.reading.cells.units import size_of  # slow to import
+
     times = {size_of(name).dimension for name in TIME_UNITS}
     sizes = map(size_of, re.findall(r"[^\W\d]+", re.sub(r"^\D*", "", typed)))
     return any(size.dimension in times and size != size_of(unit) for size in sizes)
