@@ -260,4 +260,5 @@ def least_squares(
 
 @functools.lru_cache(maxsize=64)
 def linear_terms(variables: int, intercept: bool = True) -> tuple[Monomial, ...]:
-    return ((),) * intercept + tuple(((index, 1),) for index in range(variables))
+    slopes = tuple(((index, 1),) for index in range(variables))
+    return ((), *slopes) if intercept else slopes

@@ -87,7 +87,7 @@ class ThreeDView(QWidget):
             outward = np.where((np.arange(3) == axis) | (np.arange(3) == 2), 0, edge[0])
             edge[:, axis] = (-0.85, 0.85, 0, 0) if axis < 2 else (-0.9, 0.95, 1.25, 0)
             for text, place, out in zip(
-                (low, high, name), edge, (0.17, 0.17, 0.42 * (axis < 2)), strict=False
+                (low, high, name), edge, (0.17, 0.17, 0.42 if axis < 2 else 0), strict=False
             ):
                 x, y = self._flat(place + outward * out).tolist()
                 half = painter.fontMetrics().horizontalAdvance(text) / 2 + 2
