@@ -25,7 +25,7 @@ from model.support.lazy import lazy
 
 Separation = Literal["complete", "quasi"]
 
-_BLOCK_ROWS = 2 * BLOCK_ROWS
+_BLOCK_ROWS = 4 * BLOCK_ROWS
 _MOST_STEPS = 1000
 _SAMPLE_STEP = 17
 _SETTLED = 1e-20
@@ -43,15 +43,11 @@ class LogisticFit(PulledEstimate):
     """`mean_at`, `error_at` and `predict` are in log odds."""
 
     deviance: float
-    null_deviance: float
     effective_size: float
     """The effective degrees of freedom, counting the intercept."""
     penalty: Penalty | None = None
     separation: Separation | None = None
     """If set, no finite fit exists: the weights give a boundary to draw, and are no estimates."""
-
-    def probability_at(self, functions: Floats) -> Floats:
-        return special.expit(self.mean_at(functions))
 
     def _stiffness(self, fitted: float) -> float:
         return float(special.expit(fitted) * special.expit(-fitted))
@@ -122,10 +118,6 @@ class LogisticProblem:
         margins = (beta @ self.matrix[:-1]) * (2 * self.matrix[-1] - 1)
         losses = np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)
         return 2 * float(losses.sum())
-
-    def _null_deviance(self) -> float:
-        share = float(self.matrix[-1].mean()) if self.basis.layout.intercept else 0.5
-        return 2 * self.n * float(special.entr(share) + special.entr(1 - share))
 
     def linearised(self, beta: Floats) -> tuple[Floats, float]:
         """The factor whose solution is Newton's next beta, and the deviance."""
@@ -202,7 +194,6 @@ class LogisticProblem:
             dof=math.inf,
             compliance=compliance,
             deviance=deviance,
-            null_deviance=self._null_deviance(),
             effective_size=len(beta),
         )
 

@@ -106,7 +106,10 @@ class DescentController(QObject):
         self._plot.set_overlay()
 
     def _set_running(self, running: bool) -> None:
-        self._timer.start() if running else self._timer.stop()
+        if running:
+            self._timer.start()
+        else:
+            self._timer.stop()
         self.page.run.setText(_("Pause") if running else _("Run"))
 
     def _tick(self) -> None:

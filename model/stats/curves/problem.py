@@ -14,7 +14,7 @@ from model.stats.passes import map_blocks
 from model.stats.rank import EPSILON
 from model.support.arrays import Floats, Rows
 
-_BLOCK_ROWS = 12288
+_BLOCK_ROWS = 24576
 """A curve has few columns, so more rows fit in the cache than for a linear model."""
 
 

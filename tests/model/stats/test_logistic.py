@@ -32,8 +32,7 @@ def test_the_fit_is_that_of_statsmodels(n, intercept):
     assert fit.coefficients == pytest.approx(peer.params, rel=1e-10)
     assert fit.standard_errors == pytest.approx(peer.bse, rel=1e-8)
     assert fit.deviance == pytest.approx(-2 * peer.llf, rel=1e-12)
-    assert fit.null_deviance == pytest.approx(-2 * peer.llnull if intercept else n * np.log(4))
-    assert fit.probability_at(fit.basis.evaluate(data.variables)) == pytest.approx(peer.predict())
+    assert 1 / (1 + np.exp(-fit.predict(data.variables))) == pytest.approx(peer.predict())
 
 
 def test_a_cubic_in_calendar_years_loses_nothing():
