@@ -76,6 +76,7 @@ def test_a_recovered_project_whose_file_did_change_says_so(app, application, ans
 
 
 TYPING = """
+import signal
 import sys
 from PySide6.QtCore import QTimer
 from gui import application
@@ -90,6 +91,7 @@ def type_and_wait():
     if sys.argv[1] == "question":
         app.window.view.close()
 
+signal.signal(signal.SIGHUP, signal.SIG_DFL)  # Tests run under nohup inherit it ignored.
 recovery.DELAY_MS = 600_000
 qt = application.QApplication([])
 QTimer.singleShot(0, type_and_wait)
