@@ -160,4 +160,6 @@ def wayland_screen(scale: float = 1) -> Iterator[Screen]:
         places = f"--socket={socket.name}", f"--config={config}", f"--log={folder}/log"
         with running("env", *host.settings, f"XDG_RUNTIME_DIR={folder}", *weston, *places):
             wait_for("Weston", lambda: _give_weston_the_keyboard(host))
+            # Weston's pointer follows by steps from wherever it began; in a corner the two meet.
+            host.run("xdotool", "mousemove", 1000, 580, "sleep", 0.3, "mousemove", 0, 0)
             yield WaylandScreen(host.display, socket)
