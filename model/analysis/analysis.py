@@ -290,7 +290,7 @@ class Analysis:
 
     def row_number(self, row: int) -> int:
         """What the table calls the row with this id."""
-        return int(self.table.order.positions(np.array([row]))[0]) + 1
+        return self.table.order.position(row) + 1
 
     @np.errstate(all="ignore")
     def drag(self, row: int) -> Drag:

@@ -196,7 +196,7 @@ class Checks:
         )
 
     def _number(self, row: int) -> int:
-        return int(self.table.order.positions(np.array([row]))[0]) + 1
+        return self.table.order.position(row) + 1
 
     @lazy
     def _condition_groups(self) -> list[tuple[Column, list[tuple[str, ...]]]]:

@@ -225,6 +225,10 @@ def squared_error_figures(norm: float, n: int) -> tuple[Figure, Figure]:
     )
 
 
+def loss_figure(mse: float) -> Figure:
+    return Figure("loss", _("Loss L(W)"), mse / 2, _("Loss: L(W) = SSE/2n"))
+
+
 def residual_sd_figure(sd: float) -> Figure:
     return Figure("residual_sd", _("Residual standard deviation"), sd, "s = √(SSE/(n − p))")
 

@@ -18,6 +18,11 @@ ALONE = 1 - 1e-9
 """The leverage of a row without which the fit has no unique answer."""
 
 
+def room_left(leverage: Floats) -> Floats:
+    """1 − leverage; NaN for a row that stands alone."""
+    return np.where(leverage < ALONE, 1 - leverage, np.nan)
+
+
 class FTest(NamedTuple):
     extra_ss: float
     extra_dof: int
@@ -98,7 +103,7 @@ class Influence:
 
     @lazy
     def _room(self) -> Floats:
-        return np.where(self.leverage < ALONE, 1 - self.leverage, np.nan)
+        return room_left(self.leverage)
 
     @lazy
     def standardised(self) -> Floats:

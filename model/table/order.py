@@ -31,6 +31,9 @@ class RowOrder:
         inverse = _inverse(self)
         return inverse[np.minimum(ids, len(inverse) - 1)]
 
+    def position(self, row: int) -> int:
+        return int(self.positions(np.array([row]))[0])
+
     def inserted(self, position: int, ids: Ints) -> RowOrder:
         return self._of([*self._cut(0, position), ids, *self._cut(position, len(self))])
 

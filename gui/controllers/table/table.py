@@ -140,7 +140,7 @@ class TableController(QObject):
 
     def edit_cell(self, row: int, key: int) -> None:
         table = self._session.document.table
-        position = int(table.order.positions(np.array([row]))[0])
+        position = table.order.position(row)
         index = self.view.cells.index(position, table.columns.index(table.column(key)))
         self.view.setFocus()
         self.view.setCurrentIndex(index)

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
     QModelIndex,
@@ -66,7 +65,7 @@ class TableModel(QAbstractTableModel):
             self._note_model(analysis)
         rows, columns = len(table) + self._editable, len(table.columns) + 2 * results
         if moving is not None and not results:
-            position = int(table.order.positions(np.array([moving]))[0])
+            position = table.order.position(moving)
             self.dataChanged.emit(self.index(position, 0), self.index(position, columns - 1))
             return
         self._resize(rows, columns)

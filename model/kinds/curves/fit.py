@@ -15,6 +15,7 @@ from model.kinds.fitted import (
     Figure,
     Fitted,
     Mover,
+    loss_figure,
     r2_figure,
     residual_sd_figure,
     squared_error_figures,
@@ -150,9 +151,8 @@ class CurveFit(Fitted):
     def figures(self) -> list[Figure]:
         norm = self.solution.residual_norm
         mse, rmse = squared_error_figures(norm, self.n)
-        loss = Figure("loss", _("Loss L(W)"), mse.value / 2, _("Loss: L(W) = SSE/2n"))
         r2 = 1 - (norm / self.total) ** 2 if self.total and not self.provisional else math.nan
-        return [mse, loss, rmse, r2_figure(r2, intercept=True)]
+        return [mse, loss_figure(mse.value), rmse, r2_figure(r2, intercept=True)]
 
     def further_figures(self) -> list[Figure]:
         return [residual_sd_figure(self.solution.residual_sd)]

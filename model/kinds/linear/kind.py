@@ -13,6 +13,7 @@ from model.kinds.fitted import (
     Figure,
     Fitted,
     Mover,
+    loss_figure,
     r2_figure,
     residual_sd_figure,
     squared_error_figures,
@@ -60,8 +61,7 @@ class LinearFit(TermsFit[Fit]):
     def figures(self) -> list[Figure]:
         fit = self.solution
         mse, rmse = squared_error_figures(fit.residual_norm * fit.y_scale, fit.n)
-        loss = Figure("loss", _("Loss L(W)"), fit.loss, _("Loss: L(W) = SSE/2n"))
-        return [mse, loss, rmse, r2_figure(fit.r2, fit.intercept)]
+        return [mse, loss_figure(mse.value), rmse, r2_figure(fit.r2, fit.intercept)]
 
     def further_figures(self) -> list[Figure]:
         fit = self.solution

@@ -10,7 +10,7 @@ from scipy import special
 
 from model.stats.checks.base import Checks, Finding, Likelihood, Scatter, lever_findings
 from model.stats.checks.squares import Bends
-from model.stats.influence import ALONE, Influence
+from model.stats.influence import Influence, room_left
 from model.stats.logistic import LogisticFit
 from model.stats.patterns import CURVE_ALARM
 from model.support.arrays import Floats
@@ -50,7 +50,7 @@ class ClassChecks(Checks):
 
     @lazy
     def _room(self) -> Floats:
-        return np.where(self.leverage < ALONE, 1 - self.leverage, np.nan)
+        return room_left(self.leverage)
 
     def _calibration(self) -> Scatter:
         """Rows of equal probability stay together, so that their order cannot matter."""

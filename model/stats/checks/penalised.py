@@ -10,7 +10,7 @@ from scipy import special
 
 from model.stats.checks.base import Checks, Finding, Scatter, lever_findings, quantile_scatter
 from model.stats.factor import blocks
-from model.stats.influence import ALONE, Influence
+from model.stats.influence import Influence, room_left
 from model.stats.outliers import find_outliers, resolution_of
 from model.stats.patterns import OUTLIER_ALARM
 from model.stats.penalised import PenalisedFit, mean_squares
@@ -38,7 +38,7 @@ class PenalisedChecks(Checks):
 
     @lazy
     def _room(self) -> Floats:
-        return np.where(self.leverage < ALONE, 1 - self.leverage, np.nan)
+        return room_left(self.leverage)
 
     @lazy
     def _standardised(self) -> Floats:
