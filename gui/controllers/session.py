@@ -254,7 +254,7 @@ class Session(QObject):
         self.tasks.abandon(self)
         self.analysis, self.pending = analysis, not analysis.is_quick
         if self.pending:
-            self._fit_later(_("Fitting…"), analysis.solved)
+            self._fit_later(_("Fitting…"), analysis.with_figures)
         elif not self.previewing and not analysis.is_finished:
             self._fit_later(_("Refining…"), analysis.finished)
 

@@ -139,6 +139,13 @@ class Analysis:
                 self._outcome, self._earlier = fit.at_threshold(self.document.threshold), None
         return self
 
+    @np.errstate(all="ignore")
+    def with_figures(self) -> Analysis:
+        """`solved`, with the figures computed too, since some (such as the AUC) read every row."""
+        if not self.problem:
+            self.fit.figures(), self.fit.further_figures()
+        return self
+
     def given_up(self) -> Analysis:
         """An analysis of the same document, marked as cancelled.
 

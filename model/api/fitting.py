@@ -39,18 +39,23 @@ def _plain_fit(data: Observations, intercept: bool, terms: list[str]) -> Fit:
     return least_squares(linear_terms(len(data[0]), intercept), data, terms.copy)
 
 
+def _plain_figures(found: Fit) -> dict[str, float]:
+    keys = "mse", "loss", "rmse", "residual_sd", "r2"
+    return {key: getattr(found, key) for key in keys} | {"r": found.correlation}
+
+
 def _fingerprint(found: Fit) -> bytes:
     return np.hstack((found.coefficients, found.standard_errors, found.mse)).tobytes()
 
 
 def _analysis_of_plain_fit(
-    data: Observations, intercept: bool, names: list[str], y_name: str, level: float, fitted: bytes
+    data: Observations, intercept: bool, names: list[str], y_name: str, level: float, found: Fit
 ) -> Analysis:
     """`data` may still be the caller's own memory, so it must give the same fit as it did."""
     from model.analysis.from_arrays import Arrays, analyse_arrays  # slow to import
 
     with suppress(Refusal):
-        if _fingerprint(_plain_fit(data, intercept, ["1", *names])) == fitted:
+        if _fingerprint(_plain_fit(data, intercept, ["1", *names])) == _fingerprint(found):
             columns, y, weights = data
             given = by_column(columns.T), y, weights, None, None
             arrays = Arrays(*given, names, intercept, None, {}, {}, None, level, y_name)
@@ -168,20 +173,14 @@ def fit(
         # Checked only now, because a fit that succeeds has shown every value to be finite.
         require_finite(columns, response)
         raise
-    fitted = _fingerprint(found)
     return Result(
         found.coefficients,
         found.standard_errors,
-        found.mse,
-        found.loss,
-        found.rmse,
-        found.residual_sd,
-        found.r2,
         found.n,
         found.predict,
         width,
         labels,
-        partial(_analysis_of_plain_fit, data, intercept, names, y_name, level, fitted),
+        partial(_analysis_of_plain_fit, data, intercept, names, y_name, level, found),
         ["1", *names][not intercept :],
-        r=found.correlation,
+        partial(_plain_figures, found),
     )

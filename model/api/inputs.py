@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,9 +11,6 @@ from model.refusal import Refusal
 from model.stats.passes import map_blocks
 from model.support.arrays import Floats, Ints
 from model.support.i18n import _
-
-if TYPE_CHECKING:
-    pass
 
 
 def as_numbers(values: ArrayLike) -> Floats:

@@ -6,7 +6,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -41,6 +41,16 @@ class _Shown(ABC):
         return self._brief()._repr_html_()
 
 
+class _Figure:
+    """A figure of a `Result`, looked up under its JSON name when it is first wanted."""
+
+    def __init__(self, key: str) -> None:
+        self._key = key
+
+    def __get__(self, result: Result | None, _owner: type) -> float:
+        return math.nan if result is None else result._figures.get(self._key, math.nan)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Result(_Shown):
     """The result of `fit`. A statistic that the model does not have is NaN."""
@@ -48,12 +58,6 @@ class Result(_Shown):
     coefficients: Floats
     """The coefficients, with the intercept first; for a curve, its parameters."""
     standard_errors: Floats
-    mse: float
-    loss: float
-    rmse: float
-    residual_sd: float
-    r2: float
-    """R², which is uncentred if there is no intercept."""
     n: int
     _mean: Callable[[Floats], Floats]
     """The fitted mean, as a function of an array with one row for each predictor."""
@@ -61,13 +65,7 @@ class Result(_Shown):
     _labels: list[Hashable] | None
     _analyse: Callable[[], Analysis]
     _terms: list[str]
-    deviance: float = math.nan
-    null_deviance: float = math.nan
-    dispersion: float = math.nan
-    error_rate: float = math.nan
-    auc: float = math.nan
-    precision: float = math.nan
-    recall: float = math.nan
+    _compute_figures: Callable[[], Mapping[str, float]]
     odds_ratios: Floats | None = None
     """exp(W), for a logistic fit."""
     odds_ratio_ci: Floats | None = None
@@ -75,14 +73,33 @@ class Result(_Shown):
     rate_ratios: Floats | None = None
     """exp(W), for a Poisson fit."""
     rate_ratio_ci: Floats | None = None
-    penalty: float = math.nan
-    """λ, as given or as cross-validation chose it."""
-    chi2: float = math.nan
-    chi2_p: float = math.nan
-    r: float = math.nan
-    """Pearson's correlation, for a least-squares line in one x."""
     derived: Mapping[str, float] = field(default_factory=dict)
     """Quantities derived from a curve's parameters, such as its half-life, by JSON name."""
+
+    mse = _Figure("mse")
+    loss = _Figure("loss")
+    rmse = _Figure("rmse")
+    residual_sd = _Figure("residual_sd")
+    r = _Figure("r")
+    """Pearson's correlation, for a least-squares line in one x."""
+    r2 = _Figure("r2")
+    """R², which is uncentred if there is no intercept."""
+    chi2 = _Figure("chi2")
+    chi2_p = _Figure("chi2_p")
+    deviance = _Figure("deviance")
+    null_deviance = _Figure("null_deviance")
+    dispersion = _Figure("dispersion")
+    error_rate = _Figure("error_rate")
+    auc = _Figure("auc")
+    precision = _Figure("precision")
+    recall = _Figure("recall")
+    penalty = _Figure("lambda")
+    """λ, as given or as cross-validation chose it."""
+
+    @lazy
+    @np.errstate(all="ignore")
+    def _figures(self) -> Mapping[str, float]:
+        return self._compute_figures()
 
     def predict(self, X: ArrayLike) -> Floats:
         """ŷ for each row of `X`; for a logistic fit, the probability of the class that counts as 1.
@@ -224,13 +241,10 @@ def result_of(
     width: int,
     labels: list[Hashable] | None,
 ) -> Result:
-    figures = {f.key: f.value for f in (*fitted.figures(), *fitted.further_figures())}
-    figures["penalty"] = figures.get("lambda", math.nan)
-    names = "mse", "loss", "rmse", "residual_sd", "r", "r2", "deviance", "error_rate", "penalty"
-    more = "chi2", "chi2_p", "auc", "precision", "recall", "null_deviance", "dispersion"
     errors = fitted.standard_errors
-    own: dict[str, Any] = {name: figures.get(name, math.nan) for name in (*names, *more)}
-    own |= fitted.ratios(level)
+
+    def figures() -> dict[str, float]:
+        return {each.key: each.value for each in (*fitted.figures(), *fitted.further_figures())}
 
     def mean(columns: Floats) -> Floats:
         return fitted.scale.measured(fitted.mean(dict(enumerate(columns)), columns.shape[1]))
@@ -245,5 +259,6 @@ def result_of(
         _analyse=analyse,
         _terms=fitted.names(),
         derived={figure.key: figure.value for figure in fitted.derived()},
-        **own,
+        _compute_figures=figures,
+        **fitted.ratios(level),
     )

@@ -47,7 +47,7 @@ class RowValues(NamedTuple):
     def where(self, kept: Mask) -> RowValues:
         return self if kept.all() else self.at(np.flatnonzero(kept))
 
-    def at(self, at: Ints) -> RowValues:
+    def at(self, at: slice | Ints) -> RowValues:
         return RowValues(
             self.ids[at],
             {key: values[at] for key, values in self.values.items()},

@@ -22,7 +22,7 @@ Solution = TypeVar("Solution", bound=LinearEstimate, covariant=True)
 
 def residual_norm(training: Training, solution: LinearEstimate) -> float:
     """The root of the residual sum of squares, √Σw·e²."""
-    parts = map(training.observations.part, blocks(solution.n, 1 << 15))
+    parts = map(training.part, blocks(solution.n, 1 << 15))
     return math.hypot(
         *(weighted_norm(p.y - solution.predict(p.variables), p.weights) for p in parts)
     )

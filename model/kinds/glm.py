@@ -170,18 +170,18 @@ class Glm(Kind):
             raise Refusal(message.format(kind=_(self.title)))
         self.check_rows(reader)
         rows, penalty, choice = Training.of(reader), None, None
-        family, terms, data = self.family_for(reader), rows.design.terms, rows.observations
+        family, terms = self.family_for(reader), rows.design.terms
         given = [kind for kind in PENALTIES if reader.spec.option(kind, "") != ""]
         if len(given) > 1:
             raise Refusal(_("Choose either ridge or lasso."))
         for kind in given:
             strength = reader.spec.option(kind, CROSS_VALIDATED)
             if strength == CROSS_VALIDATED:
-                choice = cross_validate_glm(family, terms, data, kind)
+                choice = cross_validate_glm(family, terms, rows.observations, kind)
                 strength = choice.best
             penalty = Penalty(kind, float(strength))
         try:
-            solution = glm(family, terms, data, rows.names, penalty=penalty)
+            solution = glm(family, terms, rows, rows.names, penalty=penalty)
         except NoOptimum:
             _refuse_a_group_of_zeros(rows)
             raise

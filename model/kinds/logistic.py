@@ -32,6 +32,7 @@ from model.stats.glm import GlmEstimate
 from model.stats.passes import map_blocks
 from model.stats.penalty_choice import PenaltyChoice
 from model.support.i18n import N_, _
+from model.support.lazy import lazy
 from model.table import Column, Table
 from model.table.column import spellings_of
 
@@ -132,22 +133,39 @@ def classes_of(table: Table, spec: ModelSpec) -> Classes:
     raise Refusal(message.format(name=positive, first=labels[0], second=labels[1]))
 
 
+@dataclass(frozen=True, eq=False)
+class _RankedRows:
+    """The training rows by their log odds, sorted on first use and kept for every threshold."""
+
+    rows: Training
+    solution: GlmEstimate
+
+    @lazy
+    def ranking(self) -> Ranking:
+        rows, predict = self.rows, self.solution.predict
+        parts = map_blocks(lambda at: predict(rows.part(at).variables), len(rows.y), 1 << 14)
+        return Ranking.of(np.concatenate(parts), rows.y, rows.weights)
+
+    @lazy
+    def auc(self) -> float:
+        return self.ranking.area()
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LogisticFit(GlmFit):
     """A logistic fit, whose `mean` is in log odds."""
 
     script = "logistic"
 
-    ranking: Ranking
-    auc: float
+    ranked: _RankedRows
     threshold: float = USUAL_THRESHOLD
 
     def at_threshold(self, threshold: float) -> Self:
         return self if threshold == self.threshold else replace(self, threshold=threshold)
 
     def further_figures(self) -> list[Figure]:
-        confusion = self.ranking.confusion(self.threshold)
-        rates = map(self._if_settled, (confusion.precision, confusion.recall, self.auc))
+        confusion = self.ranked.ranking.confusion(self.threshold)
+        rates = map(self._if_settled, (confusion.precision, confusion.recall, self.ranked.auc))
         names = ("precision", _("Precision")), ("recall", _("Recall")), ("auc", "AUC")
         tips = (
             _("The share of the predicted positives that are right"),
@@ -184,7 +202,11 @@ class ClassFit(LogisticFit):
 
     def _main_figures(self) -> list[Figure]:
         deviance = self._if_settled(self.solution.deviance)
-        rate = math.nan if self.provisional else self.ranking.confusion(self.threshold).error_rate
+        rate = (
+            math.nan
+            if self.provisional
+            else self.ranked.ranking.confusion(self.threshold).error_rate
+        )
         tip = _("The share of the rows on the wrong side of the threshold")
         return [
             Figure("error_rate", _("Error rate"), rate, tip),
@@ -282,10 +304,5 @@ class Logistic(Glm):
     def _fitted(
         self, rows: Training, solution: GlmEstimate, choice: PenaltyChoice | None
     ) -> Fitted:
-        data = rows.observations
-        parts = map_blocks(
-            lambda at: solution.predict(data.part(at).variables), solution.n, 1 << 14
-        )
-        ranking = Ranking.of(np.concatenate(parts), data.y, data.weights)
         fit_type = ClassFit if rows.reader.classes else TrialsFit
-        return fit_type.of(rows, solution, choice=choice, ranking=ranking, auc=ranking.area())
+        return fit_type.of(rows, solution, choice=choice, ranked=_RankedRows(rows, solution))

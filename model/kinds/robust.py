@@ -57,7 +57,7 @@ class Huber(Kind):
 
     def fit(self, reader: RowReader, earlier: Fitted | None) -> Fitted:
         rows = Training.of(reader)
-        solution = huber.huber(rows.design.terms, rows.observations, rows.names)
+        solution = huber.huber(rows.design.terms, rows, rows.names)
         return HuberFit.of(rows, solution, norm=residual_norm(rows, solution))
 
 
@@ -86,5 +86,5 @@ class Absolute(Kind):
 
     def fit(self, reader: RowReader, earlier: Fitted | None) -> Fitted:
         rows = Training.of(reader)
-        solution = absolute.least_absolute(rows.design.terms, rows.observations, rows.names)
+        solution = absolute.least_absolute(rows.design.terms, rows, rows.names)
         return AbsoluteFit.of(rows, solution, norm=residual_norm(rows, solution))

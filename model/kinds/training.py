@@ -13,6 +13,7 @@ from model.kinds.fitted import Extent
 from model.refusal import Refusal
 from model.stats.basis import Observations
 from model.stats.rank import Undetermined
+from model.support.arrays import Floats, Ints
 from model.support.i18n import _
 from model.support.lazy import lazy
 
@@ -27,6 +28,8 @@ def no_rows(reader: RowReader) -> Undetermined:
 
 @dataclass(frozen=True, eq=False)
 class Training:
+    """The rows that a model is fitted to. It serves solvers as an `ObservationSource`."""
+
     reader: RowReader
     rows: RowValues
     """The rows in the order of their ids, so that sorting the table changes nothing."""
@@ -65,6 +68,17 @@ class Training:
     @lazy
     def observations(self) -> Observations:
         return self.design.observations(self.rows)
+
+    @property
+    def y(self) -> Floats:
+        return self.rows.y
+
+    @property
+    def weights(self) -> Floats | None:
+        return self.rows.weights
+
+    def part(self, index: slice | Ints) -> Observations:
+        return self.design.observations(self.rows.at(index))
 
     def names(self) -> list[str]:
         return self.design.names(self.reader.table)

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import lapack
 
-from model.stats.basis import Monomial, Observations
+from model.stats.basis import Monomial, ObservationSource
 from model.stats.estimate import Names, PulledEstimate, coefficients_of, names_or_default
 from model.stats.factor import BLOCK_ROWS, one_blas_thread
 from model.stats.interior import least_residuals
@@ -151,7 +151,7 @@ def _first_vertex(matrix: Floats, plain: Fit) -> Ints:
 
 @np.errstate(all="ignore")
 def least_absolute(
-    terms: tuple[Monomial, ...], data: Observations, names: Names | None = None
+    terms: tuple[Monomial, ...], data: ObservationSource, names: Names | None = None
 ) -> AbsoluteFit:
     """Minimises Σ√w·|e|, where the row weights w are inverse variances."""
     count = len(data.y)

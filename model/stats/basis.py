@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +30,16 @@ class Observations(NamedTuple):
     def part(self, index: slice | Ints) -> Observations:
         weights = None if self.weights is None else self.weights[index]
         return Observations(self.variables[:, index], self.y[index], weights)
+
+
+class ObservationSource(Protocol):
+    """Observations that are read a block at a time, so that they need never exist as a whole."""
+
+    @property
+    def y(self) -> Floats: ...
+    @property
+    def weights(self) -> Floats | None: ...
+    def part(self, index: slice | Ints) -> Observations: ...
 
 
 def _divisors(term: Monomial) -> Iterator[Monomial]:

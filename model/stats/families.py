@@ -36,6 +36,12 @@ LOGIT = Link(
 )
 
 
+@np.errstate(all="ignore")
+def _divergence(y: Floats, mean: Floats) -> Floats:
+    """y·log(y/μ) − y + μ, with 0·log 0 = 0. `special.kl_div` is several times as slow."""
+    return np.maximum(y * np.log(np.fmax(y / mean, 1e-300)) - y + mean, 0)
+
+
 class Family(ABC):
     name: str
     link: Link
@@ -94,7 +100,7 @@ class Poisson(Family):
         return mean
 
     def deviance(self, y: Floats, mean: Floats) -> Floats:
-        return np.maximum(2 * special.kl_div(y, mean), 0)
+        return 2 * _divergence(y, mean)
 
     def log_likelihood(self, y: Floats, mean: Floats, weights: Floats) -> Floats:
         return np.asarray(special.xlogy(y, mean) - mean - special.gammaln(y + 1))
@@ -109,7 +115,7 @@ class Binomial(Family):
         return mean * (1 - mean)
 
     def deviance(self, y: Floats, mean: Floats) -> Floats:
-        return np.asarray(2 * (special.kl_div(y, mean) + special.kl_div(1 - y, 1 - mean)).clip(0))
+        return 2 * (_divergence(y, mean) + _divergence(1 - y, 1 - mean))
 
     def log_likelihood(self, y: Floats, mean: Floats, weights: Floats) -> Floats:
         hits, misses = weights * y, weights * (1 - y)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from model.refusal import Refusal
-from model.stats.basis import Basis, Monomial, Observations
+from model.stats.basis import Basis, Monomial, ObservationSource
 from model.stats.estimate import Names, PulledEstimate, coefficients_of, names_or_default
 from model.stats.factor import BLOCK_ROWS, merge, one_blas_thread
 from model.stats.families import BERNOULLI, Family
@@ -99,7 +99,7 @@ class GlmProblem:
 
     @classmethod
     @np.errstate(all="ignore")
-    def of(cls, family: Family, terms: tuple[Monomial, ...], data: Observations) -> GlmProblem:
+    def of(cls, family: Family, terms: tuple[Monomial, ...], data: ObservationSource) -> GlmProblem:
         if not len(data.y):
             require_rows(0, len(terms))
         if data.y.max() <= family.low or data.y.min() >= family.high:
@@ -108,11 +108,10 @@ class GlmProblem:
                     _("Every row is of the same class. Add rows of the other class.")
                 )
             raise Undetermined(_("Every count is 0, so there is no rate to fit."))
-        unweighted = data._replace(weights=None)
-        basis = basis_for(terms, unweighted)
+        basis = basis_for(terms, data)
         centres, scales = np.append(basis.centres[:-1], 0), np.append(basis.scales[:-1], 1)
-        basis = replace(basis, centres=centres, scales=scales)
-        return cls(family, basis, matrix_of(basis, unweighted), data.weights)
+        basis = replace(basis, centres=centres, scales=scales, least_weight=None)
+        return cls(family, basis, matrix_of(basis, data, weighted=False), data.weights)
 
     def part(self, rows: slice | Ints) -> GlmProblem:
         matrix = self.matrix[:, rows] if isinstance(rows, slice) else self.matrix.take(rows, axis=1)
@@ -349,7 +348,7 @@ class GlmProblem:
 def glm(
     family: Family,
     terms: tuple[Monomial, ...],
-    data: Observations,
+    data: ObservationSource,
     names: Names | None = None,
     *,
     penalty: Penalty | None = None,

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from model.refusal import Refusal
-from model.stats.basis import Monomial, Observations
+from model.stats.basis import Monomial, ObservationSource
 from model.stats.estimate import Names, PulledEstimate, coefficients_of, names_or_default
 from model.stats.factor import one_blas_thread
 from model.stats.least_squares import Fit, solve
@@ -121,7 +121,9 @@ def _spread(state: _Residuals, size: int) -> float:
 
 
 @np.errstate(all="ignore")
-def huber(terms: tuple[Monomial, ...], data: Observations, names: Names | None = None) -> HuberFit:
+def huber(
+    terms: tuple[Monomial, ...], data: ObservationSource, names: Names | None = None
+) -> HuberFit:
     """Row weights are inverse variances: the residuals that are judged are √w·e."""
     count, size = len(data.y), len(terms)
     require_rows(count, size)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.linalg import lapack
 
-from model.stats.basis import Basis, Monomial, Observations
+from model.stats.basis import Basis, Monomial, ObservationSource
 from model.stats.factor import merge, sample_step, triangulate
 from model.stats.passes import map_blocks
 from model.support.arrays import Floats
@@ -15,7 +15,7 @@ _WORST_CONDITION = 100
 _LEAST_UNEXPLAINED = 1e-3
 
 
-def basis_for(terms: tuple[Monomial, ...], data: Observations) -> Basis:
+def basis_for(terms: tuple[Monomial, ...], data: ObservationSource) -> Basis:
     """A basis with y centred on its median, so that an outlier costs the other rows no digits."""
     sample = data.part(slice(None, None, sample_step(len(data.y))))
     basis = Basis.suited_to(terms, sample)
@@ -25,10 +25,15 @@ def basis_for(terms: tuple[Monomial, ...], data: Observations) -> Basis:
     return replace(basis, centres=np.append(basis.centres[:-1], median))
 
 
-def matrix_of(basis: Basis, data: Observations) -> Floats:
+def matrix_of(basis: Basis, data: ObservationSource, weighted: bool = True) -> Floats:
     """`Basis.matrix`, a block at a time."""
     matrix = np.empty((len(basis) + 1, len(data.y)))
-    map_blocks(lambda rows: basis.matrix(data.part(rows), matrix[:, rows]), len(data.y), 1 << 14)
+
+    def fill(rows: slice) -> None:
+        part = data.part(rows)
+        basis.matrix(part if weighted else part._replace(weights=None), matrix[:, rows])
+
+    map_blocks(fill, len(data.y), 1 << 13)
     return matrix
 
 

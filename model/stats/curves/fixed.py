@@ -46,11 +46,13 @@ class FixedForm(TypedForm):
         return np.log(free, out=free, where=self._is_log)
 
     def publish(self, theta: Floats) -> tuple[Floats, Floats]:
-        free = np.exp(theta, out=theta.copy(), where=self._is_log)
-        parameters = np.array([self.fixed.get(name, 0.0) for name in self.names], np.float64)
-        derivatives = np.zeros((len(parameters), len(theta)))
-        parameters[self._places] = free
-        derivatives[self._places] = np.diag(np.where(self._is_log, free, 1.0))
+        parameters = np.zeros((len(self.names), *theta.shape[1:]))
+        derivatives = np.zeros((len(self.names), *theta.shape))
+        for name, value in self.fixed.items():
+            parameters[self.names.index(name)] = value
+        for entry, (place, is_log) in enumerate(zip(self._places, self._is_log, strict=True)):
+            parameters[place] = np.exp(theta[entry]) if is_log else theta[entry]
+            derivatives[place, entry] = parameters[place] if is_log else 1
         return parameters, derivatives
 
 

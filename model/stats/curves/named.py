@@ -43,6 +43,15 @@ def _positive_range(x: Floats) -> tuple[float, float]:
     return math.log(low), math.log(x.max())
 
 
+def _matrix(theta: Floats, *rows: Sequence[Floats | float]) -> Floats:
+    """A square matrix from its entries. A theta with a column for each group adds that axis."""
+    matrix = np.empty((len(theta), *theta.shape))
+    for i, row in enumerate(rows):
+        for j, entry in enumerate(row):
+            matrix[i, j] = entry
+    return matrix
+
+
 def falls_along(x: Floats, y: Floats) -> bool:
     return bool(y[np.argsort(x)] @ np.linspace(-1, 1, len(y)) < 0)
 
@@ -73,7 +82,8 @@ class NamedCurve(Form):
     takes_doses: ClassVar[bool] = False
     """Whether x is a dose, which a table may hold as its logarithm."""
     stacks: ClassVar[bool] = True
-    """Whether one grid serves many groups, which it does not if `grid_for` adds to it."""
+    """Whether many groups can be fitted at once, which they cannot if `grid_for` depends on the
+    rows. If so, `tangent` and `publish` must also take a theta with a column for each group."""
     _anchor = 0.0
     """The x, as `_scale` transforms it, at which the first parameter is the curve's value."""
     _stride = 2.0
@@ -154,10 +164,10 @@ class _Growth(NamedCurve):
         level, rate = theta[0], theta[1] / self._unit
         distance = self._origin - self._anchor
         back = np.exp(-rate * distance)
-        back = back if back > 1e-300 else np.nan
+        back = np.where(back > 1e-300, back, np.nan)
         a = level * back
-        derivatives = [[back, -a * (distance / self._unit)], [0, 1 / self._unit]]
-        return np.array([a, rate]), np.array(derivatives)
+        derivatives = [back, -a * (distance / self._unit)], [0, 1 / self._unit]
+        return np.array([a, rate]), _matrix(theta, *derivatives)
 
 
 @_listed
@@ -216,7 +226,7 @@ class Decay(NamedCurve):
     def publish(self, theta: Floats) -> tuple[Floats, Floats]:
         start, by_theta = self.tangent(self.inputs({"x": np.array(self._anchor)}), theta)
         k = np.exp(theta[2]) / self._unit
-        return np.array([start, theta[1], k]), np.array([by_theta, [0, 1, 0], [0, 0, k]])
+        return np.array([start, theta[1], k]), _matrix(theta, by_theta, [0, 1, 0], [0, 0, k])
 
 
 @_listed
@@ -279,7 +289,7 @@ class MichaelisMenten(NamedCurve):
 
     def publish(self, theta: Floats) -> tuple[Floats, Floats]:
         half = np.exp(theta[1]) * self._unit
-        return np.array([theta[0], half]), np.diag([1, half])
+        return np.array([theta[0], half]), _matrix(theta, [1, 0], [0, half])
 
 
 @_listed
@@ -334,8 +344,8 @@ class FourParameterLogistic(NamedCurve):
 
     def publish(self, theta: Floats) -> tuple[Floats, Floats]:
         b, c = np.exp(theta[2]) / self._unit, np.exp(self._origin + self._unit * theta[3])
-        derivatives = [[1, 0, 0, 0], [0, 0, b, 0], [0, 0, 0, c * self._unit], [0, 1, 0, 0]]
-        return np.array([theta[0], b, c, theta[1]]), np.array(derivatives)
+        derivatives = [1, 0, 0, 0], [0, 0, b, 0], [0, 0, 0, c * self._unit], [0, 1, 0, 0]
+        return np.array([theta[0], b, c, theta[1]]), _matrix(theta, *derivatives)
 
 
 @_listed
@@ -379,10 +389,9 @@ class FiveParameterLogistic(FourParameterLogistic):
         return slope
 
     def publish(self, theta: Floats) -> tuple[Floats, Floats]:
-        (symmetric, derivatives), g = super().publish(theta), np.exp(theta[4])
-        derivatives = np.pad(derivatives, (0, 1))
-        derivatives[4, 4] = g
-        return np.append(symmetric, g), derivatives
+        (symmetric, derivatives), g = super().publish(theta[:4]), np.exp(theta[4])
+        rows = ([*row, 0] for row in derivatives)
+        return np.array([*symmetric, g]), _matrix(theta, *rows, [0, 0, 0, 0, g])
 
 
 @_listed
@@ -420,8 +429,9 @@ class LogisticGrowth(NamedCurve):
         return -self.tangent(self.inputs(values), theta)[1][2] / self._unit
 
     def publish(self, theta: Floats) -> tuple[Floats, Floats]:
-        units = np.array([1, 1 / self._unit, self._unit])
-        return theta * units + [0, 0, self._origin], np.diag(units)
+        unit = self._unit
+        parameters = np.array([theta[0], theta[1] / unit, theta[2] * unit + self._origin])
+        return parameters, _matrix(theta, [1, 0, 0], [0, 1 / unit, 0], [0, 0, unit])
 
 
 @_listed

@@ -163,8 +163,9 @@ def _beyond_doubt(stack: Stack, groups: Ints, theta: Floats) -> Batch:
     sse, scatter = gram[-1, -1], np.sqrt(gram[-1, -1] / dof)
     root = back_substitute(cholesky(gram[:-1, :-1]), np.eye(size)[..., None])
     variances = np.square(root).sum(axis=1)
-    parameters, derivatives = map(np.array, zip(*map(form.publish, theta.T), strict=True))
-    errors = np.linalg.norm(derivatives @ (root * scatter).transpose(2, 0, 1), axis=2)
+    published, derivatives = form.publish(theta)
+    sensitivity = np.einsum("ijg,jkg->gik", derivatives, root * scatter)
+    parameters, errors = published.T, np.linalg.norm(sensitivity, axis=2)
     free = np.array([name not in form.fixed for name in form.names])
     errors[:, ~free] = np.nan
     sure = np.flatnonzero(
