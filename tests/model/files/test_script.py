@@ -18,6 +18,7 @@ from tests.model.support import HOSTILE_NAMES, analyse, drug
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     plt.switch_backend("agg")
+    plt.close("all")  # Other tests run scripts too, and a script draws on the current figure.
     monkeypatch.setattr(plt, "show", lambda: None)
 
     def run(analysis):
