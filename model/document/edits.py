@@ -133,11 +133,11 @@ def enter_points(document: Document, entries: Mapping[int, Mapping[int, float | 
     hold their value are not marked as edited."""
     table = document.table
     for key in {key for entry in entries.values() for key in entry}:
-        column, ids = table.column(key), np.array([r for r in entries if key in entries[r]])
-        values = [entries[row][key] for row in ids.tolist()]
-        changed = np.flatnonzero(np.array(values, object) != np.array(column.values(ids), object))
-        if len(changed):
-            table = table.with_columns([column.moved(ids[changed], cells_of(values)[0][changed])])
+        column, rows = table.column(key), [row for row in entries if key in entries[row]]
+        before = zip(rows, column.values(np.array(rows)), strict=True)
+        if changed := {row: entries[row][key] for row, was in before if was != entries[row][key]}:
+            cells = cells_of(list(changed.values()))[0]
+            table = table.with_columns([column.moved(np.array(list(changed)), cells)])
     return document.with_table(table)
 
 

@@ -148,7 +148,7 @@ class Curve:
             nodes, to_coefficients = _interpolation(multiple * self.degree)
             coefficients = to_coefficients @ polynomial(self._from_unit(nodes))
             if np.isfinite(coefficients).all():
-                places = np.sort(chebyshev.chebroots(coefficients).real)
+                places = _real_parts_of_roots(coefficients)
                 places = np.concatenate((places[np.abs(places) < 1e13], _between(places)))
                 hints = np.concatenate((extra, self._from_unit(places)))
         step = self._resolution(hints)
@@ -266,6 +266,20 @@ class Curve:
     def beyond(self, x: float) -> bool:
         slack = 1e-12 * self._reach
         return not self.low - slack <= x <= self.high + slack
+
+
+def _real_parts_of_roots(series: Floats) -> Floats:
+    """Of a Chebyshev series, ascending. A line needs only the formulas for degrees 1 and 2, which
+    are many times as quick as eigenvalues."""
+    c0, b, c2 = [*series.tolist(), 0.0][:3]
+    a, c = 2 * c2, c0 - c2
+    discriminant = b * b - 4 * a * c
+    if len(series) == 2 and b:
+        return np.array([-c / b])
+    if len(series) == 3 and a and 0 < discriminant < math.inf:
+        q = -(b + math.copysign(math.sqrt(discriminant), b)) / 2
+        return np.array(sorted((q / a, c / q)))
+    return np.sort(chebyshev.chebroots(series).real)
 
 
 def _between(places: Floats) -> Floats:

@@ -201,7 +201,7 @@ class Column:
         original = changed.current if unmoved else self.original.write(ids, cells)
         return replace(changed, original=original, loaded_origin=changed.origin)
 
-    @property
+    @lazy
     def as_loaded(self) -> Column:
         return replace(self, current=self.original, origin=self.loaded_origin)
 

@@ -90,12 +90,13 @@ class _Curve(NamedTuple):
         """The curve, bold over the range of the data and faint where it extrapolates."""
         x, curve = self.x, self.profile.curve
         faint, bold = theme.pen(self.colour, 1.6, opacity=0.55), theme.pen(self.colour, 2.8)
-        for part, pen in (
-            (x <= curve.low, faint),
-            (x >= curve.high, faint),
-            ((x >= curve.low) & (x <= curve.high), bold),
+        for outside, pen in (
+            (x > curve.low, faint),
+            (x < curve.high, faint),
+            ((x < curve.low) | (x > curve.high), bold),
         ):
-            yield Polyline(x, np.where(part, self.y, np.nan), pen)
+            kept = ~outside  # This keeps the NaN that breaks the curve at a pole.
+            yield Polyline(x[kept], self.y[kept], pen)
 
 
 def _has_levels(analysis: Analysis) -> bool:

@@ -157,7 +157,7 @@ class Area(NamedTuple):
     colour: QColor
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        (px, low), (_px, high) = frame.place(self.x, self.low), frame.place(self.x, self.high)
+        px, (low, high) = frame.place(self.x, np.array((self.low, self.high)))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(self.colour)
         # So faint a fill shows no jagged edge, and antialiasing it is slow.
@@ -198,7 +198,8 @@ class Segments(NamedTuple):
     crisp: bool = True
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        ends = np.array((*frame.place(self.x0, self.y0), *frame.place(self.x1, self.y1)))
+        ends = np.array((self.x0, self.y0, self.x1, self.y1), float)
+        ends[::2], ends[1::2] = frame.place(ends[::2], ends[1::2])
         ends = ends[:, np.isfinite(ends.sum(0))]
         lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
         lines.resize(ends.shape[1])

@@ -164,9 +164,9 @@ class TableModel(QAbstractTableModel):
         if analysis := self._readable:
             reader = analysis.reader
             samples = usable & reader.marks.other_samples(ids) & ~reader.marks.unused(ids)
-            usable = (
-                reader.read(ids).usable | samples | np.isin(ids, analysis.untyped_unknowns(ids))
-            )
+            usable = reader.read(ids).usable | samples
+            if len(unknowns := analysis.untyped_unknowns(ids)):
+                usable |= np.isin(ids, unknowns)
         return list(zip(usable.tolist(), self.table.held_out.holds(ids).tolist(), strict=True))
 
     def _results(self, ids: Ints) -> list[tuple[float, ...]]:
