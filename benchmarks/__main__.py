@@ -11,7 +11,7 @@ import traceback
 from gui.launch import prepare_imports
 
 WITHOUT_WINDOW = "targets", "fitting", "growth", "scaling", "processes"
-PARTS = *WITHOUT_WINDOW, "drags", "window", "frames", "features", "wide", "endurance"
+PARTS = *WITHOUT_WINDOW, "drags", "window", "frames", "features", "jobs", "wide", "endurance"
 
 
 def _crash(*error: object) -> None:

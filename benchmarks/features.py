@@ -67,6 +67,8 @@ def _tour(app: Driver, rows: int, shape: str, folder: Path) -> Iterator[tuple[st
     remodel(app, degree=1)
     session.apply("", lambda d: with_limits(d.with_split(Split()), Limits(0)))
     app.settle()
+    yield "Report as HTML", do("report.html")
+    yield "Report as PDF", do("report.pdf")
     for page in sorted(PAGES.keys() - OWN_DATA - {"space"}):
         yield f"Open page `{page}`", do(f"page.{page}")
     app.do("page.fit")
@@ -82,8 +84,6 @@ def _tour(app: Driver, rows: int, shape: str, folder: Path) -> Iterator[tuple[st
     yield "Autosave", until_idle(app, app.window.autosave)
     yield "Save", do("save")
     yield "Reopen", until_idle(app, partial(app.window.files.open, session.current.project_path))
-    yield "Report as HTML", do("report.html")
-    yield "Report as PDF", do("report.pdf")
     yield "Export CSV", do("table.csv")
     yield "Export the script", do("script")
     if rows < SIZES[-1]:  # A million rows take a minute.

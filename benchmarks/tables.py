@@ -15,6 +15,10 @@ _CURVES = {
     "power": lambda x: 0.5 * x**1.5,
     "michaelis-menten": lambda x: 12 * x / (2 + x),
     "4pl": lambda x: 12 - 11 / (1 + (x / 4) ** 3),
+    "5pl": lambda x: 12 - 11 / (1 + (x / 3) ** 5) ** 0.5,
+    "logistic-growth": lambda x: 11 / (1 + np.exp(5 - x)),
+    "gaussian": lambda x: 2 + 9 * np.exp(-((x - 5) ** 2) / 3),
+    "damped-wave": lambda x: 6 + 5 * np.exp(-0.1 * x) * np.cos(2 * x),
 }
 
 

@@ -17,6 +17,7 @@ from model.api.inputs import (
     by_column,
     column_labels,
     column_names,
+    naming_missing_values,
     numbered_groups,
     require_finite,
     series_name,
@@ -139,13 +140,14 @@ def fit(
         from model.analysis.from_arrays import Arrays, analyse_arrays  # slow to import
         from model.analysis.groups_from_arrays import analyse_array_groups, fit_array_groups
 
-        require_finite(columns, response)
         given = by_column(columns), response, row_weights, errors, tries
         arrays = Arrays(*given, names, intercept, model, options, dict(fix or {}), threshold)
         arrays = arrays._replace(level=level, y_name=y_name).apart_from(columns, *given[1:])
         if by is None:
-            analysis = analyse_arrays(arrays)
+            with naming_missing_values(columns, response):
+                analysis = analyse_arrays(arrays)
             return result_of(analysis.fit, level, lambda: analysis, width, labels)
+        require_finite(columns, response)
         places, groups = numbered_groups(by, len(response))
         fits, by_name = fit_array_groups(arrays, places, shared), series_name(by, "by")
         whole = cache(partial(analyse_array_groups, arrays, places, shared, groups, by_name))
@@ -167,12 +169,8 @@ def fit(
         weighing = None if row_weights is None else row_weights.copy()
         data = Observations(columns.T.copy(), response.copy(), weighing)
     terms = ["1", *column_names(labels, width)][not intercept :]
-    try:
+    with naming_missing_values(columns, response):
         found = _plain_fit(data, intercept, terms)
-    except Refusal:
-        # Checked only now, because a fit that succeeds has shown every value to be finite.
-        require_finite(columns, response)
-        raise
     return Result(
         found.coefficients,
         found.standard_errors,

@@ -1,7 +1,7 @@
 """Arrays, lists and pandas objects from a Python caller, checked and made into arrays."""
 
-from collections.abc import Hashable
-from contextlib import suppress
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -87,6 +87,16 @@ def require_finite(columns: Floats, response: NDArray[Any]) -> None:
         usable &= finite.all(1)
         message = _("Row {row} has a missing or infinite value. Remove such rows first.")
         raise Refusal(message.format(row=usable.argmin() + 1)) from None
+
+
+@contextmanager
+def naming_missing_values(columns: Floats, response: NDArray[Any]) -> Iterator[None]:
+    """Looks for missing values only if the fit refuses, since one that succeeds had none."""
+    try:
+        yield
+    except Refusal:
+        require_finite(columns, response)
+        raise
 
 
 def series_name(values: object, default: str) -> str:

@@ -22,6 +22,7 @@ from model.refusal import Refusal
 from model.stats.classification import USUAL_THRESHOLD
 from model.support.arrays import Ints
 from model.support.i18n import _
+from model.support.lazy import lazy
 from model.table import RowSet, Table
 from model.table.reasons import Reason, with_reason
 
@@ -135,7 +136,7 @@ class Document(Settings):
         guessed: tuple[AxisName, ...] = ("x",) if y else ("y",) if xs else ("y", "x")
         return replace(self.with_spec(found), guessed=guessed, toss_up=axes.is_toss_up)
 
-    @property
+    @lazy
     def plotted(self) -> int | None:
         """The key of the column along the plot's x."""
         numeric = [key for key in self.spec.predictors if not self.table.column(key).is_text]

@@ -136,7 +136,10 @@ class Classes(NamedTuple):
 
     def numbers(self, column: Column, rows: Rows) -> Floats:
         cells = column.labels(rows) if isinstance(self.positive, str) else column.numbers(rows)
-        return np.where(cells == self.positive, 1.0, np.where(cells == self.negative, 0.0, np.nan))
+        is_positive = cells == self.positive
+        numbers: Floats = is_positive.astype(np.float64)
+        numbers[~is_positive & (cells != self.negative)] = np.nan
+        return numbers
 
 
 def _share(successes: Term, trials: int) -> Term:

@@ -152,17 +152,20 @@ class Glm(Kind):
         """Refuses a y that the family cannot have, also in a test row."""
         if Response.of(reader.response).transformed:
             raise Refusal(_("This model puts y on a scale of its own. Choose y as it is."))
-        rows, family = reader.read(slice(0, reader.table.id_count)), self.family
+        every, family = slice(0, reader.table.id_count), self.family
+        values = {key: reader.columns[key].numbers(every) for key in reader.response.columns}
+        y = term_values(reader.response, values)
         if family.counts:
-            wrong = (rows.y < family.low) | (rows.y != np.rint(rows.y))
+            wrong = (y < family.low) | (y != np.rint(y))
             message = _(
                 "y is {y} in row {row}, but a count is a whole number from 0 up. Correct it, or "
                 "choose another model."
             )
         else:
-            wrong = (rows.y <= family.low) | (rows.y >= family.high)
+            wrong = (y <= family.low) | (y >= family.high)
             message = _("y is {y} in row {row}, which this model cannot fit.")
-        refuse_rows(reader, rows.ids[wrong & rows.usable], message, y=reader.response)
+        suspects = reader.read(np.flatnonzero(wrong))
+        refuse_rows(reader, suspects.ids[suspects.usable], message, y=reader.response)
 
     def fit(self, reader: RowReader, earlier: Fitted | None) -> Fitted:
         if reader.spec.weights is not None:

@@ -85,7 +85,8 @@ class _Proposal:
         self._give(Role.ERROR, self._is_error)
         self._give(Role.NOTE, self._is_sample_size)
         self._give_bounds()
-        self._give(Role.CONDITION, self._is_condition)
+        if self._has(Role.TIME) or self._has(Role.BATCH) or any(c.origin for c in table.columns):
+            self._give(Role.CONDITION, self._is_condition)
         self._give(Role.SERIES, self._is_series)
         self._give_means()
         self._give(Role.IDENTIFIER, self._numbers_the_rows)
@@ -226,8 +227,7 @@ class _Proposal:
 
     def _is_condition(self, each: Evidence) -> bool:
         column = each.column
-        timed = self._has(Role.TIME) or any(other.column.origin for other in self.columns)
-        if not (timed or self._has(Role.BATCH)) or column.origin is not None:
+        if column.origin is not None:
             return False
         if not column.holds_numbers:
             return storage.names_storage(column) or storage.are_conditions(each.labels)

@@ -31,10 +31,14 @@ def _grouped(mark: str, other: str) -> re.Pattern[str]:
 
 _GROUPED = {".": _grouped(".", ","), ",": _grouped(",", ".")}
 _UNGROUPED = {mark: re.compile(rf"[0-9]+[{mark}]?[0-9]*|[{mark}][0-9]+") for mark in ".,"}
+_BARE_DECIMAL = re.compile(r"-?(?![1-9][0-9]{0,2}\.[0-9]{3}$)[0-9]{1,99}\.[0-9]+")
+"""Most cells, which need no further look. 1.200 is left out, since it may mean 1,200."""
 
 
 def read_number(text: str) -> tuple[float | None, float | None]:
     """The value if the decimal mark is a point, and if it is a comma; None where it has none."""
+    if _BARE_DECIMAL.fullmatch(text):
+        return float(text), None
     if not text.isascii():
         text = _POWER.sub(lambda power: "^" + power[0].translate(_LOWERED), text)
         text = text.translate(_PLAIN_SIGNS)

@@ -171,7 +171,7 @@ class GlmProblem:
     @lazy
     def _reach(self) -> Floats:
         """The largest absolute value of each basis function."""
-        sizes = map_blocks(lambda rows: np.abs(self.matrix[:-1, rows]).max(1), self.n, _BLOCK_ROWS)
+        sizes = map_blocks(lambda rows: np.abs(self.matrix[:-1, rows]).max(1), self.n)
         reach: Floats = np.max(sizes, axis=0)
         return reach
 

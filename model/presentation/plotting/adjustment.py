@@ -36,12 +36,13 @@ def coloured_groups(analysis: Analysis) -> tuple[int | None, tuple[float | str, 
 
 def _few_levels(analysis: Analysis) -> tuple[int | None, tuple[float, ...]]:
     """A formula's second predictor, if it was set at a few levels, as an inhibitor is."""
-    others = [key for key in analysis.reader.numeric if key != analysis.document.plotted]
-    if len(others) == 1 and not (analysis.kind.takes_terms or analysis.is_large):
-        values = analysis.training_rows.values[others[0]]
+    numeric = analysis.reader.numeric
+    if len(numeric) == 2 and not (analysis.kind.takes_terms or analysis.is_large):
+        (other,) = (key for key in numeric if key != analysis.document.plotted)
+        values = analysis.training_rows.values[other]
         levels = np.unique(values).tolist()
         if len(levels) <= min(MOST_LEVELS, len(values) // 2):
-            return others[0], tuple(levels)
+            return other, tuple(levels)
     return None, ()
 
 

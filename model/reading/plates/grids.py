@@ -53,6 +53,8 @@ class _Page:
         return ROW_LETTERS.find(letter) if len(letter) == 1 else -1
 
     def headings(self, line: int) -> Iterator[_Heading]:
+        if _COLUMN_NUMBERS.keys().isdisjoint(self.lines[line]):
+            return
         numbers = [_COLUMN_NUMBERS.get(cell, 0) for cell in self.lines[line]]
         start = 0
         for stop, number in enumerate([*numbers, 0][1:], 1):

@@ -51,7 +51,8 @@ def scan_plate_text(
     """The plate in a text in UTF-8, if it has one. In a map, any grid is a plate's."""
     data = with_line_feeds(data)
     head = head_of(data)
-    for separator in options.separator or _SEPARATORS:
+    present = (each for each in _SEPARATORS if any(each.encode() in line for line in head))
+    for separator in options.separator or present:
         grids = find_grids(split_head(head, separator))
         if has_plate(grids) or (grids and is_map):
             grids = find_grids(split_head(data.splitlines(keepends=True), separator))

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from model.parsing import cell_doubt, cell_note, parse_cell
+from model.parsing.numbers import read_number
 from model.support.formatting import format_date, format_exact
 
 seeded = settings(derandomize=True, deadline=None, database=None)
@@ -132,3 +133,9 @@ def test_brackets_have_two_readings():
 def test_months_and_powers_as_spreadsheets_and_reports_show_them():
     assert parse_cell("Jan-25") == parse_cell("Jan '25") == datetime(2025, 1, 1)
     assert parse_cell("1.5×10⁻³") == 0.0015
+
+
+@seeded
+@given(st.from_regex(r"-?[0-9]{1,5}\.[0-9]{1,5}", fullmatch=True))
+def test_a_bare_decimal_reads_as_it_does_with_a_percent_sign(text):
+    assert read_number(text) == read_number(f"{text} %")
