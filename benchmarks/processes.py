@@ -79,6 +79,6 @@ def run() -> None:
     at_most("Launch to the painted example", ours, "a bare pyqtgraph window", theirs, 1.6)
     with tempfile.TemporaryDirectory() as folder:
         for (work, ours, theirs), target in zip(
-            reading.measure(Path(folder)), (1.5, 3, 3), strict=False
+            reading.measure(Path(folder)), (1.5, 3, 3, 3, 3), strict=True
         ):
-            at_most(work, ours, "`pandas.read_csv`", theirs, target)
+            at_most(work, ours, "pandas", theirs, target)

@@ -1,4 +1,4 @@
-"""Times opening big tables against a bare `pandas.read_csv` of the same numbers."""
+"""Times opening big tables against a bare read of the same numbers by pandas."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -20,6 +20,17 @@ def _with_stray_text(clean: bytes) -> bytes:
     return clean[:middle] + b"<0.5" + clean[clean.index(b",", middle) :]
 
 
+def _workbooks(folder: Path) -> Iterator[tuple[str, float, float]]:
+    frame, path = pd.DataFrame(columns(20_000, 4)).round(4), folder / "reading.xlsx"
+    for label, shown in ("plain", "General"), ("with a column of percentages", "0.0%"):
+        with pd.ExcelWriter(path, engine="openpyxl") as writer:
+            frame.to_excel(writer, index=False)
+            for cell in writer.book.active["E"][1:]:
+                cell.number_format = shown
+        theirs = partial(pd.read_excel, path, engine="calamine")
+        yield f"Open 20,000 × 5, XLSX: {label}", *median_pair(partial(read_table, path), theirs, 5)
+
+
 def measure(folder: Path) -> Iterator[tuple[str, float, float]]:
     """Each file's label, our seconds for it, and pandas' seconds for the clean file."""
     clean = _clean_table()
@@ -36,3 +47,4 @@ def measure(folder: Path) -> Iterator[tuple[str, float, float]]:
             partial(read_table, path), partial(pd.read_csv, reference), runs=9
         )
         yield f"Open 1M × 11: {label}", ours, theirs
+    yield from _workbooks(folder)

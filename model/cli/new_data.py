@@ -7,6 +7,7 @@ from typing import Any
 from model.analysis.analysis import Analysis
 from model.analysis.predictions import Predictions, predict_table
 from model.cli.questions import explained
+from model.cli.shaping import split_after_name
 from model.document.document import Document
 from model.document.replacement import Matches, match_columns
 from model.files.new_data import on_new_data, read_like
@@ -30,13 +31,11 @@ def _matches(document: Document, options: Namespace) -> Matches:
     matches = Matches(stack_more={"yes": True, "no": False}.get(options.stack_new))
     names = [*(c.name for c in table.columns), *(n for names in table.stacked_from for n in names)]
     for text in options.match or ():
-        # A name may hold an equals sign itself.
-        cuts = (place for place, character in enumerate(text) if character == "=")
-        known = (cut for cut in cuts if name_key(text[:cut]) in map(name_key, names))
-        if (cut := next(known, None)) is None:
+        pair = split_after_name(text, lambda name: name_key(name) in map(name_key, names))
+        if pair is None:
             message = _("--match takes OLD=NEW, where OLD is one of: {names}.")
             raise Refusal(message.format(names=", ".join(names)))
-        matches = matches.with_column(text[:cut], text[cut + 1 :].strip() or None)
+        matches = matches.with_column(pair[0], pair[1].strip() or None)
     return matches
 
 

@@ -2,6 +2,7 @@
 
 import re
 from argparse import Namespace
+from collections.abc import Callable
 
 import numpy as np
 
@@ -20,12 +21,18 @@ def column_keys(table: Table, names: list[str] | None) -> list[int]:
     return [find_column(table, name).key for name in names or ()]
 
 
+def split_after_name(text: str, is_name: Callable[[str], object]) -> tuple[str, str] | None:
+    """The two sides of NAME=VALUE, or None if no known name comes before an equals sign. A name may
+    hold such a sign itself, so each is tried."""
+    cuts = (place for place, character in enumerate(text) if character == "=")
+    return next(((text[:cut], text[cut + 1 :]) for cut in cuts if is_name(text[:cut])), None)
+
+
 def _column_and_value(table: Table, text: str) -> tuple[Column, str]:
-    """Of COLUMN=VALUE. A name may hold an equals sign itself, so each is tried."""
-    cuts = [place for place, character in enumerate(text) if character == "="]
-    cut = next((cut for cut in (*cuts, len(text)) if table.find(text[:cut])), None)
-    cut = next(iter(cuts), len(text)) if cut is None else cut
-    return find_column(table, text[:cut]), text[cut + 1 :]
+    """The parts of COLUMN=VALUE, in which =VALUE may be missing."""
+    unsplit = (text, "") if table.find(text) else text.partition("=")[::2]
+    name, value = split_after_name(text, table.find) or unsplit
+    return find_column(table, name), value
 
 
 def _condition(table: Table, text: str) -> tuple[Column, str]:
