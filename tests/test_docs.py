@@ -84,3 +84,14 @@ def test_the_page_names_every_key_of_the_json(table, command, tmp_path, capsys):
     assert cli.run([name, str(path), *options, "--json"], None) == 0
     keys = keys_in(json.loads(capsys.readouterr().out))
     assert {key for key in keys if f"`{key}`" not in COMMAND_LINE} == set()
+
+
+@pytest.mark.parametrize("name", ["teachers-guide", "homework"])
+def test_a_translation_has_the_same_steps_and_decimal_numbers(name):
+    def outline(page):
+        text = re.sub(r"`.*?`", "", prose(ROOT / "docs" / page))
+        numbers = re.findall(r"\d+[.,]\d+", text)
+        marks = re.findall(r"^(?:#+|\d\.|-|\|) ", text, re.MULTILINE)
+        return marks, [number.replace(",", ".") for number in numbers]
+
+    assert outline(f"{name}.vi.md") == outline(f"{name}.md")

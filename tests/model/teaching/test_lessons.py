@@ -96,8 +96,9 @@ def test_the_lesson_in_the_guide_opens(guide, tmp_path):
     assert judged(read_lesson(path), "-11.4").right
 
 
-def test_the_guide_names_everything_that_a_lesson_can():
-    words = set(re.findall(r"`([\w.]+)`", (DOCS / "teachers-guide.md").read_text("utf-8")))
+@pytest.mark.parametrize("guide", ["teachers-guide.md", "teachers-guide.vi.md"])
+def test_the_guide_names_everything_that_a_lesson_can(guide):
+    words = set(re.findall(r"`([\w.]+)`", (DOCS / guide).read_text("utf-8")))
     keys = {*Lesson.__struct_fields__, *LessonStep.__struct_fields__} - {"screen", "asked"}
     assert {*keys, *QUANTITIES, *CHANGES, *PARTS, *MARKS, *TABS} - words == set()
 
