@@ -1,4 +1,4 @@
-"""The guides' worked examples. Each label and number here must be in the guide and in the window."""
+"""The guides' worked examples: each label and number must be in the guide and in the window."""
 
 from functools import partial
 
