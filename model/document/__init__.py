@@ -1,1 +1,1 @@
-"""What the user has set up: the table, the model and the questions, and edits to them."""
+"""The document (the table, the model to fit and all other undoable settings), and edits to it."""

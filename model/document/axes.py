@@ -1,4 +1,7 @@
-"""What an axis of the plot shows: a column, a formula of several, or one of two classes."""
+"""What an axis of the plot shows: a column, a formula of several, or one of two classes.
+
+A *place* is a coordinate along the axis, in the units of the data and not in pixels.
+"""
 
 import math
 from collections.abc import Mapping
@@ -30,16 +33,17 @@ class Axis:
     term: Term
     classes: Classes | None = None
     family: Family = GAUSSIAN
+    of_groups: bool = False
+    """Whether the axis is categorical, as in a strip plot."""
 
     @property
     def counts(self) -> bool:
-        """Whether a move changes a whole number: a count, or the successes among trials."""
+        """Whether the axis shows a count, or successes among trials, so that cells stay whole."""
         return self.family.counts and not self.classes
-
-    of_groups: bool = False
 
     @lazy
     def sources(self) -> list[Column]:
+        """The columns that the axis's term reads."""
         return [self.table.column(key) for key in dict.fromkeys(self.term.columns)]
 
     @lazy
@@ -66,9 +70,11 @@ class Axis:
 
     @property
     def origin(self) -> datetime | None:
+        """The date at 0 on an axis of dates; None on any other axis."""
         return self.column.origin if self.column else None
 
     def show(self, place: float, digits: int = 4) -> str:
+        """The text for a place on the axis: a class's label, a date or a number."""
         if self.classes:
             return self.classes.labels(self.table)[place >= 0.5]
         return self.column.show(place, digits) if self.column else format_number(place, digits)
@@ -77,6 +83,7 @@ class Axis:
         return self.sources[0].snapped(place, resolution)
 
     def places(self, values: Values) -> Floats:
+        """The place of each row on the axis, computed from the rows' column values."""
         if self.column:
             return values[self.column.key]
         numbers = term_values(self.term, values)
@@ -94,7 +101,8 @@ class Axis:
     @np.errstate(all="ignore")
     def entry(self, place: float, resolution: float, cells: Mapping[int, float | str]) -> Entry:
         """The cell change that moves a row with these `cells` to `place` on the axis. For a
-        formula, the first invertible column changes, such as Area in Area/IS. Empty if none is."""
+        formula, the first invertible column changes, such as Area in Area/IS. Empty if none
+        inverts."""
         if (classes := self.classes) and self.column:
             return {classes.key: classes.positive if place >= 0.5 else classes.negative}
         if self.counts:
@@ -119,8 +127,8 @@ class Axis:
             column.key: float(round(value)) if self.counts else column.snapped(value, resolution)
         }
 
-    def unit(self, row: int) -> float:
-        """How far one more count moves this row along an axis that `counts`."""
+    def count_step(self, row: int) -> float:
+        """How far one more count moves this row along an axis of counts."""
         cells, key = self.cells(row), self.sources[0].key
         values = {other: np.full(2, cell) for other, cell in cells.items()}
         return abs(np.diff(self.places(values | {key: values[key] + (0, 1)})).item())

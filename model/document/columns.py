@@ -1,4 +1,4 @@
-"""Changes to what a column is: its name, its type, its role and its reference group."""
+"""Edits to a column's name, type, role and reference group, and to its part in the model."""
 
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
@@ -26,7 +26,7 @@ from model.table.column import DAY, cells_of
 from model.table.roles import ColumnType, Role
 
 ONE_COLUMN_ROLES = Role.BATCH, Role.SAMPLE_TYPE, Role.SAMPLE_NAME, Role.LEVEL
-"""Giving one of these to a column takes it from any other."""
+"""The roles that only one column can have: choosing one for a column takes it from the others."""
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 _NO_PREDICTORS = {Role.IDENTIFIER, Role.ERROR, Role.NOTE, Role.SAMPLE_NAME, Role.USE, Role.EXCLUDE}
@@ -39,7 +39,7 @@ def column_with_role(table: Table, role: Role) -> Column | None:
 
 
 def _with_column(document: Document, column: Column) -> Document:
-    """The roles that the user has not chosen follow, since one column's role bears on another's."""
+    """Replace a column, and propose the unchosen roles afresh, since roles depend on each other."""
     return document.with_table(proposed(document.table.with_columns([column])))
 
 
@@ -51,7 +51,8 @@ def renamed(document: Document, key: int, name: str) -> Document:
 
 
 def with_role(document: Document, key: int, role: Role) -> Document:
-    """A guessed x or y moves on if this column turns out to measure nothing."""
+    """Give a column the user's chosen role. If the role rules the column out as a guessed x or y,
+    that axis is guessed again. An error column that suits y becomes the known errors."""
     table = document.table
     if role in (*ONE_COLUMN_ROLES, Role.TIME):
         rivals = (c for c in table.columns if c.role is role and c.role_is_chosen)
@@ -67,7 +68,7 @@ def with_role(document: Document, key: int, role: Role) -> Document:
 
 
 def may_be_sigma(document: Document, column: Column) -> bool:
-    """Whether a column of errors can be those of the present y."""
+    """Whether the column could hold the known standard deviations (σ) of the model's y."""
     y = document.spec.y
     if y is None or column.is_text or column.key in (*y.columns, *document.spec.predictors):
         return False
@@ -75,8 +76,7 @@ def may_be_sigma(document: Document, column: Column) -> bool:
 
 
 def errors_of_y(document: Document) -> Column | None:
-    """The known errors, or else a column of errors that belongs to y but plays no part in the
-    fit."""
+    """The column of y's errors: the fit's known errors, or else an unused error column of y."""
     spec, table = document.spec, document.table
     if spec.sigma is not None:
         return table.column(spec.sigma)
@@ -84,13 +84,13 @@ def errors_of_y(document: Document) -> Column | None:
 
 
 def with_chosen_axis(document: Document, spec: ModelSpec, axis: AxisName) -> Document:
-    """The user has chosen `axis` in `spec`. The other stays a guess, even if the two swapped."""
+    """Apply `spec`, in which the user chose `axis`. The other axis stays a guess if it was one."""
     guess = replace(document.remodelled(spec), guessed=document.guessed, toss_up=document.toss_up)
     return guess.confirming(axis)
 
 
 def with_x(document: Document, key: int) -> Document:
-    """Adds a predictor. A column of numbers takes the place of an x that was only guessed."""
+    """Add a predictor. A column of numbers replaces an x that was only guessed."""
     spec, table = document.spec, document.table
     replaces = "x" in document.guessed and not table.column(key).is_text
     xs = (*(() if replaces else spec.xs), Term.of(key))
@@ -98,8 +98,8 @@ def with_x(document: Document, key: int) -> Document:
 
 
 def with_all_xs(document: Document) -> Document:
-    """Every column becomes an x, unless it is bookkeeping or the model has another use for it.
-    Chosen terms, such as products, stay."""
+    """Make every column a predictor, except those that hold bookkeeping (ids, notes, errors) or
+    have another use in the model. Chosen terms, such as products, stay."""
     spec, table = document.spec, document.table
     chosen = () if "x" in document.guessed else spec.xs
     constant = (wanted.key for wanted in table.filters if len(wanted.labels) == 1)
@@ -109,7 +109,8 @@ def with_all_xs(document: Document) -> Document:
 
 
 def with_fit_for_each(document: Document, key: int | None) -> Document:
-    """Fits each group of this column, which leaves the model. None goes back to a single fit."""
+    """Fit each group of column `key` separately, and drop that column from the model's terms. None
+    goes back to a single fit."""
     spec = document.spec
     if key is None:
         return document.with_spec(replace(spec, by=None, shared=()))
@@ -125,7 +126,7 @@ def with_reference(document: Document, key: int, label: str) -> Document:
 
 
 def with_sample_kinds(document: Document, key: int, kinds: Mapping[str, str]) -> Document:
-    """Says which `SampleKind` each of these labels of a sample type stands for."""
+    """Record which `SampleKind` each of these labels in a sample-type column stands for."""
     column = document.table.column(key)
     chosen = dict(column.sample_kinds) | {label: str(kind) for label, kind in kinds.items()}
     column = replace(column, sample_kinds=tuple(chosen.items()))
@@ -133,7 +134,7 @@ def with_sample_kinds(document: Document, key: int, kinds: Mapping[str, str]) ->
 
 
 def _with_parsed_texts(document: Document, column: Column, kind: type) -> Column:
-    """Labels such as 0124 become the numbers or the dates that they spell."""
+    """The column with labels such as 0124 turned into the numbers or dates that they spell."""
     ids = np.arange(document.table.id_count)
     texts = column.current.read(ids).all_texts()
     values = {text: parse(document, text) for text in set(texts.tolist())}
@@ -211,7 +212,7 @@ def _as_dates(document: Document, column: Column) -> Column:
 
 
 def _without_dates(document: Document, column: Column) -> Column:
-    """Dates that were made from numbers become those numbers again, and others count days."""
+    """The column as plain numbers: those that its dates were made from, or else counts of days."""
     rows, origin = slice(0, document.table.id_count), column.origin
     loaded, days = column.original.numbers(rows), column.current.numbers(rows)
     if origin is not None and column.loaded_origin is None and (code := _date_code(loaded)):
@@ -249,7 +250,7 @@ def _as_type(document: Document, column: Column, wanted: ColumnType) -> Column:
 
 
 def with_type(document: Document, key: int, wanted: ColumnType) -> Document:
-    """Refuses a type that none of the cells can have."""
+    """Convert a column to the `wanted` type. Refuses a type that none of the cells can have."""
     column = document.table.column(key)
     if column.chosen_type is column.type is wanted:
         return document
@@ -273,7 +274,8 @@ def with_type(document: Document, key: int, wanted: ColumnType) -> Document:
 
 
 def with_choices_of(document: Document, earlier: Sequence[Column]) -> Document:
-    """The types and reference groups that the user chose for the same columns of another file."""
+    """Apply the types, reference groups and sample kinds chosen for the `earlier` columns, which
+    come from another file, to the document's columns with the same keys."""
     for old in earlier:
         if old.chosen_type:
             with contextlib.suppress(Refusal):

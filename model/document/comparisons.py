@@ -36,11 +36,12 @@ def _limit(
 
 
 def bound_of(column: Column, sign: str, text: str, decimal: str | None, dates: str | None) -> Bound:
+    """The row filter `column sign text`, such as age >= 18, with `text` a number or a date."""
     return Bound(column.key, sign, column.exact(_limit(column, text, decimal, dates)))
 
 
 def parse_bound(table: Table, text: str, decimal: str | None, dates: str | None) -> Bound | None:
-    """The bound in a text such as `age>=18`; None unless a sign follows a column's name."""
+    """Parse a row filter such as `age>=18`; None unless <, ≤, > or ≥ follows a column's name."""
     for match in re.finditer(_SIGN, text):
         if column := table.find(text[: match.start()]):
             sign = OPERATOR_SPELLINGS.get(match[0], match[0])
@@ -49,7 +50,7 @@ def parse_bound(table: Table, text: str, decimal: str | None, dates: str | None)
 
 
 def with_dates_as_days(table: Table, text: str) -> str:
-    """A formula in which `day > 2025-01-31` compares with days since the column's origin."""
+    """Rewrite each compared date, as in `day > 2025-01-31`, as days since the column's origin."""
     for column in (column for column in table.columns if column.origin):
 
         def in_days(match: re.Match[str], column: Column = column) -> str:
@@ -86,6 +87,6 @@ def with_date_limits(
 
 
 def with_bounds(table: Table, bounds: Sequence[Bound]) -> Table:
-    """The table with these bounds too. Each replaces its column's earlier one on that side."""
+    """The table with these bounds added. Each replaces its column's earlier bound on that side."""
     by_side = {(bound.key, bound.is_lower): bound for bound in (*table.bounds, *bounds)}
     return replace(table, bounds=tuple(by_side.values()))

@@ -1,4 +1,4 @@
-"""Everything that undo covers: the table, what to fit, and the questions asked of the fit."""
+"""Everything that undo covers: the table, the model to fit, and the settings of the results."""
 
 from __future__ import annotations
 
@@ -31,6 +31,8 @@ AxisName = Literal["y", "x"]
 
 @dataclass(frozen=True)
 class Split:
+    """A train/test split: the fraction of rows held out, and the seed that draws them."""
+
     fraction: float = 0.2
     seed: int = 0
 
@@ -45,21 +47,23 @@ class Settings:
 
     spec: ModelSpec = field(default_factory=ModelSpec)
     level: float = 0.95
+    """The confidence level."""
     questions: tuple[Question, ...] = ()
-    """The values of y for which x is wanted. They are drawn on the plot."""
+    """The inverse questions: the values of y for which x is wanted. They are drawn on the plot."""
     questions_of_other_ys: PerResponse[tuple[Question, ...]] = field(default_factory=PerResponse)
-    """What was asked while another column was y. It comes back with that column."""
+    """The inverse questions of earlier ys, which return when their column is y again."""
     guessed: tuple[AxisName, ...] = ()
     """The axes that Slopewise proposed, and that the user has neither changed nor confirmed."""
     toss_up: bool = False
     """Whether other columns would have served as well as the guessed ones."""
     predict_at: float | None = None
+    """The x at which the user asks for a prediction of y."""
     shown: int | None = None
     """The key of the predictor on the plot's x axis; None for the first numeric one."""
     held: tuple[tuple[int, float | str], ...] = ()
     """The values at which other predictors are held, by key. The rest are held at their means."""
     split: Split | None = None
-    """The fraction and the seed with which the test rows, `table.held_out`, were drawn."""
+    """The train/test split that drew the test rows, `table.held_out`."""
     jobs: tuple[JobSettings, ...] = ()
     """The settings of each job that is started, in the order of the jobs' names."""
     pin: Pin | None = None
@@ -69,7 +73,7 @@ class Settings:
     reasons: tuple[Reason, ...] = ()
     """Why the user left rows out or changed them."""
     threshold: float = USUAL_THRESHOLD
-    """The probability from which a classifier predicts the class that counts as 1."""
+    """The probability at or above which a classifier predicts the positive class."""
 
     def __post_init__(self) -> None:
         if not 0 < self.level < 1:
@@ -84,7 +88,7 @@ class Document(Settings):
 
     @classmethod
     def of(cls, table: Table, source: Source | None = None) -> Document:
-        """A table that has just been opened, with its types, roles and axes proposed."""
+        """The document for a newly opened table, with its types, roles and axes proposed."""
         return cls(source=source, table=proposed(table)).with_guessed_axes()
 
     @classmethod
@@ -96,9 +100,11 @@ class Document(Settings):
         return replace(self, table=table)
 
     def with_reason(self, ids: Ints, text: str) -> Document:
+        """Record the user's reason for leaving out or changing the rows `ids`."""
         return replace(self, reasons=with_reason(self.reasons, ids, text))
 
     def with_spec(self, spec: ModelSpec) -> Document:
+        """Change the model, and reset the settings that belonged to a y or x that it replaces."""
         measured = [set(y.columns) if y else None for y in (self.spec.y, spec.y)]
         if spec.sigma == self.spec.sigma and measured[0] != measured[1]:
             spec = replace(spec, sigma=None)  # They were the errors of another y.
@@ -138,12 +144,12 @@ class Document(Settings):
 
     @lazy
     def plotted(self) -> int | None:
-        """The key of the column along the plot's x."""
+        """The key of the predictor on the plot's x axis; None if no predictor is numeric."""
         numeric = [key for key in self.spec.predictors if not self.table.column(key).is_text]
         return self.shown if self.shown in numeric else next(iter(numeric), None)
 
     def remodelled(self, spec: ModelSpec) -> Document:
-        """`with_spec`, but the x axis stays on its column for as long as the model uses it."""
+        """Like `with_spec`, but the plot's x axis keeps its column if the new model uses it."""
         document = replace(self.with_spec(spec), shown=None)
         if self.plotted not in spec.predictors:
             return replace(document, predict_at=None)
@@ -179,7 +185,7 @@ class Document(Settings):
         return replace(self, held=others if value is None else (*others, (key, value)))
 
     def with_split(self, split: Split | None) -> Document:
-        """Draw the test rows now; later edits never move a row from one set to the other."""
+        """Draw the test rows. Later edits never move a row between the training and test sets."""
         held_out = RowSet()
         if split is not None:
             ids = np.sort(self.table.order.ids)

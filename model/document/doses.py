@@ -33,14 +33,15 @@ def rows_below_zero(table: Table, spec: ModelSpec) -> int:
 
 
 def with_doses(document: Document, scale: str) -> Document:
+    """Record whether x holds plain doses or their logarithms. `scale` is a key of `BASES`."""
     return document.with_spec(document.spec.with_option(DOSES, scale))
 
 
 def dose_question(
     table: Table, spec: ModelSpec, heed_name: bool = True
 ) -> OpenQuestion[Document] | None:
-    """Ask whether x is a logarithm, if its name says so or several rows are negative. One such
-    row is a stray."""
+    """Ask whether x holds log doses, if its name says so or at least two rows have a negative x. A
+    single negative x is taken for an outlier."""
     curve = NAMED_CURVES.get(spec.kind)
     if not (curve and curve.takes_doses and spec.xs) or spec.option(DOSES, ""):
         return None

@@ -22,12 +22,13 @@ _TYPED_CELLS = 5_000
 
 
 def conventions(document: Document) -> tuple[str | None, str | None]:
-    """The decimal mark and date order that settle ambiguous input, if the file had them."""
+    """The file's decimal mark and date order, which settle ambiguous input; None where unknown."""
     source = document.source
     return (source.decimal, source.dates) if source else (None, None)
 
 
 def parse(document: Document, text: str) -> Value:
+    """Parse a typed cell, with the file's decimal mark and date order."""
     return parse_cell(text, *conventions(document))
 
 
@@ -68,7 +69,7 @@ def fill(document: Document, ids: Ints, keys: Iterable[int], value: Value) -> Do
 
 
 def _label_cell(label: str) -> Value:
-    """The cell that reads as this label: the number 6 for “6”, but the text itself for “06”."""
+    """The cell value shown as this label: the number 6 for “6”, but the text itself for “06”."""
     value = parse_cell(label)
     return value if isinstance(value, float) and format_exact(value) == label else label or None
 
@@ -100,17 +101,17 @@ def paste(document: Document, position: int, first_column: int, block: Block) ->
     while len(table.columns) < first_column + len(block.columns):
         table = table.insert_column(len(table.columns))
     columns = list(table.columns)
-    places = range(first_column, first_column + len(block.columns))
-    renamed = [p for p in places if block.names and (position == 0 or p >= existing)]
-    taken = [column.name for place, column in enumerate(columns) if place not in renamed]
-    for place, pasted in zip(places, block.columns, strict=True):
+    indices = range(first_column, first_column + len(block.columns))
+    renamed = [p for p in indices if block.names and (position == 0 or p >= existing)]
+    taken = [column.name for index, column in enumerate(columns) if index not in renamed]
+    for index, pasted in zip(indices, block.columns, strict=True):
         cells = pasted.current.read(slice(0, block.row_count))
-        columns[place] = columns[place].entered(ids, cells, pasted.origin)
-        if block.names and place in renamed:
+        columns[index] = columns[index].entered(ids, cells, pasted.origin)
+        if block.names and index in renamed:
             taken.append(
-                unique_name(block.names[place - first_column] or columns[place].name, taken)
+                unique_name(block.names[index - first_column] or columns[index].name, taken)
             )
-            columns[place] = replace(columns[place], name=taken[-1])
+            columns[index] = replace(columns[index], name=taken[-1])
     table = table.with_columns(columns)
     if not (renamed or len(table) > len(document.table)):
         return _with_entries(document, table)
@@ -146,7 +147,7 @@ def move_point(document: Document, row: int, entry: Mapping[int, float | str]) -
 
 
 def add_point(document: Document, values: Mapping[int, float | str]) -> Document:
-    """Append a row. In a table made in the app it counts as original data, so Restore keeps it."""
+    """Append a row. In a table that has no source it counts as loaded data, so Restore keeps it."""
     own = document.source is None
     table, ids = document.table.insert_rows(len(document.table), 1, typed=own)
     columns = []
@@ -169,7 +170,7 @@ def _with_chosen_labels(document: Document, ids: Ints) -> Document:
 
 
 def shift(document: Document, ids: Ints, key: int, by: float) -> Document:
-    """Add `by` to the numbers in these rows, as decimals add: 0.2 + 0.1 gives 0.3."""
+    """Add `by` to column `key` in the rows `ids`, in decimal arithmetic: 0.2 + 0.1 gives 0.3."""
     numbers = document.table.column(key).numbers(ids)
     known = ~np.isnan(numbers)
     sums = [

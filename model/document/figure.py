@@ -8,6 +8,7 @@ from model.refusal import Refusal
 from model.support.i18n import _
 
 MILLIMETRES = 40, 500
+"""The least and the greatest width or height of an exported picture."""
 DOTS_PER_INCH = 72, 1200
 MOST_PIXELS = 60_000_000
 MM_PER_INCH = 25.4

@@ -9,16 +9,17 @@ from model.table import Column
 from model.table.roles import Role
 
 FEWEST_ROWS = 3
-"""The least mean size of the groups that are offered."""
+"""A column is offered for grouping only if its groups average at least this many rows."""
 _DIVIDING = Role.NONE, Role.SERIES, Role.BATCH, Role.CONDITION
 
 
 def may_divide(spec: ModelSpec, key: int) -> bool:
+    """Whether column `key` may group the rows, which y and the only predictor may not."""
     return not (spec.y and key in spec.y.columns) and spec.predictors != (key,)
 
 
 def dividing_columns(document: Document) -> Iterator[Column]:
-    """The columns worth offering: the one in use, and those of repeated labels."""
+    """The columns to offer for grouping: the one in use, and text columns with repeated labels."""
     table, spec = document.table, document.spec
     for column in table.columns:
         if column.key == spec.by or (

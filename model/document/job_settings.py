@@ -23,7 +23,7 @@ class JobSettings:
     name: ClassVar[str]
     """The job's name in projects and in `model.jobs.JOBS`."""
     reads_unknowns: ClassVar[bool] = False
-    """Whether the job takes a row that has a y but no x for an unknown sample."""
+    """Whether the job treats a row that has a y but no x as an unknown sample."""
 
     @classmethod
     def are_in(cls, document: Document) -> bool:

@@ -1,4 +1,4 @@
-"""Settings and options that must be numbers."""
+"""Parses typed settings and options that must be numbers."""
 
 import math
 

@@ -1,4 +1,7 @@
-"""The questions that a table raises, each with its answers one click away."""
+"""The open questions about a table: ambiguities that only the user can settle, with answers.
+
+Each `Answer` holds a button's label, its edit to the document, and the matching option.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -30,6 +33,7 @@ from model.table.roles import Role
 from model.table.table import Filter
 
 MOST_CHOICES = 6
+"""The most series or storage conditions that get an answer button each."""
 
 TableQuestion = OpenQuestion[Document]
 TableAnswer = Answer[Document]
@@ -52,8 +56,10 @@ _ACROSS = {
 
 @dataclass(frozen=True)
 class ConditionsQuestion(TableQuestion):
+    """The open question of which storage condition to fit."""
+
     conditions: Sequence[Filter] = ()
-    """A filter for each storage condition, if each can simply have a result of its own."""
+    """A row filter for each storage condition; empty unless each can be analysed separately."""
 
 
 def with_answers(question: Asked, *answers: TableAnswer) -> Asked:
@@ -61,11 +67,13 @@ def with_answers(question: Asked, *answers: TableAnswer) -> Asked:
 
 
 def only(label: str, column: Column, values: Sequence[str]) -> TableAnswer:
+    """The answer that keeps only the rows with these `values` in `column`."""
     setting = Setting("where", tuple(f"{column.name}={value}" for value in values))
     return Answer(label, partial(shaping.only_where, key=column.key, labels=values), setting)
 
 
 def no_difference(column: Column) -> TableAnswer:
+    """The answer that ignores `column`, by giving it the role of a note."""
     change = partial(columns.with_role, key=column.key, role=Role.NOTE)
     return Answer(_("It makes no difference"), change, Setting("ignore", (column.name,)))
 
@@ -95,6 +103,7 @@ def leave_out(table: Table, ids: Ints) -> TableAnswer:
 
 
 def series_question(column: Column, labels: Sequence[str]) -> TableQuestion:
+    """Ask which one of the series, the `labels` of `column`, to fit."""
     message = _("“{name}” divides the rows into separate series: {values}.")
     each = (only(_("Only {value}").format(value=v), column, [v]) for v in labels[:MOST_CHOICES])
     return OpenQuestion(
@@ -104,6 +113,7 @@ def series_question(column: Column, labels: Sequence[str]) -> TableQuestion:
 
 
 def condition_question(column: Column, groups: Sequence[tuple[str, ...]]) -> ConditionsQuestion:
+    """Ask which storage condition to fit. Each of `groups` holds one condition's labels."""
     message = _("“{name}” holds several storage conditions ({values}), which must not be mixed.")
     names = [storage.condition_of(column, group).name for group in groups]
     labels = (_("Only {value}").format(value=name) for name in names[:MOST_CHOICES])
@@ -182,7 +192,7 @@ def _fit_each_question(document: Document, column: Column, labels: Sequence[str]
 
 
 def evident_series(document: Document) -> TableQuestion | None:
-    """Ask about a column whose rows follow clearly different curves of the model's one x."""
+    """Ask which series to fit, if a column's groups clearly follow different curves in one x."""
     table, spec = document.table, document.spec
     if len(spec.predictors) != 1 or document.plotted is None or spec.by is not None:
         return None
@@ -256,7 +266,7 @@ def _named_as_qcs(column: Column, labels: Sequence[str]) -> Iterator[TableQuesti
 
 
 def table_questions(document: Document) -> Iterator[TableQuestion]:
-    """The questions about the table's layout that must be answered for a fit to make sense."""
+    """The open questions about the table's layout, without whose answers a fit may mislead."""
     table = document.table
     ids = top_rows(table)
     ids = ids[~(table.left_out.holds(ids) | table.filtered_out(ids))]
@@ -275,7 +285,7 @@ def table_questions(document: Document) -> Iterator[TableQuestion]:
 
 
 def reading_questions(document: Document) -> Iterator[OpenQuestion[Any]]:
-    """The unanswered questions from reading the file that concern a column in use."""
+    """The open questions from reading the file that concern a column in use."""
     used = {*document.spec.columns, *(wanted.key for wanted in document.table.filters)}
     used.update(c.key for c in document.table.columns if c.role in _READ_BY_JOBS)
     asked = document.source.questions if document.source else ()
@@ -284,7 +294,7 @@ def reading_questions(document: Document) -> Iterator[OpenQuestion[Any]]:
 
 
 def open_questions(document: Document) -> Iterator[OpenQuestion[Any]]:
-    """Every unanswered question that bears on the fit, with those from reading the file first."""
+    """Every open question that bears on the fit, with those from reading the file first."""
     yield from reading_questions(document)
     yield from table_questions(document)
 

@@ -14,6 +14,7 @@ from model.table.text_rule import BelowLimit
 
 
 def number(options: Namespace, option: str, text: str, column: Column | None = None) -> float:
+    """Parse the `text` given for `option` as a number, or refuse with the option's name."""
     try:
         return require_number(text, options.decimal, options.dates, column)
     except Refusal as refusal:
@@ -26,7 +27,8 @@ def optional_number(options: Namespace, name: str, default: float | None = None)
 
 
 def with_columns(document: Document, options: Namespace, xs: Sequence[Term]) -> Document:
-    """`--y` and `xs` replace the document's own. What they leave open is proposed around them."""
+    """Apply `--y`, the predictors `xs`, `--level` and `--below-limit` to the document. An axis that
+    is still missing, or only guessed, is then proposed."""
     spec = document.spec
     y = None if options.y is None else parse_term(document.table, options.y)
     taken = {key for term in (*xs, y) if term for key in term.columns}

@@ -35,7 +35,8 @@ class PerResponse(Generic[Value]):
         return self.with_value(source, None).with_value(target, value) if value else self
 
     def following_y(self, earlier: Term | None, y: Term | None) -> PerResponse[Value]:
-        """A copy for a change of y. The value moves only to or from no y, as in stacking."""
+        """A copy for a change of y from `earlier`. Each value stays with its response, unless
+        either y is None, as during stacking: then the value of `earlier` moves to `y`."""
         return self if earlier and y else self.moved(earlier, y)
 
     def keeping_columns(self, keys: Set[int]) -> PerResponse[Value]:

@@ -1,4 +1,4 @@
-"""An earlier fit, kept to compare with."""
+"""The pinned fit: a snapshot of an earlier fit, kept to compare with the current one."""
 
 from dataclasses import dataclass
 
@@ -23,9 +23,10 @@ class Pin:
     footing: FitDigest | None
     """The digest that tells whether another fit is comparable with this one; None if unknown."""
     axes: tuple[int, int] | None
+    """The keys of the plot's x and y columns when the fit was pinned; None if there were none."""
     curve: tuple[tuple[float, float], ...]
     y_formula: str = ""
     """The formula on the y axis when the fit was pinned; empty for a plain column."""
     spec: ModelSpec | None = None
-    """The pinned model, which with its `deviance` serves to test nested fits."""
+    """The pinned model. With `deviance`, it allows a test of nested models."""
     deviance: float | None = None

@@ -1,4 +1,4 @@
-"""Adds the columns of a plate map to a table of wells."""
+"""Adds a plate map (grids that say what each well holds) to a table of wells, as columns."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,7 +23,7 @@ def _wells(table: Table) -> list[Well | None]:
 
 
 def _by_well(columns: Sequence[Column], own: Table, table: Table) -> list[Column]:
-    """The columns of `own`, with their cells in the rows of `table`. Edited cells stay marked."""
+    """The `columns` of `own`, reordered to match `table` by well. Edited cells stay marked."""
     rows = {well: row for row, well in enumerate(_wells(own)) if well}
     blank = own.id_count
     ids = np.array([rows.get(well, blank) if well else blank for well in _wells(table)], np.intp)
@@ -51,7 +51,7 @@ def _stray_notes(columns: Sequence[Column], grids: Table, table: Table) -> list[
 
 
 def with_plate_map(document: Document, grids: Table, origin: PlateMap) -> Document:
-    """Adds each grid as a column. One that is named as an earlier map's takes its place."""
+    """Add each column of `grids` by well. It replaces an earlier map's column of the same name."""
     table, source = document.table, document.source or Source(_("typed in"))
     columns = [column for column in grids.columns if column is not well_column(grids)]
     mapped, keys = {key for earlier in source.maps for key in earlier.columns}, []
@@ -74,7 +74,7 @@ def with_plate_map(document: Document, grids: Table, origin: PlateMap) -> Docume
 def with_maps_of(
     document: Document, table: Table, source: Source | None
 ) -> tuple[Table, Source | None]:
-    """Another plate's table and source, with the columns of the document's maps that it lacks."""
+    """Another plate's `table` and `source`, plus the document's plate-map columns that it lacks."""
     old, maps = document.table, document.source.maps if document.source else ()
     if not (maps and source and well_column(table) and well_column(old)):
         return table, source

@@ -25,4 +25,5 @@ def with_quantity_names(table: Table) -> Table:
 
 
 def shown_label(table: Table, term: Term) -> str:
+    """The term's typeset label, with a stacked column named after its quantity."""
     return term.label(with_quantity_names(table), typeset=True)

@@ -1,4 +1,4 @@
-"""Inverse predictions that the user asks of a fit: x from y."""
+"""Inverse questions: the user's requests for x from y (inverse prediction)."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from model.support.i18n import _
 
 @dataclass(frozen=True)
 class Question:
-    """A request for the x that gives an observed y."""
+    """An inverse question: a request for the x that gives an observed y."""
 
     readings: tuple[float, ...]
     """Repeat readings of one sample."""
@@ -42,7 +42,7 @@ class Question:
         return sum(self.readings) / len(self.readings) if self.readings else math.nan
 
     def worked_out(self, y: Term) -> Question:
-        """The question with its readings recomputed from `parts` by the formula `y`."""
+        """A copy with its readings recomputed from `parts` by the formula `y`."""
         if not self.parts:
             return self
         keys = dict.fromkeys(y.columns)

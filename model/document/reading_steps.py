@@ -1,4 +1,5 @@
-"""Edits that undo a step of the reader, or close one of its questions. None needs the file."""
+"""Edits that undo an automatic change by the file reader (a `Step`), or close an open question that
+it raised. None of them reads the file again."""
 
 from dataclasses import replace
 
@@ -36,7 +37,7 @@ def _restored(document: Document, step: Step, column: Column) -> Column:
 
 
 def undone(document: Document, step: Step) -> Document:
-    """The document with the step's rows in use again, or its cells as the file has them."""
+    """Undo one step: bring back the rows that it left out, or the cells as the file has them."""
     source, table, ids = document.source, document.table, step.ids()
     assert source is not None
     steps = [other for other in source.steps if other != step]
@@ -53,8 +54,7 @@ def undone(document: Document, step: Step) -> Document:
 
 
 def as_written(document: Document, key: int) -> Document:
-    """The document with this column's cells as the file has them, and no question left about their
-    form."""
+    """Restore column `key` as the file has it, and close its open questions on conversion."""
     while step := next((s for s in _steps(document) if s.column == key), None):
         document = undone(document, step)
     for question in document.source.questions if document.source else ():
@@ -65,8 +65,11 @@ def as_written(document: Document, key: int) -> Document:
 
 
 def with_labels_as_written(document: Document) -> Document:
-    """A document that was just read, with its labels spelt as in the file: batch 0124 keeps its
-    zero, and chosen groups every sign."""
+    """Restore the file's spelling of labels in a document that was just read.
+
+    A batch or text column regains the notation of its numbers, such as the zero of 0124. A column
+    that the user set to the type Groups has every conversion undone.
+    """
     for column in document.table.columns:
         if column.chosen_type is ColumnType.GROUPS:
             document = as_written(document, column.key)
@@ -82,13 +85,12 @@ def _steps(document: Document) -> tuple[Step, ...]:
 
 
 def accepted(document: Document, question: ReadingQuestion) -> Document:
-    """The document with the question settled by its first answer, which the reader has already
-    used."""
+    """Close an open question with its first answer, which the file reader has already applied."""
     return _answered(document, question.answers[0])
 
 
 def _answered(document: Document, answer: ReadingAnswer) -> Document:
-    """Closes every question that this answer settles, and keeps it for the next file."""
+    """Close every open question that this answer settles, and keep the answer for the next file."""
     source = document.source
     assert source is not None
     options = answer.apply(ReadOptions().with_pairs(source.reading))

@@ -21,7 +21,7 @@ class Recipe:
     high: float = 5.0
     count: int = 30
     noise: float = 1.0
-    """A standard deviation: of y, or of each coordinate of a point in a class."""
+    """The standard deviation of the noise: in y, or for shapes with classes in each coordinate."""
     seed: int = 0
     shape: Shape = "function"
 

@@ -32,12 +32,12 @@ from model.table.column import DAY, label_key, name_key, spellings_of
 from model.table.roles import Role
 from model.table.table import Filter
 
-MOST_ANSWERS = 40
+MOST_ANSWER_BUTTONS = 40
 
 
 @dataclass(frozen=True)
 class Matches:
-    """The user's answers on how a new file corresponds to the old one."""
+    """The user's answers on how a new file's columns and labels correspond to the old file's."""
 
     columns: Mapping[str, str | None] = field(default_factory=dict)
     """Maps an old column's `name_key` to the new column's name, or to None to drop it."""
@@ -73,7 +73,8 @@ def _limits_only(questions: tuple[Question, ...]) -> tuple[Question, ...]:
 
 
 def without_data(document: Document) -> Document:
-    """The document's settings without its samples and results. The caller replaces the table."""
+    """The document without the settings tied to its data: samples, split, pin, source and reasons.
+    The caller replaces the table."""
     asked = ((y, _limits_only(kept)) for y, kept in document.questions_of_other_ys.entries)
     return replace(
         document,
@@ -116,7 +117,7 @@ def _other_unit(old: Column, new: Column) -> bool:
 
 
 def _ask_for(name: str, spare: Sequence[Column], optional: bool) -> Refusal:
-    answers = [_match(column.name, name, column.name) for column in spare[:MOST_ANSWERS]]
+    answers = [_match(column.name, name, column.name) for column in spare[:MOST_ANSWER_BUTTONS]]
     if optional:
         answers.append(_match(_("Do without it"), name, None))
     if not answers:
@@ -151,7 +152,7 @@ def match_columns(
 
 def _parts(table: Table, names: Sequence[str], matches: Matches) -> list[Column]:
     """The new file's columns to stack, asking whether to add new replicates or time points."""
-    named = [Column(place, name) for place, name in enumerate(names)]
+    named = [Column(index, name) for index, name in enumerate(names)]
     parts = list(match_columns(named, table, matches, ()).values())
     family = side_by_side(table)
     more = [column for column in family if column not in parts]
@@ -198,7 +199,7 @@ def _was_filled_down(table: Table, column: Column) -> bool:
 
 def _in_place_of(old: Column, new: Column, table: Table) -> Column:
     """The `new` column with the key, role and text rule of `old`. If the name or unit has changed,
-    the new file's own time unit wins."""
+    the new file's time unit wins."""
     rule = old.rule
     if rule.times:
         renamed = name_key(old.name) != name_key(new.name) or _other_unit(old, new)
@@ -223,7 +224,7 @@ def _values_in(table: Table, wanted: Filter) -> list[str]:
     others = [label for label in labels if label not in left]
     answers = [
         _use_rows(_("Use “{value}” instead").format(value=label), column, [*left, label])
-        for label in others[:MOST_ANSWERS]
+        for label in others[:MOST_ANSWER_BUTTONS]
     ]
     if left:
         answers.append(_use_rows(_("Do without it"), column, left))

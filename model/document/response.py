@@ -14,7 +14,7 @@ from model.support.arrays import Floats
 
 @dataclass(frozen=True)
 class Response:
-    """The transform of y. One with no inverse, such as a ratio of columns, acts as the identity."""
+    """The transform of y; the identity if it has no inverse, as with a ratio of columns."""
 
     column: int | None
     formula: Expression | None = None

@@ -1,4 +1,4 @@
-"""What a table's own columns say about fitting a row: its sample type, and Use or Exclude."""
+"""Finds the rows that the table itself keeps out of a fit: by sample type, Use or Exclude."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -37,8 +37,11 @@ def by_label(
 
 
 class RowMarks:
-    """The columns that keep rows out of a fit. A column that the model itself uses keeps none out,
-    and nor does one whose filter asks only for such rows, as Type = QC does."""
+    """The sample-type, Use and Exclude columns, and the rows that they keep out of a fit.
+
+    A column is ignored if the model uses it, or if its filter keeps only rows that it would keep
+    out, as Type = QC does.
+    """
 
     def __init__(self, table: Table, spec: ModelSpec) -> None:
         marking = Role.SAMPLE_TYPE, Role.USE, Role.EXCLUDE
@@ -59,7 +62,7 @@ class RowMarks:
         return barred
 
     def _tally(self, types: Column) -> _Tally:
-        """A drag changes no type, so it finds the tally already made."""
+        """The count of each kind of sample. It is cached by column, so a drag does not recount."""
         if types not in _TALLIES:
             kinds = by_label(types, slice(0, self._id_count), partial(kind_in, types), object)
             named = types.labels(unclear := np.flatnonzero(~kinds.astype(bool))) != ""
@@ -84,8 +87,8 @@ class RowMarks:
         return by_label(types, rows, lambda label: kind_in(types, label) is SampleKind.QC, bool)
 
     def other_samples(self, rows: Rows) -> Mask:
-        """The QCs, blanks and unknowns. A label of no known kind, such as Serum 2, marks an
-        unknown if its row has no x; with an x it is asked about, not dropped."""
+        """A mask of the QCs, blanks and unknowns. A label of no known kind, such as Serum 2, marks
+        an unknown if its row has no x. With an x, the row stays and the user is asked."""
         if (types := self.types) is None:
             return self._barred(rows, [])
         others = self._barred(rows, [types])
@@ -95,7 +98,7 @@ class RowMarks:
         return others
 
     def unused(self, rows: Rows) -> Mask:
-        """The rows marked Use = No or Exclude = Yes."""
+        """A mask of the rows marked Use = No or Exclude = Yes."""
         return self._barred(rows, [c for c in self.columns if c.role is not Role.SAMPLE_TYPE])
 
 

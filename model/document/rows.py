@@ -26,14 +26,16 @@ Values = Mapping[int, NDArray[Any]]
 
 
 class RowValues(NamedTuple):
+    """The values that a model reads from some rows, with one array element for each row."""
+
     ids: Ints
     values: Values
     y: Floats
-    """The response, transformed."""
+    """The response, on the scale of the fit."""
     weights: Floats | None
     usable: Mask
     """A mask of the rows that have valid values, and are not left out, deleted, filtered out or
-    barred by their `RowMarks`."""
+    kept out by a sample-type, Use or Exclude column."""
     held_out: Mask
 
     @property
@@ -68,15 +70,15 @@ def term_values(term: Term, values: Values) -> Floats:
 
 
 def error_slope(term: Term) -> Expression | None:
-    """The derivative that carries a column's errors over to a function of it. None for a plain
-    column, and for a term of several, whose errors are taken to be the term's own."""
+    """The derivative that propagates a column's errors to `term`, a function of that column. None
+    for a plain column, and for a term of several columns, whose errors are used as they are."""
     key = term.columns[0]
     is_function = set(term.columns) == {key} and term != Term.of(key)
     return term.expression.derivative(key) if is_function else None
 
 
 def propagated(term: Term, values: Values, sigma: Floats) -> Floats:
-    """The known errors on the scale of `term`, to first order; NaN where σ is not above 0."""
+    """The known errors `sigma`, propagated to `term` to first order; NaN where σ is not above 0."""
     sigma, slope = np.where(sigma > 0, sigma, np.nan), error_slope(term)
     return sigma * np.abs(slope.evaluate(values)) if slope else sigma
 
@@ -85,7 +87,10 @@ def propagated(term: Term, values: Values, sigma: Floats) -> Floats:
 def row_weights(
     spec: ModelSpec, numeric: Sequence[int], values: Values, y: Floats
 ) -> Floats | None:
-    """`numeric` has the keys of the numeric predictors, and `y` is on the scale of the fit."""
+    """Each row's weight in the fit: its trials, 1/σ² or the weight formula; None if unweighted.
+
+    `numeric` has the keys of the numeric predictors, and `y` is on the scale of the fit.
+    """
     assert spec.y is not None
     if spec.trials is not None:
         return values[spec.trials]
@@ -101,7 +106,8 @@ def row_weights(
 
 @np.errstate(all="ignore")
 def given_weights(spec: ModelSpec, table: Table, values: Values) -> Floats:
-    """What `RowReader.new_weights` must be given, for readings with a value in every column."""
+    """The weights of new readings that have a value in every column, to pass as `given` to
+    `RowReader.new_weights`. With known errors they are 1/σ², with σ in the measured units of y."""
     if spec.sigma is not None:
         return np.where(values[spec.sigma] > 0, values[spec.sigma] ** -2, np.nan)
     assert spec.y is not None
@@ -112,7 +118,7 @@ def given_weights(spec: ModelSpec, table: Table, values: Values) -> Floats:
 
 
 class Classes(NamedTuple):
-    """The two values of a y that is read as 0 and 1."""
+    """The two classes of a binary y: `negative` counts as 0, and `positive` as 1."""
 
     key: int
     negative: float | str
@@ -159,7 +165,7 @@ def cannot_group_by(column: Column) -> Refusal:
 
 
 class RowReader:
-    """Reads rows for a model. Refuses a model that this table cannot serve."""
+    """Reads a table's rows as a model's x, y and weights. Refuses a model that cannot use them."""
 
     def __init__(
         self,
@@ -197,17 +203,17 @@ class RowReader:
             raise Refusal(_("Weights that depend on x need an x that holds numbers."))
 
     def on(self, table: Table, spec: ModelSpec | None = None) -> RowReader:
-        """A reader for the same model on `table`, an edited version of this reader's table."""
+        """A row reader for the same model, or for `spec`, on an edited version of the table."""
         return RowReader(table, spec or self.spec, self.classes, self.lowest_x)
 
     @np.errstate(all="ignore")
     def new_weights(
         self, values: Values, mean: Floats, given: Floats | float | None = None
     ) -> Floats | float:
-        """The weights of new readings whose fitted mean, which stands in for their y, is `mean`.
+        """The weights of new readings, with the fitted `mean` standing in for their y.
 
-        If the spec `needs_sample_weight` they are `given`: under known errors, as 1/σ² in the units
-        of y.
+        If x and y do not determine a weight, it comes from `given`. With known errors, `given` is
+        1/σ², with σ in the measured units of y.
         """
         response = Response.of(self.response)
         if response.column is not None:
@@ -258,7 +264,7 @@ class RowReader:
         return selected.where(selected.training)
 
     def sample(self, most: int) -> RowValues:
-        """The usable rows: all of them, or at most `most` from all over the table."""
+        """The usable rows among at most `most` that are spread evenly over the table."""
         order = self.table.order.ids
         picks = np.linspace(0, len(order) - 1, min(most, len(order))).astype(np.intp)
         rows = self.read(order[picks])

@@ -1,4 +1,4 @@
-"""Changing the shape of a table: stacking columns, choosing rows, and filling labels down."""
+"""Reshapes a table: stacks columns (wide to long), filters rows, and fills labels down."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -35,7 +35,7 @@ from model.table.table import MOST_ROWS, unique_name
 from model.table.text_rule import BelowLimit
 
 GROUP, SERIES, VALUE = "group", "series", "value"
-MOST_NAMED = 20
+MOST_QUOTED_NAMES = 20
 MOST_LISTED_ROWS = 60
 
 
@@ -43,7 +43,7 @@ def _under_one_another(parts: Sequence[Column], count: int) -> Column:
     """Stack `parts` into a column with the first part's attributes. Edited cells stay marked."""
     origin, original = parts[0].origin, loaded_in_turn(parts, [count] * len(parts)).original
     changed = [part.changed_ids() for part in parts]
-    ids = np.concatenate([own + place * count for place, own in enumerate(changed)])
+    ids = np.concatenate([own + index * count for index, own in enumerate(changed)])
     pairs = zip(parts, changed, strict=True)
     cells = joined_cells(
         [days_since(part.current.read(own), part.origin, origin) for part, own in pairs]
@@ -58,7 +58,7 @@ def _require_one_unit(units: set[str]) -> None:
 
 
 def _as_one(table: Table, own: Sequence[Column]) -> Column:
-    """One column made of each series' own x column, named by the words that their names share."""
+    """Stack the series' separate x columns into one, named by the words that their names share."""
     _require_one_unit({(c.role is Role.TIME and time_unit(table, c)) or c.unit for c in own})
     name = common_words([column.name for column in own])
     column = _under_one_another(own, table.id_count)
@@ -134,7 +134,7 @@ def _role_of_series(table: Table, names: Sequence[str]) -> Role:
 
 
 def _groups_to_fit(wide: Table, parts: Sequence[Column], table: Table) -> int | None:
-    """The key of the stacked `table`'s column of groups, if its `parts` were different things."""
+    """The key of the stacked `table`'s column to fit by; None if the `parts` are only repeats."""
     names = [part.name for part in parts]
     if groups := series_of_replicates(names):
         repeats = are_repeats(groups) and are_alike(wide, parts)
@@ -195,7 +195,7 @@ def only_where(document: Document, key: int, labels: Sequence[str]) -> Document:
 
 
 def label_in(table: Table, column: Column, text: str) -> str:
-    """The column's own spelling of a typed value. Refuses one that no row has."""
+    """The column's label that matches the typed `text`. Refuses a value that no row has."""
     labels = distinct_labels(table, column, len(table))
     number = column.number_of(parse_cell(label_key(text).removesuffix(label_key(column.unit))))
     if found := spellings_of([text.strip(), column.exact(number)], labels):
@@ -205,8 +205,8 @@ def label_in(table: Table, column: Column, text: str) -> str:
 
 
 def quoted(names: Sequence[str]) -> str:
-    listed = ", ".join(f"“{name}”" for name in names[:MOST_NAMED])
-    return f"{listed}, …" if len(names) > MOST_NAMED else listed
+    listed = ", ".join(f"“{name}”" for name in names[:MOST_QUOTED_NAMES])
+    return f"{listed}, …" if len(names) > MOST_QUOTED_NAMES else listed
 
 
 def are_gaps(labels: Texts) -> Mask:
@@ -216,7 +216,7 @@ def are_gaps(labels: Texts) -> Mask:
 
 
 def filled_down(document: Document, keys: Sequence[int]) -> Document:
-    """Each blank cell of these columns takes the value above it, as under a merged cell."""
+    """Fill each blank or ditto cell of these columns with the value above, as for merged cells."""
     table, ids = document.table, document.table.order.ids
     columns = []
     for column in map(table.column, keys):

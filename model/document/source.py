@@ -1,4 +1,4 @@
-"""Where a table came from."""
+"""Where a table came from, and what the file reader did to it."""
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
@@ -10,13 +10,13 @@ from model.meaning.steps import Step
 
 @dataclass(frozen=True)
 class PlateMap:
-    """Where further columns of a plate came from."""
+    """The origin of a plate map, with the keys of the `columns` that it added to the table."""
 
     name: str
     sha256: str = ""
     columns: tuple[int, ...] = ()
     notes: tuple[str, ...] = ()
-    """What was changed in reading it, and which of its wells the table lacks."""
+    """Messages on what was changed in reading the map, and on its wells that the table lacks."""
 
 
 @dataclass(frozen=True)
@@ -27,14 +27,14 @@ class Source:
     """How the file was read, or where an example comes from."""
     decimal: str | None = None
     dates: str | None = None
-    """With `decimal`, the file's conventions, which settle what is typed later."""
+    """The file's date order. Like its `decimal` mark, it also applies to what is typed later."""
     reading: Pairs = ()
-    """The options that it was read with, for the next file of its kind."""
+    """The `ReadOptions` that the file was read with, kept for the next file of its kind."""
     recipe: Recipe | None = None
     """The recipe of data that were made up."""
     steps: tuple[Step, ...] = ()
     questions: tuple[ReadingQuestion, ...] = ()
-    """The reader's questions that are not yet answered."""
+    """The open questions that the file reader raised."""
     titles: tuple[str, ...] = ()
     """The lines above the header."""
     maps: tuple[PlateMap, ...] = ()
@@ -54,9 +54,9 @@ class Source:
         return replace(self, steps=steps, questions=questions, maps=maps)
 
     def stacked(self, count: int, stacks: Mapping[int, Sequence[int]]) -> "Source":
-        """For a table that repeats its `count` rows once for each stacked column.
+        """This source, for a table whose `count` rows are repeated once for each stacked column.
 
-        `stacks` has the keys of the stacked columns, in order, by the key of the column they form.
+        `stacks` maps the key of each new column to the keys of the columns stacked into it.
         """
         starts = range(0, count * max(map(len, stacks.values())), count)
         own: dict[int | None, Sequence[int]] = {

@@ -37,7 +37,7 @@ class ModelSpec:
     by: int | None = None
     """The key of the column whose groups each get a fit."""
     shared: tuple[str, ...] = ()
-    """The names of the parameters that those groups have in common."""
+    """The names of the parameters that all groups of `by` share."""
     fixed: tuple[tuple[str, float], ...] = ()
     """The parameters that are not estimated, as pairs of name and value."""
     derived: tuple[tuple[str, str], ...] = ()
@@ -58,7 +58,7 @@ class ModelSpec:
         return replace(self, options=tuple((n, v) for n, v in options.items() if v is not None))
 
     def with_y(self, y: Term) -> ModelSpec:
-        """The spec with a new y, which leaves the xs. If it was the only x, the two swap."""
+        """The spec with a new y, which is dropped from x. If no x is left, the old y becomes x."""
         xs = tuple(term for term in self.xs if set(term.columns).isdisjoint(y.columns))
         if self.xs and not xs and self.y:
             xs = (Term.of(self.y.columns[0]),)
@@ -73,7 +73,7 @@ class ModelSpec:
         return new
 
     def weighted(self, weights: RowWeights, sigma: int | None = None) -> ModelSpec:
-        """The spec with these weights or these known errors, each of which replaces the other."""
+        """The spec with these row weights and known errors; whichever is None is cleared."""
         return replace(self, weights=weights, sigma=sigma)
 
     @property
@@ -114,12 +114,13 @@ class ModelSpec:
         )
 
     def without_clashing_groups(self) -> ModelSpec:
-        """The spec without a fit for each group, if their column has become x or y."""
+        """The spec without its grouping, `by`, if the grouping column has become x or y."""
         used = *self.predictors, *(self.y.columns if self.y else ())
         return replace(self, by=None, shared=()) if self.by in used else self
 
     @lazy
     def predictors(self) -> tuple[int, ...]:
+        """The keys of the columns that the terms `xs` read."""
         return tuple(dict.fromkeys(key for term in self.xs for key in term.columns))
 
     @lazy

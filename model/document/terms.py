@@ -36,6 +36,8 @@ def _date_in_words(column: Column, days: float) -> Node:
 
 @dataclass(frozen=True)
 class Factor:
+    """One factor of a term: a column, perhaps transformed, raised to a whole power."""
+
     column: int
     transform: Transform | Expression = Transform.NONE
     """A named transform of `column`, or a formula whose first column is `column`."""
@@ -173,7 +175,7 @@ def parse_term(table: Table, text: str) -> Term:
 
 
 def parse_predictor(table: Table, text: str) -> Term:
-    """Parse a typed x. It refuses `a + b`, which in R's formulas means two terms."""
+    """Parse a typed x. Refuses `a + b`, which in R's formulas means two terms."""
     term = parse_term(table, text)
     node = term.expression.root
     while node.operation in ("+", "-"):
@@ -232,7 +234,7 @@ def stored_term(term: Term) -> str:
 
 
 def term_from_stored(text: str) -> Term:
-    """The inverse of `stored_term`. Refuses any text that it could not have written."""
+    """The inverse of `stored_term`. Refuses text in any other format."""
 
     def factor(piece: str) -> Factor:
         if match := _STORED_FACTOR.fullmatch(piece):

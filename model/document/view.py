@@ -17,6 +17,6 @@ class View:
     x_range: tuple[float, float] | None = None
     y_range: tuple[float, float] | None = None
     group: str = ""
-    """The name of the picked group, when each has its own fit."""
+    """The name of the selected group, when each group has a separate fit."""
     panels: bool | None = None
-    """Whether each group has a small plot of its own; None leaves it to their number."""
+    """Whether each group gets a small plot; None decides by the number of groups."""

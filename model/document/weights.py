@@ -13,7 +13,7 @@ _CHOSEN = {"x": -1, "y": -2}
 
 
 def parse_weights(table: Table, text: str) -> RowWeights:
-    """A column's name, or a formula of columns in which x and y stand for the chosen ones."""
+    """Parse a column's name, or a formula of columns in which x and y stand for the model's."""
     if column := table.find(text):
         if column.role is Role.ERROR:
             message = _(

@@ -258,7 +258,11 @@ def _nudged(
     for done, (row, place) in enumerate(zip(ids.tolist(), places.tolist(), strict=True)):
         checkpoint(done / len(ids))
         if math.isfinite(place):
-            to = (place + by * axis.unit(row), 0.0) if axis.counts else scale.reached(place, pixel)
+            to = (
+                (place + by * axis.count_step(row), 0.0)
+                if axis.counts
+                else scale.reached(place, pixel)
+            )
             entries[row] = axis.entry(to[0], to[1], axis.cells(row))
     return edits.enter_points(document, entries)
 

@@ -178,7 +178,7 @@ def test_a_dragged_count_stays_within_its_limits():
         axis = Analysis(example(name).document()).plot_axes[1]
         moved = [axis.entry(place, 0.01, axis.cells(1)) for place in (-3, 40.2)]
         assert [list(entry.values()) for entry in moved] == [[0], [top]]
-    assert axis.unit(1) == pytest.approx(1 / 22)
+    assert axis.count_step(1) == pytest.approx(1 / 22)
 
 
 def test_counts_that_scatter_too_much_are_pointed_out():
