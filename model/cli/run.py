@@ -39,7 +39,7 @@ from model.presentation.equation import conventions, equation
 from model.presentation.fit import change_notes, row_notes
 from model.presentation.listing import Listing, listings_text
 from model.presentation.overview import inference_listings, main_listings
-from model.presentation.predictions import predictions_listing
+from model.presentation.predictions import new_rows_listing
 from model.presentation.shape import shape_notes
 from model.reading import ReadOptions
 from model.refusal import Refusal
@@ -103,7 +103,7 @@ def _results(analysis: Analysis, options: Namespace, weight: float | None) -> _R
     if options.predict_file:
         predicted, notes = new_data.predicted_file(analysis, options, weight)
         points = points if options.predict else []
-    of_file = [predictions_listing(analysis, predicted)] if predicted else []
+    of_file = [new_rows_listing(analysis, predicted)] if predicted else []
     results, listings = {}, []
     if options.json:
         results = json_output.fit_json(analysis, points, weight)

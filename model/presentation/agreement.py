@@ -35,15 +35,16 @@ def identity_notes(analysis: Analysis) -> list[str]:
         ),
     )
     notes = []
-    for place, slack in (1, _ROUNDING), (0, _ROUNDING * fit.y_scale):
-        low, high, digits = tests.low[place], tests.high[place], fit.digits()[place]
-        differs = not low - slack <= IDENTITY[place] <= high + slack
+    for index, slack in (1, _ROUNDING), (0, _ROUNDING * fit.y_scale):
+        low, high, digits = tests.low[index], tests.high[index], fit.digits()[index]
+        differs = not low - slack <= IDENTITY[index] <= high + slack
         ends = f"{format_number(low, digits)} … {format_number(high, digits)}"
-        notes.append(wordings[place][differs].format(interval=f"{level}: {ends}"))
+        notes.append(wordings[index][differs].format(interval=f"{level}: {ends}"))
     return notes
 
 
 def agreement_listing(analysis: Analysis) -> Listing:
+    """The Bland–Altman bias and limits of agreement; empty unless methods are compared."""
     agreement = analysis.agreement
     if agreement is None:
         return Listing("")

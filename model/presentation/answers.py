@@ -1,4 +1,8 @@
-"""Predictions of y from x, and inverse predictions of x from y, as text and tables."""
+"""Predictions of y from x, and inverse predictions of x from y, as text and tables.
+
+A `Question` is an inverse question: a reading of y whose x is wanted. A `Profile` is the fit along
+one predictor, with the other predictors held at fixed values.
+"""
 
 import math
 from collections.abc import Sequence
@@ -26,6 +30,8 @@ from model.table import Column
 
 
 class InverseAnswer(NamedTuple):
+    """The cells that answer an inverse question: x, its standard error, its interval, a remark."""
+
     value: str
     error: str
     interval: str
@@ -59,7 +65,7 @@ def has_intervals(profile: Profile) -> bool:
 
 
 def has_reading_error(profile: Profile) -> bool:
-    """Whether the fit estimates the scatter of single readings, which widens their intervals."""
+    """Whether the fit estimates the scatter of single readings, as prediction intervals need."""
     return has_intervals(profile) and profile.fit.family.has_noise
 
 
@@ -68,13 +74,14 @@ def readings_text(question: Question) -> str:
 
 
 def x_scale(profile: Profile) -> tuple[Column, float]:
-    """The predictor's column, and a distance along it that its figures must resolve."""
+    """The predictor's column, and a twentieth of its range, which a written x must resolve."""
     curve = profile.curve
     assert profile.column is not None
     return profile.reader.columns[profile.column], (curve.high - curve.low) / 20
 
 
 def solution_texts(profile: Profile, question: Question) -> list[str]:
+    """Each x that answers an inverse question, as text."""
     (solutions, intervals), (column, span) = profile.answer(question), x_scale(profile)
     narrowest = min((high - low for low, high in intervals or ()), default=0)
     return [write_value(column, found.x, narrowest, span) for found in solutions]
@@ -115,6 +122,7 @@ def inverse_answer(profile: Profile, question: Question) -> InverseAnswer:
 
 
 def level_text(level: float) -> str:
+    """A confidence or significance level as a percentage."""
     return format_percent(level, 6)
 
 
@@ -123,6 +131,7 @@ def interval_title(profile: Profile) -> str:
 
 
 def inverse_listing(title: str, profile: Profile, questions: Sequence[Question]) -> Listing:
+    """The table of x from y, with a row for each inverse question."""
     if profile.column is None or profile.fit.objection:
         return Listing(title)
     named = any(question.name for question in questions)
@@ -155,11 +164,13 @@ def value_text(column: Column, value: float | str) -> str:
 
 
 def point_text(profile: Profile, point: Point) -> str:
+    """The predictors' values at a point, such as “dose = 5”."""
     pairs = ((profile.reader.columns[key], value) for key, value in point.items())
     return listed(f"{column.name} = {value_text(column, value)}" for column, value in pairs)
 
 
 def held_notes(profile: Profile) -> tuple[str, ...]:
+    """A note of the values at which the other predictors are held; none if there are no others."""
     others = {key: value for key, value in profile.held.items() if key != profile.column}
     return (_("Held at {values}.").format(values=point_text(profile, others)),) if others else ()
 
@@ -180,6 +191,7 @@ def prediction_row(profile: Profile, point: Point, weight: float | None = None) 
 def prediction_listing(
     profile: Profile, points: Sequence[Point], weight: float | None = None
 ) -> Listing:
+    """The table of y from x, with a row for each point. `weight` is a new reading's weight."""
     if profile.fit.objection:
         return Listing(_("Find y from x"))
     level = level_text(profile.level)

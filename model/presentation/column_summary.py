@@ -1,4 +1,5 @@
-"""One column at a glance, over the rows that are not deleted, filtered out or left out."""
+"""Summary statistics and a histogram of one column, over the rows that are not deleted, filtered
+out or left out."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -12,13 +13,14 @@ from model.support.i18n import _
 from model.table import Column, Table
 
 MOST_BINS = 20
-MOST_LISTED = 6
+MOST_GROUPS_LISTED = 6
 
 
 class Summary(NamedTuple):
     figures: str
+    """One line of text: n, mean and SD of numbers, or n and the number of groups."""
     counts: list[int]
-    """The rows in each bin of a histogram, or in each of the largest groups."""
+    """The number of rows in each bin of a histogram, or in each of the largest groups."""
     labels: list[str]
     """The two ends of the histogram, or the name of each group."""
     of_groups: bool = False
@@ -43,7 +45,7 @@ def _of_groups(column: Column, ids: Ints) -> Summary:
         counts.update(column.labels(ids[part]).tolist())
     del counts[""]
     total = counts.total()
-    listed = counts.most_common(MOST_LISTED - (len(counts) > MOST_LISTED))
+    listed = counts.most_common(MOST_GROUPS_LISTED - (len(counts) > MOST_GROUPS_LISTED))
     if rest := total - sum(count for _label, count in listed):
         listed.append((_("Other groups"), rest))
     figures = _("n = {n}  ·  groups: {count}").format(n=total, count=len(counts))

@@ -37,7 +37,7 @@ ROLE_TITLES = GENERAL_ROLE_TITLES | CALIBRATION_ROLE_TITLES | STABILITY_ROLE_TIT
 
 
 def use_in_fit(spec: ModelSpec, key: int) -> str:
-    """y, x or the word for row weights; empty for a column that the fit does not read."""
+    """The word for what the fit uses a column as, such as y, x, σ or weights; empty if unused."""
     if spec.y and key in spec.y.columns:
         return "y"
     if key in spec.predictors:
@@ -52,7 +52,8 @@ def use_in_fit(spec: ModelSpec, key: int) -> str:
 
 
 def column_caption(column: Column, spec: ModelSpec) -> str:
-    """The second line of a column's header. It omits a type or role that the other implies."""
+    """The second line of a column's header: its use in the fit, its role and its type, omitting
+    whichever the rest implies."""
     use, kind, role = use_in_fit(spec, column.key), column.type, column.role
     is_plain_x = use == "x" and not column.role_is_chosen  # Only a stability study minds the role.
     if role is Role.TIME and (is_plain_x or kind in (ColumnType.DATE, ColumnType.DURATION)):

@@ -1,4 +1,4 @@
-"""Pinning a fit, to compare it with the next."""
+"""Pinning a fit (keeping a snapshot of it), and comparing the present fit with the pinned one."""
 
 import hashlib
 import math
@@ -20,7 +20,7 @@ from model.support.decimal_mark import with_mark
 from model.support.formatting import format_number, p_statement
 from model.support.i18n import N_, _
 
-TOO_CLOSE = 2
+LEAST_AICC_GAP = 2
 """A difference in AICc below this favours neither fit."""
 _NAMES = {
     "n": N_("Rows"),
@@ -64,6 +64,7 @@ def _fit_digest(diagnostics: Diagnostics) -> FitDigest:
 
 
 def pin(analysis: Analysis) -> Pin:
+    """A snapshot of the fit: its equation, figures, sampled curve and model."""
     if objection := analysis.fit.objection:
         raise Refusal(objection)
     curve: tuple[tuple[float, float], ...] = ()
@@ -110,7 +111,7 @@ def _obstacle(was: FitDigest | None, now: FitDigest) -> str | None:
 def _verdict(was: float | None, now: float | None) -> str:
     if was is None or now is None:
         return _("AICc needs some scatter, and a few more rows than coefficients.")
-    if abs(now - was) < TOO_CLOSE:
+    if abs(now - was) < LEAST_AICC_GAP:
         text = _("AICc differs by only {gap}: the data support both fits alike.")
     elif now < was:
         text = _("AICc favours the present fit, by {gap}.")
@@ -120,6 +121,8 @@ def _verdict(was: float | None, now: float | None) -> str:
 
 
 def pinned_test(diagnostics: Diagnostics) -> NestedTest | None:
+    """The F or χ² test between the pinned and present fits; None unless they are comparable and one
+    is nested in the other."""
     pinned = diagnostics.analysis.document.pin
     if pinned is None or _obstacle(pinned.footing, _fit_digest(diagnostics)):
         return None
@@ -141,7 +144,7 @@ def _test_sentence(test: NestedTest, level: float) -> str:
 
 
 def _test_notes(diagnostics: Diagnostics, pinned: Pin) -> list[str]:
-    """The test of nested fits, or how to get one where missing values stand in its way."""
+    """A sentence on the test of nested fits, or advice if missing values prevent that test."""
     document = diagnostics.analysis.document
     if test := pinned_test(diagnostics):
         return [_test_sentence(test, document.level)]

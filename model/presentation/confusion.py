@@ -10,6 +10,7 @@ from model.support.i18n import _
 
 
 def class_labels(analysis: Analysis) -> tuple[str, ...]:
+    """The labels of the negative class and the positive class, in that order."""
     classes = analysis.reader.classes
     return classes.labels(analysis.table) if classes else (_("failure"), _("success"))
 
@@ -19,6 +20,7 @@ def _rate_text(rate: float) -> str:
 
 
 def confusion_listing(analysis: Analysis, performance: Performance, *notes: str) -> Listing:
+    """One confusion matrix, of the training or the test rows, with precision, recall and AUC."""
     labels, confusion = (
         class_labels(analysis),
         performance.ranking.confusion(analysis.document.threshold),

@@ -9,7 +9,7 @@ from model.table import Table
 
 
 def equation(analysis: Analysis) -> str:
-    """The fitted equation, or the fit's objection if its coefficients are not valid estimates."""
+    """The fitted equation or, if the coefficients are not valid estimates, the reason why."""
     fit = analysis.fit
     if fit.objection:
         return fit.objection

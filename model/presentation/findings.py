@@ -1,4 +1,4 @@
-"""The diagnostics' findings as sentences, and the captions of the diagnostic plots."""
+"""The problems that the diagnostics find, as sentences, and the diagnostic plots' captions."""
 
 from typing import NamedTuple
 
@@ -180,6 +180,7 @@ def _series(finding: Finding, _remedies: Remedies) -> str:
 
 
 def doubt_text(finding: Finding, _remedies: Remedies | None = None) -> str:
+    """The warning for a curve whose parameters the rows leave undetermined."""
     text = {
         "flat": _(
             "The rows show no evident response: a level line fits them about as well, "

@@ -14,6 +14,7 @@ from model.support.i18n import _, ngettext
 from model.table import Table
 
 PENDING = "…"
+"""Stands in for a figure that is still being computed."""
 ABOUT = "≈ "
 """Marks a provisional figure, which is replaced when the drag ends."""
 
@@ -30,7 +31,10 @@ def interval_text(low: float, high: float, digits: int = 4) -> str:
 
 
 def coefficients_listing(analysis: Analysis, with_intervals: bool = True) -> Listing:
-    """W, and the quantities derived from it, whose intervals may take passes over the rows."""
+    """The table of coefficients and derived quantities, with standard errors but no tests.
+
+    `with_intervals` adds the derived quantities' intervals, which may take passes over the rows.
+    """
     fit = analysis.fit
     if fit.objection:
         return Listing(_("Coefficients"))
@@ -75,7 +79,7 @@ def coefficients_listing(analysis: Analysis, with_intervals: bool = True) -> Lis
 
 
 def figure_number(key: str, value: float) -> str:
-    """Format the figure with this JSON key. An r or R² near 1 gets digits enough to differ."""
+    """Format the figure with this JSON key. An r or R² near 1 gets enough digits not to read 1."""
     if key.endswith("_p"):
         return format_p(value)
     is_near_one = (key == "r" or "r2" in key) and 0.9999 <= abs(value) < 1
@@ -135,6 +139,7 @@ def row_notes(analysis: Analysis) -> list[str]:
 
 
 def subset_notes(shown: int, count: int) -> tuple[str, ...]:
+    """A note that only `shown` of the `count` rows are displayed; none if all are."""
     text = _("Showing {shown:,} of {count:,} rows, evenly spread over the table.")
     return (text.format(shown=shown, count=count),) if shown < count else ()
 

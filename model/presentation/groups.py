@@ -1,4 +1,4 @@
-"""The fits of several groups as tables, and the sentence on whether they differ."""
+"""Tables and sentences for a grouped fit, in which each group of rows has its own fit."""
 
 from __future__ import annotations
 
@@ -31,12 +31,12 @@ Result = TypeVar("Result")
 
 
 def problem_of(group: Analysis) -> str | None:
-    """Why a group has no valid estimates."""
+    """Why a group has no valid estimates; None if its estimates are valid."""
     return group.problem or group.fit.objection
 
 
 def estimates(group: Analysis) -> list[Figure]:
-    """A group's coefficients, then its derived quantities that are not simply one of those."""
+    """A group's coefficients, then the derived quantities that do not repeat a coefficient."""
     fit, tests = group.fit, group.tests
     ends: list[Interval | None] = [None] * len(fit.coefficients)
     if tests:
@@ -62,7 +62,8 @@ class GroupsTable(NamedTuple):
 
 
 def groups_table(analysis: Analysis, intervals: bool = True) -> GroupsTable:
-    """Rows are worked out when they are looked at, since profile intervals take time."""
+    """The table of parameters by group. Rows are computed on first use, since profile-likelihood
+    intervals take time."""
     fit, groups = analysis.grouped, list(analysis.grouped.places)
     typical = analysis.of_group(max(fit.fits, key=lambda name: len(fit.fits[name].coefficients)))
     labels = {figure.key: figure.label for figure in estimates(typical)}
@@ -78,8 +79,8 @@ def groups_table(analysis: Analysis, intervals: bool = True) -> GroupsTable:
     has_remarks = len(fit.fits) < len(groups) or any(own.objection for own in fit.fits.values())
     header += [_("Remark")] if has_remarks else []
 
-    def cells(place: int) -> list[tuple[str, float]]:
-        group = analysis.of_group(groups[place])
+    def cells(index: int) -> list[tuple[str, float]]:
+        group = analysis.of_group(groups[index])
         row: list[tuple[str, float]] = [(TextCell.verbatim(group.name), math.nan)]
         if problem := problem_of(group):
             return [*row, *[("", math.nan)] * (len(header) - 2), (problem, math.nan)]
@@ -97,15 +98,16 @@ def groups_table(analysis: Analysis, intervals: bool = True) -> GroupsTable:
         row += [(figure_number(f.key, figures[f.key]), figures[f.key]) for f in quality]
         return [*row, ("", math.nan)][: len(header)]
 
-    rows = LazyRows(len(groups), lambda place: tuple(text for text, _number in cells(place)))
+    rows = LazyRows(len(groups), lambda index: tuple(text for text, _number in cells(index)))
     return GroupsTable(
         Listing(_("Parameters by group"), tuple(header), rows),
-        lambda place: [number for _text, number in cells(place)],
+        lambda index: [number for _text, number in cells(index)],
     )
 
 
 def comparison_sentence(analysis: Analysis) -> str:
-    """Whether the groups differ, or whether sharing is justified; empty without a valid test."""
+    """A sentence on whether the groups differ or, if they share parameters, whether the sharing is
+    justified. Empty without a valid test."""
     fit, document = analysis.grouped, analysis.document
     if (found := compare_groups(fit)) is None:
         return ""
@@ -135,7 +137,8 @@ def comparison_sentence(analysis: Analysis) -> str:
 def for_each_group(
     groups: Sequence[GroupAnalysis], make: Callable[[GroupAnalysis], Result]
 ) -> tuple[dict[str, Result], dict[str, str]]:
-    """The results by group, and why the other groups have none. Refuses if none has any."""
+    """Calls `make` on each group. Returns the results, and the reasons for the groups that failed,
+    both by group name. Refuses if every group fails."""
     results, problems, refusals = {}, {}, list[Refusal]()
     for done, group in enumerate(groups):
         checkpoint(done / len(groups))
@@ -153,7 +156,8 @@ def for_each_group(
 
 
 def named_notes(notes: Mapping[str, Iterable[str]], count: int) -> list[str]:
-    """Each sentence after its group's name, or only once if all `count` groups have it."""
+    """The groups' notes, each prefixed with its group's name. A note that all `count` groups have
+    is given once, with no name."""
     own = {name: dict.fromkeys(texts) for name, texts in notes.items()}
     times = Counter(text for texts in own.values() for text in texts)
     pairs = ((name, text) for name, texts in own.items() for text in texts)
@@ -162,7 +166,8 @@ def named_notes(notes: Mapping[str, Iterable[str]], count: int) -> list[str]:
 
 
 def joined_listings(analysis: Analysis, listings: Mapping[str, Iterable[Listing]]) -> list[Listing]:
-    """Joins the groups' listings of the same title and header, under a column of their names."""
+    """The groups' tables, with those of the same title and header stacked into one, whose first
+    column names the group."""
     alike: dict[tuple[str, Row], dict[str, Listing]] = {}
     for name, own in listings.items():
         for listing in filter(None, own):
@@ -179,7 +184,7 @@ def joined_listings(analysis: Analysis, listings: Mapping[str, Iterable[Listing]
 
 
 def headlines(analysis: Analysis, problems: Mapping[str, str]) -> tuple[str, ...]:
-    """Whether the groups differ, then each one's equation or its reason for having none."""
+    """The sentence on whether the groups differ, then each group's equation or why it has none."""
     groups = analysis.each_group
     lines = (f"{own.name}: {problems.get(own.name) or equation(own)}" for own in groups)
     return tuple(filter(None, (comparison_sentence(analysis), *lines)))
@@ -206,7 +211,7 @@ def overview_listings(analysis: Analysis) -> list[Listing]:
 def all_listings(
     analysis: Analysis, listings: Mapping[str, Iterable[Listing]], problems: Mapping[str, str]
 ) -> list[Listing]:
-    """The headlines and the overview, then each group's own `listings`, joined."""
+    """Every table of a grouped fit: equations, parameters and ratios, then `listings` stacked."""
     first = Listing(_("Groups"), notes=headlines(analysis, problems))
     every = first, *overview_listings(analysis), *joined_listings(analysis, listings)
     return [listing for listing in every if listing]

@@ -22,7 +22,7 @@ from model.stats.inference import anova, variance_inflation
 from model.support.formatting import format_number, format_p
 from model.support.i18n import _
 
-MOST_LISTED = 20
+MOST_ROWS_LISTED = 20
 
 
 def _digits_between(low: float, high: float) -> int:
@@ -38,6 +38,7 @@ def _tests_header(analysis: Analysis) -> Row:
 
 
 def tests_listing(analysis: Analysis) -> Listing:
+    """Each coefficient's t or z, p value, confidence interval and, where it applies, VIF."""
     fit, tests = analysis.fit, analysis.tests
     if tests is None:
         return Listing("")
@@ -83,9 +84,10 @@ def tests_listing(analysis: Analysis) -> Listing:
 
 
 def coefficients_table(analysis: Analysis, with_intervals: bool = True) -> Listing:
-    """Each coefficient with its error, test and interval, then derived figures such as EC50.
+    """`coefficients_listing` and `tests_listing` joined into one table: each coefficient with its
+    standard error, test and interval, then derived quantities such as EC50.
 
-    Unless `with_intervals`, whatever needs a curve's profile is marked as pending.
+    Unless `with_intervals`, a nonlinear curve's tests and intervals are marked as pending.
     """
     values, fit = coefficients_listing(analysis, with_intervals), analysis.fit
     if not values or not fit.dof:
@@ -103,6 +105,7 @@ def coefficients_table(analysis: Analysis, with_intervals: bool = True) -> Listi
 
 
 def source_row(name: str, squares: float, dof: int, test: tuple[float, float] | None = None) -> Row:
+    """One source of variation in an ANOVA table: name, df, SS, MS, and the F and p of `test`."""
     mean = format_number(squares / dof if dof else None)
     tested = (format_number(test[0]), format_p(test[1])) if test else ("", "")
     return name, str(dof), format_number(squares), mean, *tested
@@ -152,10 +155,8 @@ def anova_listing(analysis: Analysis, diagnostics: Diagnostics | None = None) ->
 
 
 def leave_one_out_figures(diagnostics: Diagnostics) -> list[Figure]:
-    """The leave-one-out errors that this kind of model has.
-
-    Only linear least squares gives them exactly without refitting.
-    """
+    """The fit's leave-one-out errors: exact for linear least squares, and otherwise approximated
+    from the leverages."""
     exact = diagnostics.analysis.is_linear
     names = {
         "leave_one_out_mse": _("Leave-one-out MSE"),
@@ -173,6 +174,7 @@ def leave_one_out_figures(diagnostics: Diagnostics) -> list[Figure]:
 
 
 def quality_listing(analysis: Analysis, diagnostics: Diagnostics | None = None) -> Listing:
+    """The table of secondary goodness-of-fit figures, with the leave-one-out errors."""
     figures = analysis.fit.further_figures()
     figures += leave_one_out_figures(diagnostics) if diagnostics else []
     rows = [(figure.label, figure_number(figure.key, figure.value)) for figure in figures]
@@ -180,22 +182,23 @@ def quality_listing(analysis: Analysis, diagnostics: Diagnostics | None = None) 
 
 
 def down_weighted_listing(diagnostics: Diagnostics) -> Listing:
-    places, weights = diagnostics.checks.down_weighted()
+    """The rows that a robust fit down-weights most, with their residuals and robustness weights."""
+    indices, weights = diagnostics.checks.down_weighted()
     residuals = diagnostics.checks.residuals
     rows = [
         (
-            str(diagnostics.row_number(place)),
-            format_number(residuals[place]),
+            str(diagnostics.row_number(index)),
+            format_number(residuals[index]),
             format_number(weight, 2),
         )
-        for place, weight in zip(places[:MOST_LISTED], weights, strict=False)
+        for index, weight in zip(indices[:MOST_ROWS_LISTED], weights, strict=False)
     ]
-    more = _("These are the worst of {count:,} such rows.").format(count=len(places))
+    more = _("These are the worst of {count:,} such rows.").format(count=len(indices))
     return Listing(
         _("Down-weighted rows"),
         (_("Row"), _("Residual"), _("Counts for")),
         rows,
-        notes=(more,) if len(places) > len(rows) else (),
+        notes=(more,) if len(indices) > len(rows) else (),
         column_tips=(
             "",
             "",
@@ -205,7 +208,7 @@ def down_weighted_listing(diagnostics: Diagnostics) -> Listing:
 
 
 def diagnostic_listings(analysis: Analysis, diagnostics: Diagnostics | None) -> list[Listing]:
-    """The tables of diagnostics, in a fixed order. One that does not apply is empty."""
+    """The tables of ANOVA, quality and down-weighted rows; each is empty if it does not apply."""
     return [
         anova_listing(analysis, diagnostics),
         quality_listing(analysis, diagnostics),

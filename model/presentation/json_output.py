@@ -116,7 +116,7 @@ def fit_json(analysis: Analysis, points: Sequence[Point], weight: float | None) 
 def groups_json(
     analysis: Analysis, results: Mapping[str, Json], problems: Mapping[str, str]
 ) -> Json:
-    """The JSON of a grouped fit, from each group's own results or its reason for having none."""
+    """The JSON of a grouped fit, from each group's JSON or the reason why that group has none."""
     fit, groups = analysis.grouped, []
     for group in analysis.each_group:
         own: Json = {"refusal": problems.get(group.name)}
@@ -143,7 +143,7 @@ def groups_json(
 
 
 def diagnostics_json(diagnostics: Diagnostics) -> Json:
-    lack, (places, weights) = diagnostics.lack_of_fit, diagnostics.checks.down_weighted()
+    lack, (indices, weights) = diagnostics.lack_of_fit, diagnostics.checks.down_weighted()
     return {
         **diagnostics.leave_one_out,
         "aicc": diagnostics.likelihood and diagnostics.likelihood.aicc,
@@ -154,7 +154,7 @@ def diagnostics_json(diagnostics: Diagnostics) -> Json:
             for finding, text in zip(diagnostics.findings, finding_texts(diagnostics), strict=True)
         ],
         "down_weighted": [
-            {"row": diagnostics.row_number(place), "weight": weight}
-            for place, weight in zip(places.tolist(), weights.tolist(), strict=True)
+            {"row": diagnostics.row_number(index), "weight": weight}
+            for index, weight in zip(indices.tolist(), weights.tolist(), strict=True)
         ],
     }

@@ -1,4 +1,4 @@
-"""A small table of results, ready to show."""
+"""`Listing`, a small table of results whose cells are formatted text, and how it is copied."""
 
 from __future__ import annotations
 
@@ -27,6 +27,7 @@ class TextCell(str):
 
     @classmethod
     def by(cls, write: Callable[[], str]) -> TextCell:
+        """A cell whose text `write` makes twice: once to show, and once with decimal points."""
         cell = cls(write())
         with decimal_points():
             cell.copied = write()
@@ -34,7 +35,7 @@ class TextCell(str):
 
 
 class ExtrapolationRemark(str):
-    """A cell saying that its row's answer lies beyond the data, which a report repeats up front."""
+    """A cell saying that its row's answer is extrapolated, which makes a report add a caution."""
 
 
 def _copied(cell: str) -> str:
@@ -55,7 +56,7 @@ def delimited(rows: Iterable[Iterable[str]], separator: str = "\t") -> str:
 
 
 class LazyRows(Sequence[Row]):
-    """Rows worked out when they are looked at, so that a long list can follow a drag."""
+    """Rows that are computed on first access, so that a long table can keep up with a drag."""
 
     def __init__(self, count: int, row: Callable[[int], Row]) -> None:
         self._count, self._row = count, row
@@ -81,7 +82,7 @@ class Listing:
     """Sentences that go under the table."""
     row_tips: tuple[str, ...] = ()
     column_tips: tuple[str, ...] = ()
-    """Tooltips for the columns, as `row_tips` are for the rows: the formulas behind the figures."""
+    """A tooltip for each column, such as the formula behind its figures."""
     row_keys: tuple[str, ...] = ()
     """For a table of figures, each row's JSON key, which is the same in every language."""
 
@@ -90,9 +91,11 @@ class Listing:
 
     @property
     def grid(self) -> list[Row]:
+        """The rows, preceded by the header if there is one."""
         return [self.header, *self.rows] if self.header and self.rows else list(self.rows)
 
     def split(self, count: int) -> list[Listing]:
+        """The rows divided among `count` shorter listings, in order."""
         if count == 1:
             return [self]
         size, rows = -(-len(self.rows) // count), list(self.rows)

@@ -19,7 +19,8 @@ from model.support.i18n import _
 
 
 def answer_listings(analysis: Analysis, predictions: Sequence[Listing] | None) -> list[Listing]:
-    """The answers to the document's questions. `predictions` replace the one that it asks for."""
+    """The tables that apply the fit: odds or rate ratios, confusion matrices, y from x, x from y
+    and test errors. `predictions`, if given, replace the document's table of y from x."""
     document, profile = analysis.document, analysis.profile
     if predictions is None:
         predictions = [prediction_listing(profile, asked_points(analysis))]
@@ -37,6 +38,7 @@ def answer_listings(analysis: Analysis, predictions: Sequence[Listing] | None) -
 def main_listings(
     analysis: Analysis, points: Sequence[Point] = (), weight: float | None = None
 ) -> list[Listing]:
+    """The tables of coefficients, summary figures and agreement, then the `answer_listings`."""
     predicted = prediction_listing(analysis.profile, points or asked_points(analysis), weight)
     listings = [
         coefficients_table(analysis),
@@ -48,6 +50,7 @@ def main_listings(
 
 
 def inference_listings(analysis: Analysis, diagnostics: Diagnostics | None) -> list[Listing]:
+    """The tables of diagnostics, findings and comparison with the pinned fit."""
     if analysis.fit.objection or not analysis.fit.dof:
         return []
     listings = diagnostic_listings(analysis, diagnostics)

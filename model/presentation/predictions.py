@@ -1,4 +1,4 @@
-"""Predictions for a table of new rows, as columns beside its own."""
+"""Predictions for a table of new rows, as extra columns of that table."""
 
 from dataclasses import replace
 
@@ -36,7 +36,7 @@ def predicted_columns(analysis: Analysis, found: Predictions) -> list[Column]:
     return [*found.table.columns, *(replace(c, name=unique_name(c.name, taken)) for c in added)]
 
 
-def predictions_listing(analysis: Analysis, found: Predictions) -> Listing:
+def new_rows_listing(analysis: Analysis, found: Predictions) -> Listing:
     columns, rows = predicted_columns(analysis, found), slice(0, len(found.table))
     own = len(found.table.columns)
     texts = [column.shown_labels(rows) for column in columns[:own]]

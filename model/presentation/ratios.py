@@ -15,7 +15,7 @@ def _digits(ratio: float) -> int:
 
 
 def _sentences(analysis: Analysis, ratio: float) -> tuple[str, ...]:
-    """What the last ratio means, if the model has a single term."""
+    """A sentence that interprets the ratio, if the model has only an intercept and one term."""
     fit, spec = analysis.fit, analysis.document.spec
     if not (spec.intercept and len(fit.coefficients) == 2):
         return ()

@@ -1,4 +1,4 @@
-"""Sentences on how the table was filtered and stacked, and on results below a limit."""
+"""Notes on how the table was filtered and stacked, and how results such as “<0.05” count."""
 
 import numpy as np
 
@@ -44,6 +44,7 @@ def filter_notes(table: Table) -> list[str]:
 
 
 def shape_notes(table: Table) -> list[str]:
+    """Notes on the table's filters, its stacked columns, and its results below a limit."""
     notes = [
         _("Stacked from the columns {names}.").format(names=quoted(names))
         for names in table.stacked_from

@@ -12,7 +12,7 @@ from gui.controllers.session import Session
 from gui.views.plot.figure_dialogs import SizeDialog, TitlesDialog
 from model.document.axes import Axis
 from model.document.figure import FigureSetup
-from model.presentation.plotting.figure import may_average, may_be_logarithmic, plain_titles
+from model.presentation.plotting.figure import default_titles, may_average, may_be_logarithmic
 from model.support.i18n import N_, _
 
 LOG_ACTIONS = "log_x", "log_y"
@@ -79,7 +79,7 @@ class FigureController(QObject):
         figure, names = self._session.document.figure, [axis.name for axis in axes]
         titles = figure.title, *(figure.axis(name).title for name in names)
         dialog = TitlesDialog(
-            self._plot.window(), titles, ("", *plain_titles(self._session.analysis))
+            self._plot.window(), titles, ("", *default_titles(self._session.analysis))
         )
 
         def titled(figure: FigureSetup) -> FigureSetup:

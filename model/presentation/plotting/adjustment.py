@@ -1,7 +1,8 @@
-"""With several predictors, a point is drawn at the curve plus its row's residual.
+"""Partial residuals: with several predictors, a point is drawn at the curve plus its residual.
 
-The curve is a slice through the fit with the other predictors held, so raw values would lie off
-it even where the fit is exact.
+The curve is a slice through the fit with the other predictors held at fixed values, so raw values
+would lie off the curve even where the fit is exact. Such a point is "adjusted" for the other
+predictors, and its "height" is the y at which it is drawn.
 """
 
 from __future__ import annotations
@@ -18,13 +19,13 @@ from model.support.arrays import Floats
 
 MOST_GROUP_CURVES = 14
 MOST_LEVELS = 7
-LEAST_RESPONSE = 0.1
-"""The least rate at which an adjusted point is taken to follow its y, so that a drag cannot send y
-far off."""
+"""The most distinct values at which a numeric predictor still colours the points."""
+LEAST_HEIGHT_PER_Y = 0.1
+"""A floor on |Δheight / Δy| for a dragged point, so that a short drag cannot send y far off."""
 
 
 def coloured_groups(analysis: Analysis) -> tuple[int | None, tuple[float | str, ...]]:
-    """The column that gives the points their colours, and its labels or levels."""
+    """The key of the column that colours the points, or None, and that column's distinct values."""
     if analysis.problem:
         return None, ()
     if analysis.is_grouped:
@@ -35,7 +36,8 @@ def coloured_groups(analysis: Analysis) -> tuple[int | None, tuple[float | str, 
 
 
 def _few_levels(analysis: Analysis) -> tuple[int | None, tuple[float, ...]]:
-    """A formula's second predictor, if it was set at a few levels, as an inhibitor is."""
+    """The key and values of a formula's second predictor, if it has few values, as an inhibitor's
+    concentration does."""
     numeric = analysis.reader.numeric
     if len(numeric) == 2 and not (analysis.kind.takes_terms or analysis.is_large):
         (other,) = (key for key in numeric if key != analysis.document.plotted)
@@ -47,7 +49,8 @@ def _few_levels(analysis: Analysis) -> tuple[int | None, tuple[float, ...]]:
 
 
 def held_still(analysis: Analysis) -> tuple[int, ...]:
-    """The predictors that the plot leaves out: all but its axes and groups with a curve each."""
+    """The keys of the predictors that the plotted curve holds at fixed values: all except the x
+    axis and a grouping column whose groups each get a curve."""
     if analysis.problem or not analysis.has_plot or analysis.shows_regions:
         return ()
     key, groups = coloured_groups(analysis)
@@ -56,15 +59,15 @@ def held_still(analysis: Analysis) -> tuple[int, ...]:
 
 
 def adjusted_for(analysis: Analysis) -> tuple[int, ...]:
-    """The predictors that the points are adjusted for; none for classes and counts, which cannot be
-    adjusted, nor for groups with a fit each, which may lack one."""
+    """The keys of the predictors that the points are adjusted for. Empty if y is a class or a
+    count, which cannot be adjusted, and in a grouped fit, where a group may have no fit."""
     return (
         held_still(analysis) if analysis.kind.family.has_noise and not analysis.is_grouped else ()
     )
 
 
 def on_curve(analysis: Analysis, rows: RowValues) -> RowResults:
-    """The results that these rows would have with the other predictors where they are held."""
+    """The results for these rows with the adjusted-for predictors set to their held values."""
     held = {key: np.array([analysis.profile.held[key]]) for key in adjusted_for(analysis)}
     return analysis.results_of(rows._replace(values={**rows.values, **held}))
 
@@ -89,10 +92,10 @@ def _height_in(drag: Drag, document: Document) -> tuple[float, float]:
 
 @np.errstate(all="ignore")
 def readings_at(drag: Drag, document: Document, wanted: Floats) -> Floats:
-    """The y that would draw the dragged row of `document` at each height; NaN if none would.
+    """The y that would draw the dragged row of `document` at each `wanted` height, or NaN.
 
-    A new y changes the fit, and so the adjustment. Under least squares the height is still a
-    straight line in y, which one trial settles.
+    A new y changes the fit, and so the adjustment. Under least squares the height is still linear
+    in y, so one trial refit gives the slope.
     """
     axis = drag.start.plot_axes[1]
     response, (y, height) = drag.start.profile.response, _height_in(drag, document)
@@ -101,4 +104,4 @@ def readings_at(drag: Drag, document: Document, wanted: Floats) -> Floats:
     moved = edits.move_point(document, drag.row, axis.entry(trial.item(), 0, axis.cells(drag.row)))
     new_y, new_height = _height_in(drag, moved)
     follows = np.divide(new_height - height, new_y - y)
-    return response.measured(y + gaps / np.copysign(max(abs(follows), LEAST_RESPONSE), follows))
+    return response.measured(y + gaps / np.copysign(max(abs(follows), LEAST_HEIGHT_PER_Y), follows))

@@ -16,7 +16,7 @@ _FARTHEST_DAYS = 1e7
 
 
 def date_ticks(origin: datetime, low: float, high: float, least_step: float) -> list[float]:
-    """Days from `origin` to round dates or times; none on a scale that no calendar suits."""
+    """Ticks at round dates or times, as days from `origin`. Empty if no calendar step fits."""
     suited = [
         (count, unit) for count, unit in _STEPS if least_step <= count * _DAYS_IN[unit] < high - low
     ]

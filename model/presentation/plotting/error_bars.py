@@ -19,4 +19,5 @@ def bar_lengths(analysis: Analysis, rows: Rows) -> Floats | None:
 
 
 def all_bar_lengths(analysis: Analysis, count: int) -> Floats | None:
+    """The bar lengths of all `count` rows; None if y has no errors, or there are too many rows."""
     return bar_lengths(analysis, slice(0, count)) if count <= MOST_BARS else None

@@ -17,9 +17,11 @@ from model.stats.inverse import Interval
 from model.support.i18n import _
 
 QUESTION_REACH = 0.3
-MOST_NAMED = 2
+"""How far an axis may stretch to show an inverse question, as a share of the data's range."""
+MOST_NAMES_IN_TITLE = 2
+"""The most held predictors that the title of the y axis lists by name."""
 WIDE_RATIO = 30
-"""Doses whose greatest is this many times their least get a logarithmic axis."""
+"""For a curve that suits a logarithmic x, the ratio of greatest to least x that turns it on."""
 
 
 def may_be_logarithmic(axis: Axis) -> bool:
@@ -40,18 +42,20 @@ def scales_of(analysis: Analysis, points: Points) -> Scales:
 
 
 def may_average(analysis: Analysis) -> bool:
-    """Whether replicates can be shown as their mean. Strips have the fitted means instead."""
+    """Whether replicates can be shown as their mean: not for classes, nor in a strip plot."""
     return not (analysis.reader.classes or analysis.shows_strips)
 
 
 def shown_means(analysis: Analysis, points: Points) -> Means | None:
+    """The means of the replicates, if the plot is set to show them."""
     return points.means if analysis.document.figure.means and may_average(analysis) else None
 
 
 def _stretched(
     bounds: Interval, values: Iterable[float], scale: Scale, share: float = 1.5
 ) -> Interval:
-    """The bounds widened to the values that lie within `share` of their own width outside them."""
+    """The bounds, widened to include each value that lies outside by at most `share` of their
+    width."""
     low, high = scale.span(bounds)
     reach = share * (high - low)
     values = (value for value in values if value > 0 or not scale.logarithmic)
@@ -62,7 +66,10 @@ def _stretched(
 def bounds_of(
     analysis: Analysis, points: Points, scales: Scales, with_questions: bool = True
 ) -> tuple[Interval, Interval]:
-    """The bounds of the data, stretched to show the questions that lie near them."""
+    """The ranges of x and y that the plot must cover: the points and their error bars.
+
+    `with_questions` adds the y and the solved x of each inverse question (x from y) near the data.
+    """
     x, y = (
         (0.0 if scale.floor else least_positive(values), max(high, 0) or 10.0)
         if scale.logarithmic
@@ -87,16 +94,19 @@ def bounds_of(
         shown = (question for question in questions if y[0] <= question.y <= y[1])
         firsts = (analysis.profile.answer(question).solutions[:1] for question in shown)
         x = _stretched(
-            x, (solution.x for first in firsts for solution in first), scales[0], QUESTION_REACH
+            x,
+            (solution.x for first in firsts for solution in first),
+            scales[0],
+            QUESTION_REACH,
         )
     return x, y
 
 
-def plain_titles(analysis: Analysis) -> tuple[str, str]:
-    """The default titles of the x and y axes."""
+def default_titles(analysis: Analysis) -> tuple[str, str]:
+    """The titles of the x and y axes that stand where the user has typed none."""
     x, y = (axis.name_with_unit for axis in analysis.plot_axes)
     names = [analysis.table.column(key).name for key in held_still(analysis)]
-    others = ", ".join(names) if len(names) <= MOST_NAMED else _("the other predictors")
+    others = ", ".join(names) if len(names) <= MOST_NAMES_IN_TITLE else _("the other predictors")
     if adjusted_for(analysis):
         y = _("{y}, adjusted for {others}").format(y=y, others=others)
     elif names:
@@ -105,6 +115,6 @@ def plain_titles(analysis: Analysis) -> tuple[str, str]:
 
 
 def axis_titles(analysis: Analysis) -> tuple[str, str]:
-    figure, plain = analysis.document.figure, plain_titles(analysis)
+    figure, plain = analysis.document.figure, default_titles(analysis)
     x, y = (figure.axis(axis.name).title for axis in analysis.plot_axes)
     return x or plain[0], y or plain[1]

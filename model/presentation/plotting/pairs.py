@@ -1,4 +1,4 @@
-"""Every pair of a table's columns of numbers, for a grid of scatter plots."""
+"""The data for a scatter-plot matrix of a table's numeric columns."""
 
 from typing import NamedTuple
 
@@ -17,8 +17,10 @@ _ROUNDING = 1e-12
 class Pairs(NamedTuple):
     columns: list[Column]
     r: Floats
-    """Pearson's r over all rows that have both values; NaN if either is constant there."""
+    """Pearson's r for each pair of columns, over the rows that have both values; NaN if either
+    column is constant over those rows."""
     n: Ints
+    """The number of rows that have both values, for each pair of columns."""
     points: Floats
     """A sample of the rows, with each column scaled to run from 0 to 1."""
     histograms: list[list[int]]

@@ -1,4 +1,4 @@
-"""Which of the groups is on show, when each has its own fit."""
+"""Which group of a grouped fit is on show, and whether each group gets a panel of its own."""
 
 from model.analysis.analysis import Analysis, GroupAnalysis
 from model.document.view import View
@@ -13,7 +13,7 @@ def group_names(analysis: Analysis) -> tuple[str, ...]:
 
 
 def shown_group(analysis: Analysis, view: View) -> GroupAnalysis | None:
-    """The picked group, or else the first that has a fit."""
+    """The group that the user chose, or else the first with a fit. None if the fit is ungrouped."""
     if not (names := group_names(analysis)):
         return None
     return analysis.of_group(
@@ -22,13 +22,13 @@ def shown_group(analysis: Analysis, view: View) -> GroupAnalysis | None:
 
 
 def needs_a_pick(analysis: Analysis) -> bool:
-    """Whether the plot can show only one group in colour."""
+    """Whether the plot must highlight one group, since it cannot draw all groups in colour."""
     names = group_names(analysis)
     return bool(names) and (len(names) > MOST_GROUP_CURVES or analysis.shows_regions)
 
 
 def picked_out(analysis: Analysis, view: View) -> GroupAnalysis | None:
-    """The group that the plot draws in colour while the others are grey."""
+    """The highlighted group, drawn in colour while the others are grey; None if all are alike."""
     group = shown_group(analysis, view)
     return group if group and (group.name == view.group or needs_a_pick(analysis)) else None
 

@@ -26,11 +26,14 @@ from model.table.cells import union
 
 PointKinds = NDArray[np.uint8]
 MOST_GHOSTS = 300
+"""The most ghosts drawn. A ghost marks where a moved point lay when the data were loaded."""
 GROUP_LOOKS = 35
 """The number of groups after which both colours and shapes start again."""
 
 
 class PointKind(IntEnum):
+    """What decides a point's colour and shape. Groups are numbered from `FIRST_GROUP` upwards."""
+
     FITTED = 0
     TEST = 1
     LEFT_OUT = 2
@@ -42,13 +45,13 @@ class PointKind(IntEnum):
     OTHER_SAMPLE = 8
     """A blank or an unknown that has an x."""
     OTHER_GROUP = 9
-    """A row of any but the group that is picked out."""
+    """A row outside the highlighted group."""
     FIRST_GROUP = 10
 
 
 def group_kinds(labels: NDArray[Any], groups: tuple[float | str, ...]) -> PointKinds:
     first = int(PointKind.FIRST_GROUP)
-    kind_of = {label: first + place % GROUP_LOOKS for place, label in enumerate(groups)}
+    kind_of = {label: first + index % GROUP_LOOKS for index, label in enumerate(groups)}
     return np.array([kind_of.get(label, 0) for label in labels.tolist()], np.uint8)
 
 
@@ -74,7 +77,7 @@ class Setting(NamedTuple):
 
 
 def placed(analysis: Analysis, rows: RowValues) -> tuple[Floats, Floats, PointKinds]:
-    """The x, y and kind of these rows. One with no place on the plot has NaN for x and y."""
+    """The plotted x, y and `PointKind` of these rows; x and y are NaN if a row cannot be drawn."""
     x, y = places_across(analysis, rows), heights(analysis, rows)
     unplaced = np.isnan(x) | np.isnan(y)
     key, groups = coloured_groups(analysis)
@@ -139,7 +142,7 @@ class Points:
         return cls(x[used], y[used], kinds[used], reader, setting, arrays, provisional)
 
     def picking_out(self, ids: Ints) -> Points:
-        """The same points, with all but these rows in the background."""
+        """The same points with these rows highlighted, and all other rows in the background."""
         kinds = np.full_like(self.kinds, PointKind.OTHER_GROUP)
         kinds[ids] = self.kinds[ids]
         return replace(self, kinds=kinds)
@@ -152,6 +155,8 @@ class Points:
 
     @lazy
     def means(self) -> Means | None:
+        """The means of the replicates among the rows in use; None if there are none, or too
+        many."""
         used = ~np.isnan(self.x) & ~np.isin(self.kinds, (PointKind.LEFT_OUT, PointKind.OTHER_GROUP))
         return means_of(self.x[used], self.y[used], self.kinds[used])
 

@@ -24,6 +24,7 @@ def padded(interval: Interval) -> Interval:
 
 
 def suits(shown: Interval, wanted: Interval) -> bool:
-    """Whether an axis can keep its range: it covers `wanted`, and is under three times as wide."""
+    """Whether an axis can keep the range `shown`: it covers `wanted`, and is under three times as
+    wide as `wanted` with its padding."""
     low, high = padded(wanted)
     return shown[0] < wanted[0] <= wanted[1] < shown[1] and shown[1] - shown[0] < 3 * (high - low)

@@ -18,8 +18,7 @@ class Raster(NamedTuple):
     """Points binned into a grid of cells, whose row 0 is the top of the plot."""
 
     counts: Ints
-    """The points in each cell: exact up to 250,000 in all, and estimated from a sample beyond
-    that."""
+    """The number of points in each cell; estimated from a sample if there are over 250,000."""
     last: Ints
     """The index of a point in each cell, or −1."""
 
@@ -33,9 +32,9 @@ class Raster(NamedTuple):
         size: tuple[int, int],
         skip: int | None,
     ) -> Raster:
-        """Bins the points.
+        """Bins all points but the one at index `skip` into a grid of `size` (width, height).
 
-        Those that are out of range or missing land in a border, which is then cut off.
+        Points that are out of range or missing land in a border, which is then cut off.
         """
         ((left, right), (bottom, top)), (width, height) = ranges, size
 
@@ -70,6 +69,7 @@ class Raster(NamedTuple):
         return points
 
     def near(self, column: int, row: int, reach: int) -> Ints:
+        """The index of one point from each occupied cell within `reach` cells of the given cell."""
         rows, columns = (slice(max(at - reach, 0), max(at + reach + 1, 0)) for at in (row, column))
         found = self.last[rows, columns]
         return found[found >= 0]

@@ -1,4 +1,4 @@
-"""The ROC curves of a fit, and the threshold that a place on them stands for."""
+"""The ROC curves of a fit, and the probability threshold at a point on those curves."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""Linear and logarithmic scales, which map values to positions along an axis."""
+"""Linear and logarithmic scales, which map data values to positions along an axis.
+
+A "place" is such a position, in axis units and not pixels: the value itself on a linear axis, and
+its base-10 logarithm on a logarithmic axis. A "span" is an interval of places.
+"""
 
 from __future__ import annotations
 
@@ -16,12 +20,12 @@ _MOST_DECADES = 300
 
 @dataclass(frozen=True)
 class Scale:
-    """Maps values to places along an axis. On a logarithmic axis, a place is in decades."""
+    """Maps data values to places (positions along an axis), and back."""
 
     logarithmic: bool = False
     floor: float = 0.0
-    """The value below which a logarithmic axis turns linear, so that zero has a place; 0 if it
-    never does."""
+    """The value below which a logarithmic axis turns linear, so that zero can be drawn; 0 if the
+    axis is logarithmic throughout."""
 
     @classmethod
     def logarithmic_for(cls, values: Floats) -> Scale:
@@ -54,9 +58,11 @@ class Scale:
         return self.values(np.array([place])).item() if self.logarithmic else place
 
     def span(self, values: Interval) -> Interval:
+        """The positions of the two ends of an interval of values."""
         return self.place(values[0]), self.place(values[1])
 
     def range(self, span: Interval) -> Interval:
+        """The values at the two ends of an interval of positions."""
         return self.value(span[0]), self.value(span[1])
 
     def can_show(self, span: Interval) -> bool:
@@ -66,9 +72,11 @@ class Scale:
         return 1e-12 * abs(low) + 1e-200 < high - low < 1e200
 
     def reached(self, place: float, pixel: float) -> tuple[float, float]:
-        """The value under the mouse at this place, and the change in value for one pixel there.
+        """The value under the mouse at this position, and the change in value for one pixel there.
+        `pixel` is a pixel's length in axis units.
 
-        On a logarithmic axis, the value snaps to zero from a few pixels away and goes no lower.
+        On a logarithmic axis that shows zero, the value snaps to zero from a few pixels away and
+        goes no lower.
         """
         if not self.logarithmic:
             return place, pixel
@@ -105,7 +113,7 @@ def least_positive(values: Floats) -> float:
 
 
 def even_ticks(low: float, high: float, least_step: float) -> tuple[float, list[float]]:
-    """A step of 1, 2 or 5 times a power of ten, and its multiples."""
+    """A round step of at least `least_step`, and its multiples from `low` to `high`."""
     power = 10.0 ** math.floor(math.log10(least_step))
     step = next(power * f for f in (1, 2, 5, 10) if power * f >= least_step * 0.999)
     return step, [step * k for k in range(math.ceil(low / step), math.floor(high / step) + 1)]

@@ -1,4 +1,5 @@
-"""When every x is a group, each group's points stand in a strip, around its fitted mean."""
+"""The strip plot, for a fit whose predictors are all categorical: each group's points are jittered
+within a vertical strip, around the group's fitted mean."""
 
 from __future__ import annotations
 
@@ -47,17 +48,20 @@ class Strips(NamedTuple):
         return x + _looked_up(self.subgroups, self.offsets, values[self.subgroup_key])
 
     def places(self, rows: RowValues) -> Floats:
-        """The jitter depends on the row's id alone, so no edit shakes the points. Multiples of the
-        golden section spread any run of ids evenly."""
+        """The jittered x of each row.
+
+        The jitter depends on the row's id alone, so no edit shakes the points. Multiples of the
+        golden section spread any run of ids evenly.
+        """
         jitter: Floats = (rows.ids * _GOLDEN_SECTION + 0.5) % 1 - 0.5
         return self.centres(rows.values) + JITTER * self.width * jitter
 
     def at(self, x: float) -> Point:
         """The labels of the strip that is nearest to `x`."""
-        place = min(max(round(x), 0), len(self.labels) - 1)
-        point = {self.key: self.labels[place]}
+        index = min(max(round(x), 0), len(self.labels) - 1)
+        point = {self.key: self.labels[index]}
         if self.subgroup_key is not None:
-            point[self.subgroup_key] = self.subgroups[np.abs(place + self.offsets - x).argmin()]
+            point[self.subgroup_key] = self.subgroups[np.abs(index + self.offsets - x).argmin()]
         return point
 
 
@@ -87,13 +91,16 @@ def strips_of(analysis: Analysis) -> Strips | None:
 
 
 def places_across(analysis: Analysis, rows: RowValues) -> Floats:
-    """The x at which each row is drawn."""
+    """The x at which each row is drawn, in a strip plot or an ordinary one."""
     strips = strips_of(analysis)
     return strips.places(rows) if strips else analysis.plot_axes[0].places(rows.values)
 
 
 def fitted_means(fit: Analysis, strips: Strips, subgroup: str | None) -> tuple[Floats, Band]:
-    """The x of one subgroup's strips, and the means there. `fit` may be that subgroup's own."""
+    """The x of one subgroup's strips, and the fitted means there with their intervals.
+
+    In a grouped fit, `fit` is the analysis of that subgroup alone.
+    """
     profile, labels = replace(fit.profile, column=strips.key), np.array(fit.fit.levels[strips.key])
     if strips.subgroup_key is not None and subgroup is not None:
         profile = profile.holding({strips.subgroup_key: subgroup})

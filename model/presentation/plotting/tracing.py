@@ -21,8 +21,8 @@ _JUMP = 0.03
 def traced(
     function: Function, spans: tuple[Interval, Interval], scales: Scales, stops: Sequence[float]
 ) -> tuple[Floats, Floats]:
-    """Samples a function across a view, more closely where it is steep or ends. x and y are both
-    NaN across a pole, and x includes each of the `stops` that is in view."""
+    """The x and y of a function sampled across a view, more closely where the function is steep or
+    its domain ends. Both are NaN across a pole, and x includes each of the `stops` in view."""
     (across, up), (bottom, top) = scales, spans[1]
     x = across.values(np.linspace(*spans[0], _STEPS))
     x = np.union1d(x, [stop for stop in stops if x[0] < stop < x[-1]])
