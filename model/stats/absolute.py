@@ -1,8 +1,8 @@
 """Exact least absolute error regression, by the simplex method.
 
 An optimal fit is a vertex: it passes through as many rows as it has coefficients. Ties are broken
-by perturbing y with a vanishing multiple of fixed random numbers, so that the search cannot cycle.
-Matrices here are the transpose of [Z y jitter].
+by perturbing y with a vanishing multiple of fixed random numbers, the jitter, so that the search
+cannot cycle. Matrices are the transpose of [Z y jitter], for the scaled design matrix Z.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from model.stats.basis import Monomial, ObservationSource
-from model.stats.estimate import Names, PulledEstimate, coefficients_of, names_or_default
+from model.stats.estimate import MEstimate, Names, coefficients_of, names_or_default
 from model.stats.factor import BLOCK_ROWS, one_blas_thread
 from model.stats.interior import least_residuals
 from model.stats.least_squares import Fit, solve
@@ -33,23 +33,20 @@ _LEVEL = 1e-10
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class AbsoluteFit(PulledEstimate):
-    """A least absolute error fit, without standard errors.
-
-    If several are optimal, it is one of them.
-    """
+class AbsoluteFit(MEstimate):
+    """A least absolute error fit, without standard errors. The optimum need not be unique."""
 
     through: Ints
     """The rows that the fit passes through, one for each coefficient."""
     mean_error: float
     """The mean of √w·|e|, in the units of y."""
-    stiffness: float
+    curvature: float
     """Twice the density of the residuals at 0, in the basis."""
 
-    def _stiffness(self, fitted: float, root: float) -> float:
-        return self.stiffness
+    def _curvature(self, fitted: float, root: float) -> float:
+        return self.curvature
 
-    def _pull(self, y: float, fitted: float, give: float, root: float) -> float:
+    def _score(self, y: float, fitted: float, give: float, root: float) -> float:
         return min(max((y - fitted) / max(give, 1e-12), -1.0), 1.0)
 
 
@@ -83,8 +80,8 @@ def _leap(matrix: Floats, vertex: _Vertex) -> Ints:
 
 
 def _descend(matrix: Floats, through: Ints) -> Ints:
-    """Simplex steps: release the row with the steepest descent, and move as far as the loss
-    falls."""
+    """The rows of an optimal vertex. Each simplex step releases the row with the steepest descent,
+    and moves as far as the loss falls."""
     functions, through, tolerance = matrix[:-2], through.copy(), 8 * EPSILON
     seen: set[frozenset[int]] = set()
     steps = itertools.count()
@@ -165,15 +162,15 @@ def least_absolute(
         vertex = _Vertex(matrix, through)
     sizes = np.abs(vertex.residuals)
     # A fifth of the residuals lie within ± this width.
-    stiffness = 0.2 / max(float(np.partition(sizes, count // 5)[count // 5]), EPSILON)
+    curvature = 0.2 / max(float(np.partition(sizes, count // 5)[count // 5]), EPSILON)
     return AbsoluteFit(
         basis=basis,
         n=count,
         beta=vertex.beta,
         coefficients=coefficients_of(basis, vertex.beta),
         dof=count - len(terms),
-        compliance=plain.inverse_factor / math.sqrt(stiffness),
+        inverse_hessian_root=plain.inverse_factor / math.sqrt(curvature),
         through=through,
         mean_error=float(sizes.mean()) * plain.y_scale,
-        stiffness=stiffness,
+        curvature=curvature,
     )

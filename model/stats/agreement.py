@@ -7,7 +7,7 @@ from model.support.arrays import Floats
 
 IDENTITY = (0.0, 1.0)
 """The intercept and slope of two methods that agree."""
-DEVIATIONS = 1.96
+SDS_TO_LIMIT = 1.96
 
 
 class Agreement(NamedTuple):
@@ -22,5 +22,5 @@ class Agreement(NamedTuple):
     def of(cls, x: Floats, y: Floats) -> Self:
         differences = y - x
         bias = float(differences.mean())
-        margin = DEVIATIONS * float(differences.std(ddof=1))
+        margin = SDS_TO_LIMIT * float(differences.std(ddof=1))
         return cls(x / 2 + y / 2, differences, bias, (bias - margin, bias + margin))

@@ -1,4 +1,10 @@
-"""The centred, scaled basis in which a fit is solved, and the conversion back to coefficients."""
+"""The centred, scaled basis in which a linear model is solved, and the way back to its terms.
+
+Each term has one basis function: the same product of powers, but of centred and scaled variables,
+which is far better conditioned. Z is the design matrix of these functions, y is centred and scaled
+too, and w is the rows' weights. Beta is the coefficients of Z, and those of the terms are `units` ×
+(`expansion` · beta), plus the centre of y in the intercept.
+"""
 
 from __future__ import annotations
 
@@ -55,19 +61,20 @@ def _combine(a: Monomial, b: Monomial, sign: int) -> Monomial:
 
 
 class Layout:
-    """Which part of each term may be centred without changing the model.
+    """Which factors of each term may be centred without changing the model.
 
-    Centring x² brings in x and 1, so it is allowed only as far as those are terms too. Each term
-    is split into a raw part and a centred part; without an intercept, x³ becomes x·(x − c)².
+    Centring x² brings in x and 1, so it is allowed only as far as those are terms too. `parts`
+    splits each term into a raw and a centred part; without an intercept, x³ becomes x·(x − c)².
+    `degrees` has each term's power of each variable, and `linear` marks the terms of degree 1.
     """
 
     def __init__(self, terms: tuple[Monomial, ...]) -> None:
         self.terms, self.intercept = terms, terms[0] == ()
         linear = terms[self.intercept :]
-        self.plain = all(term == ((index, 1),) for index, term in enumerate(linear))
+        self.is_first_order = all(term == ((index, 1),) for index, term in enumerate(linear))
         self.degrees = np.zeros((len(terms), 1 + max(v for t in linear for v, _p in t)), np.intp)
         self.parts: list[tuple[Monomial, Monomial]] = []
-        self.spill: list[tuple[int, int, int, Monomial]] = []
+        self.expanded_products: list[tuple[int, int, int, Monomial]] = []
         """(term, function, binomial coefficient, powers of −centre) for each expanded product."""
         place = {term: index for index, term in enumerate(terms)}
         for function, term in enumerate(terms):
@@ -81,7 +88,7 @@ class Layout:
             self.parts.append((raw, centred))
             for lower, shift in shifts:
                 ways = math.prod(math.comb(dict(centred)[v], power) for v, power in shift)
-                self.spill.append((place[lower], function, ways, shift))
+                self.expanded_products.append((place[lower], function, ways, shift))
         self.linear = self.degrees.sum(1) == 1
 
 
@@ -94,18 +101,13 @@ class Basis:
     centres: Floats
     """The centre of each variable, then that of y."""
     scales: Floats
-    """The scale of each variable, then that of y: powers of two, so that dividing by them is
-    exact."""
+    """The scale of each variable, then that of y: powers of two, so that division is exact."""
     least_weight: float | None = None
-    """The least weight among the rows that the basis was chosen from; None if they are
-    unweighted."""
+    """The least weight in the sample that the basis was chosen from; None without weights."""
 
     @classmethod
     def suited_to(cls, terms: tuple[Monomial, ...], sample: Observations) -> Basis:
-        """A basis chosen from a sample.
-
-        Centres lie on a coarse grid, so that most edits leave it unchanged.
-        """
+        """A basis chosen from a sample. Centres are rounded, so that most edits change nothing."""
         values = np.concatenate((sample.variables, sample.y[None]))
         first = values[:, 0]
         offsets = values - first[:, None]
@@ -130,14 +132,11 @@ class Basis:
         return len(self.layout.terms)
 
     def evaluate(self, variables: NDArray[Any], out: NDArray[Any] | None = None) -> NDArray[Any]:
-        """The basis functions' values, a row for each.
-
-        Complex input is allowed, for derivatives.
-        """
+        """The transpose of Z at these variables, which may be complex for complex-step slopes."""
         layout, centres, scales = self.layout, self.centres[:-1, None], self.scales[:-1, None]
         if out is None:
             out = np.empty((len(self), variables.shape[1]), variables.dtype)
-        if layout.plain and layout.intercept:
+        if layout.is_first_order and layout.intercept:
             out[0] = 1
             np.subtract(variables, centres, out=out[1:])
             out[1:] *= 1 / scales
@@ -153,7 +152,7 @@ class Basis:
         return out
 
     def matrix(self, data: Observations, out: Floats | None = None) -> Floats:
-        """The transpose of √w·[Z y], laid out as LAPACK wants it."""
+        """The transpose of √w·[Z y]: a row for each basis function, and a last row for y."""
         if out is None:
             out = np.empty((len(self) + 1, len(data.y)))
         self.evaluate(data.variables, out[:-1])
@@ -196,22 +195,21 @@ class Basis:
         return units
 
     def _expansion_entries(self, shifts: list[Any]) -> Iterator[tuple[int, int, Any]]:
-        for term, function, ways, shift in self.layout.spill:
+        for term, function, ways, shift in self.layout.expanded_products:
             for variable, power in shift:
                 ways *= shifts[variable] ** power
             yield term, function, ways
 
     @lazy
     def expansion(self) -> Floats:
-        """The matrix that takes coefficients in the basis to those of the terms, in scaled
-        units."""
+        """The matrix that converts beta to the terms' coefficients, still in scaled units."""
         matrix = np.zeros((len(self), len(self)))
         for term, function, amount in self._expansion_entries((-self.offsets).tolist()):
             matrix[term, function] = amount
         return matrix
 
     def raw_factor(self, factor: Floats) -> Floats:
-        """The R factor of √w·[X̄ y] in the units of the data, from the one in this basis."""
+        """Converts the QR triangle R of √w·[Z y] to that of the raw terms and the raw y."""
         unshifted = np.zeros((len(self), len(self)))
         for term, function, amount in self._expansion_entries(list(self.offsets)):
             unshifted[term, function] = amount
@@ -222,8 +220,7 @@ class Basis:
         return raw
 
     def exact_coefficients(self, coefficients: compensated.Pair) -> Floats:
-        """The terms' coefficients, expanded in rational numbers because the expansion cancels
-        heavily."""
+        """The terms' coefficients from a double-double beta, in rationals to avoid cancellation."""
         beta = [Fraction(high) + Fraction(low) for high, low in zip(*coefficients, strict=True)]
         exact = [Fraction(self.offsets[-1]), *[Fraction(0)] * (len(self) - 1)]
         sizes = np.abs(self.expansion) @ np.maximum(np.abs(coefficients[0]), 1)

@@ -1,4 +1,4 @@
-"""A straight line for each of several batches, pooled in three ways, from each batch's sums."""
+"""A straight line for each of several batches, with separate slopes or a common slope (ANCOVA)."""
 
 from __future__ import annotations
 
@@ -30,9 +30,9 @@ class CentredLine(NamedTuple):
         return 1 / self.rows + (x - self.centre) ** 2 / self.spread
 
     def reaches(self, limit: float, side: int, margin: float) -> float:
-        """The first x ≥ 0 at which the bound, `margin`·√leverage away, is not inside the limit.
+        """The first x ≥ 0 at which the line's confidence bound meets `limit`; infinite if none.
 
-        `side` is 1 for a lower limit and −1 for an upper one. Infinite if that never happens.
+        The bound is `margin`·√leverage from the line. `side` is 1 for a lower limit, else −1.
         """
         room, drift = side * (self.height - limit), side * self.slope
         start = np.zeros(1)
@@ -51,7 +51,7 @@ class CentredLine(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Pooled:
-    """One pooling model: a line for each batch, with the residuals and their sum of squares."""
+    """The fit of a line to each batch, with one residual sum of squares for all the batches."""
 
     lines: tuple[CentredLine, ...]
     residuals: Floats
@@ -75,10 +75,7 @@ def centred(values: Floats, batches: Ints) -> tuple[Floats, Floats]:
 
 
 def pooled(x: Floats, y: Floats, batches: Ints, common_slope: bool) -> Pooled:
-    """Fits a line to each batch.
-
-    `batches` numbers each row's batch from 0; x must vary within each.
-    """
+    """Fits a line to each batch. `batches` numbers each row's batch from 0; x must vary in each."""
     (centres, across), (heights, up) = centred(x, batches), centred(y, batches)
     spreads, products = np.bincount(batches, across * across), np.bincount(batches, across * up)
     if common_slope:

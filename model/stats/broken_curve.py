@@ -1,4 +1,4 @@
-"""x from y where a term is a formula, whose poles and ends may lie anywhere."""
+"""Inverse prediction (x from y) where a term is a formula, with poles or gaps in its domain."""
 
 import itertools
 import math
@@ -40,7 +40,7 @@ class _Stretch(Curve):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class BrokenCurve(Curve):
-    """A curve with poles or ends, searched piece by piece.
+    """A curve that is searched piece by piece, between its poles, corners and ends of domain.
 
     A periodic formula has endless roots, so it is searched only within one width of the data on
     either side.
@@ -49,6 +49,7 @@ class BrokenCurve(Curve):
     formulas: tuple[Expression, ...]
     column: int
     held: Inputs
+    """The fixed values of the predictors other than `column`."""
     degree: int | None = field(default=None, init=False)
 
     @lazy

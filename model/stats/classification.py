@@ -85,7 +85,8 @@ class _Ranked(NamedTuple):
 
 
 class RocCurve(NamedTuple):
-    """Points from (0, 0) to (1, 1). Each holds for thresholds just below its probability."""
+    """The ROC curve from (0, 0) to (1, 1). A point holds for thresholds just below its
+    probability."""
 
     false_positive_rates: Floats
     recalls: Floats
@@ -100,7 +101,7 @@ class Ranking(NamedTuple):
 
     @classmethod
     def of(cls, log_odds: Floats, y: Floats, weights: Floats | None = None) -> Ranking:
-        """Each row stands for `weights` cases, of which the share `y` are positive."""
+        """Ranks rows that each stand for `weights` cases, of which the share `y` are positive."""
         scores, cases = np.round(log_odds, _DECIMALS), 1.0 if weights is None else weights
         positives = np.round(cases * y, _DECIMALS)
         return cls(_Ranked.of(scores, cases - positives), _Ranked.of(scores, positives))

@@ -1,4 +1,4 @@
-"""Arithmetic in twice the precision: a value is the unevaluated sum of two floats."""
+"""Double-double arithmetic: a value is the unevaluated sum of two floats, high and low."""
 
 import numpy as np
 

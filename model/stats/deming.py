@@ -1,4 +1,4 @@
-"""Deming's line, for errors in both x and y, with jackknife errors."""
+"""Deming regression, for errors in both x and y, with jackknife standard errors."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A formula of a fit's coefficients, such as an EC90."""
+"""Derived quantities: formulas of a fit's coefficients, such as an EC90."""
 
 import functools
 from collections.abc import Mapping
@@ -19,13 +19,13 @@ def no_such_parameter(typed: str, names: Mapping[str, tuple[str, ...]]) -> Refus
 
 class CoefficientFormula:
     def __init__(self, expression: Expression) -> None:
-        """`expression` has each coefficient as a column, whose key is its place in W."""
+        """In `expression`, each coefficient is a column whose key is the coefficient's index."""
         self.expression, self.places = expression, list(expression.columns)
         self._tangent = expression.with_derivatives(self.places)
 
     @staticmethod
     def of(text: str, names: Mapping[str, tuple[str, ...]]) -> "CoefficientFormula":
-        """`names` has each coefficient's name, in the order of W, with its other names."""
+        """Parses `text`. `names` maps each coefficient's name, in order, to its aliases."""
         return _parsed(text, tuple(names.items()))
 
     @staticmethod
@@ -35,7 +35,7 @@ class CoefficientFormula:
 
     @np.errstate(all="ignore")
     def at(self, coefficients: Floats, derivatives: Floats) -> tuple[float, Floats]:
-        """The value, and the gradient by whatever `derivatives` differentiates W by."""
+        """The value and its gradient by the chain rule, given the coefficients' Jacobian."""
         value, *slopes = self._tangent({place: coefficients[place] for place in self.places})
         return float(value), np.array(slopes, np.float64) @ derivatives[self.places]
 

@@ -1,4 +1,4 @@
-"""The result of a fit that is linear in its coefficients but is not least squares."""
+"""The result of a fit that is linear in its coefficients, other than ordinary least squares."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from model.support.arrays import Floats
 from model.support.lazy import lazy
 
 Names = Callable[[], Sequence[str]]
-"""Gives a name for each term, should one be at fault."""
+"""Gives the terms' names, for a refusal that must name a term."""
 
 
 def names_or_default(names: Names | None, terms: tuple[Monomial, ...]) -> Names:
@@ -30,6 +30,7 @@ def require_finite(values: Floats) -> Floats:
 
 
 def coefficients_of(basis: Basis, beta: Floats) -> Floats:
+    """The terms' coefficients in the units of the data, from `beta`, those in the basis."""
     coefficients = basis.expansion @ beta
     coefficients[0] += basis.offsets[-1]
     return require_finite(coefficients * basis.units + 0.0)
@@ -42,7 +43,7 @@ class LinearEstimate:
     beta: Floats
     """The coefficients in the centred, scaled basis."""
     coefficients: Floats
-    """W, in the units of the data, the intercept first."""
+    """The terms' coefficients, in the units of the data, the intercept first."""
     dof: float
     """The residual degrees of freedom, for the t quantile."""
     covariance_root: Floats | None = None
@@ -86,38 +87,39 @@ class LinearEstimate:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class PulledEstimate(LinearEstimate):
-    """An estimate that follows a drag by a quadratic approximation of the loss of all the other
-    rows."""
+class MEstimate(LinearEstimate):
+    """An M-estimate: a fit that minimises a sum of losses, one for each row. While one row is
+    dragged, the loss of all the other rows is approximated by a quadratic."""
 
-    compliance: Floats
+    inverse_hessian_root: Floats
     """S with S·Sᵀ the inverse Hessian of the loss with respect to beta."""
 
-    def _pull(self, y: float, fitted: float, give: float, root: float) -> float:
-        """The score of one row: minus the derivative of its loss, evaluated at `fitted` + `give` ×
-        score. `y` and `fitted` come multiplied by `root`, the root of the row's weight."""
+    def _score(self, y: float, fitted: float, give: float, root: float) -> float:
+        """One row's score s: minus the derivative of its loss at the fitted value `fitted` +
+        `give`·s. `y` and `fitted` come multiplied by `root`, the root of the row's weight."""
         raise NotImplementedError
 
-    def _stiffness(self, fitted: float, root: float) -> float:
-        """The second derivative of one row's loss: the multiple of z·zᵀ that it adds to the
-        Hessian."""
+    def _curvature(self, fitted: float, root: float) -> float:
+        """The second derivative of one row's loss with respect to its fitted value."""
         raise NotImplementedError
 
     @np.errstate(all="ignore")
     def moved(self, before: Observations, after: Observations) -> Self:
         old, new = self.basis.matrix(before)[:, 0], self.basis.matrix(after)[:, 0]
-        fitted, lever = float(self.beta @ old[:-1]), old[:-1] @ self.compliance
+        fitted, lever = float(self.beta @ old[:-1]), old[:-1] @ self.inverse_hessian_root
         was, now = (
             1.0 if row.weights is None else row.weights[0] ** 0.5 for row in (before, after)
         )
-        stiffness = self._stiffness(fitted, was)
+        curvature = self._curvature(fitted, was)
         # Without a row of leverage 1, the Hessian of the others would be singular.
-        rest = math.sqrt(max(1 - stiffness * float(lever @ lever), 1e-10))
-        slack = np.outer(self.compliance @ lever, lever) * (stiffness / (rest * (1 + rest)))
-        others = self.compliance + slack
-        beta = self.beta - others @ (old[:-1] @ others) * self._pull(old[-1], fitted, 0, was)
+        rest = math.sqrt(max(1 - curvature * float(lever @ lever), 1e-10))
+        slack = np.outer(self.inverse_hessian_root @ lever, lever) * (
+            curvature / (rest * (1 + rest))
+        )
+        others = self.inverse_hessian_root + slack
+        beta = self.beta - others @ (old[:-1] @ others) * self._score(old[-1], fitted, 0, was)
         lever = require_finite(new[:-1] @ others)
         beta += (
-            others @ lever * self._pull(new[-1], float(beta @ new[:-1]), float(lever @ lever), now)
+            others @ lever * self._score(new[-1], float(beta @ new[:-1]), float(lever @ lever), now)
         )
         return replace(self, beta=beta, coefficients=coefficients_of(self.basis, beta))

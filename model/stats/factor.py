@@ -1,4 +1,7 @@
-"""R factors of blocks of rows. They merge by QR, so nothing is subtracted and nothing drifts."""
+"""R factors, the triangles of QR decompositions, of blocks of rows.
+
+Factors merge by another QR, so nothing is subtracted and rounding errors do not build up.
+"""
 
 import functools
 import threading
@@ -13,7 +16,7 @@ from model.support.arrays import Floats, Mask
 from model.support.progress import checkpoint
 
 BLOCK_ROWS = 4096
-"""Small enough for the processor's cache, and to refactor on every edit."""
+"""The rows in a block: few enough for the processor's cache, and to refactor on every edit."""
 SQUARABLE = 1e-145, 1e145
 """The sizes whose squares stay well inside the range of a float."""
 _UNTHREADED_CELLS = 8192
@@ -38,6 +41,7 @@ def one_blas_thread() -> ExitStack:
 
 
 def blocks(count: int, size: int = BLOCK_ROWS) -> Iterator[slice]:
+    """Slices that cover `count` rows. Each step reports progress, and may raise `Cancelled`."""
     for start in range(0, count, size):
         checkpoint(start / count)
         yield slice(start, min(start + size, count))

@@ -26,7 +26,7 @@ class Link(NamedTuple):
     widest: float = math.inf
     """The greatest |η| at which μ and its variance can be told from their limits."""
     multiplies: str = ""
-    """What exp(w) multiplies, “rate” or “odds”; empty if it has no such meaning."""
+    """What exp(coefficient) is a ratio of, “rate” or “odds”; empty if it has no such meaning."""
 
 
 IDENTITY = Link("m", np.asarray, np.asarray, lambda _mean: 1.0)
@@ -48,7 +48,7 @@ class Family(ABC):
     low, high = -math.inf, math.inf
     """The limits of μ. A y may lie on one only if the family `counts`."""
     counts = False
-    """Whether y comes from whole numbers, whose variance follows from μ with a dispersion of 1."""
+    """Whether y is a count or a share of trials, so that the dispersion is known to be 1."""
     has_noise = False
     """Whether y is μ plus an error that does not depend on μ, as a measurement is. Only then are
     there intervals for new readings, squared errors, and residuals to adjust points by."""
@@ -76,8 +76,8 @@ class Family(ABC):
         return self.deviance(y, self.mean(eta))
 
     def working(self, y: Floats, eta: Floats) -> tuple[Floats, Floats, Floats]:
-        """For each row of weight 1: the root of its working weight, its Pearson residual, and its
-        deviance."""
+        """The IRLS quantities of each row, for a weight of 1: the root of the working weight, the
+        Pearson residual and the deviance."""
         mean = self.mean(eta)
         sd = np.sqrt(self.variance(mean))
         return self.link.slope(mean) / sd, (y - mean) / sd, self.deviance(y, mean)

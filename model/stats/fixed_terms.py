@@ -22,7 +22,7 @@ class FixedEstimate(LinearEstimate):
     residual_norm: float
     """√SSE in the units of y."""
     root: Floats
-    """`covariance_root` for a residual deviation of one `y_scale`."""
+    """The `covariance_root` that the fit would have if its residual SD were `y_scale`."""
 
     @property
     def sse(self) -> float:
@@ -38,7 +38,8 @@ class FixedEstimate(LinearEstimate):
 
 
 def betas_with(basis: Basis, fixed: Mapping[int, float]) -> tuple[Floats, Floats]:
-    """One beta that has these coefficients, and the directions that keep them, as columns."""
+    """The solutions in the basis that give the `fixed` coefficients, keyed by index, their values:
+    one particular solution, and the null-space directions as columns."""
     places, values = list(fixed), np.array(list(fixed.values()))
     targets = values / basis.units[places] - np.where(places, 0, basis.offsets[-1])
     q, r = np.linalg.qr(basis.expansion[places].T, mode="complete")
@@ -47,7 +48,7 @@ def betas_with(basis: Basis, fixed: Mapping[int, float]) -> tuple[Floats, Floats
 
 
 def solve_fixed(basis: Basis, factor: Floats, n: int, fixed: Mapping[int, float]) -> FixedEstimate:
-    """Solve from the R factor of `n` rows, with the coefficients at these places fixed."""
+    """Solves from the R factor of `n` rows, with the coefficients at these indices fixed."""
     size = len(basis)
     require_rows(n, size - len(fixed))
     (start, directions), design = betas_with(basis, fixed), factor[:, :size]

@@ -1,4 +1,7 @@
-"""Generalised linear models by iteratively reweighted least squares, with or without a penalty."""
+"""Generalised linear models by iteratively reweighted least squares, with or without a penalty.
+
+η is the linear predictor, Z the design matrix in the scaled basis, and beta the coefficients of Z.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +14,7 @@ from scipy.linalg import lapack
 
 from model.refusal import Refusal
 from model.stats.basis import Basis, Monomial, ObservationSource
-from model.stats.estimate import Names, PulledEstimate, coefficients_of, names_or_default
+from model.stats.estimate import MEstimate, Names, coefficients_of, names_or_default
 from model.stats.factor import BLOCK_ROWS, merge, one_blas_thread
 from model.stats.families import BERNOULLI, Family
 from model.stats.passes import map_blocks
@@ -29,8 +32,7 @@ _BLOCK_ROWS = 4 * BLOCK_ROWS
 _MOST_STEPS = 1000
 _SAMPLE_STEP = 17
 _SETTLED = 1e-20
-"""The convergence tolerance: the share of the deviance that a further Newton step may still
-gain."""
+"""The convergence tolerance: the share of the deviance that a further Newton step may gain."""
 _SETTLED_ON_PATH = 1e-5
 _BOUNDARY_LOG_ODDS = 5.0
 """Under separation, the log odds given to the rows nearest to the boundary that is drawn."""
@@ -42,32 +44,31 @@ class NoOptimum(Undetermined):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class GlmEstimate(PulledEstimate):
+class GlmEstimate(MEstimate):
     """A generalised linear fit, whose `mean_at`, `error_at` and `predict` give η."""
 
     family: Family
     deviance: float
     null_deviance: float
-    """The deviance of the intercept alone; without one, of η = 0."""
+    """The deviance of the intercept alone. Without an intercept, the deviance at η = 0."""
     effective_size: float
     """The effective degrees of freedom, counting the intercept."""
     dispersion: float = math.nan
     """Pearson's χ² over its degrees of freedom; NaN under a penalty."""
     penalty: Penalty | None = None
     separation: Separation | None = None
-    """Set if the classes are separated: no finite fit exists, and the coefficients only give a
-    boundary."""
+    """The kind of separation, if any. No finite fit exists then, and beta only gives a boundary."""
 
     @property
     def variance_factor(self) -> float:
         """The dispersion that standard errors and tests assume."""
         return 1.0 if self.family.counts else self.dispersion
 
-    def _stiffness(self, fitted: float, root: float) -> float:
+    def _curvature(self, fitted: float, root: float) -> float:
         mean = self.family.mean(np.array(fitted / root))
         return float(self.family.link.slope(mean) ** 2 / self.family.variance(mean))
 
-    def _pull(self, y: float, fitted: float, give: float, root: float) -> float:
+    def _score(self, y: float, fitted: float, give: float, root: float) -> float:
         from scipy.optimize import brentq  # slow to import
 
         def excess(pull: float) -> float:
@@ -124,7 +125,7 @@ class GlmProblem:
 
     @lazy
     def total(self) -> float:
-        """The sum of the weights. A penalty is added to the mean loss over this many."""
+        """The sum of the rows' weights, by which the loss is divided before a penalty is added."""
         return self.n if self.weights is None else float(self.weights.sum())
 
     @lazy
@@ -148,8 +149,7 @@ class GlmProblem:
 
     @lazy
     def _slack(self) -> float:
-        """Added to the deviance in tests of convergence, where a fit may pass through every row
-        and leave only rounding."""
+        """A constant added to the deviance in tests of convergence, in case the fit is exact."""
         return 0.0 if self.family is BERNOULLI else 1e-3 + 1e-6 * self._null_deviance
 
     @lazy
@@ -204,13 +204,11 @@ class GlmProblem:
         return factor, sum(losses)
 
     def _is_short(self, step: Floats) -> bool:
-        """Whether a step changes every row's η by less than 1; the deviance can miss far
-        rows."""
+        """Whether a step changes every row's η by less than 1; the deviance can miss far rows."""
         return bool(np.abs(step) @ self._reach < 1)
 
     def _optimum(self, start: Floats, penalty: Penalty | None, settled: float) -> _Optimum:
-        """Minimises the penalised deviance by Newton's method, shortening any step that raises
-        it."""
+        """Minimises the penalised deviance by Newton's method, shortening any step that fails."""
         to_basis = self.scaling.to_basis if penalty else np.eye(len(start))
         coefficients, best, least, last_gain = start, start, math.inf, math.inf
         for _step in range(_MOST_STEPS):
@@ -254,7 +252,7 @@ class GlmProblem:
             return None
         return beta
 
-    def _result(self, beta: Floats, deviance: float, compliance: Floats) -> GlmEstimate:
+    def _result(self, beta: Floats, deviance: float, inverse_hessian_root: Floats) -> GlmEstimate:
         return GlmEstimate(
             basis=self.basis,
             n=self.n,
@@ -263,12 +261,13 @@ class GlmProblem:
             family=self.family,
             null_deviance=self._null_deviance,
             dof=math.inf if self.family.counts else self.n - len(beta),
-            compliance=compliance,
+            inverse_hessian_root=inverse_hessian_root,
             deviance=deviance,
             effective_size=len(beta),
         )
 
-    def _apart(self) -> GlmEstimate:
+    def _separated_fit(self) -> GlmEstimate:
+        """A boundary between separated classes. Raises `NoOptimum` for counts."""
         if not self.family.is_probability:
             message = _(
                 "No fit is the best: the counts are all 0 in one part of the rows, where a lower "
@@ -289,7 +288,7 @@ class GlmProblem:
         loss = Quadratic(self.scaling, factor, self.total)
         beta = self.scaling.to_basis @ standard
         return replace(
-            self._result(beta, deviance, loss.compliance(penalty, standard)),
+            self._result(beta, deviance, loss.inverse_hessian_root(penalty, standard)),
             coefficients=self.scaling.coefficients(standard),
             effective_size=loss.effective_size(penalty, standard),
             penalty=penalty,
@@ -301,7 +300,7 @@ class GlmProblem:
             return self._penalised(penalty, _SETTLED)
         start = self._start_from_sample(names)
         if start is None and not self._has_optimum(names):
-            return self._apart()
+            return self._separated_fit()
         beta, factor, deviance = self._optimum(
             self._level if start is None else start, None, _SETTLED
         )
@@ -329,8 +328,8 @@ class GlmProblem:
     def solve_from(
         self, near: Floats, beta: Floats, there: tuple[Floats, float], penalty: Penalty
     ) -> Floats:
-        """Beta for this λ, warm-started from a nearby fit, which is given both standardised and as
-        beta. If a single Newton step will do, as on a large table, no row is read."""
+        """Beta for this penalty, warm-started from a nearby fit: `near` standardised, `beta` in the
+        basis, and `there` its `linearised`. If a single Newton step will do, no row is read."""
         (factor, deviance), scaling = there, self.scaling
         coefficients = Quadratic(scaling, factor, self.total).solve(penalty, near)
         step = scaling.to_basis @ coefficients - beta

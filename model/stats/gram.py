@@ -1,4 +1,7 @@
-"""The R factor from the Gram matrix XᵀX, which is quicker than QR where it is as accurate."""
+"""The R factor of a design matrix Z, by Cholesky decomposition of the Gram matrix ZᵀZ.
+
+That is quicker than QR, and is used only where it is as accurate.
+"""
 
 import functools
 from collections.abc import Callable
@@ -11,21 +14,23 @@ from model.stats.passes import map_blocks
 from model.support.arrays import Floats
 
 _LEAST_EIGENVALUE = 1 / 64
-"""For columns of unit length. Rounding grows by its inverse, where in QR it grows by the root of
-that, so the two differ by less than a digit."""
+"""The least eigenvalue allowed, for columns of unit length. Rounding error grows by its inverse,
+and in QR by the root of that inverse, so the two methods differ by less than a digit."""
 _BLOCK_CELLS = 2**16
 """A block of this size stays in the processor's cache."""
 
 
 def _is_well_conditioned(gram: Floats) -> bool:
-    """Lowering the diagonal leaves a Cholesky factor just if every eigenvalue is above that."""
+    """Whether the scaled Gram matrix G has no eigenvalue below ε, so that G − εI can be
+    factored."""
     lowered = gram - np.diag(_LEAST_EIGENVALUE * gram.diagonal())
     in_range = gram.diagonal().min() > 1e-200 and np.isfinite(gram).all()
     return bool(in_range) and not lapack.dpotrf(lowered.T, overwrite_a=True)[1]
 
 
 def gram_factor(basis: Basis, data: Observations, sample: Observations) -> Floats | None:
-    """R of √w·[Z y], or None if the columns of Z are too nearly collinear for this route."""
+    """The R factor of `basis.matrix(data)`, or None if its columns are too nearly collinear.
+    `sample` is a few rows of `data`, which can reveal the collinearity early."""
     size = len(basis) + 1
     # A wide table needs enough blocks to share between cores, each taller than its Gram matrix.
     rows = max(_BLOCK_CELLS // size, size, min(len(data.y) // 16, 8 * size))

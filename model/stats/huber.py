@@ -10,7 +10,7 @@ from scipy.linalg import lapack
 
 from model.refusal import Refusal
 from model.stats.basis import Monomial, ObservationSource
-from model.stats.estimate import Names, PulledEstimate, coefficients_of, names_or_default
+from model.stats.estimate import MEstimate, Names, coefficients_of, names_or_default
 from model.stats.factor import one_blas_thread
 from model.stats.least_squares import Fit, solve
 from model.stats.rank import EPSILON, Undetermined, require_rows
@@ -19,14 +19,16 @@ from model.support.arrays import Floats, Ints
 from model.support.i18n import _
 
 TUNING = 1.345
+"""Huber's cutoff, in standard deviations, for 95 % efficiency at the normal distribution."""
 NORMAL_MEDIAN = 0.6745
+"""The median of |z| for a standard normal z."""
 _CUTOFF_PER_MEDIAN = TUNING / NORMAL_MEDIAN
 _MOST_STEPS = 5000
 _MOST_LEAPS = 8
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class HuberFit(PulledEstimate):
+class HuberFit(MEstimate):
     scale: float
     """median|e| / 0.6745, in the units of y; 0 if most rows lie exactly on the fit."""
     row_weights: Floats
@@ -34,10 +36,10 @@ class HuberFit(PulledEstimate):
     share_within: float
     """The share of the rows whose residuals lie within the cutoff."""
 
-    def _stiffness(self, fitted: float, root: float) -> float:
+    def _curvature(self, fitted: float, root: float) -> float:
         return self.share_within
 
-    def _pull(self, y: float, fitted: float, give: float, root: float) -> float:
+    def _score(self, y: float, fitted: float, give: float, root: float) -> float:
         cutoff = TUNING * self.scale / self.y_scale
         return min(max((y - fitted) / (1 + give), -cutoff), cutoff)
 
@@ -96,6 +98,7 @@ def _leap(matrix: Floats, state: _Residuals, y_offset: float) -> _Residuals | No
 
 
 def _settle(matrix: Floats, plain: Fit) -> _Residuals:
+    """The residuals at which iteratively reweighted least squares converges."""
     y_offset = abs(float(plain.basis.offsets[-1]))
     state = _Residuals(matrix, plain.beta, y_offset)
     for step in range(1, _MOST_STEPS):
@@ -124,7 +127,8 @@ def _spread(state: _Residuals, size: int) -> float:
 def huber(
     terms: tuple[Monomial, ...], data: ObservationSource, names: Names | None = None
 ) -> HuberFit:
-    """Row weights are inverse variances: the residuals that are judged are √w·e."""
+    """Fits Huber's M-estimate. Row weights w are inverse variances, so the cutoff applies to
+    √w·e."""
     count, size = len(data.y), len(terms)
     require_rows(count, size)
     basis = basis_for(terms, data)
@@ -146,7 +150,7 @@ def huber(
         coefficients=coefficients_of(basis, state.beta),
         dof=count - size,
         covariance_root=root,
-        compliance=plain.inverse_factor / math.sqrt(within / count),
+        inverse_hessian_root=plain.inverse_factor / math.sqrt(within / count),
         scale=0.0 if state.exact else state.cutoff / TUNING * plain.y_scale,
         row_weights=state.weights(),
         share_within=within / count,

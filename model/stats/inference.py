@@ -1,4 +1,4 @@
-"""Tests and intervals that follow from the R factor, and so cost the same for any table."""
+"""Tests and intervals of a least-squares fit that need only its QR triangle, and not its rows."""
 
 import math
 from typing import NamedTuple

@@ -14,16 +14,18 @@ from model.stats.factor import blocks, merge, triangulate
 from model.support.arrays import Floats, Ints
 from model.support.lazy import lazy
 
-ALONE = 1 - 1e-9
-"""The leverage of a row without which the fit has no unique answer."""
+FULL_LEVERAGE = 1 - 1e-9
+"""From this leverage on, a row counts as having leverage 1: the fit is undetermined without it."""
 
 
-def room_left(leverage: Floats) -> Floats:
+def one_minus_leverage(leverage: Floats) -> Floats:
     """1 − leverage; NaN for a row of leverage 1."""
-    return np.where(leverage < ALONE, 1 - leverage, np.nan)
+    return np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.nan)
 
 
 class FTest(NamedTuple):
+    """An extra-sum-of-squares F test."""
+
     extra_ss: float
     extra_dof: int
     error_ss: float
@@ -40,7 +42,7 @@ class FTest(NamedTuple):
         return self.extra_ss / total if total else 0.0
 
     @property
-    def surprise(self) -> float:
+    def minus_log_p(self) -> float:
         """−ln p, also where p is too small for a float; 0 where there is no test."""
         p = self.f_and_p[1]
         if p != 0:
@@ -64,7 +66,7 @@ class Influence:
 
     @classmethod
     def of(cls, jacobian: Floats, residuals: Floats, weights: Floats | None = None) -> Influence:
-        """`jacobian` has a row for each parameter, of full rank: a linear model's terms will do."""
+        """The measures for a `jacobian` of full rank, with a row for each parameter or term."""
         count = len(residuals)
         roots = np.ones(count) if weights is None else np.sqrt(weights)
         directions = jacobian * roots
@@ -76,8 +78,8 @@ class Influence:
         return cls(directions, inverse, residuals - (directions @ residuals) @ directions, roots)
 
     def reweighted(self, weights: Floats) -> Influence:
-        """The influence measures of the fit in which each row's weight is multiplied by one of
-        these."""
+        """The influence measures after each row's weight is multiplied by its entry in
+        `weights`."""
         other = Influence.of(self.directions, self.residuals, weights)
         return replace(
             other,
@@ -104,7 +106,7 @@ class Influence:
 
     @lazy
     def _room(self) -> Floats:
-        return room_left(self.leverage)
+        return one_minus_leverage(self.leverage)
 
     @lazy
     def standardised(self) -> Floats:
@@ -120,7 +122,7 @@ class Influence:
     def leave_one_out_mse(self) -> float:
         return float(np.mean((self.residuals / self._room) ** 2))
 
-    def pull(self, rows: Ints) -> Floats:
+    def dfbeta(self, rows: Ints) -> Floats:
         """DFBETA of a set of rows: the parameters minus those of the fit without them."""
         own = self.directions[:, rows]
         misses = np.linalg.lstsq(np.eye(len(rows)) - own.T @ own, self.residuals[rows])[0]
@@ -143,8 +145,7 @@ class Influence:
         return FTest(gain, 1, max(self.sse - gain, 0), self.dof - 1)
 
     def lack_of_fit(self, variables: Floats) -> FTest | None:
-        """The lack-of-fit F test against the pure error of rows with equal x; None if there is no
-        such test."""
+        """The lack-of-fit F test against the pure error of replicates; None if there is none."""
         settings, count = _settings(variables)
         extra_dof, pure_dof = count - len(self.directions), self.n - count
         if extra_dof <= 0 or pure_dof <= 0:

@@ -1,7 +1,7 @@
-"""x from y: every real root, and the set of all x that the readings do not rule out.
+"""Inverse prediction (x from y): every real root, and Fieller's confidence set for x.
 
-Both come from the signs of a function at probes along the whole line. Where the curve is a
-polynomial, the roots of that polynomial join the probes, so none can be missed.
+Both come from the signs of a function at probes, which are trial values of x along the whole line.
+Where the curve is a polynomial, its roots join the probes, so none can be missed.
 """
 
 from __future__ import annotations
@@ -29,9 +29,8 @@ _NEAR_ZERO = np.append(np.geomspace(1e-300, 1e-13, 24), np.geomspace(1e-12, 1e3,
 _VAST = np.geomspace(1e13, 1e300, 24)
 """Extra probes for a logarithm of x, which grows so slowly that its roots may lie this far out."""
 _NEAR_THE_FIT = 2
-"""A part of the confidence set is dropped if the curve there lies this many scales of y further
-from y than anywhere among the data: only the linearised errors, having outgrown the curve, put it
-there."""
+"""A part of a nonlinear curve's confidence set is dropped if the curve there misses y by this many
+scales of y more than it does anywhere among the data."""
 _DIED_AWAY = 1e-100
 """In scales of y, the size below which probes are ignored, since errors underflow before the curve
 does."""
@@ -46,11 +45,9 @@ class Solution(NamedTuple):
 
 class Inverse(NamedTuple):
     solutions: tuple[Solution, ...]
-    """The solutions within the range of the data first, then the others; each in ascending
-    order."""
+    """The solutions within the range of the data, ascending, and then the others, ascending."""
     intervals: tuple[Interval, ...] | None
-    """The confidence set in ascending order, with ±inf for an open end; None if the uncertainty is
-    unknown."""
+    """The confidence set, ascending, with ±inf for an open end; None if the error is unknown."""
 
 
 @functools.cache
@@ -61,7 +58,7 @@ def _interpolation(degree: int) -> tuple[Floats, Floats]:
 
 
 class Trace(NamedTuple):
-    """A fit as functions of one predictor."""
+    """A fit's mean, standard error and slope as functions of one predictor, the others held."""
 
     mean: Function
     mean_and_error: Callable[[Floats], tuple[Floats, Floats]]
@@ -75,7 +72,7 @@ class Trace(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """A trace, with what is known of its shape."""
+    """A fitted curve to solve for x. `low` and `high` are the range of x in the data."""
 
     trace: Trace
     low: float
@@ -196,7 +193,7 @@ class Curve:
 
     @np.errstate(all="ignore")
     def region(self, y: float, t: float, noise: Function, roots: Floats) -> tuple[Interval, ...]:
-        """Every x with |y − ŷ(x)| ≤ t·√(Var ŷ(x) + noise(x)²)."""
+        """The confidence set, as intervals: every x with |y − ŷ(x)| ≤ t·√(Var ŷ(x) + noise(x)²)."""
 
         def sides(x: Floats) -> tuple[Floats, Floats]:
             mean, error = self.trace.mean_and_error(x)
@@ -239,10 +236,8 @@ class Curve:
 
     @np.errstate(all="ignore")
     def invert(self, y: float, t: float, noise: Function | None) -> Inverse:
-        """Finds x from y.
-
-        `noise` gives the standard deviation of y, or is None if any uncertainty is unknown.
-        """
+        """Finds x from y. `noise` gives the SD of y at any x, or is None if the error is
+        unknown."""
         roots = self.roots(y)
         errors, intervals = np.full(len(roots), np.nan), None
         if noise is not None:
@@ -264,13 +259,14 @@ class Curve:
         return ((-math.inf, math.inf),) if abs(y - height) <= rounding else ()
 
     def beyond(self, x: float) -> bool:
+        """Whether x lies outside the range of the data."""
         slack = 1e-12 * self._reach
         return not self.low - slack <= x <= self.high + slack
 
 
 def _real_parts_of_roots(series: Floats) -> Floats:
-    """Of a Chebyshev series, ascending. A line needs only the formulas for degrees 1 and 2, which
-    are many times as quick as eigenvalues."""
+    """The real parts of a Chebyshev series' roots, ascending. Degrees 1 and 2, which are all that a
+    line needs, use closed formulas, many times as quick as eigenvalues."""
     c0, b, c2 = [*series.tolist(), 0.0][:3]
     a, c = 2 * c2, c0 - c2
     discriminant = b * b - 4 * a * c

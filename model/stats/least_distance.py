@@ -1,5 +1,4 @@
-"""Least-distance programming: the shortest x with x·normals ≥ bounds, for the lasso and for
-separation."""
+"""Least-distance programming: the shortest x with x·normals ≥ bounds."""
 
 import numpy as np
 
@@ -22,7 +21,7 @@ def multipliers(normals: Floats, bounds: Floats) -> Floats:
 
 
 def shortest(normals: Floats, bounds: Floats, slack: float) -> Floats:
-    """The shortest feasible x, which breaks a bound by more than `slack` only if none is feasible.
+    """The shortest x that meets every bound within `slack`. If there is none, x breaks a bound.
 
     Few of many bounds are active, so they are added as they are found violated.
     """

@@ -1,4 +1,7 @@
-"""A least-squares fit, and everything that follows from its R factor alone."""
+"""Linear least squares by QR decomposition, and everything that follows from the R factor alone.
+
+Z is the design matrix in the centred, scaled basis, w the rows' weights, and R the QR triangle.
+"""
 
 from __future__ import annotations
 
@@ -33,15 +36,12 @@ from model.support.lazy import lazy
 
 MOST_REFINEMENTS = 6
 MOST_CONTRAST = 1e9
-"""A row that √w makes this much smaller than the rest keeps about six digits beside them."""
+"""The greatest ratio of √w between rows, at which the lighter row keeps about six digits."""
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """A least-squares fit.
-
-    Undefined figures, such as errors with no residual degrees of freedom, are NaN.
-    """
+    """A least-squares fit. Undefined figures, such as the errors of a saturated fit, are NaN."""
 
     basis: Basis
     n: int
@@ -52,10 +52,11 @@ class Fit:
     beta: Floats
     """The coefficients in the centred, scaled basis."""
     coefficients: Floats
-    """W, in the units of the data, the intercept first."""
+    """The terms' coefficients, in the units of the data, the intercept first."""
     residual_norm: float
     """√SSE in units of y's scale; exactly 0 if the fit is exact to the precision of y."""
     total_norm: float
+    """The root of the total sum of squares, in units of y's scale."""
     refined: bool = False
 
     @property
@@ -77,6 +78,7 @@ class Fit:
 
     @property
     def mse(self) -> float:
+        """SSE/n, not SSE/dof."""
         return self.sse / self.n
 
     @property
@@ -107,7 +109,7 @@ class Fit:
 
     @lazy
     def sensitivity(self) -> Floats:
-        """S with S·Sᵀ = (XᵀWX)⁻¹, in scaled units."""
+        """S with s²·S·Sᵀ the covariance of the terms' coefficients, in scaled units."""
         return self.basis.expansion @ self.inverse_factor
 
     @lazy
@@ -170,8 +172,7 @@ class Fit:
 
 
 def _rounding(basis: Basis, factor: Floats) -> float:
-    """The largest residual norm that the rounding of y and eight roundings in the solver can
-    explain."""
+    """The largest residual norm that rounding, of y and eight times in the solver, can explain."""
     raw = abs(float(basis.offsets[-1] * factor[0, 0]))
     return EPSILON * (raw / 2 + 8 * math.hypot(*factor[:, -1].tolist()))
 
@@ -231,8 +232,7 @@ def out_of_range() -> Refusal:
 
 @np.errstate(all="ignore")
 def refine(fit: Fit, data: Callable[[], Iterable[Observations]]) -> Fit:
-    """Iterative refinement, with residuals in twice the precision, until the solution stops
-    changing."""
+    """The fit after iterative refinement, with residuals in twice the precision."""
     basis, zero = fit.basis, np.zeros(len(fit.beta))
     beta, coefficients = (fit.beta, zero), fit.coefficients
     conditioning = float(np.abs(fit.inverse_factor).max() * np.abs(fit.factor[:-1, :-1]).max())
@@ -272,9 +272,9 @@ def least_squares(
     names: Callable[[], Sequence[str]] | None = None,
     refined: bool = True,
 ) -> Fit:
-    """Fit finite arrays in one go. `names` gives a name for each term, should one be at fault.
+    """Fits `terms` to finite arrays. `names` gives the terms' names, for a refusal.
 
-    A fit that only predicts has no need to be `refined`.
+    `refined=False` skips iterative refinement, which a fit that only predicts does not need.
     """
     count = len(data.y)
     require_rows(count, len(terms))

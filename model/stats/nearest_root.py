@@ -36,10 +36,7 @@ def _root_along(gaps: Gaps, x: Floats, tolerance: float) -> Floats:
 
 @np.errstate(all="ignore")
 def nearest_roots(gaps: Gaps, starts: Floats, steps: Floats, y_scale: float) -> Floats:
-    """The root nearest to each start, or NaN.
-
-    `steps` give the scale of the search around each start.
-    """
+    """The root nearest to each start, or NaN. `steps` give the scale of each row's search."""
     ladder, tolerance = steps[:, None] * _RUNGS, 1e-3 * y_scale
     below, above = (_root_along(gaps, starts[:, None] + s * ladder, tolerance) for s in (-1, 1))
     nearest = np.where(np.isnan(above) | (starts - below < above - starts), below, above)

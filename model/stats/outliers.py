@@ -1,4 +1,4 @@
-"""The rows that disagree with the fit of all the others, also where they mask each other."""
+"""Finds the outliers of a least-squares fit, including several that mask each other."""
 
 import functools
 import itertools
@@ -8,21 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.stats.influence import ALONE, FTest, Influence
+from model.stats.influence import FULL_LEVERAGE, FTest, Influence
 from model.support.arrays import Floats, Ints
 
 MOST_OUTLIERS = 6
 MOST_TRIED_TOGETHER = 3
 """Every set of suspects up to this size is tried. Larger ones grow from the best, row by row."""
-MOST_LEVERS = 6
+LEVERAGE_SUSPECTS = 6
+"""How many of the rows of highest leverage are suspects, whatever their residuals."""
 _ROUNDING = 1e-13
 
 
 class Outliers(NamedTuple):
     rows: Ints
     evidence: float
-    """By how much −ln p exceeds its threshold, after Bonferroni's correction for every possible
-    set."""
+    """By how much −ln p exceeds its threshold, after Bonferroni's correction for every set."""
 
 
 def _worst_in_turn(influence: Influence, count: int) -> Iterator[int]:
@@ -30,7 +30,7 @@ def _worst_in_turn(influence: Influence, count: int) -> Iterator[int]:
     residuals, room = influence.residuals.copy(), 1 - influence.leverage
     removed: list[Floats] = []
     for _turn in range(count):
-        sizes = np.where(room > 1 - ALONE, residuals * residuals / room, 0)
+        sizes = np.where(room > 1 - FULL_LEVERAGE, residuals * residuals / room, 0)
         row = int(sizes.argmax())
         if not sizes[row]:
             return
@@ -48,7 +48,7 @@ def _worst_in_turn(influence: Influence, count: int) -> Iterator[int]:
 def _suspects(influence: Influence, most: int) -> Ints:
     """Candidate outliers: rows with large residuals, and rows of high leverage, which can mask each
     other."""
-    levers = min(MOST_LEVERS, influence.n)
+    levers = min(LEVERAGE_SUSPECTS, influence.n)
     highest = np.argpartition(influence.leverage, -levers)[-levers:].tolist()
     return np.array(sorted({*highest, *_worst_in_turn(influence, most + 1)}))
 
@@ -78,10 +78,11 @@ def _worst_sets(influence: Influence, most: int) -> Iterator[tuple[Ints, float]]
 
 @np.errstate(all="ignore")
 def find_outliers(influence: Influence, alarm: float, resolution: float = 0) -> Outliers:
-    """A set replaces a smaller one if its further rows pass an F test with Bonferroni's correction.
+    """The set of outliers, which may be empty.
 
-    `alarm` is the chance of naming one row of clean data, and that of k rows is `alarm`/k².
-    Readings rounded to `resolution` are never taken to scatter less than that rounding does.
+    A set replaces a smaller one if its further rows pass an F test with Bonferroni's correction.
+    `alarm` is the false-alarm rate for one row, and `alarm`/k² the rate for k rows. The error
+    variance is taken to be at least that of rounding y to `resolution`.
     """
     most = min(MOST_OUTLIERS, influence.dof - 1, max(influence.dof // 2, 1))
     rounding = resolution**2 / 12 * float(np.mean(influence.root_weights**2))
@@ -91,14 +92,15 @@ def find_outliers(influence: Influence, alarm: float, resolution: float = 0) -> 
         error = max(left, rounding * dof, 10 * _ROUNDING * influence.sse)
         choices = math.comb(influence.n - len(found.rows), further)
         mark = math.log(choices * further**2 / alarm)
-        evidence = FTest(sse - left, further, error, dof).surprise - mark
+        evidence = FTest(sse - left, further, error, dof).minus_log_p - mark
         if evidence > 0:
             found, sse = Outliers(rows, found.evidence + evidence), left
     return found
 
 
 def resolution_of(readings: Floats) -> float:
-    """The last decimal place that the readings use, 1 at most; 0 if they seem not to be rounded."""
+    """The step, such as 0.01 and at most 1, to which the readings are rounded; 0 if they are
+    not."""
     sample = readings[:: len(readings) // 100 + 1]
     for decimals in range(10):
         if (sample.round(decimals) == sample).all():

@@ -1,4 +1,4 @@
-"""A pass over the blocks of a table, on two cores if the table is large."""
+"""Maps a function over a table's blocks of rows, on two cores if the table is large."""
 
 import os
 from collections import deque

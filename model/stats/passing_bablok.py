@@ -19,7 +19,7 @@ from model.support.arrays import Floats
 from model.support.i18n import _
 
 MOST_ROWS = 3000
-"""The slopes of this many rows take 36 MB."""
+"""The most rows that can be fitted. Their pairwise slopes take 36 MB."""
 _PAIRS_AT_ONCE = 1 << 16
 
 
@@ -101,7 +101,8 @@ class PassingBablokFit(LinearEstimate):
 
     @np.errstate(all="ignore")
     def moved(self, before: Observations, after: Observations) -> Self:
-        """Moves the median by as many ranks as the row's own slopes have crossed it."""
+        """A provisional fit: the median moves by as many ranks as the row's slopes have crossed
+        it."""
         (old_x,), (new_x,), slope = before.variables, after.variables, self.coefficients[1]
         place = np.argmax((self.x == old_x) & (self.y == before.y))
         x, y = np.delete(self.x, place), np.delete(self.y, place)

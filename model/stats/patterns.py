@@ -1,6 +1,7 @@
-"""What best explains the residuals: outliers, a curve, scatter that changes, or nothing.
+"""Finds what best explains the residuals: outliers, curvature, unequal variance, or nothing.
 
-Each of these trips the tests for the others, so they compete on one scale of evidence.
+Each of these trips the tests for the others, so they compete on one scale of evidence. A constant
+named ALARM is a test's false-alarm rate.
 """
 
 import functools
@@ -21,9 +22,8 @@ CURVE_ALARM = 0.008
 SPREAD_ODDS = 18
 """The likelihood ratio that unequal variance must reach against constant variance."""
 SPREAD_RATIOS = 3, 10, 30, 100, 300, 1000
-"""The ratios of the largest to the smallest standard deviation in the variance models that are
-tried."""
-NOTICEABLE = 0.01
+"""The ratios of the largest to the smallest standard deviation in the variance models tried."""
+LEAST_PARTIAL_R2 = 0.01
 """The partial R² that curvature must reach to be reported, however significant it is."""
 _NO_ROWS = np.empty(0, np.intp)
 
@@ -82,9 +82,9 @@ def _curve(influence: Influence, curvature_terms: Sequence[Floats]) -> Pattern:
     best = max(
         map(influence.added_term_test, curvature_terms), key=lambda test: test.share, default=None
     )
-    if best is None or best.share <= NOTICEABLE:
+    if best is None or best.share <= LEAST_PARTIAL_R2:
         return Pattern()
-    return Pattern(best.surprise - math.log(len(curvature_terms) / CURVE_ALARM), curved=True)
+    return Pattern(best.minus_log_p - math.log(len(curvature_terms) / CURVE_ALARM), curved=True)
 
 
 def _strongest(patterns: Iterable[Pattern]) -> Pattern:

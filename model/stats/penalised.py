@@ -21,6 +21,8 @@ from model.support.lazy import lazy
 
 
 def penalised_matrix(basis: Basis, data: Observations) -> Floats:
+    """The weighted, transposed design matrix and y, with a constant first even without
+    intercept."""
     return with_ones(basis, basis.matrix(data), data.weights)
 
 

@@ -1,7 +1,7 @@
-"""Ridge and lasso on a quadratic loss that is given by its R factor.
+"""Ridge and lasso on a quadratic loss that is given by its R factor, the QR triangle.
 
-`standard` coefficients are those of the terms scaled to standard deviation 1, in units of y's
-scale. The first is the basis's own intercept, if there is one.
+Beta is the coefficients in the centred, scaled basis. `standard` coefficients are those of the
+terms scaled to standard deviation 1, in units of y's scale, after the basis's intercept if any.
 """
 
 from __future__ import annotations
@@ -48,7 +48,7 @@ class Path(NamedTuple):
 
     strengths: Floats
     coefficients: Floats
-    """W, in the units of the data."""
+    """The terms' coefficients, in the units of the data."""
     standardised: Floats
     """The coefficients of the terms scaled to standard deviation 1, without the intercept."""
 
@@ -64,6 +64,8 @@ def with_ones(basis: Basis, matrix: Floats, row_weights: Floats | None = None) -
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
+    """The standardisation of the terms, which converts `standard` coefficients to other scales."""
+
     basis: Basis
     multipliers: Floats
     """1/deviation for each term but the intercept; 0 for one that never varies."""
@@ -87,10 +89,11 @@ class Scaling:
         return cls(basis, inverses, to_basis)
 
     def penalised(self, standard: Floats) -> Floats:
+        """A view of the entries that the penalty applies to: all but the intercept."""
         return standard[..., int(self.basis.layout.intercept) :]
 
     def coefficients(self, standard: Floats) -> Floats:
-        """W, with the lasso's zeros kept exact."""
+        """The terms' coefficients in the units of the data, with the lasso's zeros kept exact."""
         coefficients = coefficients_of(self.basis, self.to_basis @ standard)
         slopes = self.penalised(standard) * self.multipliers * self.penalised(self.basis.units)
         self.penalised(coefficients)[:] = slopes + 0.0
@@ -103,7 +106,8 @@ class Scaling:
 
 @dataclass(frozen=True, eq=False)
 class Quadratic:
-    """The loss |factor·(−beta, 1)|² / 2·total. With an intercept, the factor is triangular."""
+    """The loss |factor·(−beta, 1)|² / (2·total), where `total` is the sum of the rows' weights.
+    With an intercept, the factor is triangular."""
 
     scaling: Scaling
     factor: Floats
@@ -160,8 +164,7 @@ class Quadratic:
         return np.array(solutions)
 
     def strengths(self, kind: PenaltyKind) -> Floats:
-        """A geometric grid of λ, from where the fit is flat down to where the penalty hardly
-        acts."""
+        """A geometric grid of λ, from where the fit is flat to where the penalty hardly acts."""
         terms, y = self._centred
         values = self._spectrum[0] if len(self._spectrum[0]) else np.ones(1)
         reach = float(np.clip((values[-1] / values[0]) ** 2 / 10, 1e-8, 1e-4))
@@ -179,9 +182,8 @@ class Quadratic:
             size = float(np.count_nonzero(self.scaling.penalised(standard)))
         return size + self.scaling.basis.layout.intercept
 
-    def compliance(self, penalty: Penalty, standard: Floats) -> Floats:
-        """A square root of the inverse Hessian with respect to beta, with the lasso's zeros held
-        fixed."""
+    def inverse_hessian_root(self, penalty: Penalty, standard: Floats) -> Floats:
+        """A square root of the inverse Hessian by beta, with the lasso's zeros held fixed."""
         ridge, free = np.zeros(len(standard)), np.ones(len(standard), bool)
         if penalty.kind == "ridge":
             self.scaling.penalised(ridge)[:] = math.sqrt(penalty.strength)

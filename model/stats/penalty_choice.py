@@ -1,4 +1,4 @@
-"""λ by k-fold cross-validation. Each fold's terms are scaled by its own training rows."""
+"""Chooses the penalty λ by k-fold cross-validation, standardising on each fold's training rows."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""The slopes of lines through shuffled or resampled rows, many at a time."""
+"""The permutation test and the bootstrap of a straight line's slope."""
 
 from enum import Enum, auto
 from typing import NamedTuple
@@ -18,7 +18,7 @@ class Scheme(Enum):
 
 
 class Resampling(NamedTuple):
-    """How many resamples of each scheme have been asked for, and which scheme is on show."""
+    """How many resamples of each scheme have been asked for, and which scheme is displayed."""
 
     shuffles: int = 0
     bootstraps: int = 0
@@ -67,7 +67,8 @@ def shuffled_sd(x: Floats, y: Floats) -> float:
 
 @np.errstate(invalid="ignore")
 def resample(x: Floats, y: Floats, scheme: Scheme, count: int, seed: int) -> Resamples:
-    """The rows drawn depend only on `seed` and their number, and a greater `count` adds to them."""
+    """The slopes of `count` resamples. The rows drawn depend only on `seed`, the scheme and the
+    number of rows, so a greater `count` extends the same sequence."""
     (x, x_scale), (y, y_scale), n = _standardised(x), _standardised(y), len(x)
     random, size = np.random.default_rng((seed, scheme.value)), max(BLOCK_VALUES // n, 1)
     slopes, rows, pulls = np.empty(count), np.arange(n)[None], x / (x @ x)
@@ -89,7 +90,7 @@ def as_steep(slopes: Floats, observed: float, sd: float) -> Mask:
 
 
 def permutation_p(steep: int, count: int) -> float:
-    """The observed order counts as one more shuffle, so p is never 0."""
+    """The p-value when `steep` of `count` shuffles are as steep as the data, which count as one."""
     return (steep + 1) / (count + 1)
 
 

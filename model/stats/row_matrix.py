@@ -1,4 +1,4 @@
-"""All rows in a basis, for the solvers that go over them more than once."""
+"""The whole design matrix in memory, transposed and with y last, for iterative solvers."""
 
 from dataclasses import replace
 
@@ -26,7 +26,7 @@ def basis_for(terms: tuple[Monomial, ...], data: ObservationSource) -> Basis:
 
 
 def matrix_of(basis: Basis, data: ObservationSource, weighted: bool = True) -> Floats:
-    """`Basis.matrix`, a block at a time."""
+    """The weighted, transposed design matrix and y of all the rows, filled a block at a time."""
     matrix = np.empty((len(basis) + 1, len(data.y)))
 
     def fill(rows: slice) -> None:
@@ -38,8 +38,7 @@ def matrix_of(basis: Basis, data: ObservationSource, weighted: bool = True) -> F
 
 
 def block_factor(transposed: Floats) -> Floats:
-    """The R factor, as from `triangulate`, but by the quicker Cholesky route where that is well
-    conditioned."""
+    """The QR triangle R of a transposed matrix, by the quicker Cholesky if well conditioned."""
     if transposed.shape[1] >= _FEWEST_ROWS_FOR_PRODUCTS:
         products = transposed @ transposed.T
         factor, failed = lapack.dpotrf(products)
@@ -66,4 +65,5 @@ def residuals_of(matrix: Floats, beta: Floats) -> Floats:
 
 
 def solution_of(factor: Floats) -> Floats:
+    """The least-squares coefficients, from the R factor of a design matrix with y last."""
     return np.asarray(lapack.dtrtrs(factor[:-1, :-1], factor[:-1, -1])[0])

@@ -1,5 +1,7 @@
-"""Detects complete or quasi-complete separation of two classes from the rows, not from a fit's
-steepness. Matrices here are the transpose of [Z y], with y 0 or 1."""
+"""Detects complete or quasi-complete separation of two classes, from the rows and not from a fit.
+
+Matrices here are the transposed design matrix, with a last row of y, which is 0 or 1.
+"""
 
 import numpy as np
 
@@ -21,10 +23,7 @@ def _signed(matrix: Floats) -> Floats:
 
 
 def _rounding(basis: Basis, signed: Floats) -> Floats:
-    """The rounding error of each basis function.
-
-    Rows that are this close to a boundary lie on it.
-    """
+    """The rounding error of each basis function, within which a row lies on a boundary."""
     sizes: Floats = np.maximum(signed.max(1), -signed.min(1))
     if len(basis.offsets) > 2:  # With one variable, rows on a boundary are equal, and round alike.
         sizes += basis.layout.degrees @ np.abs(basis.offsets[:-1])
@@ -42,10 +41,10 @@ def _roots_needed(x: Floats, y: Floats) -> int:
 
 
 def classes_overlap(basis: Basis, matrix: Floats, names: Names) -> bool:
-    """False if some boundary has no row on its wrong side, though rows may lie on it.
+    """Whether every boundary has some row strictly on its wrong side, so that a finite fit exists.
 
-    With orthonormal functions, the projection of the rows' sum on the cone of such boundaries is
-    0 if there are none and at least 1 long otherwise, so there is no fine threshold to choose.
+    With orthonormal functions, the projection of the rows' sum on the cone of separating boundaries
+    is 0 if there are none and at least 1 long otherwise, so no fine threshold is needed.
     """
     whitening = solve(basis, factor_of(matrix), matrix.shape[1], names).inverse_factor
     if np.array_equal(basis.layout.degrees, np.arange(len(basis))[:, None]):

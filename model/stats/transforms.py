@@ -23,10 +23,7 @@ class Transform(StrEnum):
         return values if self is Transform.NONE else _quietly(_PAIRS[self][0], values)
 
     def undo(self, values: Array) -> Array:
-        """The inverse transform.
-
-        A value below the function's range maps to the edge of its domain.
-        """
+        """The inverse transform. A value below the range maps to the edge of the domain."""
         return values if self is Transform.NONE else _quietly(_PAIRS[self][1], values)
 
 

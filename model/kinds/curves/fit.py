@@ -27,7 +27,7 @@ from model.kinds.squares_fit import SquaresFit
 from model.kinds.training import Training
 from model.stats.broken_curve import BrokenCurve
 from model.stats.checks.base import Checks, Finding, FindingKind
-from model.stats.checks.squares import SquaresChecks, waves
+from model.stats.checks.squares import SquaresChecks, legendre_terms
 from model.stats.curves import result
 from model.stats.curves.drag import CurveDrag
 from model.stats.curves.fixed import named_curve
@@ -264,7 +264,7 @@ class CurveFit(SquaresFit, Fitted):
             SquaresChecks,
             rows,
             jacobian=self.solution.jacobian(inputs),
-            curvature_terms=lambda: waves(variables, len(self.solution.theta)),
+            curvature_terms=lambda: legendre_terms(variables, len(self.solution.theta)),
             variables=variables,
             known_errors=self.has_known_errors,
         )

@@ -27,7 +27,7 @@ class LinearChecks(SquaresChecks):
         fit = self.solution
         if len(fit.beta) - fit.intercept != 1:
             return None
-        pull = self.influence.pull(places)[-1] / fit.y_scale
+        pull = self.influence.dfbeta(places)[-1] / fit.y_scale
         return float(abs(pull / (fit.beta[-1] - pull)))
 
     def _collinear(self) -> Iterator[Finding]:

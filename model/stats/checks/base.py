@@ -14,22 +14,22 @@ from model.stats.influence import FTest
 from model.stats.patterns import Pattern
 from model.support.arrays import Floats, Ints
 
-MOST_NAMED = 6
+MOST_NAMED_ROWS = 6
 FindingKind = Literal[
-    "lever",
+    "lever",  # A row of leverage near 1.
     "outlier",
-    "curve",
-    "spread",
+    "curve",  # Curvature in the residuals.
+    "spread",  # Unequal variance.
     "collinear",
-    "resisted",
-    "unlikely",
-    "rare",
+    "resisted",  # Outliers under a robust fit.
+    "unlikely",  # Confident misclassifications.
+    "rare",  # Too few rows of the rarer class.
     "overdispersed",
-    "shrunk",
-    "series",
-    "flat",
-    "plateau",
-    "open",
+    "shrunk",  # Too strong a penalty.
+    "series",  # The rows seem to be several series.
+    "flat",  # A curve that fits no better than a level line.
+    "plateau",  # A plateau that the rows do not reach.
+    "open",  # An open-ended interval.
 ]
 ScatterKind = Literal[
     "residuals",
@@ -39,14 +39,17 @@ ScatterKind = Literal[
     "deviance",
     "deviance by mean",
     "calibration",
-    "say",
+    "say",  # The rows' robustness weights.
 ]
 
 
 class Finding(NamedTuple):
+    """One problem that the diagnostics have found, as data; `model.presentation` words it."""
+
     kind: FindingKind
     rows: tuple[int, ...] = ()
-    """The rows concerned, as indices among the fitted rows until `Diagnostics` numbers them."""
+    """The rows concerned, as indices among the fitted rows. `Diagnostics` makes them row
+    numbers."""
     total: int = 0
     """How many rows are concerned, where `rows` does not list them all."""
     slope_change: float | None = None
@@ -55,18 +58,19 @@ class Finding(NamedTuple):
     """Whether the scatter grows with y."""
     term: str = ""
     inflation: float = 1.0
-    """The VIF of `term`, or the dispersion."""
+    """If collinear, the variance inflation factor of `term`. If overdispersed, the dispersion."""
 
     @classmethod
     def of_worst(cls, kind: FindingKind, sizes: Floats, limit: float) -> Iterator[Finding]:
-        """A finding that names the rows whose size exceeds `limit`, largest first, if there are
-        any."""
+        """Yields one finding for the rows whose size exceeds `limit`, largest first, if any do."""
         if len(beyond := np.flatnonzero(sizes > limit)):
-            worst = beyond[np.argsort(-sizes[beyond], kind="stable")[:MOST_NAMED]]
+            worst = beyond[np.argsort(-sizes[beyond], kind="stable")[:MOST_NAMED_ROWS]]
             yield cls(kind, tuple(worst.tolist()), len(beyond))
 
 
 class Scatter(NamedTuple):
+    """The points of one diagnostic plot."""
+
     kind: ScatterKind
     x: Floats
     y: Floats
@@ -90,10 +94,7 @@ class Likelihood(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Checks:
-    """The diagnostics of a fit's training rows.
-
-    A figure that a fit does not have is NaN or None.
-    """
+    """The residual diagnostics of a fit's training rows. A missing figure is NaN or None."""
 
     y: Floats
     fitted: Floats
@@ -126,17 +127,18 @@ class Checks:
         return math.nan
 
     def down_weighted(self) -> tuple[Ints, Floats]:
-        """The indices of the rows that a robust fit down-weights, lightest first, and their
-        weights."""
+        """The indices and weights of the rows that a robust fit down-weights, lightest first."""
         return np.empty(0, np.intp), np.empty(0)
 
 
-def lever_findings(leverage: Floats, size: float) -> Iterator[Finding]:
+def leverage_findings(leverage: Floats, size: float) -> Iterator[Finding]:
+    """Flags a row of leverage near 1, if there are three rows for each of `size` coefficients."""
     if leverage.max() > 0.98 and len(leverage) >= 3 * size:
         yield Finding("lever", (int(leverage.argmax()),))
 
 
 def shape_findings(pattern: Pattern) -> Iterator[Finding]:
+    """The findings of curvature and of unequal variance in a pattern of residuals."""
     if pattern.curved:
         yield Finding("curve")
     if pattern.spread:

@@ -1,4 +1,4 @@
-"""Checks of a logistic fit, where y is 0 or 1 and `fitted` is a probability."""
+"""Diagnostics of a logistic fit, where y is 0 or 1 and `fitted` is a probability."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from model.stats.checks.base import Finding, Scatter, lever_findings
+from model.stats.checks.base import Finding, Scatter, leverage_findings
 from model.stats.checks.glm import GlmChecks
 from model.support.arrays import Floats
 from model.support.lazy import lazy
 
 UNLIKELY_ALARM = 0.02
+"""The false-alarm rate for flagging a confident misclassification."""
 FEWEST_PER_SLOPE = 5
 """The fewest rows of the rarer class for each slope at which Wald intervals can be trusted."""
 MOST_BINS = 10
@@ -44,7 +45,7 @@ class ClassChecks(GlmChecks):
         return deviance, self._calibration(), self._influence()
 
     def findings(self) -> Iterator[Finding]:
-        yield from lever_findings(self.leverage, self.solution.effective_size)
+        yield from leverage_findings(self.leverage, self.solution.effective_size)
         yield from self._unlikely()
         if self._is_unpenalised:
             yield from self._curve(1.0)

@@ -1,4 +1,4 @@
-"""Checks of a generalised linear fit, where `fitted` is the mean of y."""
+"""Diagnostics of a generalised linear fit, where `fitted` is the mean of y."""
 
 from __future__ import annotations
 
@@ -13,25 +13,26 @@ from model.stats.checks.base import (
     Finding,
     Likelihood,
     Scatter,
-    lever_findings,
+    leverage_findings,
     quantile_scatter,
 )
 from model.stats.checks.squares import CurvatureTerms
 from model.stats.glm import GlmEstimate
-from model.stats.influence import Influence, room_left
+from model.stats.influence import Influence, one_minus_leverage
 from model.stats.patterns import CURVE_ALARM
 from model.support.arrays import Floats
 from model.support.lazy import lazy
 
 DISPERSION_ALARM = 0.01
 LEAST_DISPERSION = 1.2
-"""Below this, standard errors are less than a tenth too small, however sure the excess is."""
+"""The least overdispersion to report. Below it, standard errors are under 10 % too small."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GlmChecks(Checks):
     solution: GlmEstimate
     functions: Floats
+    """The transposed design matrix, in the solution's basis."""
     curvature_terms: CurvatureTerms
 
     @lazy
@@ -52,7 +53,7 @@ class GlmChecks(Checks):
     @lazy
     def _give(self) -> Floats:
         """zᵀH⁻¹z for each row, where H is the Hessian of the loss."""
-        give: Floats = np.square(self.solution.compliance.T @ self.functions).sum(0)
+        give: Floats = np.square(self.solution.inverse_hessian_root.T @ self.functions).sum(0)
         return give
 
     @lazy
@@ -61,7 +62,7 @@ class GlmChecks(Checks):
 
     @lazy
     def _room(self) -> Floats:
-        return room_left(self.leverage)
+        return one_minus_leverage(self.leverage)
 
     def _influence(self) -> Scatter:
         size = self.solution.effective_size * self.solution.variance_factor
@@ -78,7 +79,7 @@ class GlmChecks(Checks):
         )
 
     def findings(self) -> Iterator[Finding]:
-        yield from lever_findings(self.leverage, self.solution.effective_size)
+        yield from leverage_findings(self.leverage, self.solution.effective_size)
         if self._is_unpenalised:
             yield from self._curve(max(self.solution.dispersion, self.solution.variance_factor))
             yield from self._overdispersed()

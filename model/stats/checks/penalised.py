@@ -1,4 +1,4 @@
-"""Checks of a ridge or lasso fit, whose rows have less leverage than under least squares."""
+"""Diagnostics of a ridge or lasso fit, whose rows have less leverage than under least squares."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from model.stats.checks.base import Checks, Finding, Scatter, lever_findings, quantile_scatter
+from model.stats.checks.base import Checks, Finding, Scatter, leverage_findings, quantile_scatter
 from model.stats.factor import blocks
-from model.stats.influence import Influence, room_left
+from model.stats.influence import Influence, one_minus_leverage
 from model.stats.outliers import find_outliers, resolution_of
 from model.stats.patterns import OUTLIER_ALARM
 from model.stats.penalised import PenalisedFit, mean_squares
@@ -31,14 +31,16 @@ class PenalisedChecks(Checks):
         """∂ŷ/∂y of each row. Under the lasso, only the nonzero coefficients respond to y."""
         fit = self.solution
         standard = np.append(fit.beta[: fit.intercept], fit.standardised / fit.y_scale)
-        root = mean_squares(fit.basis, fit.problem.factor).compliance(fit.penalty, standard)
+        root = mean_squares(fit.basis, fit.problem.factor).inverse_hessian_root(
+            fit.penalty, standard
+        )
         parts = (np.square(root.T @ self.functions[:, b]).sum(0) for b in blocks(len(self.y)))
         leverage: Floats = np.concatenate(list(parts))
         return leverage if self.weights is None else leverage * self.weights
 
     @lazy
     def _room(self) -> Floats:
-        return room_left(self.leverage)
+        return one_minus_leverage(self.leverage)
 
     @lazy
     def _standardised(self) -> Floats:
@@ -52,7 +54,7 @@ class PenalisedChecks(Checks):
         return residuals, quantile_scatter(self._standardised), leverage, predicted
 
     def findings(self) -> Iterator[Finding]:
-        yield from lever_findings(self.leverage, self.solution.effective_size)
+        yield from leverage_findings(self.leverage, self.solution.effective_size)
         if self.solution.dof < 3:
             return
         if len(rows := self._outliers()):
@@ -79,6 +81,5 @@ class PenalisedChecks(Checks):
         return bool(r * r > SHRUNK_SHARE and special.stdtr(self.solution.dof, -t) < OUTLIER_ALARM)
 
     def leave_one_out_mse(self) -> float:
-        """The leave-one-out MSE, with the scaling, the penalty and the lasso's active set held
-        fixed."""
+        """The leave-one-out MSE, with the scaling, penalty and lasso's active set held fixed."""
         return float(np.mean((self.weighted_residuals / self._room) ** 2))

@@ -17,6 +17,7 @@ from model.support.arrays import Floats, Ints
 from model.support.lazy import lazy
 
 FAR_ALARM = 0.01
+"""The false-alarm rate, over all the rows, for flagging a large residual."""
 _ROUNDING = 1e-12
 
 

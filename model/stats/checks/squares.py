@@ -1,4 +1,4 @@
-"""Checks of a fit by least squares: exact for terms, and through the Jacobian for a curve."""
+"""Diagnostics of least squares: exact for a linear model, and through the Jacobian for a curve."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from model.stats.checks.base import (
     Finding,
     Likelihood,
     Scatter,
-    lever_findings,
+    leverage_findings,
     quantile_scatter,
     shape_findings,
 )
@@ -46,7 +46,7 @@ class TangentChecks(Checks):
         return residuals, quantile_scatter(rows.standardised), leverage, predicted
 
     def findings(self) -> Iterator[Finding]:
-        yield from lever_findings(self.influence.leverage, len(self.jacobian))
+        yield from leverage_findings(self.influence.leverage, len(self.jacobian))
         pattern = find_pattern(
             self.influence, self.fitted, self.curvature_terms(), resolution_of(self.y)
         )
@@ -60,6 +60,8 @@ class TangentChecks(Checks):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SquaresChecks(TangentChecks):
+    """Adds the figures that hold only for least squares: lack of fit, leave-one-out, likelihood."""
+
     variables: Floats
     """The predictors' values, a row for each, to find the replicates for the lack-of-fit test."""
     known_errors: bool = False
@@ -78,10 +80,9 @@ class SquaresChecks(TangentChecks):
         return Likelihood("normal", log, len(self.jacobian) + (not self.known_errors), n)
 
 
-def waves(variables: Floats, parameters: int) -> list[Floats]:
-    """Legendre polynomials that resemble the residuals of a curve of the wrong shape, which crosses
-    the data once for each parameter. They run along the ranks of x, so that tenfold doses count
-    alike."""
+def legendre_terms(variables: Floats, parameters: int) -> list[Floats]:
+    """Legendre polynomials to test a curve's residuals for curvature. A curve of the wrong shape
+    crosses the data once for each parameter. They run along the ranks of x, to suit dilutions."""
     curvature_terms = []
     for variable in variables:
         settings, ranks = np.unique(variable, return_inverse=True)

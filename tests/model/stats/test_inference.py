@@ -98,7 +98,7 @@ def test_influence(case):
 def test_influence_of_several_rows_from_plain_arrays(case):
     ours = Influence.of(case.X.T, case.peer.resid, case.w)
     rest = sm.WLS(case.y[2:], case.X[2:], case.w[2:]).fit()
-    close(case.peer.params - ours.pull(ids(0, 1)), rest.params)
+    close(case.peer.params - ours.dfbeta(ids(0, 1)), rest.params)
     close(ours.ignoring(ids(0, 1)).sse, rest.ssr)
     close(ours.reweighted(1 / case.w).residuals, sm.OLS(case.y, case.X).fit().resid)
 
