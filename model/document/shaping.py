@@ -12,8 +12,8 @@ from model.meaning.evidence import distinct_labels
 from model.meaning.families import (
     MEASURE_NOTHING,
     are_alike,
+    are_compound_names,
     common_words,
-    name_compounds,
     paired_columns,
     series_of_replicates,
 )
@@ -122,7 +122,7 @@ def _role_of_series(table: Table, names: Sequence[str]) -> Role:
         return Role.TIME
     if series_of_replicates(names):
         return Role.NOTE
-    if name_compounds(names):
+    if are_compound_names(names):
         return Role.NONE
     if are_repeats(names):
         return Role.NOTE
@@ -140,7 +140,7 @@ def _groups_to_fit(wide: Table, parts: Sequence[Column], table: Table) -> int | 
         repeats = are_repeats(groups) and are_alike(wide, parts)
         return None if repeats else table.columns[-3].key
     series = table.columns[-2]
-    differ = name_compounds(names) or not are_alike(wide, parts)
+    differ = are_compound_names(names) or not are_alike(wide, parts)
     return series.key if series.role is Role.NONE and series.is_text and differ else None
 
 

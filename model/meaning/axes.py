@@ -1,4 +1,4 @@
-"""Proposes y and x among the columns, once these have their roles."""
+"""Proposes which columns are y and x, once the columns have their roles."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from model.meaning.evidence import Evidence, rank_correlation
-from model.meaning.families import own_x, side_by_side
+from model.meaning.families import paired_x, side_by_side
 from model.meaning.plates import names_plate_reading, well_column
 from model.meaning.proposal import names_concentration
 from model.meaning.vocabulary import is_just, says
@@ -15,7 +15,7 @@ from model.table.roles import Role
 
 _MEASURED = Role.NONE, Role.TIME, Role.MEAN
 _SIGNALS = "signal_ratio", "signal_area", "signal_absorbance", "signal_other", "signal_height"
-"""The likeliest first."""
+"""The vocabulary's concepts for an instrument's signal, with the likeliest y first."""
 _LEAST_CORRELATION = 0.7
 _MOST_GROUPS = 24
 
@@ -24,29 +24,30 @@ class Axes(NamedTuple):
     y: Column | None
     x: Column | None
     is_toss_up: bool = False
-    """Other columns would serve as well, and only their order has decided."""
+    """Whether other columns would serve as well, so that the proposal is only arbitrary."""
 
 
 def may_be_result(column: Column) -> bool:
-    """Whether it holds measurements that could be followed through time."""
+    """Whether the column holds measurements that could be the y of a stability study."""
     return column.holds_numbers and column.origin is None and column.role in (Role.NONE, Role.MEAN)
 
 
 def study_time(table: Table) -> Column | None:
-    """The time points, if the table is evidently a study of batches through time."""
+    """The column of time points, if the table follows batches through time; otherwise None."""
     if not any(column.role is Role.BATCH for column in table.columns):
         return None
     times = (column for column in table.columns if column.role is Role.TIME)
     return next((c for c in times if not Evidence(table, c).holds_calendar_years), None)
 
 
-def dates_a_batch(column: Column) -> bool:
-    """Whether it dates the making or the expiry of a batch, and not a test."""
+def holds_batch_dates(column: Column) -> bool:
+    """Whether the column holds batches' dates of manufacture or expiry, and not dates of tests."""
     return column.origin is not None and says(column.name, "batch_date")
 
 
 def _signal_and_concentration(columns: Sequence[Evidence]) -> tuple[Evidence, Evidence] | None:
-    """Of several alike signals, the last; or their mean, if that stands next to it."""
+    """A calibration's y and x: a signal that correlates with a concentration. Of several such
+    signals of one kind the last is taken, or their mean if that is the next column."""
     x = next((each for each in columns if names_concentration(each.name)), None)
     if x is None:
         return None
@@ -67,7 +68,7 @@ def _plate_axes(columns: Sequence[Evidence]) -> Axes | None:
 
 
 def _is_set_beforehand(each: Evidence) -> bool:
-    """Whether its values were chosen, as doses and time points are, and not observed."""
+    """Whether the column's values were set by design, like doses, and not observed."""
     column = each.column
     if column.origin is not None or each.is_balanced:
         return True
@@ -83,7 +84,7 @@ def _is_set_beforehand(each: Evidence) -> bool:
 
 
 def _rank(each: Evidence) -> int:
-    """0 for a measurement; greater for what serves as an axis only if nothing better does."""
+    """How badly the column suits an axis: from 0 for a measurement to 4 for an identifier."""
     if each.column.role is Role.IDENTIFIER:
         return 4
     if each.column.role not in _MEASURED:
@@ -96,7 +97,7 @@ def _named(columns: Sequence[Evidence], concept: str) -> Evidence | None:
 
 
 def _likeliest_y(columns: Sequence[Evidence]) -> Evidence | None:
-    """The last measurement. A code is y only beside a single other column, as a pass mark is."""
+    """The last measurement. A code, such as pass/fail, competes only if it has a single rival."""
     undated = [each for each in columns[::-1] if each.column.origin is None and _rank(each) < 4]
     serious = sum(_rank(each) < 2 for each in columns)
 
@@ -115,7 +116,7 @@ def _likeliest_groups(table: Table, taken: Collection[int | None]) -> Column | N
 
 
 def propose_axes(table: Table, y: Column | None = None, taken: Collection[int | None] = ()) -> Axes:
-    """`y` is given if it has been chosen already. Columns in `taken` have another use."""
+    """Propose x, and y too unless it is given. The columns whose keys are `taken` are not free."""
     free = [c for c in table.columns if c.holds_numbers and (c.key not in taken or c is y)]
     columns = [Evidence(table, column) for column in free]
     measured = [each for each in columns if _rank(each) < 2]
@@ -148,4 +149,4 @@ def propose_axes(table: Table, y: Column | None = None, taken: Collection[int | 
     is_toss_up = bool(rivals) and not (named_x and named_y) and y.role is not Role.MEAN
     # A concentration against a signal is more often a calibration written the other way round.
     is_toss_up |= names_concentration(y.name) and says(x.name, *_SIGNALS)
-    return Axes(y, own_x(table, y, x.column), is_toss_up)
+    return Axes(y, paired_x(table, y, x.column), is_toss_up)

@@ -1,4 +1,4 @@
-"""Which quantity a column of errors belongs to."""
+"""Pairs a column of errors (uncertainties) with the column of the quantity that it describes."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ UNIT = re.compile(r"[(\[].+[)\]]")
 
 
 def delta_of(name: str) -> str | None:
-    """T, for dT, ΔT or u(T)."""
+    """The quantity in an uncertainty's name: T for dT, ΔT or u(T). None for any other name."""
     match = re.match(r"(?:d|Δ|δ|u\() ?(\w+)", name)
     return match[1] if match else None
 
@@ -25,23 +25,22 @@ def _quantities(columns: Iterable[Column]) -> list[Column]:
 
 
 def _named_quantity(table: Table, error: Column) -> Column | None:
-    """The column whose name the error's name holds, as in dL, σ_L or L error."""
+    """The column whose name occurs in the error column's name: L for dL, σ_L or L error."""
     said = _words(error.name) | _words(delta_of(error.name) or "")
     named = (c for c in _quantities(table.columns) if set() < _words(c.name) <= said)
     return max(named, key=lambda column: len(_words(column.name)), default=None)
 
 
 def may_be_error_of(table: Table, error: Column, y: int) -> bool:
-    """Whether the column may be the error of `y`: its name gives it neither to x nor to another
-    column."""
+    """Whether `error` may describe the column `y`: its name points to no other column, nor to x."""
     named = _named_quantity(table, error)
     return named.key == y if named else not is_just(error.name, "error_of_x")
 
 
 def error_of(table: Table, y: int) -> Column | None:
-    """The column of errors in the units of the column `y`: it is named for it, or follows it."""
+    """The column of absolute errors that is named after the column `y`, or that follows it."""
 
-    def belongs(place: int, error: Column) -> bool:
+    def belongs(index: int, error: Column) -> bool:
         relative = says(error.name, "relative_error") or (
             "%" in error.name + error.unit and "%" not in own.name + own.unit
         )
@@ -49,9 +48,9 @@ def error_of(table: Table, y: int) -> Column | None:
             return False
         if _named_quantity(table, error) or is_just(error.name, "error_of_y"):
             return True
-        return [column.key for column in _quantities(table.columns[:place])[-1:]] == [y]
+        return [column.key for column in _quantities(table.columns[:index])[-1:]] == [y]
 
     own = table.column(y)
     errors = ((n, c) for n, c in enumerate(table.columns) if c.role is Role.ERROR)
-    found = (c for place, c in errors if c.holds_numbers and belongs(place, c))
+    found = (c for index, c in errors if c.holds_numbers and belongs(index, c))
     return max(found, key=lambda column: column.role_is_chosen, default=None)

@@ -7,7 +7,7 @@ from model.support.lazy import lazy
 from model.table import Column, Table
 
 LOOKED_AT = 2_000
-"""Evidence is taken from this many rows."""
+"""How many of a table's first rows are examined."""
 
 
 def top_rows(table: Table) -> Ints:
@@ -32,8 +32,8 @@ def texts(table: Table, column: Column) -> list[str]:
 
 
 def rank_correlation(x: Floats, y: Floats) -> float:
-    """The absolute rank correlation, over the rows that have both x and y; 0 with fewer than three
-    different x."""
+    """The absolute rank correlation over the rows that have both x and y. It is 0 if y is constant,
+    or if x has fewer than three distinct values."""
     known = np.isfinite(x) & np.isfinite(y)
     ranks = [np.unique(values[known], return_inverse=True)[1] for values in (x, y)]
     if ranks[0].max(initial=0) < 2 or not ranks[1].any():
@@ -42,14 +42,14 @@ def rank_correlation(x: Floats, y: Floats) -> float:
 
 
 class Evidence:
-    """The patterns in one column."""
+    """The patterns in one column's values, each computed on first use."""
 
     def __init__(self, table: Table, column: Column) -> None:
         self.table, self.column, self.name = table, column, column.name
 
     @lazy
     def is_numeric(self) -> bool:
-        """Whether it holds numbers that are no dates."""
+        """Whether the column holds numbers, and not dates."""
         return self.column.holds_numbers and self.column.origin is None
 
     @lazy
@@ -59,11 +59,12 @@ class Evidence:
 
     @lazy
     def numbers(self) -> Floats:
-        """A sample that reaches the whole table, whose first rows may all be of one group."""
+        """The finite numbers in the first rows and in a sample of the rest, since the first rows
+        may all be of one group."""
         ids, numbers = self.table.order.ids, self.top
         if len(ids) > LOOKED_AT:
-            places = np.linspace(LOOKED_AT, len(ids) - 1, LOOKED_AT // 4).astype(np.intp)
-            numbers = np.concatenate((numbers, self.column.numbers(ids[np.unique(places)])))
+            indices = np.linspace(LOOKED_AT, len(ids) - 1, LOOKED_AT // 4).astype(np.intp)
+            numbers = np.concatenate((numbers, self.column.numbers(ids[np.unique(indices)])))
         return numbers[np.isfinite(numbers)]
 
     @lazy
@@ -101,51 +102,50 @@ class Evidence:
         return self.value_count < 2 < len(self.top)
 
     @lazy
-    def steps(self) -> Floats:
+    def diffs(self) -> Floats:
         return np.diff(self.top[np.isfinite(self.top)])
 
     @property
     def is_consecutive(self) -> bool:
         """Whether the values rise by 1 from row to row, as in 1, 2, 3 … or 2601, 2602 …"""
-        return self.is_whole and len(self.steps) > 1 and bool((self.steps == 1).all())
+        return self.is_whole and len(self.diffs) > 1 and bool((self.diffs == 1).all())
 
     @property
     def rises_evenly(self) -> bool:
-        steps = self.steps
-        return len(steps) > 1 and bool(steps[0] > 0 and np.allclose(steps, steps[0], rtol=0.01))
+        diffs = self.diffs
+        return len(diffs) > 1 and bool(diffs[0] > 0 and np.allclose(diffs, diffs[0], rtol=0.01))
 
     @property
     def rises_from_zero(self) -> bool:
-        return len(self.steps) > 0 and self.numbers[0] == 0 and bool((self.steps > 0).all())
+        return len(self.diffs) > 0 and self.numbers[0] == 0 and bool((self.diffs > 0).all())
 
     @property
     def counts_up(self) -> bool:
-        """Whether its values are 1, 2, 3 … or 0, 1, 2 …, in any order and with any repeats."""
+        """Whether the values are 1, 2, 3 … or 0, 1, 2 …, in any order and with any repeats."""
         distinct = self.distinct
         gapless = len(distinct) > 0 and distinct[-1] - distinct[0] == len(distinct) - 1
         return self.is_whole and gapless and distinct[0] in (0, 1)
 
     @property
-    def numbers_runs(self) -> bool:
-        """Whether the values number runs of rows, as 1, 1, 1, 2, 2, 2 … numbers a study's
-        subjects."""
+    def numbers_row_groups(self) -> bool:
+        """Whether the values number consecutive groups of rows, as in 1, 1, 1, 2, 2, 2 …"""
         several = self.counts_up and self.repeats and self.value_count > 3
-        return several and bool(np.isin(self.steps, (0, 1)).all())
+        return several and bool(np.isin(self.diffs, (0, 1)).all())
 
     @property
     def keeps_rows_together(self) -> bool:
         """Whether each value has one row, or one run of rows."""
-        return int(np.count_nonzero(self.steps)) < self.value_count
+        return int(np.count_nonzero(self.diffs)) < self.value_count
 
     @property
     def is_code(self) -> bool:
-        """A few small whole numbers, each in many rows, such as 0 and 1 or diets 1 to 4."""
+        """Whether the values are a few small integers, each in many rows, such as diets 1 to 4."""
         few = self.value_count <= min(7, len(self.numbers) / 3)
         return self.is_whole and few and bool((np.abs(self.distinct) <= 9).all())
 
     @property
     def is_balanced(self) -> bool:
-        """A few values in about as many rows each, as an experimenter sets them."""
+        """Whether a few values occur about equally often, as in a designed experiment."""
         counts = self._tally[1]
         few = 2 < len(counts) <= len(self.numbers) / 3
         return few and len(self.numbers) >= 12 and bool(counts.min() >= 0.8 * counts.max())

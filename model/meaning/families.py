@@ -1,4 +1,7 @@
-"""Columns side by side that hold one quantity: replicates, batches, conditions or time points."""
+"""Finds families: columns side by side that hold one quantity, as in a table in wide format.
+
+A family's columns are replicates, batches, storage conditions or time points.
+"""
 
 import re
 from collections import defaultdict
@@ -25,7 +28,7 @@ MEASURE_NOTHING = Role.IDENTIFIER, Role.NOTE, Role.BATCH, Role.SAMPLE_NAME
 
 
 def _stem(name: str) -> str:
-    """The name without what numbers it: Area 1, Area_B and Area (2) all give “area”."""
+    """The name without its numbering: Area 1, Area_B and Area (2) all give “area”."""
     return " ".join(re.sub(rf"{_NUMBERING.pattern}|[^\w\s]", " ", plain(name)).split())
 
 
@@ -39,14 +42,14 @@ def without_replicate(name: str) -> str:
 
 
 def series_of_replicates(names: Sequence[str]) -> list[str]:
-    """The series of each of these headings, if they are replicates of several; else nothing."""
+    """The series of each column name, if the names are replicates of several series; else empty."""
     series = [without_replicate(name) for name in names]
     several = 1 < len(set(series)) < len(names) and all(series) and not time_points(names)
     of_study = are_batch_labels(series) or all(map(storage.condition_in, series))
     return series if several and not of_study else []
 
 
-def name_compounds(names: Sequence[str]) -> bool:
+def are_compound_names(names: Sequence[str]) -> bool:
     """Whether the names are those of compounds, such as Compound A and Compound B."""
     return all(is_just(_stem(name), "compound") for name in names)
 
@@ -64,7 +67,7 @@ def _values(table: Table, columns: Sequence[Column]) -> np.typing.NDArray[np.flo
 
 
 def are_alike(table: Table, columns: Sequence[Column]) -> bool:
-    """Whether they differ from each other less than repeats or batches of one quantity may."""
+    """Whether the columns' values agree as closely as replicates or batches of one quantity do."""
     values = _values(table, columns)
     values = values[:, np.isfinite(values).sum(0) > 1]
     if values.shape[1] < 2:
@@ -75,7 +78,7 @@ def are_alike(table: Table, columns: Sequence[Column]) -> bool:
 
 
 def _replicated_series(table: Table, columns: Sequence[Column]) -> list[Column]:
-    """Several sets of replicates on one scale, as Control 1, Control 2, Drug 1 and Drug 2 are."""
+    """The columns of several sets of replicates on one scale: Control 1, Control 2, Drug 1 …"""
     sets = [group for group in _grouped(columns, without_replicate) if are_alike(table, group)]
     if len(sets) < 2 or len({column.unit for group in sets for column in group}) > 1:
         return []
@@ -89,7 +92,8 @@ def _replicated_series(table: Table, columns: Sequence[Column]) -> list[Column]:
 def side_by_side(table: Table, xs: Collection[int] = ()) -> list[Column]:
     """The largest family of columns that evidently hold one quantity, or an empty list.
 
-    `xs` has the keys of the columns that serve as x. Columns named like them are predictors too.
+    `xs` has the keys of the predictors. A family that includes one, such as x1, x2, is passed over,
+    unless its names are time points or other numbers across the top.
     """
     numeric = [c for c in table.columns if not c.is_text and c.origin is None]
     timed: dict[str, list[Column]] = defaultdict(list)
@@ -106,7 +110,7 @@ def side_by_side(table: Table, xs: Collection[int] = ()) -> list[Column]:
     def is_one_quantity(family: list[Column]) -> bool:
         names = [column.name for column in family]
         named = all(map(names_one_batch, names)) or all(map(storage.condition_in, names))
-        named = named or name_compounds(names)
+        named = named or are_compound_names(names)
         return named or are_batch_labels(names) or are_alike(table, family)
 
     measured = [column for column in numeric if column.role not in _DESCRIBING]
@@ -117,7 +121,7 @@ def side_by_side(table: Table, xs: Collection[int] = ()) -> list[Column]:
 
 
 class Across(Enum):
-    """What the headings of a family of columns stand for."""
+    """What the column names of a family stand for."""
 
     TIME_POINTS = auto()
     CONDITIONS = auto()
@@ -150,25 +154,26 @@ def paired_columns(table: Table, series: Sequence[Column]) -> list[list[Column]]
     def numbering(columns: Sequence[Column]) -> list[list[str]]:
         return [_NUMBERING.findall(plain(column.name)) for column in columns]
 
-    places = [table.columns.index(column) for column in series]
+    indices = [table.columns.index(column) for column in series]
     found = []
     for family in (family for family in families.values() if len(family) > 1):
         starts = [table.columns.index(column) for column in family]
-        before = (np.searchsorted(starts, places) - 1).tolist()
-        after = [place + 1 for place in before]
+        before = (np.searchsorted(starts, indices) - 1).tolist()
+        after = [index + 1 for index in before]
         if len(family) == len(series) and len(set(before)) == 1:  # Conc 1, Conc 2, Area 1, Area 2
             alike = family[0].role is Role.TIME or are_alike(table, family)
             if alike and numbering(family) == numbering(series):
                 found.append(family)
         elif len(set(before)) > 1 and min(before) >= 0:
-            found.append([family[place] for place in before])
+            found.append([family[index] for index in before])
         elif sorted(after) == list(range(len(family))):
-            found.append([family[place] for place in after])
+            found.append([family[index] for index in after])
     return found
 
 
-def own_x(table: Table, y: Column, x: Column) -> Column:
-    """`x` itself, unless each series has such a column and another one goes with y."""
+def paired_x(table: Table, y: Column, x: Column) -> Column:
+    """The x column that is paired with `y`, if `x` is one of a set with a column for each series,
+    as in Time 1, Area 1, Time 2, Area 2. Otherwise `x` itself."""
     words = set(plain(y.name).split())
     for kin in (
         [c for c in table.columns if c is y or _stem(c.name) == _stem(y.name)],
@@ -193,7 +198,7 @@ def _shared(pieces: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _quantity(pieces: Sequence[str]) -> str:
-    """The text before a word that counts the columns, as Rep does, or the T of T0."""
+    """The text before a word that numbers the columns, such as Rep, or the T of T0."""
     text = "".join(
         takewhile(lambda piece: piece[0] in "([" or not is_just(piece, "counter"), pieces)
     )
@@ -201,9 +206,9 @@ def _quantity(pieces: Sequence[str]) -> str:
     return name if len(re.findall(r"[^\W\d]", name)) > 1 else ""
 
 
-def shared_name(headings: Sequence[str]) -> str:
-    """The quantity that stacked columns hold: Area, for Area 1 and Area 2. It may be empty."""
-    pieces = [_PIECE.findall(heading.replace("_", " ")) for heading in headings]
+def shared_name(names: Sequence[str]) -> str:
+    """The quantity in these column names: Area, for Area 1 and Area 2. Empty if there is none."""
+    pieces = [_PIECE.findall(name.replace("_", " ")) for name in names]
     head = _shared(pieces)
     rests = [own[len(head) :] for own in pieces]
     tail = _shared([rest[::-1] for rest in rests])[::-1]
@@ -213,7 +218,7 @@ def shared_name(headings: Sequence[str]) -> str:
     numbers = [float(d.replace(",", ".")) for d in differing if re.fullmatch(r"\d+([.,]\d+)?", d)]
     counting = all(n.is_integer() for n in numbers) and min(numbers, default=1) <= 2
     coded = any(re.match(r"0\d|\d{3}", text) for text in differing)
-    if coded or not (counting or time_points(headings)):
+    if coded or not (counting or time_points(names)):
         head = _PIECE.findall("".join(head).rstrip().rpartition(" ")[0])
     if name := _quantity(head):
         return " ".join([name, *re.findall(r"[(\[].*[)\]]$", "".join(tail))])
@@ -221,7 +226,7 @@ def shared_name(headings: Sequence[str]) -> str:
 
 
 def common_words(names: Sequence[str]) -> str:
-    """The name for one column made of each series' own: Time, for Lot 1 Time and Lot 2 Time."""
+    """The words in all these names, except for batch words: Time, for Lot 1 Time and Lot 2 Time."""
     words = [name.split() for name in names]
     shared = (word for word in words[0] if all(word in others for others in words))
     return " ".join(word for word in shared if not is_just(word, "batch"))

@@ -16,7 +16,7 @@ Limits = tuple[float | None, float | None]
 
 
 def names_one_batch(text: str) -> bool:
-    """Whether the text names a batch, as Lot 1 does above that batch's results."""
+    """Whether the text names one particular batch, such as Lot 1."""
     words = plain(text)
     return any(_BATCH_CODE.match(words, found.end()) for found in pattern("batch").finditer(words))
 
@@ -39,7 +39,7 @@ def names_a_repeat(label: str) -> bool:
 
 
 def are_repeats(names: Sequence[str]) -> bool:
-    """Whether these headings number the repeats of one measurement, as Rep 1 or Assay 2 do."""
+    """Whether these column names number the repeats of one measurement, as Rep 1, Rep 2 do."""
     if all(map(names_a_repeat, names)):
         return True
     stems = {re.sub(r"\b\d\d?\b|(?<=[a-z])\d\b", "", name.casefold()) for name in names}
@@ -54,7 +54,7 @@ class SampleKind(StrEnum):
 
 
 def sample_kind(label: str) -> SampleKind | None:
-    """What a label of a sample type, or a name such as STD 3 or QC low, marks its row as."""
+    """The kind of sample that a label such as Blank, STD 3 or QC low names; None if unknown."""
     if says(label, "qc_mark"):
         return SampleKind.QC
     if starts_with(label, "standard_label"):
@@ -72,18 +72,18 @@ def sample_kind(label: str) -> SampleKind | None:
 
 
 def kind_in(column: Column, label: str) -> SampleKind | None:
-    """What a label of this column of sample types stands for: by the user's word, or its own."""
+    """The kind of sample for a label in this column: as the user set it, or else by its words."""
     chosen = dict(column.sample_kinds).get(label)
     return next((kind for kind in SampleKind if kind == chosen), None) or sample_kind(label)
 
 
 def stem(label: str) -> str:
-    """A label without its numbers, which S1 and S2 have in common."""
+    """The label in lower case without its numbers: S1 and S2 both give “s”."""
     return " ".join(word for word in plain(label).split() if not word.isdigit())
 
 
 def labels_in_use(column: Column, labels: Sequence[str]) -> list[str]:
-    """Of a column that says whether to use each row, the labels that keep a row."""
+    """The `labels` that keep a row in the fit: all but No under Use, or Yes under Exclude."""
     dropping = {Role.USE: ("no", "0"), Role.EXCLUDE: ("yes", "1")}.get(column.role)
     if dropping is None:
         return list(labels)
@@ -95,7 +95,7 @@ def _number(text: str) -> float | None:
 
 
 def limits_in(column: Column, cell: str) -> Limits:
-    """The lower and upper limit that a cell gives: 95–105, NMT 0.5, or 95 under LSL."""
+    """The lower and upper specification limit in a cell: 95–105, NMT 0.5, or 95 under LSL."""
     if both := _RANGE.fullmatch(name_key(cell)):
         return _number(both[1]), _number(both[2])
     numbers, words = re.findall(r"[-−]?\d[\d.,]*", cell), f"{column.name} {cell}"

@@ -16,7 +16,7 @@ _WAVELENGTH = re.compile(r"(?<![\d.])[2-9]\d\d(?![\d.])")
 
 
 class Well(NamedTuple):
-    """Rows and columns count from 0."""
+    """A well of a microplate. Rows and columns count from 0, so B3 is (1, 2)."""
 
     row: int
     column: int

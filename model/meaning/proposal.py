@@ -1,6 +1,6 @@
 """Proposes each column's type and role: from its values first, and from its name second.
 
-A word alone proposes nothing that the values contradict. A charge of 4.6 is no batch.
+A name never decides against the values: a column called Charge that holds 4.6 is not a batch.
 """
 
 import re
@@ -28,11 +28,11 @@ from model.support.lazy import lazy
 from model.table import Column, Table
 from model.table.roles import Role
 
-_MOST_SETTINGS = 24
+_MOST_LEVELS = 24
 
 
 def proposed(table: Table) -> Table:
-    """The table with a type and a role for each column. What the user has chosen stays."""
+    """The table with a type and a role proposed for each column. The user's choices stay."""
     for column in table.columns:
         undecided = not (column.rule.times or column.chosen_type or storage.names_storage(column))
         if undecided and has_time_labels(table, column):
@@ -51,12 +51,12 @@ def names_logarithm(column: Column) -> bool:
 
 
 def names_concentration(name: str) -> bool:
-    """Whether it names a standard's known concentration, and not one that was read back."""
+    """Whether the name is that of a nominal concentration, and not of a back-calculated one."""
     return says(name, "concentration") and not says(name, "read_back")
 
 
 class _Proposal:
-    """Gives out the roles in turn, so that a later rule sees only the columns that are left."""
+    """Assigns the roles rule by rule, so that a later rule sees only the columns still free."""
 
     def __init__(self, table: Table) -> None:
         self.table = table
@@ -114,7 +114,7 @@ class _Proposal:
         return not each.column.holds_numbers or self._numeric > 2
 
     def _is_unnamed_numbering(self, each: Evidence) -> bool:
-        """The reader marks a first column that has no name, as R and pandas write it."""
+        """Whether the file reader marked this first column as row names, as R and pandas write."""
         return each is self.columns[0] and each.column.role is Role.IDENTIFIER
 
     def _is_time(self, each: Evidence) -> bool:
@@ -141,7 +141,7 @@ class _Proposal:
         return not any(self._names_batches(o) and o.could_be_labels for o in self.columns)
 
     def _give_sample_type(self) -> None:
-        """Names such as STD1 and QC low serve only where no column holds the types themselves."""
+        """Choose the sample-type column. The fewest labels win, so Standard, QC beats STD1, QC2."""
 
         def marks_standards(each: Evidence) -> bool:
             if not any(sample_kind(label) is SampleKind.STANDARD for label in each.labels[:200]):
@@ -156,7 +156,8 @@ class _Proposal:
         self._give(Role.SAMPLE_TYPE, lambda each: each is best, once=True)
 
     def _says_yes_or_no(self, each: Evidence, concept: str) -> bool:
-        """Outside a lab's table, Use may be a survey's answer, unless few rows would be dropped."""
+        """Whether this is a Use or Exclude column. Outside a lab's table it may be a survey's
+        answer, so there it counts only if it keeps most rows."""
         if not (is_just(each.name, concept) and self._can_spare(each)):
             return False
         if not all(is_just(label, "yes", "no") or label in ("0", "1") for label in each.labels):
@@ -218,7 +219,7 @@ class _Proposal:
         return any(self._role(o) is Role.ERROR for o in self.columns[: self.columns.index(each)])
 
     def _give_bounds(self) -> None:
-        """A Lower and an Upper that follow a column, and enclose its values, only describe it."""
+        """Mark Lower and Upper columns as notes, if they follow a column and enclose its values."""
         free = [each for each in self._free() if each.is_numeric]
         for middle, low, high in zip(free, free[1:], free[2:], strict=False):
             named = says(low.name, "lower") and says(high.name, "upper") and self._numeric > 3
@@ -233,14 +234,14 @@ class _Proposal:
             return storage.names_storage(column) or storage.are_conditions(each.labels)
         if not (storage.names_storage(column) and self._can_spare(each)):
             return False
-        # A chamber keeps near a few settings, while the weather takes every value in between.
-        settings = storage.settings(each.labels)
+        # A chamber keeps near a few set points, while the weather takes every value in between.
+        set_points = storage.by_set_point(each.labels)
         tight = all(
             np.ptp([float(x) for x in group if storage.is_number(x)] or [0]) < 4
-            for group in settings
+            for group in set_points
         )
-        return (each.repeats and each.value_count <= _MOST_SETTINGS) or (
-            tight and len(settings) <= len(each.top) / 3
+        return (each.repeats and each.value_count <= _MOST_LEVELS) or (
+            tight and len(set_points) <= len(each.top) / 3
         )
 
     def _is_series(self, each: Evidence) -> bool:
@@ -255,10 +256,10 @@ class _Proposal:
             self._give(Role.MEAN, means.__contains__)
 
     def _numbers_the_rows(self, each: Evidence) -> bool:
-        """Whether its values alone show it to name or number the rows, or their subjects."""
+        """Whether the values alone show that the column identifies the rows or their subjects."""
         if each.column.is_text:
             return each.value_count == len(each.top) > 3
-        if not (self._can_spare(each) and (each.is_consecutive or each.numbers_runs)):
+        if not (self._can_spare(each) and (each.is_consecutive or each.numbers_row_groups)):
             return False
         measures = names_concentration(each.name) or is_just(each.name, "predictor", "response")
         if measures or each.column.unit or UNIT.search(each.name) or each.holds_calendar_years:
@@ -268,21 +269,21 @@ class _Proposal:
         ]
         if len(others) < 2:
             return False
-        if each.numbers_runs and each.value_count > _MOST_SETTINGS:  # Too many to be levels of x.
+        if each.numbers_row_groups and each.value_count > _MOST_LEVELS:  # Too many for an x.
             return True
         # A true x, such as 1 to 6 hours, explains the last column as well as any other does.
         *rivals, last = others
         own = rank_correlation(each.top, last.top)
         if own <= 0.9:
             return True
-        best = max(rivals[:_MOST_SETTINGS], key=lambda rival: self._correlation(rival, last))
+        best = max(rivals[:_MOST_LEVELS], key=lambda rival: self._correlation(rival, last))
         if own == self._correlation(best, last):
             return best.rises_evenly or not each.counts_up
         return own < self._correlation(best, last)
 
     @lazy
     def _measured(self) -> list[Evidence]:
-        """The numbers that may be axes. Of a family side by side, the last stands for all."""
+        """The numeric columns that may be axes. The last of side-by-side columns stands for all."""
         found = [each for each in self.columns if each.column.holds_numbers]
         found = [each for each in found if self._role(each) in (Role.NONE, Role.TIME)]
         repeated = {column.key for column in self._family(found)[:-1]}

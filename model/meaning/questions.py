@@ -1,4 +1,4 @@
-"""The one type of question that Slopewise asks when a file or a table can mean several things."""
+"""Open questions: what Slopewise asks the user when a file or a table can mean several things."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 from model.refusal import Refusal
 
 Subject = TypeVar("Subject")
-"""What an answer changes: a document, the options of the reader, or the choices about a list."""
+"""What an answer changes, such as a document or the options for reading a file."""
 
 
 class Setting(NamedTuple):
@@ -20,10 +20,10 @@ class Setting(NamedTuple):
 @dataclass(frozen=True)
 class Answer(Generic[Subject]):
     label: str
-    """The words on its button."""
+    """The text on the answer's button."""
     apply: Callable[[Subject], Subject] = field(compare=False)
     setting: Setting | None = None
-    """None if only the window can give this answer."""
+    """The answer as a command-line setting; None if only the window can give it."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class OpenQuestion(Generic[Subject]):
 
 
 class Unsettled(Refusal, Generic[Subject]):
-    """There is no result until the user has answered the question."""
+    """The refusal to give a result until the user has answered an open question."""
 
     def __init__(self, question: OpenQuestion[Subject]) -> None:
         super().__init__(question.message)

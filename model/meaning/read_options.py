@@ -1,4 +1,4 @@
-"""The choices that decide how a file is read, and the questions whose answers set them."""
+"""The options that decide how a file is read, and the open questions whose answers set them."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -8,16 +8,16 @@ from typing import Any
 from model.meaning.questions import Answer, OpenQuestion, Setting
 
 Pairs = tuple[tuple[str, str | int], ...]
-"""Options as they are saved: each field's name with its value, or once for each of its values."""
+"""`ReadOptions` as saved: (field name, value) pairs, with a pair for each item of a tuple."""
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """How to read a file. The reader works out any option that is None."""
+    """How to read a file. The file reader detects, or asks about, any option that is None."""
 
     sheet: str | None = None
     header_row: int | None = None
-    """Counts the file's lines from 1; 0 means that there is no header."""
+    """The header's line in the file, counted from 1; 0 means that there is no header."""
     separator: str | None = None
     """One character. A space stands for any run of spaces and tabs."""
     decimal: str | None = None
@@ -30,16 +30,16 @@ class ReadOptions:
     trailing_minus: str | None = None
     """Whether 20- is "negative" or "plain"."""
     align: str | None = None
-    """Whether a header of another length names the "first" or the "last" columns."""
+    """Whether a header that is shorter or longer than the rows lines up at "first" or "last"."""
     mixed_units: str | None = None
-    """Of units that cannot be converted, read the "commonest", or keep all as "text"."""
+    """For a column of incompatible units: read the "commonest", or keep all cells as "text"."""
     blocks: str | None = None
     """Whether "all" blocks of rows are used, or only the "first". "batches" is "all", with the
     column that tells the blocks apart named Batch."""
     totals: str | None = None
     """Whether to "keep" or "leave-out" last rows that are labelled as totals but do not add up."""
     convert: tuple[str, ...] = ()
-    """The names of columns in which a look is enough: -999 is missing, and 10A is 10 amperes."""
+    """The names of columns whose doubtful conversions are made too: -999 to missing, 10A to 10."""
     keep_written: tuple[str, ...] = ()
     """The names of columns whose cells stay as written."""
     as_written: bool = False
@@ -54,7 +54,7 @@ class ReadOptions:
         )
 
     def with_pairs(self, pairs: Iterable[tuple[str, str | int]]) -> "ReadOptions":
-        """Names that are no option are passed over."""
+        """These options with the (name, value) pairs applied. Unknown names are ignored."""
         values: dict[str, Any] = asdict(self)
         for name, value in (pair for pair in pairs if pair[0] in values):
             if isinstance(values[name], tuple):
@@ -90,12 +90,14 @@ Way = tuple[str, str, str | int]
 
 @dataclass(frozen=True)
 class ReadingQuestion(OpenQuestion[ReadOptions]):
+    """An open question on how to read a file."""
+
     answers: tuple[ReadingAnswer, ...]
-    """The first is how the file is read until the user has answered."""
+    """The file is read according to the first answer until the user has chosen."""
 
     @classmethod
     def of(cls, message: str, ways: Iterable[Way], key: int | None = None) -> "ReadingQuestion":
-        """`key` is that of the one column in question, if it is not the whole table."""
+        """An open question about the column `key`, or about the whole table if that is None."""
         answers = (ReadingAnswer(label=label, option=name, value=v) for label, name, v in ways)
         return cls(message, tuple(answers), None if key is None else frozenset({key}))
 

@@ -1,4 +1,4 @@
-"""Which columns of a run say what a sample is, and which only record one measurement of it."""
+"""Tells the columns that identify a calibration's samples from those that describe a reading."""
 
 import re
 
@@ -8,14 +8,14 @@ from model.table import Column
 from model.table.roles import Role
 
 _BOOKKEEPING = Role.NOTE, Role.ERROR, Role.MEAN, Role.USE, Role.EXCLUDE, Role.LIMIT
-_PLACE = re.compile(r"(?:\w+[-:])?[A-P]\d\d?")
+_WELL_POSITION = re.compile(r"(?:\w+[-:])?[A-P]\d\d?")
 
 
 def describes_samples(column: Column, standards: Ints, samples: Ints) -> bool:
-    """Whether rows that differ in this column are different samples.
+    """Whether rows that differ in this column are different samples, and not replicates.
 
-    A time or a subject does. A well, a replicate's number or a peak's height does not. In doubt
-    the column does, since two samples must never be averaged.
+    True for a time or a subject. False for a well, a replicate's number or a peak's height. True in
+    doubt, since two samples must never be averaged. `standards` and `samples` are row ids.
     """
     if column.role in _BOOKKEEPING:
         return False
@@ -29,6 +29,6 @@ def describes_samples(column: Column, standards: Ints, samples: Ints) -> bool:
     if column.is_text:
         labels = column.labels(samples).tolist()
         are_distinct = len(set(of_standards)) == len(standards) > 1
-        return not (are_distinct and all(map(_PLACE.fullmatch, (*of_standards, *labels))))
+        return not (are_distinct and all(map(_WELL_POSITION.fullmatch, (*of_standards, *labels))))
     # What differs from one standard to the next was measured, or counts the injections.
     return 2 * len(set(of_standards)) <= max(len(standards), 2)

@@ -24,9 +24,9 @@ def _residuals(x: Floats, y: Floats, degree: int) -> tuple[Floats, int]:
 
 
 def _differ(ranks: Floats, y: Floats, series: Ints) -> bool:
-    """Compares a smooth curve for each series with a more supple one for all.
+    """Whether a curve for each series fits far better than one more flexible curve for all.
 
-    Both are polynomials in the rank of x, so that no model and no scale of x is assumed.
+    The curves are polynomials in the rank of x, so that no model and no scale of x is assumed.
     """
     degree, error, dof, spans = min(len(y) // 3, 8), 0.0, 0, []
     # A short series could bend to one stray row, and so seem to explain it.
@@ -51,8 +51,10 @@ def _differ(ranks: Floats, y: Floats, series: Ints) -> bool:
 def dividing_column(
     table: Table, taken: Collection[int], ids: Ints, x: Floats, y: Floats
 ) -> Column | None:
-    """A column with few values, each with a run of x, whose curves differ far beyond their
-    scatter. `x` and `y` are those of the rows `ids`."""
+    """The first column whose groups follow curves that differ far beyond their scatter, if any.
+
+    `x` and `y` are the values in the rows `ids`. Columns whose keys are `taken` are skipped.
+    """
     free = [c for c in table.columns if c.key not in taken and c.role in _MAY_DIVIDE]
     distinct, ranks = np.unique(x, return_inverse=True)
     if not free or len(distinct) < _LEAST_RUN or not 0 < (spread := np.ptp(y)) < np.inf:

@@ -1,4 +1,4 @@
-"""What the reader did to a file's values and rows, in steps that can each be undone alone."""
+"""Steps: the file reader's automatic changes to cells and rows, each of which can be undone."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from model.table.reasons import edges_of, ids_within
 
 
 class StepKind(StrEnum):
-    """The values are saved in projects."""
+    """What a step changed. The enum's values are saved in projects."""
 
     UNIT = "unit"
     CLOCK = "clock"
@@ -36,11 +36,11 @@ class Step:
     message: str
     """What was done, in the language in which the file was opened."""
     edges: tuple[int, ...]
-    """The ids of its rows, as in `Reason.edges`."""
+    """The ids of the step's rows, as runs: the first id of a run, the id after its last, …"""
     column: int | None = None
     """The key of the column whose cells were changed; None if rows were left out."""
     written: str = ""
-    """The cells as the file has them, a line for each row. One string keeps a million small."""
+    """The cells as the file has them, a line for each row. A single string saves memory."""
     reason: str = ""
     """Why the rows were left out, not yet translated."""
 
@@ -48,7 +48,7 @@ class Step:
     def of_cells(
         cls, kind: StepKind, message: str, column: int, ids: Ints, texts: Sequence[str]
     ) -> Step:
-        """`ids` are in ascending order."""
+        """A step that changed the cells `texts` in the rows `ids`, which must be ascending."""
         lines = "\n".join(text.replace("\n", " ") for text in texts)
         return cls(kind, message, edges_of(ids), column, lines)
 
@@ -63,7 +63,7 @@ class Step:
         return np.array(self.written.split("\n"), object)
 
     def only(self, kept: Mask) -> Step:
-        """This step on cells, for the chosen ones of its rows."""
+        """This step on cells, restricted to those of its rows that `kept` selects."""
         written = "\n".join(self.texts()[kept].tolist())
         return replace(self, edges=edges_of(self.ids()[kept]), written=written)
 
@@ -73,7 +73,7 @@ class Step:
         return self if key is None else replace(self, column=keys.get(key, key))
 
     def repeated(self, starts: Sequence[int]) -> Step:
-        """This step, for a table that has a copy of the rows at each of these ids."""
+        """This step, for a table that has a copy of the rows starting at each id in `starts`."""
         ids = np.add.outer(np.array(starts, np.intp), self.ids()).ravel()
         written = "\n".join([self.written] * len(starts)) if self.written else ""
         return replace(self, edges=edges_of(ids), written=written)

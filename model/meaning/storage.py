@@ -1,4 +1,4 @@
-"""Recognises storage conditions, which a shelf life must never mix."""
+"""Recognises storage conditions, such as 25 °C/60 % RH, which a shelf life must never mix."""
 
 import re
 from collections import defaultdict
@@ -36,7 +36,7 @@ def names_storage(column: Column) -> bool:
 
 
 def condition_in(label: str) -> str | None:
-    """The condition that a label names, in a form that its other spellings share."""
+    """The label's storage condition in canonical form, such as "25/60"; None if it names none."""
     text = name_key(label.replace("º", "°").replace("˚", "°")).translate(str.maketrans("−–", "--"))
     text = re.sub(r"\b(?:minus|âm) ?(?=\d)", "-", re.sub(r"\b2 (?:to|đến) 8", "2-8", text))
     if found := _TEMPERATURE.search(text):
@@ -54,7 +54,7 @@ def without_condition(label: str) -> str:
     return pattern("condition_label").sub("", rest).strip()
 
 
-def tell_more_than_conditions(column: Column, labels: Sequence[str]) -> bool:
+def name_batches_too(column: Column, labels: Sequence[str]) -> bool:
     """Whether the labels name batches as well as conditions, as “A 25 °C” and “B 25 °C” do."""
     return not names_storage(column) and len(set(map(without_condition, labels))) > 1
 
@@ -66,19 +66,19 @@ def are_conditions(labels: Sequence[str]) -> bool:
 
 
 def conditions(column: Column, labels: Sequence[str]) -> list[tuple[str, ...]]:
-    """These labels of a column, grouped by condition; empty if it holds no conditions.
+    """The column's `labels`, grouped by storage condition; empty if it holds no conditions.
 
-    Labels such as “Lot 1 25 °C” hold conditions under another role too. An analyst's initials,
-    such as RT, do not.
+    Labels such as “Lot 1 25 °C” count whatever the column's role, unless it was proposed as a note:
+    there RT may be an analyst's initials.
     """
     declared = column.role is Role.CONDITION
     if not column.is_text:
-        return settings(labels) if declared and column.origin is None else []
+        return by_set_point(labels) if declared and column.origin is None else []
     is_note = column.role is Role.NOTE and not column.role_is_chosen
     if not (declared or (are_conditions(labels) and not is_note)):
         return []
     if all(map(is_number, labels)):
-        return settings(labels)
+        return by_set_point(labels)
     groups: dict[str, list[str]] = defaultdict(list)
     for label in labels:
         groups[condition_in(label) or name_key(label)].append(label)
@@ -86,7 +86,7 @@ def conditions(column: Column, labels: Sequence[str]) -> list[tuple[str, ...]]:
 
 
 class Storage(StrEnum):
-    """Coldest first. The values are saved in projects, and are concepts of the vocabulary."""
+    """A kind of storage, coldest first. The values are saved, and are vocabulary concepts too."""
 
     FREEZER = "freezer"
     REFRIGERATOR = "refrigerator"
@@ -103,8 +103,8 @@ class Condition(NamedTuple):
 
     @property
     def storage(self) -> Storage | None:
-        """The kind of storage, by the temperature or else the words. “Frozen, 20 °C” has only lost
-        its sign."""
+        """The kind of storage, by the temperature or else by the name. “Frozen, 20 °C” is taken to
+        have lost its minus sign."""
         named = next((each for each in Storage if self.is_called(each)), None)
         if self.celsius is None or (named is Storage.FREEZER and self.celsius == 20):
             return named
@@ -114,7 +114,7 @@ class Condition(NamedTuple):
 
     @property
     def warmth(self) -> float:
-        """The temperature in °C, else the one that is usual for a condition of this name."""
+        """The temperature in °C: as stated, or else as is usual for a condition of this name."""
         if self.celsius is not None:
             return -abs(self.celsius) if self.storage is Storage.FREEZER else self.celsius
         usual = {"accelerated": 40, "intermediate": 30, "freezer": -20, "refrigerator": 5}
@@ -148,7 +148,7 @@ def condition_named(label: str, whole: bool = False) -> Condition:
 
 
 def condition_in_heading(column: Column) -> Condition:
-    """The condition that a column of results names in its heading, as in “Assay at 25 °C”."""
+    """The condition in the name of a column of results, as in “Assay at 25 °C”."""
     return condition_named(column.name)
 
 
@@ -170,7 +170,7 @@ def condition_of(column: Column, labels: Sequence[str]) -> Condition:
     return Condition(f"{column.name} {setting:g}")
 
 
-def settings(labels: Sequence[str]) -> list[tuple[str, ...]]:
+def by_set_point(labels: Sequence[str]) -> list[tuple[str, ...]]:
     """Group numeric labels by chamber set point, since measured values scatter around it."""
     numbers = sorted((float(label), label) for label in labels if is_number(label))
     groups: list[list[str]] = []

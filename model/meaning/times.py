@@ -13,7 +13,7 @@ from model.table import Column, Table
 
 
 def is_time_name(name: str) -> bool:
-    """Whether a column's name says that it holds time points, without needing a unit for it."""
+    """Whether a column's name has a word for time points. A unit alone is not enough."""
     return says(name, "time") and (says(name, "storage_time") or not says(name, "not_time"))
 
 
@@ -26,11 +26,12 @@ def unit_in_name(name: str) -> TimeUnit | None:
 
 
 def names_time(name: str) -> bool:
+    """Whether a column's name has a word for time, or a time unit."""
     return is_time_name(name) or unit_in_name(name) is not None
 
 
 def split_time(name: str) -> tuple[str, str] | None:
-    """The time point in a heading such as “Assay (3 months)”, and the other words."""
+    """Split a name such as “Assay (3 months)” into its time point and its other words, or None."""
     words = re.findall(r"[^\s_()]+", name)
     for size in 3, 2, 1:
         for first in range(len(words) - size + 1):
@@ -42,9 +43,9 @@ def split_time(name: str) -> tuple[str, str] | None:
 
 
 def time_points(names: Sequence[str]) -> list[str]:
-    """The time point in each heading; empty unless nothing else tells the headings apart.
+    """The time point in each column name; empty unless the names differ in nothing else.
 
-    Plain numbers may as well be lots or years, unless they start from zero.
+    Bare numbers count only if one of them is zero, since they could also be lots or years.
     """
     found = [parts for parts in map(split_time, names) if parts]
     if len(found) < len(names) or len({rest for _time, rest in found}) != 1:
@@ -58,7 +59,11 @@ def time_points(names: Sequence[str]) -> list[str]:
 
 
 def has_time_labels(table: Table, column: Column) -> bool:
-    """T1, T2 may be treatments and 3M a strength, so more than their form must speak for time."""
+    """Whether the column's texts are time points, such as Initial, 3M and 1Y.
+
+    T1 may be a treatment and 3M a molarity, so the column also needs a name for time, a unit in
+    words, or a starting point such as Initial.
+    """
     written = texts(table, column)
     if not any(map(read_time, written[:50])):
         return False
@@ -77,7 +82,8 @@ def states_its_unit(column: Column) -> bool:
 
 
 def time_unit(table: Table, column: Column) -> TimeUnit | None:
-    """The unit of its plain numbers: as chosen, as the file or name gives it, or the commonest."""
+    """The unit of a time column's bare numbers: as the user chose, or else as the file or the
+    column's name gives it, or else the commonest in its cells."""
     if column.origin is not None:
         return TimeUnit.DAYS
     known = column.rule.time_unit or unit_called(column.unit) or unit_in_name(column.name)
@@ -88,7 +94,7 @@ def time_unit(table: Table, column: Column) -> TimeUnit | None:
 
 
 def as_times(table: Table, key: int, unit: TimeUnit | None = None) -> Table:
-    """The table with Initial, T3 and 1Y counting as numbers in this column."""
+    """The table with time labels such as Initial, T3 and 1Y read as numbers in column `key`."""
     column = table.column(key)
     if column.origin is not None:
         return table

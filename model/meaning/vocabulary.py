@@ -1,4 +1,7 @@
-"""Looks words up in resources/vocabulary.toml, the one list of words that carry a meaning."""
+"""Looks words up in resources/vocabulary.toml, the one list of words that carry a meaning.
+
+A *concept*, such as "batch", is an entry of that file, with its phrases in each language.
+"""
 
 import functools
 import re
@@ -13,7 +16,8 @@ _CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 
 @functools.lru_cache(maxsize=8192)
 def plain(text: str) -> str:
-    """The text's words, numbers and signs, in lower case without accents: “nong do 2”."""
+    """The text's words, numbers and symbols, in lower case, without accents and separated by
+    spaces: “PeakArea_2” gives “peak area 2”, and “Nồng độ” gives “nong do”."""
     text = _CAMEL_CASE.sub(" ", text).replace("º", "°").replace("˚", "°")
     text = text.replace("+/-", "±").replace("+-", "±")
     letters = unicodedata.normalize("NFKD", text).casefold().replace("đ", "d")
@@ -27,7 +31,7 @@ def _concepts() -> dict[str, dict[str, list[str]]]:
 
 @functools.cache
 def pattern(concept: str) -> re.Pattern[str]:
-    """Matches any phrase of the concept in `plain` text, the longest first."""
+    """A regex for any phrase of the concept, the longest first, in text normalised by `plain`."""
     phrases = (phrase for language in _concepts()[concept].values() for phrase in language)
     choices = (
         re.escape(plain(phrase)) + (r"\w*" if phrase.endswith("*") else "")

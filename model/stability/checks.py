@@ -229,9 +229,7 @@ class Checks:
             names, codes = _numbered(column.labels(ids))
             if not 1 < len(names) <= len(ids) / 2 or all(map(names_a_repeat, names)):
                 continue
-            if column.role is Role.CONDITION and not storage.tell_more_than_conditions(
-                column, names
-            ):
+            if column.role is Role.CONDITION and not storage.name_batches_too(column, names):
                 continue
             through_time = _distinct_within(codes, _numbered(self.time.numbers(ids))[1]) > 1
             if through_time.mean() <= 0.75 or through_time.sum() < 2:

@@ -9,9 +9,9 @@ from model.document.columns import column_with_role, with_role
 from model.document.document import Document
 from model.document.terms import Term
 from model.meaning import storage
-from model.meaning.axes import dates_a_batch, may_be_result
+from model.meaning.axes import holds_batch_dates, may_be_result
 from model.meaning.evidence import Evidence
-from model.meaning.families import own_x
+from model.meaning.families import paired_x
 from model.meaning.times import as_times
 from model.meaning.vocabulary import starts_with
 from model.support.arrays import Ints, Mask, Texts
@@ -41,11 +41,11 @@ def possible_times(document: Document) -> list[Column]:
     xs = [table.column(key) for key in keys if not table.column(key).is_text]
     times = [column for column in (*xs, *table.columns) if column.role is Role.TIME]
     times.sort(key=lambda c: (not c.role_is_chosen, Evidence(table, c).holds_calendar_years))
-    others = sorted((*xs, *(c for c in table.columns if c.origin)), key=dates_a_batch)
+    others = sorted((*xs, *(c for c in table.columns if c.origin)), key=holds_batch_dates)
     taken = (*(spec.y.columns if spec.y else ()), batch_key(document))
     found = [column for column in (*times, *others) if column.key not in taken]
     if found and spec.y and not found[0].role_is_chosen:
-        found.insert(0, own_x(table, table.column(spec.y.columns[0]), found[0]))
+        found.insert(0, paired_x(table, table.column(spec.y.columns[0]), found[0]))
     return [*dict.fromkeys(found)]
 
 
