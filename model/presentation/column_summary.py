@@ -13,7 +13,7 @@ from model.support.i18n import _
 from model.table import Column, Table
 
 MOST_BINS = 20
-MOST_GROUPS_LISTED = 6
+MOST_GROUP_BARS = 6
 
 
 class Summary(NamedTuple):
@@ -45,7 +45,7 @@ def _of_groups(column: Column, ids: Ints) -> Summary:
         counts.update(column.labels(ids[part]).tolist())
     del counts[""]
     total = counts.total()
-    listed = counts.most_common(MOST_GROUPS_LISTED - (len(counts) > MOST_GROUPS_LISTED))
+    listed = counts.most_common(MOST_GROUP_BARS - (len(counts) > MOST_GROUP_BARS))
     if rest := total - sum(count for _label, count in listed):
         listed.append((_("Other groups"), rest))
     figures = _("n = {n}  ·  groups: {count}").format(n=total, count=len(counts))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from gui.support import theme
-from model.presentation.column_summary import MOST_GROUPS_LISTED, Summary
+from model.presentation.column_summary import MOST_GROUP_BARS, Summary
 from model.support.i18n import _
 
 _MARGIN = 8
@@ -31,9 +31,7 @@ class SummaryView(QWidget):
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
-        size = QSize(
-            metrics.horizontalAdvance("0" * 44), metrics.height() * (MOST_GROUPS_LISTED + 1)
-        )
+        size = QSize(metrics.horizontalAdvance("0" * 44), metrics.height() * (MOST_GROUP_BARS + 1))
         return size + QSize(2 * _MARGIN, 2 * _MARGIN)
 
     def display(self, summary: Summary) -> None:
