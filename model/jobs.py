@@ -1,6 +1,7 @@
-"""The registry of the lab's jobs, for the command line, reports, projects and the window.
+"""The registry of the lab's jobs, which are calibration and shelf life.
 
-A job's report and options are imported on first use, by statements that PyInstaller can follow.
+A job is started while the document holds its settings. Its report and options are imported on first
+use, by statements that PyInstaller can follow.
 """
 
 from __future__ import annotations
@@ -28,10 +29,10 @@ class JobReport(Protocol):
     """A module that writes a job's report."""
 
     def is_set_up(self, document: Document) -> bool:
-        """Whether the job is far enough along for its report to be the likeliest one."""
+        """Whether the job is set up far enough for its report to be the default report."""
 
     def obstacle(self, analysis: Analysis) -> str | None:
-        """Why the report cannot be written, as far as that is quick to tell."""
+        """Why the report cannot be written, or None if a quick check finds no reason."""
 
     def content(self, analysis: Analysis, predictions: Sequence[Listing] | None) -> Content: ...
 
@@ -41,7 +42,8 @@ class FitOptions(Protocol):
 
     def add_options(self, fit: ArgumentParser) -> None: ...
 
-    def is_asked_for(self, options: Namespace) -> bool: ...
+    def is_asked_for(self, options: Namespace) -> bool:
+        """Whether the command line uses this job's options."""
 
     def requested(
         self, document: Document, options: Namespace, sample_weight: float | None
@@ -62,7 +64,8 @@ class JobCommand(Protocol):
 
     def add_options(self, command: ArgumentParser) -> None: ...
 
-    def requested(self, document: Document, options: Namespace) -> Document: ...
+    def requested(self, document: Document, options: Namespace) -> Document:
+        """The document with the command's options applied."""
 
     def answer(self, document: Document, options: Namespace) -> tuple[str, list[str]]:
         """The text for standard output, and notes for the user."""
@@ -75,8 +78,9 @@ class Job:
     """The job's name in tabs and menus. Like `report_title`, it is not yet translated."""
     report_title: str
     page: str
-    """The name of its page in the window, as projects and lesson files have it."""
+    """The name of the job's page in the window, as saved in projects and lesson files."""
     is_evident: Callable[[Table], bool]
+    """Whether a table's columns show that it is meant for this job."""
     report: Callable[[], JobReport]
     fit_listings: Callable[[Analysis], list[Listing]] = lambda _analysis: []
     """The job's answers that belong among the results of the fit itself."""
@@ -148,7 +152,7 @@ def started_jobs(document: Document) -> list[Job]:
 
 
 def with_evident_jobs(document: Document) -> Document:
-    """The document with each job started for which its table has the columns."""
+    """The document with every job started that its table's columns call for."""
     for job in _JOBS:
         if job.is_evident(document.table):
             document = job.settings.start(document)

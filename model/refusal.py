@@ -2,4 +2,4 @@
 
 
 class Refusal(ValueError):
-    """There is no answer. The message is translated and names the cause and the way out."""
+    """An error for the user, whose translated message names the cause and how to put it right."""

@@ -1,4 +1,4 @@
-"""The questions that a result of `model.fit` answers from its analysis, as the command does."""
+"""Predictions, inverse predictions and summaries for the results of `model.fit`."""
 
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ class Inverse(NamedTuple):
 
 
 class Predicted(NamedTuple):
-    """An interval is a row of its low and high ends, which are NaN where it is unknown."""
+    """ŷ and its intervals, as a row of (low, high) for each ŷ; NaN where an interval is unknown."""
 
     y: Floats
     confidence: Floats

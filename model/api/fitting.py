@@ -1,4 +1,8 @@
-"""`model.fit`: checks its arguments, and fits by the shortest way that serves them."""
+"""`model.fit`, the entry point from Python.
+
+A plain fit, which is least squares with no options, calls the solver directly. Any other fit goes
+through an `Analysis`, as in the window.
+"""
 
 from __future__ import annotations
 
@@ -52,7 +56,7 @@ def _fingerprint(found: Fit) -> bytes:
 def _analysis_of_plain_fit(
     data: Observations, intercept: bool, names: list[str], y_name: str, level: float, found: Fit
 ) -> Analysis:
-    """`data` may still be the caller's own memory, so it must give the same fit as it did."""
+    """The analysis behind a plain fit. Refuses if the caller has since changed the arrays."""
     from model.analysis.from_arrays import Arrays, analyse_arrays  # slow to import
 
     with suppress(Refusal):

@@ -53,8 +53,8 @@ def column_names(labels: list[Hashable] | None, count: int) -> list[str]:
     return [str(label) for label in labels or (f"x{n}" for n in range(1, count + 1))]
 
 
-def as_fitted(X: ArrayLike, fitted: list[Hashable] | None, width: int) -> Floats:
-    """The columns of X in the order that they had in the fit."""
+def in_fitted_order(X: ArrayLike, fitted: list[Hashable] | None, width: int) -> Floats:
+    """X as a matrix, with its columns in the order of `fitted`, the column labels of the fit."""
     columns, given = as_matrix(X), column_labels(X)
     if given and fitted and given != fitted:
         places = [given.index(label) for label in fitted if given.count(label) == 1]
@@ -91,7 +91,7 @@ def require_finite(columns: Floats, response: NDArray[Any]) -> None:
 
 @contextmanager
 def naming_missing_values(columns: Floats, response: NDArray[Any]) -> Iterator[None]:
-    """Looks for missing values only if the fit refuses, since one that succeeds had none."""
+    """Rewords a refusal to name the first row with a missing value, if there is such a row."""
     try:
         yield
     except Refusal:

@@ -1,4 +1,4 @@
-"""What `model.fit` returns. The code behind its questions is slow to import, so it waits."""
+"""The results of `model.fit`. Their methods import the slower modules only when called."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from model.api.inputs import (
-    as_fitted,
     as_numbers,
+    in_fitted_order,
     numbered_groups,
 )
 from model.api.summary import Summary, coefficients_summary, groups_summary
@@ -67,11 +67,11 @@ class Result(_Shown):
     _terms: list[str]
     _compute_figures: Callable[[], Mapping[str, float]]
     odds_ratios: Floats | None = None
-    """exp(W), for a logistic fit."""
+    """exp(coefficients), for a logistic fit."""
     odds_ratio_ci: Floats | None = None
     """A row with each odds ratio's interval, unless the fit is penalised."""
     rate_ratios: Floats | None = None
-    """exp(W), for a Poisson fit."""
+    """exp(coefficients), for a Poisson fit."""
     rate_ratio_ci: Floats | None = None
     derived: Mapping[str, float] = field(default_factory=dict)
     """Quantities derived from a curve's parameters, such as its half-life, by JSON name."""
@@ -104,9 +104,9 @@ class Result(_Shown):
     def predict(self, X: ArrayLike) -> Floats:
         """ŷ for each row of `X`; for a logistic fit, the probability of the class that counts as 1.
 
-        Columns that have names, and had them in the fit, go by name.
+        If both `X` and the fitted data have column names, the columns are matched by name.
         """
-        return self._mean(as_fitted(X, self._labels, self._width).T)
+        return self._mean(in_fitted_order(X, self._labels, self._width).T)
 
     @lazy
     def _analysis(self) -> Analysis:
@@ -125,11 +125,13 @@ class Result(_Shown):
     ) -> Predicted:
         """ŷ for each row of `X`, with its confidence and prediction intervals.
 
-        After a fit with weights or sigma, the second needs a new reading's `weight` or `sigma`.
+        After a fit with weights or sigma, a prediction interval needs the new `weight` or `sigma`.
         """
         from model.api.answers import predicted
 
-        return predicted(self._analysis, as_fitted(X, self._labels, self._width), weight, sigma)
+        return predicted(
+            self._analysis, in_fitted_order(X, self._labels, self._width), weight, sigma
+        )
 
     def inverse(
         self,
@@ -139,10 +141,11 @@ class Result(_Shown):
         weight: float | None = None,
         sigma: float | None = None,
     ) -> Inverse:
-        """The first x from `y`, with any other predictors at their means.
+        """Solves for the first predictor, given `y`, with any other predictors at their means.
 
         Several values of `y` are repeat readings of one sample. `mean_response` says that `y` is a
-        true mean, such as a limit. If it is not, a fit with weights or sigma needs the sample's.
+        true mean, such as a limit. Otherwise, a weighted fit needs the sample's `weight` or
+        `sigma`.
         """
         from model.api.answers import inverse
 
@@ -219,11 +222,11 @@ class GroupedResult(_Shown):
         return groups_summary(terms, self.groups, self.coefficients, self.refusals)
 
     def predict(self, X: ArrayLike, by: ArrayLike) -> Floats:
-        """ŷ for each row of `X` by the fit of its group; NaN if that has no fit.
+        """ŷ for each row of `X`, from the fit of its group in `by`; NaN if the group has no fit.
 
-        One label in `by` stands for all the rows.
+        A single label as `by` applies to all the rows.
         """
-        columns = as_fitted(X, self._labels, self._width)
+        columns = in_fitted_order(X, self._labels, self._width)
         groups, labels = numbered_groups(by if np.ndim(by) else [by] * len(columns), len(columns))
         predicted, order = np.full(len(columns), np.nan), groups.argsort(kind="stable")
         for label, rows in zip(labels, np.split(order, np.bincount(groups).cumsum()), strict=False):
@@ -241,6 +244,7 @@ def result_of(
     width: int,
     labels: list[Hashable] | None,
 ) -> Result:
+    """The `Result` of a fit to `width` columns. `analyse` is called only for further answers."""
     errors = fitted.standard_errors
 
     def figures() -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""The commands and their options. Each job adds its own."""
+"""The commands and their options. The calibration and shelf-life jobs add further options."""
 
 import argparse
 from pathlib import Path

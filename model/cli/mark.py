@@ -32,7 +32,7 @@ def _one_line(text: str) -> str:
 
 
 def mark(options: Namespace) -> tuple[str, list[str]]:
-    """The marks, and notes on the files that have none."""
+    """Marks the hand-ins and writes the files asked for. Returns the grades as text, and notes."""
     if options.out:
         gradebook.require_suffix(options.out)
         refuse_to_replace_inputs(options.out, [options.class_list])

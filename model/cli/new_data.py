@@ -6,7 +6,7 @@ from typing import Any
 
 from model.analysis.analysis import Analysis
 from model.analysis.predictions import Predictions, predict_table
-from model.cli.questions import explained
+from model.cli.questions import refusal_text
 from model.cli.shaping import split_after_name
 from model.document.document import Document
 from model.document.replacement import Matches, match_columns
@@ -40,7 +40,7 @@ def _matches(document: Document, options: Namespace) -> Matches:
 
 
 def with_new_data(opened: Opened, options: Namespace) -> Opened:
-    """Put the project's set-up on the `--data` file. A `--where` replaces its column's filter."""
+    """The project's set-up applied to the `--data` file. `--where` replaces its column's filter."""
     if options.data is None:
         if options.stack_new or (options.match and not getattr(options, "predict_file", None)):
             raise Refusal(_("--match and --stack-new go with --data."))
@@ -60,7 +60,7 @@ def with_new_data(opened: Opened, options: Namespace) -> Opened:
     try:
         new = on_new_data(document, read_like(document, options.data, options.reading), matches)
     except Refusal as refusal:
-        raise Refusal(f"--data: {explained(refusal)}") from None
+        raise Refusal(f"--data: {refusal_text(refusal)}") from None
     return new._replace(view=replace(opened.view, x_range=None, y_range=None))
 
 
@@ -72,7 +72,7 @@ def with_plate_map(opened: Opened, options: Namespace) -> Opened:
         imported = read_table(path, asked, is_map=True)
         document = with_imported_map(opened.document, path.name, imported)
     except Refusal as refusal:
-        raise Refusal(f"--plate-map: {explained(refusal)}") from None
+        raise Refusal(f"--plate-map: {refusal_text(refusal)}") from None
     return opened._replace(document=document)
 
 
@@ -93,7 +93,7 @@ def predicted_file(
                 raise Unsettled(question)
         found = predict_table(analysis, table, matches, weight)
     except Refusal as refusal:
-        raise Refusal(f"--predict-file: {explained(refusal)}") from None
+        raise Refusal(f"--predict-file: {refusal_text(refusal)}") from None
     return found, [*new.imported.notes, *prediction_notes(found)]
 
 

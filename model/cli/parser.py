@@ -1,4 +1,4 @@
-"""argparse in the user's language, taking −1e3 and −1,5 for values and not for options."""
+"""An argparse parser with translated messages, which reads -1e3 and -1,5 as values, not options."""
 
 import argparse
 import re
@@ -24,7 +24,7 @@ _HEADINGS = N_("options"), N_("positional arguments")
 _USAGE = N_("usage: ")
 _NEGATIVE = re.compile(r"-[\d.,]")
 _SHIELD = "\0"
-"""Goes before a negative number while it is parsed. No real argument can hold it."""
+"""A prefix that hides a negative number from argparse. No real argument can contain it."""
 
 
 def _translated(complaint: str) -> str:

@@ -1,4 +1,4 @@
-"""Words an open question for the command line, with the option that gives each answer."""
+"""Words an open question, which only the user can settle, with the option for each answer."""
 
 import re
 from typing import Any
@@ -24,7 +24,7 @@ def option_for(setting: Setting) -> str:
     return " ".join((option, *values))
 
 
-def worded(question: OpenQuestion[Any]) -> str:
+def question_text(question: OpenQuestion[Any]) -> str:
     answers = [f"  {a.label}: {option_for(a.setting)}" for a in question.answers if a.setting]
     if len(answers) > _MOST_ANSWERS:  # The last ones are the ways out that name no value.
         answers[_MOST_ANSWERS - 3 : -2] = ["  …"]
@@ -34,5 +34,5 @@ def worded(question: OpenQuestion[Any]) -> str:
     return "\n".join((f"{question.message} {lead}", *answers))
 
 
-def explained(refusal: Refusal) -> str:
-    return worded(refusal.question) if isinstance(refusal, Unsettled) else str(refusal)
+def refusal_text(refusal: Refusal) -> str:
+    return question_text(refusal.question) if isinstance(refusal, Unsettled) else str(refusal)

@@ -1,4 +1,4 @@
-"""The options that head a report, and choose which one it is."""
+"""The options for a report's title block, and the choice of which report to write."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
@@ -19,14 +19,14 @@ def add_options(command: ArgumentParser) -> None:
     add("--notes", metavar="TEXT", help=_("notes for the report"))
 
 
-def with_fields(document: Document, options: Namespace) -> Document:
+def with_report_fields(document: Document, options: Namespace) -> Document:
     typed = {name: text for name in _FIELDS if (text := getattr(options, name)) is not None}
     given = {name: text.encode(errors="replace").decode().strip() for name, text in typed.items()}
     return replace(document, report=replace(document.report, **given))
 
 
 def report_of_fit(document: Document, options: Namespace) -> str:
-    """The name of the report that `fit` writes: its own, or that of a job that is part of it."""
+    """The name of the report that `fit` writes: the plain fit's, or a job's such as calibration."""
     jobs, usual = fit_options(), usual_report(document)
     asked = (name for name, job in jobs.items() if job.is_asked_for(options))
     return str(options.report_kind or next(asked, usual if usual in jobs else FIT))

@@ -1,4 +1,4 @@
-"""From options to a document. Whatever they leave unsaid stays as in the file."""
+"""Applies the `fit` command's options to a document. What no option sets stays as in the file."""
 
 from argparse import Namespace
 from dataclasses import replace
@@ -33,7 +33,7 @@ from model.table.roles import Role
 
 
 def with_conventions(options: Namespace, document: Document) -> Namespace:
-    """Numbers and dates in options are read as those in the file are."""
+    """The options, with `--decimal` and `--dates` defaulting to the conventions of the file."""
     decimal, dates = edits.conventions(document)
     settled = {"decimal": options.decimal or decimal, "dates": options.dates or dates}
     return Namespace(**vars(options) | settled)
@@ -57,6 +57,7 @@ def _weighted(document: Document, options: Namespace) -> ModelSpec:
 
 
 def sample_weight(document: Document, options: Namespace) -> float | None:
+    """The weight of a new reading, from `--sample-weight` or `--sample-sigma`; else None."""
     spec, weight = document.spec, optional_number(options, "sample_weight")
     if (sigma := optional_number(options, "sample_sigma")) is not None:
         if spec.sigma is None or weight is not None:
@@ -68,7 +69,8 @@ def sample_weight(document: Document, options: Namespace) -> float | None:
 
 
 def _with_kind(document: Document, options: Namespace) -> Document:
-    """The kind sheds what it cannot use of the file's set-up, but nothing that an option gives."""
+    """The document with the options' model, y and x. Settings from the file that the model cannot
+    use are dropped; those from options never are."""
     table, spec = document.table, document.spec
     y = None if options.y is None else parse_term(table, options.y)
     given = tuple(parse_predictor(table, x) for x in options.x or ())
@@ -114,7 +116,7 @@ def _with_shared(document: Document, names: list[str]) -> Document:
     return document.with_spec(replace(document.spec, shared=tuple(dict.fromkeys(names))))
 
 
-def fit_document(document: Document, options: Namespace) -> Document:
+def with_fit_options(document: Document, options: Namespace) -> Document:
     table = document.table
     if options.by is not None:
         document = columns.with_fit_for_each(document, find_column(table, options.by).key)
@@ -162,7 +164,7 @@ def fit_document(document: Document, options: Namespace) -> Document:
 
 
 def with_smaller_model(analysis: Analysis, texts: list[str]) -> Analysis:
-    """Pins the model of `--against`, fitted to the rows of this one."""
+    """The analysis with the `--against` model, fitted to the same rows, pinned for comparison."""
     spec = analysis.document.spec
     if analysis.is_grouped:
         raise Refusal(_("--against tests one fit. To compare groups, use --share."))

@@ -22,9 +22,9 @@ from model.analysis.diagnostics import Diagnostics
 from model.cli import new_data, request
 from model.cli.arguments import build_parser
 from model.cli.mark import mark
-from model.cli.questions import explained
-from model.cli.report import report_of_fit, with_fields
-from model.cli.shaping import shaped
+from model.cli.questions import refusal_text
+from model.cli.report import report_of_fit, with_report_fields
+from model.cli.shaping import with_shaping_options
 from model.document.document import Document
 from model.document.open_questions import reading_questions, require_settled
 from model.files.opening import Opened, open_path
@@ -49,10 +49,11 @@ from model.support.i18n import _, language, set_language
 
 _FILE_AND_OUTPUTS = "file", "report", "save"
 ReportWriter = Callable[[Path, report.Report], None]
-"""Draws the pictures and writes the file; that needs Qt, so the caller supplies it."""
+"""Draws a report's pictures and writes its file. That needs Qt, so the caller supplies it."""
 
 
 def is_command(arguments: Sequence[str]) -> bool:
+    """Whether the arguments ask for the command line, and not for the window."""
     names = "fit", "mark", *(command.NAME for command in job_commands().values())
     return bool(arguments) and (arguments[0] in names or arguments[0][:1] == "-")
 
@@ -144,7 +145,7 @@ def _results_by_group(analysis: Analysis, options: Namespace, weight: float | No
 
 
 def _fit(opened: Opened, options: Namespace, write_report: ReportWriter) -> _Outcome:
-    document = request.fit_document(shaped(opened.document, options), options)
+    document = request.with_fit_options(with_shaping_options(opened.document, options), options)
     require_settled(document)
     notes = _toss_up_notes(document)
     weight = request.sample_weight(document, options)
@@ -171,7 +172,7 @@ def _fit(opened: Opened, options: Namespace, write_report: ReportWriter) -> _Out
 
 def _job(name: str, opened: Opened, options: Namespace, write_report: ReportWriter) -> _Outcome:
     command = job_commands()[name]
-    document = command.requested(shaped(opened.document, options), options)
+    document = command.requested(with_shaping_options(opened.document, options), options)
     for question in reading_questions(document):
         raise Unsettled(question)
     text, notes = command.answer(document, options)
@@ -203,7 +204,7 @@ def _carry_out(options: Namespace, write_report: ReportWriter) -> _Outcome:
         refuse_to_replace_inputs(path, inputs)
     options.reading = ReadOptions(**reading)
     opened = new_data.with_plate_map(new_data.with_new_data(opened, options), options)
-    opened = opened._replace(document=with_fields(opened.document, options))
+    opened = opened._replace(document=with_report_fields(opened.document, options))
     options = request.with_conventions(options, opened.document)
     job = next((name for name, own in job_commands().items() if options.command == own.NAME), None)
     with np.errstate(all="ignore"), one_blas_thread():
@@ -219,6 +220,7 @@ def _carry_out(options: Namespace, write_report: ReportWriter) -> _Outcome:
 
 
 def run(arguments: Sequence[str], write_report: ReportWriter) -> int:
+    """Runs a command and returns the exit status: 0, or 2 after a refusal."""
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -229,7 +231,7 @@ def run(arguments: Sequence[str], write_report: ReportWriter) -> int:
         set_decimal_mark("." if getattr(options, "json", False) else usual_mark(language()))
         outcome = _carry_out(options, write_report)
     except Refusal as refusal:
-        _tell([explained(refusal)])
+        _tell([refusal_text(refusal)])
         return 2
     try:
         _tell(outcome.notes)

@@ -23,7 +23,7 @@ def column_keys(table: Table, names: list[str] | None) -> list[int]:
 
 def split_after_name(text: str, is_name: Callable[[str], object]) -> tuple[str, str] | None:
     """The two sides of NAME=VALUE, or None if no known name comes before an equals sign. A name may
-    hold such a sign itself, so each is tried."""
+    itself contain an equals sign, so every split is tried."""
     cuts = (place for place, character in enumerate(text) if character == "=")
     return next(((text[:cut], text[cut + 1 :]) for cut in cuts if is_name(text[:cut])), None)
 
@@ -100,7 +100,7 @@ def _with_rows_left_out(
     return document
 
 
-def shaped(document: Document, options: Namespace) -> Document:
+def with_shaping_options(document: Document, options: Namespace) -> Document:
     if options.fill_down:
         document = shaping.filled_down(document, column_keys(document.table, options.fill_down))
     if options.stack:

@@ -13,7 +13,7 @@ import numpy as np
 from model.document.quantity import shown_label
 from model.document.rows import Classes, Values, term_values
 from model.document.terms import Term, stored_term
-from model.formula.inversion import way_back
+from model.formula.inversion import inverse_steps
 from model.stats.families import GAUSSIAN, Family
 from model.support.arrays import Floats, Rows
 from model.support.formatting import format_number
@@ -111,7 +111,7 @@ class Axis:
             return self._entered(self.column, place, resolution)
         for column in self.sources:
             others = {c.key: float(cells[c.key]) for c in self.sources if c is not column}
-            steps = way_back(self.term.expression.substituted(others))
+            steps = inverse_steps(self.term.expression.substituted(others))
             if steps is None:
                 continue
             values = np.array([place, place + resolution])

@@ -7,7 +7,7 @@ import numpy as np
 
 from model.document.terms import Term
 from model.formula import Expression
-from model.formula.inversion import Step, root_step, way_back
+from model.formula.inversion import Step, inverse_steps, root_step
 from model.stats.transforms import Transform
 from model.support.arrays import Floats
 
@@ -25,10 +25,10 @@ class Response:
     @functools.lru_cache(64)
     def of(term: Term) -> "Response":
         factor, *others = term.factors
-        steps = way_back(term.expression)
+        steps = inverse_steps(term.expression)
         if not others and factor.power > 1 and isinstance(factor.transform, Transform):
             # y² means the positive root.
-            steps = (root_step(factor.power), *(way_back(factor.base) or ()))
+            steps = (root_step(factor.power), *(inverse_steps(factor.base) or ()))
         if steps is None:
             return Response(None)
         return Response(factor.column, term.expression, steps)

@@ -27,7 +27,7 @@ from model.support.arrays import Ints, Mask, Texts
 from model.support.i18n import _
 from model.table import Cells, Column, RowSet, Table
 from model.table.column import label_key, spellings_of
-from model.table.joining import days_since, joined_cells, loaded_in_turn
+from model.table.joining import days_since, joined_as_loaded, joined_cells
 from model.table.order import RowOrder
 from model.table.reasons import stacked_reasons
 from model.table.roles import Role
@@ -41,7 +41,7 @@ MOST_LISTED_ROWS = 60
 
 def _under_one_another(parts: Sequence[Column], count: int) -> Column:
     """Stack `parts` into a column with the first part's attributes. Edited cells stay marked."""
-    origin, original = parts[0].origin, loaded_in_turn(parts, [count] * len(parts)).original
+    origin, original = parts[0].origin, joined_as_loaded(parts, [count] * len(parts)).original
     changed = [part.changed_ids() for part in parts]
     ids = np.concatenate([own + index * count for index, own in enumerate(changed)])
     pairs = zip(parts, changed, strict=True)

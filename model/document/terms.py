@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from model.document import comparisons
 from model.formula import Expression, FormulaError, Node, from_stored, parse, tree
 from model.formula.parser import no_such_column
-from model.formula.writing import BINDING, PRODUCT
+from model.formula.writing import PRECEDENCE, PRODUCT
 from model.refusal import Refusal
 from model.stats.transforms import Transform
 from model.support.formatting import superscript
@@ -77,7 +77,7 @@ class Factor:
         if isinstance(self.transform, Expression):
             shown = comparisons.with_date_limits(table, self.expression, _date_in_words)
             text = shown.text(names, typeset)
-            is_sum = BINDING.get(
+            is_sum = PRECEDENCE.get(
                 self.expression.root.operation, PRODUCT
             ) < PRODUCT or text.startswith(("-", "−"))
             return f"({text})" if multiplied and is_sum else text

@@ -1,4 +1,4 @@
-"""One formula language for terms, y, curves and Nature's game. It is never evaluated as Python."""
+"""The language of typed formulas, for terms, y and curves. It is never evaluated as Python."""
 
 from model.formula.evaluation import Evaluator
 from model.formula.expression import Expression

@@ -1,6 +1,6 @@
-"""Exact derivatives, and which parameters enter linearly.
+"""Symbolic derivatives of a formula, and which of its parameters enter linearly.
 
-A derivative shares its nodes with the formula and adds at most ten for each of them.
+A derivative shares the formula's nodes, and adds at most ten nodes for each.
 """
 
 import math
@@ -39,8 +39,7 @@ def _product(a: Node, b: Node, operation: str = "*") -> Node:
 
 
 def _chain(outer: Node, inner: Node) -> Node:
-    """The chain rule's product, with ∞·0 taken as 0: at x = 0, (x/c)^b does not vary with b or
-    c."""
+    """The chain rule's product, with ∞·0 as 0: at x = 0, (x/c)^b does not vary with b or c."""
     return _product(outer, inner, "chain")
 
 
@@ -104,7 +103,8 @@ def derivative(root: Node, by: Symbol) -> Node:
 class _Dependence(NamedTuple):
     names: frozenset[str]
     clashes: frozenset[tuple[str, str]]
-    """Pairs of parameters that cannot both be linear. One paired with itself is never linear."""
+    """Pairs of parameters that cannot both be linear. A parameter paired with itself is
+    nonlinear."""
 
 
 def _dependence(node: Node, operands: list[_Dependence]) -> _Dependence:

@@ -1,4 +1,4 @@
-"""The values of formulas, on arrays."""
+"""Evaluates formulas on numpy arrays."""
 
 import math
 import operator
@@ -73,10 +73,10 @@ def _inexact(values: ArrayLike) -> Array:
 
 
 class Evaluator:
-    """Evaluates several trees at once, computing what they share only once.
+    """Evaluates several trees at once, computing their common subexpressions only once.
 
-    Inputs broadcast against each other. Each result has the shape of the inputs that it reads, and
-    may be one of them, so it must not be written to. Outside a domain it is quietly not finite.
+    Inputs broadcast against each other. A result has the shape of the inputs that it reads, and may
+    be an input itself, so do not write to it. Outside a domain it is NaN or ±inf, with no warning.
     """
 
     def __init__(self, roots: Sequence[Node]) -> None:

@@ -15,7 +15,7 @@ from model.support.formatting import format_number
 from model.support.lazy import lazy
 
 Names = Mapping[Any, str]
-"""The name of each column by its key. A parameter keeps its own unless it is given another."""
+"""The text to write for each column, by key, and for any parameter that is to be renamed."""
 
 
 def _alphabetical(name: str) -> tuple[list[str | int], str]:
@@ -43,8 +43,7 @@ class Expression:
 
     @lazy
     def linear_parameters(self) -> tuple[str, ...]:
-        """A largest set of parameters pᵢ for which the formula is f₀ + Σ pᵢ·fᵢ, with none in any
-        f."""
+        """A largest set of parameters pᵢ such that the formula is f₀ + Σ pᵢ·fᵢ, no f using a pᵢ."""
         return calculus.linear_parameters(self.root, self.parameters)
 
     @lazy
@@ -59,10 +58,7 @@ class Expression:
         return Expression(calculus.derivative(self.root, by))
 
     def with_derivatives(self, by: Iterable[Symbol]) -> Evaluator:
-        """An evaluator of the value and then each partial derivative.
-
-        Make it once and call it often.
-        """
+        """An evaluator of the value and then each partial derivative. It is costly to build."""
         return Evaluator([self.root, *(calculus.derivative(self.root, each) for each in by)])
 
     def substituted(self, values: Mapping[Any, Expression | float]) -> Expression:
@@ -87,8 +83,7 @@ class Expression:
         numbers: Mapping[str, float] | None = None,
         digits: int | Mapping[str, int] = 4,
     ) -> str:
-        """The formula as text, with `numbers` put in for parameters, to `digits` significant
-        digits."""
+        """The formula as text, with `numbers` for parameters, to `digits` significant digits."""
         shown = self
         if numbers:
             rounded = {
@@ -103,15 +98,12 @@ class Expression:
     def python(self, names: Names) -> str:
         """The formula as code that needs numpy as `np` and, for erf, `scipy.special`.
 
-        Name the parameters too, as one may be `lambda`.
+        `names` should cover the parameters too, since a parameter may be called `lambda`.
         """
         return self._written(names, writing.PYTHON)
 
     def stored(self) -> str:
-        """The text that `from_stored` reads.
-
-        Column 3 is `$3`, so renaming a column changes nothing.
-        """
+        """The text for `from_stored`. Column 3 is `$3`, so renaming a column changes nothing."""
         return self.text({key: f"${key}" for key in self.columns})
 
 

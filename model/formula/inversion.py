@@ -12,7 +12,7 @@ from model.support.arrays import Floats
 
 
 class Step(NamedTuple):
-    """The inverse of one operation. A value outside its range maps to the edge of its domain."""
+    """The inverse of one operation. `undo` maps a value outside the range to the domain's edge."""
 
     undo: Callable[[Floats], Floats]
     rising: bool = True
@@ -49,10 +49,7 @@ def _line_step(slope: float, offset: float) -> Step:
 
 
 class _Line(NamedTuple):
-    """A subformula as slope·u + offset, where `steps` invert u to give the column.
-
-    A constant has no u.
-    """
+    """A subformula as slope·u + offset. u is `inner`, which `steps` invert to give the column."""
 
     slope: float
     offset: float
@@ -63,7 +60,7 @@ class _Line(NamedTuple):
         return self._replace(slope=self.slope * by, offset=self.offset * by)
 
     @property
-    def way_back(self) -> tuple[Step, ...]:
+    def inverse_steps(self) -> tuple[Step, ...]:
         if (self.slope, self.offset) == (1, 0):
             return self.steps
         return _line_step(self.slope, self.offset), *self.steps
@@ -71,10 +68,10 @@ class _Line(NamedTuple):
 
 def _power_steps(base: _Line, exponent: _Line) -> tuple[Step, ...] | None:
     if not base.slope and base.offset > 0 and base.offset != 1:
-        return Step(_logarithm), *exponent.scaled(math.log(base.offset)).way_back
+        return Step(_logarithm), *exponent.scaled(math.log(base.offset)).inverse_steps
     if exponent.slope or not base.slope or exponent.offset % 2 == 0:
         return None
-    steps = root_step(abs(exponent.offset)), *base.way_back
+    steps = root_step(abs(exponent.offset)), *base.inverse_steps
     return steps if exponent.offset > 0 else (_RECIPROCAL, *steps)
 
 
@@ -91,7 +88,7 @@ def _of_two(node: Node, a: _Line, b: _Line) -> _Line | None:
         case "/" if b.slope:  # Such as y/(1 − y), which is 1/(1 − y) − 1.
             whole = a.slope / b.slope
             if rest := a.offset - whole * b.offset:
-                return _Line(1, 0, node, (_line_step(rest, whole), _RECIPROCAL, *b.way_back))
+                return _Line(1, 0, node, (_line_step(rest, whole), _RECIPROCAL, *b.inverse_steps))
         case "/" if b.offset:
             return a.scaled(1 / b.offset)
         case "^" if steps := _power_steps(a, b):
@@ -112,10 +109,10 @@ def _as_line(node: Node, operands: list[_Line | None]) -> _Line | None:
     if node.operation == "neg":
         return lines[0].scaled(-1)
     step = _FUNCTION_STEPS.get(node.operation)
-    return _Line(1, 0, node, (step, *lines[0].way_back)) if step else None
+    return _Line(1, 0, node, (step, *lines[0].inverse_steps)) if step else None
 
 
-def way_back(formula: Expression) -> tuple[Step, ...] | None:
+def inverse_steps(formula: Expression) -> tuple[Step, ...] | None:
     """The steps that invert a formula of one column; None unless it is evidently one-to-one."""
     line = fold(formula.root, _as_line) if len(formula.columns) == 1 else None
-    return line.way_back if line and line.slope else None
+    return line.inverse_steps if line and line.slope else None

@@ -1,4 +1,4 @@
-"""Finds columns in the text of a formula, whatever their names hold."""
+"""Finds column names in the text of a formula, even names with spaces or operators in them."""
 
 import unicodedata
 from collections.abc import Mapping
@@ -10,26 +10,30 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
 class Mention(NamedTuple):
+    """A column's name in a formula: the column's key, and the index at which the name ends."""
+
     key: int
     end: int
     exact: bool
     """Whether the mention matches the column's name in upper and lower case too."""
 
 
-def in_word(character: str) -> bool:
+def is_word_character(character: str) -> bool:
     if not character or character in SUPERSCRIPTS:
         return False
     return character.isalnum() or character == "_" or unicodedata.category(character)[0] == "M"
 
 
 def word_end(text: str, start: int) -> int:
-    return next((at for at in range(start, len(text)) if not in_word(text[at])), len(text))
+    return next(
+        (at for at in range(start, len(text)) if not is_word_character(text[at])), len(text)
+    )
 
 
 def _splits_a_word(text: str, at: int) -> bool:
     before, after = text[at - 1], text[at : at + 1]
     in_number = before.isdecimal() and after == "." and text[at + 1 : at + 2].isdecimal()
-    return in_number or (in_word(before) and in_word(after))
+    return in_number or (is_word_character(before) and is_word_character(after))
 
 
 class ColumnNames:

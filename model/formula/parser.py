@@ -1,4 +1,4 @@
-"""From text to a tree, by precedence climbing."""
+"""Parses the text of a formula into a tree, by precedence climbing."""
 
 import math
 import re
@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Collection, Mapping
 
 from model.formula.expression import Expression
-from model.formula.names import SUPERSCRIPTS, ColumnNames, Mention, in_word, word_end
+from model.formula.names import SUPERSCRIPTS, ColumnNames, Mention, is_word_character, word_end
 from model.formula.tree import (
     COMPARISONS,
     FUNCTIONS,
@@ -18,7 +18,7 @@ from model.formula.tree import (
     number,
     symbol,
 )
-from model.formula.writing import BINDING, COMPARISON, POWER, SIGNED
+from model.formula.writing import COMPARISON, POWER, PRECEDENCE, SIGNED
 from model.refusal import Refusal
 from model.support.i18n import _
 
@@ -28,15 +28,12 @@ MOST_PARTS = 300
 MOST_DEPTH = 50
 MOST_PARAMETERS = 24
 _MOST_STORED = MOST_CHARACTERS + 25 * MOST_PARTS
-"""The longest stored formula.
-
-Stored text spells out numbers, spaces and products, so it is longer.
-"""
+"""The longest stored formula, which spells out numbers, spaces and products."""
 
 _LISTED = (*FUNCTIONS, *FUNCTIONS_OF_TWO)
 _FUNCTIONS = {name: name for name in _LISTED} | {"ln": "log", "arctan": "atan"}
 _ALSO_PARAMETERS = ("min", "max", "tanh", "erf")
-"""Functions only before a bracket: min + (max - min)/(1 + x/c) is a common way to write a curve."""
+"""Names that are functions only before a bracket, unlike in min + (max - min)/(1 + x/c)."""
 _SIGNS = str.maketrans("−–×·⋅∙÷[]", "--****/()")
 _SPACE = re.compile(r"\s*")
 _OPERATOR = re.compile(r"\*\*|[<>]=?|[-+*/^≤≥]")
@@ -164,7 +161,7 @@ class _Parser:
             if not (written or following in "(√" or following.isalpha()):
                 break
             operation = OPERATOR_SPELLINGS.get(written, written) or "*"
-            if BINDING[operation] < least:
+            if PRECEDENCE[operation] < least:
                 self._at = start
                 break
             if operation in COMPARISONS and last in COMPARISONS:
@@ -173,7 +170,7 @@ class _Parser:
                 raise self._ambiguous()
             if not written and self._word_end == len(self._text[:start].rstrip()):
                 raise self._error(_("Check the name before the mark, or put * after it."))
-            tighter = BINDING[operation] + 1
+            tighter = PRECEDENCE[operation] + 1
             right = self._exponent() if operation == "^" else self._expression(tighter)
             left, last = _combined(operation, left, right), operation
         self._depth -= 1
@@ -181,7 +178,10 @@ class _Parser:
 
     def _exponent(self) -> Node:
         exponent = self._expression(POWER)
-        if in_word(self._text[self._at - 1]) and self._text[self._at : self._at + 1].isalpha():
+        if (
+            is_word_character(self._text[self._at - 1])
+            and self._text[self._at : self._at + 1].isalpha()
+        ):
             raise self._ambiguous()
         return exponent
 
@@ -229,7 +229,8 @@ class _Parser:
         return inside
 
     def _pair(self, name: str) -> tuple[Node, Node]:
-        """A function's two arguments. A comma parts them, unless the formula has semicolons."""
+        """A function's two arguments, separated by a semicolon if the formula has one, else a
+        comma."""
         separator, outer = ";" if ";" in self._text else ",", self._number
         self._number = _NUMBER if separator == ";" else _POINT_NUMBER
         arguments = []
@@ -284,7 +285,7 @@ class _Parser:
             raise self._error(problem.format(name=name, names=", ".join(_LISTED)), start)
         if not self._parameters:
             raise self._error(no_such_column(name, self._columns), start)
-        if not (name.isidentifier() and all(map(in_word, name))):
+        if not (name.isidentifier() and all(map(is_word_character, name))):
             self._at = start
             raise self._unexpected()
         self.places.setdefault(name, start)
@@ -302,7 +303,8 @@ def _lookalikes(mentions: Mapping[str, Mention]) -> set[str]:
     """Single letters that are parameters, though a column has that letter in the other case.
 
     In a·exp(−k·t), a and k are not absorbance A and potassium K. Such a letter means the column
-    only if it is x or t, or the formula has no other column; never if that is also spelt exactly.
+    only if it is x or t, or if the formula has no other column. It never does if the formula also
+    spells that column exactly.
     """
     letters = {text for text, mention in mentions.items() if len(text) == 1 and not mention.exact}
     sure = {mention.key for text, mention in mentions.items() if text not in letters}
@@ -311,10 +313,8 @@ def _lookalikes(mentions: Mapping[str, Mention]) -> set[str]:
 
 
 def parse(text: str, columns: Mapping[str, int], parameters: bool = False) -> Expression:
-    """Parses a formula.
-
-    `columns` gives each name's key; other names are parameters, if those are allowed.
-    """
+    """Parses a formula. `columns` gives each column name's key. Any other name is a parameter if
+    `parameters` is set, and otherwise a `FormulaError`."""
     if len(text) > MOST_CHARACTERS:
         raise _too_large()
     parser = _Parser(text, columns, parameters)
@@ -373,7 +373,10 @@ def parse_curve(text: str, columns: Mapping[str, int]) -> Expression:
 
 
 def left_column(text: str, columns: Mapping[str, int]) -> int | None:
-    """The column that a curve's formula names before “=”. In “y = a·Y”, y is not the column Y."""
+    """The key of the column that a curve's formula names before “=”, or None.
+
+    In “y = a·Y” there is none: Y is used on the right, so y is not taken for it.
+    """
     parser = _Parser(text, columns, parameters=True)
     right, left = parser.read(), parser.left_side
     return left.key if left and (left.exact or left.key not in right.columns) else None

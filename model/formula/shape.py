@@ -73,8 +73,8 @@ def _zeros(formula: Expression, key: int, held: Inputs, probes: Floats) -> Float
 
 
 def breaks(formula: Expression, key: int, held: Inputs, probes: Floats) -> Floats:
-    """Each x where the formula may have a pole, a corner, a step or an end, found between
-    ascending `probes`."""
+    """The values of column `key` at which the formula may have a pole, corner, step or end of
+    domain. They are sought between the ascending `probes`, with other columns at `held`."""
     parts = (Expression(part) for node in walk([formula.root]) if (part := _zero_at_break(node)))
     found = [_zeros(part, key, held, probes) for part in parts if key in part.columns]
     return np.unique(np.concatenate([np.empty(0), *found]))

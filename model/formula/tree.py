@@ -1,4 +1,4 @@
-"""The tree of a formula, and the one way to walk it."""
+"""The syntax tree of a formula, and its traversal."""
 
 from __future__ import annotations
 
@@ -18,10 +18,10 @@ COMPARISONS = ("<", "<=", ">", ">=")
 
 @dataclass(frozen=True)
 class Node:
-    """`operation` is `number`, `symbol`, `pi`, `neg`, one of `+ - * / ^`, a comparison, or a
-    function.
+    """An operation and its operands.
 
-    Derivatives also use `sign`, and `chain`: a product that is 0 wherever either factor is.
+    `operation` is `number`, `symbol`, `pi`, `neg`, one of `+ - * / ^`, a comparison or a function.
+    Derivatives also use `sign`, and `chain`: a product that is 0 wherever either factor is 0.
     """
 
     operation: str = field(compare=False)
@@ -66,8 +66,7 @@ def walk(roots: Iterable[Node]) -> list[Node]:
 
 
 def fold(root: Node, combine: Callable[[Node, list[T]], T]) -> T:
-    """Folds the tree bottom-up: `combine` gets each distinct node, with the results for its
-    operands."""
+    """Folds the tree bottom-up: `combine` gets each distinct node and its operands' results."""
     results: dict[Node, T] = {}
     for node in walk([root]):
         results[node] = combine(node, [results[operand] for operand in node.operands])

@@ -9,8 +9,8 @@ from model.support.decimal_mark import with_mark
 from model.support.formatting import format_exact, superscript
 
 COMPARISON, SUM, PRODUCT, SIGNED, POWER, ATOM = range(6)
-BINDING = {"+": SUM, "-": SUM, "*": PRODUCT, "chain": PRODUCT, "/": PRODUCT, "^": POWER}
-BINDING |= dict.fromkeys(COMPARISONS, COMPARISON)
+PRECEDENCE = {"+": SUM, "-": SUM, "*": PRODUCT, "chain": PRODUCT, "/": PRODUCT, "^": POWER}
+PRECEDENCE |= dict.fromkeys(COMPARISONS, COMPARISON)
 TYPESET_COMPARISONS = {"<=": "≤", ">=": "≥"}
 
 
@@ -35,12 +35,12 @@ PYTHON = Style(
 
 class _Piece(NamedTuple):
     text: str
-    binding: int
+    precedence: int
     signed: bool = False
     """Whether the text starts with a minus sign."""
 
-    def within(self, binding: int, follows: bool = False) -> "_Piece":
-        if self.binding < binding or (follows and self.signed):
+    def within(self, precedence: int, follows: bool = False) -> "_Piece":
+        if self.precedence < precedence or (follows and self.signed):
             return _Piece(f"({self.text})", ATOM)
         return self
 
@@ -61,21 +61,26 @@ def write(root: Node, name_of: Callable[[Symbol], str], style: Style) -> str:
             return _Piece(spelling, ATOM)
         if node.operation == "neg":
             return _Piece(spelling + operands[0].within(POWER).text, SIGNED, True)
-        if node.operation not in BINDING:
+        if node.operation not in PRECEDENCE:
             separator = "; " if style.typeset and "," in with_mark("0.5") else ", "
             return _Piece(f"{spelling}({separator.join(each.text for each in operands)})", ATOM)
-        binding = BINDING[node.operation]
-        if binding == COMPARISON:
+        precedence = PRECEDENCE[node.operation]
+        if precedence == COMPARISON:
             text = f" {spelling} ".join(each.within(SUM).text for each in operands)
             # numpy adds truth values as "or", and cannot subtract them.
-            return _Piece(f"1.0 * ({text})", PRODUCT) if style is PYTHON else _Piece(text, binding)
-        if binding == POWER:
+            return (
+                _Piece(f"1.0 * ({text})", PRODUCT) if style is PYTHON else _Piece(text, precedence)
+            )
+        if precedence == POWER:
             base, exponent = operands[0].within(ATOM).text, node.operands[1].number
             if style.typeset and exponent is not None and exponent in range(-99, 100):
                 return _Piece(base + superscript(int(exponent)), POWER)
             return _Piece(base + spelling + operands[1].within(ATOM).text, POWER)
-        left, right = operands[0].within(binding), operands[1].within(binding + 1, follows=True)
-        return _Piece(left.text + spelling + right.text, binding, left.signed)
+        left, right = (
+            operands[0].within(precedence),
+            operands[1].within(precedence + 1, follows=True),
+        )
+        return _Piece(left.text + spelling + right.text, precedence, left.signed)
 
     return fold(root, piece).text
 
@@ -86,13 +91,13 @@ def _without_sign(node: Node) -> Node | None:
         return apply("neg", node)
     if node.operation == "neg":
         return node.operands[0]
-    if BINDING.get(node.operation) == PRODUCT and (first := _without_sign(node.operands[0])):
+    if PRECEDENCE.get(node.operation) == PRODUCT and (first := _without_sign(node.operands[0])):
         return apply(node.operation, first, node.operands[1])
     return None
 
 
 def with_tidy_signs(root: Node) -> Node:
-    """a + −2·x becomes a − 2·x, and a − −2 becomes a + 2."""
+    """The tree without double signs: a + −2·x becomes a − 2·x, and a − −2 becomes a + 2."""
 
     def tidy(node: Node, operands: list[Node]) -> Node:
         if node.operation in ("+", "-", "neg") and (positive := _without_sign(operands[-1])):

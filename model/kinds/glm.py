@@ -13,7 +13,7 @@ from model.document.rows import RowReader, RowValues, term_values
 from model.document.spec import ModelSpec
 from model.document.terms import Term
 from model.formula import parse
-from model.formula.inversion import way_back
+from model.formula.inversion import inverse_steps
 from model.kinds.estimate_fit import EstimateFit
 from model.kinds.fitted import Figure, Fitted
 from model.kinds.kind import Kind
@@ -60,7 +60,7 @@ class GlmFit(EstimateFit[GlmEstimate]):
     def scale(self) -> Response:
         key = self.reader.response.columns[0]
         link = parse(self.family.link.formula, {"m": key})
-        return Response(key, link, way_back(link) or ())
+        return Response(key, link, inverse_steps(link) or ())
 
     def fitted_and_residuals(self, rows: RowValues) -> tuple[Floats, Floats]:
         means = self.family.link.inverse(self.mean(rows.values, len(rows.y)))

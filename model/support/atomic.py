@@ -1,4 +1,4 @@
-"""Writing a file completely or not at all."""
+"""Atomic file writes, through a temporary file, called a draft, that is then renamed."""
 
 import contextlib
 import os
@@ -78,7 +78,7 @@ def _put_in_place(draft: Path, target: Path) -> None:
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is safely on disk."""
+    """A temporary file to write to, which replaces `path` only once it is safely on disk."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f"{_own_prefix()}{uuid.uuid4().hex}.part"
     try:

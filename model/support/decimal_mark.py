@@ -27,8 +27,7 @@ def shows_comma() -> bool:
 
 @contextmanager
 def decimal_points() -> Iterator[None]:
-    """A context or decorator in which this thread formats numbers with a point, for programs to
-    read."""
+    """A context or decorator in which this thread writes decimal points, for programs to read."""
     token = _for_machines.set(True)
     try:
         yield
@@ -37,10 +36,7 @@ def decimal_points() -> Iterator[None]:
 
 
 def with_mark(numbers: str) -> str:
-    """The text with the chosen decimal mark.
-
-    Every full stop in `numbers` must be a decimal point.
-    """
+    """The text with the chosen decimal mark in place of every full stop."""
     return numbers.replace(".", ",") if shows_comma() else numbers
 
 
@@ -50,18 +46,16 @@ def listed(texts: Iterable[str]) -> str:
 
 
 def with_points(text: str) -> str:
-    """Displayed numbers with decimal points, for typing and copying.
-
-    Text with words is left alone.
-    """
+    """Displayed numbers with decimal points, for typing and copying. Text with words is
+    unchanged."""
     if shows_comma() and _ONLY_NUMBERS.fullmatch(text):
         return text.replace(",", ".").replace(";", ",")
     return text
 
 
 def field_at_rest(text: str) -> str:
-    """A text box's number as shown when not being edited. 1.234 becomes 1,2340, as 1,234 could be a
-    thousand."""
+    """A text box's number as shown while it is not being edited. With a decimal comma, 1.234
+    becomes 1,2340, since 1,234 could be read as over a thousand."""
     if shows_comma() and _ONLY_NUMBERS.fullmatch(text):
         return _LIKE_THOUSANDS.sub(r"\g<0>0", with_mark(text))
     return text

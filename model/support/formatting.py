@@ -1,4 +1,4 @@
-"""Numbers and dates as text. Those meant for people have the chosen decimal mark."""
+"""Numbers and dates as text. Text for people has the chosen decimal mark."""
 
 import math
 from collections.abc import Sequence
@@ -55,7 +55,10 @@ def p_statement(p: float) -> str:
 
 
 def format_date(origin: datetime, days: float, rounded: bool = False) -> str:
-    """The ISO date `days` after `origin`, with the time of day where it says something."""
+    """The ISO date `days` after `origin`, with the time of day unless that is midnight.
+
+    `rounded` drops the seconds and, 20 days or more from `origin`, the whole time of day.
+    """
     if not math.isfinite(days):
         return format_number(days)
     try:

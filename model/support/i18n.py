@@ -31,7 +31,7 @@ def language() -> str:
 
 
 def set_language(name: str) -> None:
-    """Use the language of a locale name such as `vi_VN`, or English if there is no such."""
+    """Use the language of a locale name such as `vi_VN`, or English if it has no catalogue."""
     global _language
     code = name[:2].lower()
     _language = code if code in LANGUAGES else "en"
@@ -44,8 +44,7 @@ class _SpacedThousands(string.Formatter):
 
 
 class _Counting(str):
-    """A message with a field such as {count:,}, whose thousands separator must not read as a
-    decimal mark."""
+    """A message whose {count:,} field is grouped by spaces, since the comma is the decimal mark."""
 
     def format(self, *args: object, **kwargs: object) -> str:
         return _SpacedThousands().vformat(self, args, kwargs)

@@ -1,4 +1,4 @@
-"""Lets long work report how far it is, and be stopped, without knowing who asks."""
+"""Progress reports and cancellation for long work, through a callback in a context variable."""
 
 from collections.abc import Callable
 from contextvars import ContextVar

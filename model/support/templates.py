@@ -27,5 +27,6 @@ def _environment() -> "jinja2.Environment":
 
 
 def render(name: str, **values: object) -> str:
-    """Values are escaped in HTML; a script's template quotes them with the `literal` filter."""
+    """The filled template. HTML is escaped; a script must quote values with the `literal`
+    filter."""
     return _environment().get_template(name).render(values, _=_)

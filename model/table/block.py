@@ -10,5 +10,6 @@ class Block:
     """Pasted cells, in the shape in which they were copied."""
 
     names: tuple[str, ...] | None
+    """The pasted header, if there is one."""
     columns: tuple[Column, ...]
     row_count: int

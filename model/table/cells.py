@@ -51,8 +51,8 @@ class Cells:
         return numbers, 0 if self.texts is None else int(np.count_nonzero(self.texts))
 
     @lazy
-    def name_count(self) -> int:
-        """How many of the texts could name a group."""
+    def label_count(self) -> int:
+        """How many cells hold a text that could be a group's label, unlike NA or <0.5."""
         return 0 if self.texts is None else count_names(self.texts)
 
 
@@ -67,12 +67,14 @@ def _text_count(cells: Cells) -> int:
     return cells.counts[1]
 
 
-def _name_count(cells: Cells) -> int:
-    return cells.name_count
+def _label_count(cells: Cells) -> int:
+    return cells.label_count
 
 
 @dataclass(frozen=True, eq=False)
 class Patch:
+    """Edited cells, which cover the older cells of the same rows."""
+
     ids: Ints
     """The ids of the patched rows, ascending and without repeats."""
     cells: Cells
@@ -80,7 +82,7 @@ class Patch:
     """A cache of the patch's effect on each count. The layers under a patch never change."""
 
     def locate(self, rows: Rows) -> tuple[Ints, Rows]:
-        """Where in `rows` this patch applies, and which of its cells go there."""
+        """The positions in `rows` that this patch covers, and the matching indices in `cells`."""
         if isinstance(rows, slice):
             first, last = self.ids.searchsorted((rows.start, rows.stop))
             return self.ids[first:last] - rows.start, slice(first, last)
@@ -133,7 +135,7 @@ def _take(array: NDArray[Any], rows: Rows, blank: object) -> NDArray[Any]:
 
 @dataclass(frozen=True, eq=False)
 class Layers:
-    """Cells by row id. What `numbers` and `read` return may be shared: do not write to it."""
+    """A column's cells by row id. Arrays that are read may be shared, so do not write to them."""
 
     base: Cells = field(default_factory=lambda: Cells.blank(0))
     patches: tuple[Patch, ...] = ()
@@ -175,7 +177,8 @@ class Layers:
         return Layers(self.base, (*older, patch))
 
     def unshared(self, other: Layers) -> list[Ints]:
-        """Runs of ids outside which two versions of the same column are sure to agree."""
+        """Arrays of the ids at which two versions of a column may differ, found without reading
+        it."""
         shared = 0
         for mine, theirs in zip(self.patches, other.patches, strict=False):
             if mine is not theirs:
@@ -198,8 +201,8 @@ class Layers:
         """How many cells hold a number, and how many a text."""
         return self._total(_number_count), self._total(_text_count)
 
-    def name_count(self) -> int:
-        return self._total(_name_count)
+    def label_count(self) -> int:
+        return self._total(_label_count)
 
     def _total(self, measure: Measure) -> int:
         for depth, patch in enumerate(self.patches):

@@ -40,7 +40,7 @@ def label_key(label: str) -> str:
 
 
 def spellings_of(wanted: Iterable[str], labels: Sequence[str]) -> list[str]:
-    """The labels that each wanted one means: itself or, if it is absent, its other spellings."""
+    """The `labels` that match `wanted`: the exact spelling if present, else by `label_key`."""
     keys = {label: label_key(label) for label in labels}
     found = (
         [one] if one in keys else [label for label in labels if keys[label] == label_key(one)]
@@ -57,7 +57,7 @@ class Column:
     current: Layers = field(default_factory=Layers)
     original: Layers = field(default_factory=Layers)
     origin: datetime | None = None
-    """For a column of dates, the earliest loaded one: its numbers count days from there."""
+    """For a column of dates, the earliest loaded date, from which its numbers count days."""
     typed: bool = True
     """Whether the column was made in the app, so that typing sets its original values too."""
     loaded_origin: datetime | None = None
@@ -73,7 +73,7 @@ class Column:
     reference: str = ""
     """The label of the reference group; empty for the first in order."""
     sample_kinds: tuple[tuple[str, str], ...] = ()
-    """Labels of a sample type, each with the kind of sample that the user said it stands for."""
+    """For a column of sample types, pairs of a label and the kind that the user chose for it."""
 
     @classmethod
     def loaded(cls, key: int, name: str, cells: Cells, origin: datetime | None = None) -> Column:
@@ -82,8 +82,8 @@ class Column:
 
     @lazy
     def is_text(self) -> bool:
-        """Whether the column holds groups: by choice, or because names outnumber numbers. NA and
-        <0.5 count as neither."""
+        """Whether the column is categorical, by the user's choice or because labels outnumber
+        numbers. NA and <0.5 count as neither."""
         if self.chosen_type:
             return self.chosen_type is ColumnType.GROUPS
         if self.rule.times or not self.current.may_hold_text:
@@ -93,7 +93,7 @@ class Column:
             return False
         # Try the first rows before counting all names, which is slow for identifiers.
         top = self.current.read(slice(0, 16))
-        if top.name_count <= numbers and self.current.name_count() <= numbers:
+        if top.label_count <= numbers and self.current.label_count() <= numbers:
             return False
         cells = self.current.read(slice(0, 4096))
         return not are_status_words(cells.all_texts(), cells.numbers)
@@ -115,6 +115,7 @@ class Column:
         return not self.is_text and (self.current.counts()[0] > 0 or bool(self.rule))
 
     def numbers(self, rows: Rows) -> Floats:
+        """The cells as numbers, with texts converted by `rule`; NaN where there is no number."""
         if not (self.rule and self.current.may_hold_text):
             return self.current.numbers(rows)
         cells = self.current.read(rows)
@@ -133,6 +134,7 @@ class Column:
         return labels
 
     def has(self, rows: Rows, labels: Sequence[str]) -> Mask:
+        """A mask of the rows whose label is among `labels`."""
         wanted, own = set(labels), self.labels(rows).tolist()
         return np.fromiter(map(wanted.__contains__, own), bool, len(own))
 
@@ -167,14 +169,14 @@ class Column:
         ]
 
     def snapped(self, number: float, resolution: float) -> float:
-        """The plainest value within about `resolution`: few digits, or a whole day or minute."""
+        """`number` rounded to about `resolution`: to few digits, or to a whole day or minute."""
         for steps in (1, 24, 24 * 60, 24 * 60 * 60) if self.origin else ():
             if 1 / steps <= 8 * resolution:
                 return round(number * steps) / steps
         return round_to_resolution(number, resolution)
 
     def number_of(self, value: Value) -> float:
-        """`value` on this column's scale, or NaN if it has no place there."""
+        """`value` as a number, or a date as days from `origin`; NaN for anything else."""
         if isinstance(value, datetime) and self.origin is not None:
             return (value - self.origin) / DAY
         return value if isinstance(value, float) and math.isfinite(value) else math.nan

@@ -1,4 +1,4 @@
-"""Puts the cells of several columns under one another."""
+"""Concatenates the cells of several columns."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,7 +22,7 @@ def days_since(cells: Cells, own: datetime | None, origin: datetime | None) -> C
     return Cells(cells.numbers + (own - origin) / DAY, cells.texts) if own and origin else cells
 
 
-def loaded_in_turn(parts: Sequence[Column], counts: Sequence[int]) -> Column:
+def joined_as_loaded(parts: Sequence[Column], counts: Sequence[int]) -> Column:
     """Concatenate the loaded cells of `parts` into a column with the first part's attributes."""
     pairs, origin = zip(parts, counts, strict=True), parts[0].origin
     cells = [days_since(part.original.read(slice(0, n)), part.origin, origin) for part, n in pairs]

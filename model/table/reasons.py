@@ -15,6 +15,7 @@ LONGEST_REASON = 300
 
 
 def edges_of(ids: Ints) -> tuple[int, ...]:
+    """Run-length encodes ids: the first id of each run, then the id after its last, ascending."""
     ids = np.unique(ids)
     return tuple(np.setxor1d(ids, ids + 1, assume_unique=True).tolist())
 
@@ -27,9 +28,11 @@ def ids_within(edges: tuple[int, ...]) -> Ints:
 
 @dataclass(frozen=True)
 class Reason:
+    """A reason that the user typed, and the rows that it applies to."""
+
     text: str
     edges: tuple[int, ...]
-    """Ascending ids: the first of a run of rows, the one after its last, and so on."""
+    """The rows' ids, run-length encoded by `edges_of`."""
 
     @classmethod
     def of(cls, text: str, ids: Ints) -> Reason:
@@ -44,7 +47,7 @@ class Reason:
 
 
 def with_reason(reasons: Sequence[Reason], ids: Ints, text: str) -> tuple[Reason, ...]:
-    """Gives these rows this reason in place of any other. An empty text removes their reason."""
+    """`reasons` with `text` as the only reason for the rows `ids`. An empty text removes theirs."""
     if len(text := " ".join(text.split())) > LONGEST_REASON:
         raise Refusal(_("A reason holds at most {count} characters.").format(count=LONGEST_REASON))
     kept = [
@@ -63,6 +66,6 @@ def reason_texts(reasons: Sequence[Reason], ids: Ints) -> Texts:
 
 
 def stacked_reasons(reasons: Sequence[Reason], count: int, copies: int) -> tuple[Reason, ...]:
-    """The reasons for a table that has so many `copies` of its `count` rows."""
+    """The reasons after stacking has repeated a table's `count` rows `copies` times."""
     starts = np.arange(copies) * count
     return tuple(Reason.of(r.text, np.add.outer(starts, r.ids()).ravel()) for r in reasons)

@@ -1,4 +1,7 @@
-"""Columns, row order and row marks. A row keeps its id for life; positions change."""
+"""The table: its columns, its row order, and which rows are left out, held out or filtered.
+
+A row keeps its id for life, while its position changes with sorting, insertion and deletion.
+"""
 
 from __future__ import annotations
 
@@ -38,7 +41,7 @@ class Changes(NamedTuple):
 
 @dataclass(frozen=True)
 class Filter:
-    """Only the rows in which this column has one of these values are used."""
+    """A row filter that keeps the rows in which column `key` has one of `labels`."""
 
     key: int
     labels: tuple[str, ...]
@@ -46,12 +49,12 @@ class Filter:
 
 @dataclass(frozen=True)
 class Bound:
-    """Only the rows in which this column compares so with `limit` are used."""
+    """A row filter that keeps the rows in which column `key` is <, <=, > or >= `limit`."""
 
     key: int
     sign: str
     limit: str
-    """A number or a date, as `Column.exact` writes it, so that it holds for another file too."""
+    """A number or a date as text, so that the bound also applies to another file's dates."""
 
     def __post_init__(self) -> None:
         if self.sign not in _SIGNS:
@@ -74,6 +77,7 @@ class Table:
     id_count: int = 0
     """How many row ids have been issued. Deleted rows keep theirs."""
     left_out: RowSet = field(default_factory=RowSet)
+    """The rows that are excluded from the fit, but still shown."""
     held_out: RowSet = field(default_factory=RowSet)
     """The test set."""
     added: RowSet = field(default_factory=RowSet)
@@ -207,7 +211,8 @@ class Table:
         )
 
     def restored(self) -> Table:
-        """The table with its loaded values and rows restored. Marks, names and sorting stay."""
+        """The table with its loaded values and rows. Names, sorting and rows left out stay as
+        set."""
         changes = self.changes()
         table = self.delete_rows(changes.added)
         order = table.order

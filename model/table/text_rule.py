@@ -35,7 +35,7 @@ class TextRule:
     times: bool = False
     """Whether Initial, T3 and 1Y are time points."""
     time_unit: TimeUnit | None = None
-    """The unit of the column's plain numbers, to which the others are converted."""
+    """The unit of the column's plain numbers, to which times with a unit are converted."""
 
     def __bool__(self) -> bool:
         return self.times or self.below_limit is not BelowLimit.OMIT

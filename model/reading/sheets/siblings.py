@@ -17,7 +17,7 @@ from model.reading.structure.sections import label_column, with_label_columns
 from model.refusal import Refusal
 from model.support.i18n import _
 from model.table import Cells, Column, Table, name_key
-from model.table.joining import loaded_in_turn
+from model.table.joining import joined_as_loaded
 
 _CODE = re.compile(r"[A-Z]{1,4}[- ]?\d{2,}\w*|B\d|\d{5,}\w*")
 
@@ -42,7 +42,7 @@ def _column(key: int, name: str, parts: Sequence[Imported]) -> Column:
     if len(units := {column.unit for column in found} - {""}) > 1:
         message = _("The sheets have “{name}” in different units ({units}). Choose one sheet.")
         raise Refusal(message.format(name=name, units=", ".join(sorted(units))))
-    return replace(loaded_in_turn(found, counts), key=key)
+    return replace(joined_as_loaded(found, counts), key=key)
 
 
 def joined(parts: Sequence[Imported], layouts: Sequence[Layout]) -> Imported:

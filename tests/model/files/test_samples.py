@@ -16,7 +16,7 @@ from model.calibration.sample_lists import (
     samples_from_file,
     samples_from_text,
 )
-from model.cli.questions import worded
+from model.cli.questions import question_text
 from model.document.questions import Question
 from model.document.source import Source
 from model.jobs import job_listings
@@ -199,7 +199,7 @@ def test_the_command_line_names_the_column_and_the_option(tmp_path):
     (path := tmp_path / "a.csv").write_text("Sample,Retention,DF,Area\nA,4.5,10,1200\n")
     with pytest.raises(Unsettled, match=r"--samples: .*Retention") as asked:
         with_sample_file(STANDARDS, path)
-    assert "Ignore it: --sample-column Retention=ignore" in worded(asked.value.question)
+    assert "Ignore it: --sample-column Retention=ignore" in question_text(asked.value.question)
     document, notes = with_sample_file(STANDARDS, path, ["retention=ignore"])
     start, slope = sm.OLS(AREAS, sm.add_constant(X)).fit().params
     (entry,) = inverse_with_results(Analysis(document))
