@@ -1,4 +1,4 @@
-"""Tables from files and from the clipboard, as people really save them."""
+"""The file reader: reads tables from text files, workbooks and the clipboard, however untidy."""
 
 from model.meaning.read_options import ReadOptions
 from model.reading.results import Imported

@@ -1,4 +1,4 @@
-"""Makes a table of scanned columns, and records its steps and its open questions."""
+"""Builds a table from scanned columns, recording each automatic change and each open question."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from model.meaning.read_options import ReadingQuestion, ReadOptions, Way
 from model.meaning.steps import Step
 from model.parsing.cell import CellKind, both_readings, has_comma
 from model.reading.cells import columns
-from model.reading.cells.conventions import Marks, choose_orders
+from model.reading.cells.conventions import DecimalMarks, choose_orders
 from model.reading.cells.conversions import ColumnConverter
 from model.reading.cells.scan import Scan
 from model.reading.cells.words import is_entry
@@ -35,10 +35,11 @@ _MEASURES = ColumnType.NUMBER, ColumnType.DURATION
 
 @dataclass
 class Assembly:
-    """Build one, call `table` once, then read the other fields."""
+    """Builds one table. Call `table` once; then `steps`, `questions`, `remarks` and `options` say
+    what was changed, what is left open, and how the file was read."""
 
     layout: Layout
-    marks: Marks
+    marks: DecimalMarks
     options: ReadOptions
     remarks: list[str] = field(default_factory=list)
     hidden: Ints = field(default_factory=lambda: NO_ROWS)
@@ -49,7 +50,7 @@ class Assembly:
     questions: list[ReadingQuestion] = field(default_factory=list)
 
     def line_up(self, width: int, align: str | None) -> None:
-        """Fits a header of another length to rows of `width` fields, or asks how to."""
+        """Align a header that is shorter or longer than the rows' `width`, or ask how to."""
         named = len(self.layout.names)
         self.layout = self.layout.aligned(width, align or "first")
         message = _(
@@ -75,19 +76,19 @@ class Assembly:
             names = [name.replace(min(own), "").strip(" -,()") for name in names]
         scans += [Scan.blank(len(scans[0])) for _name in names[len(scans) :]]
         names += [""] * (len(scans) - len(names))
-        places = [p for p, scan in enumerate(scans) if names[p] or not scan.is_empty]
-        check_shape(len(scans[0]), len(places))
-        has_row_names = places[0] == 0 and self._has_row_names(scans[0], names)
+        indices = [p for p, scan in enumerate(scans) if names[p] or not scan.is_empty]
+        check_shape(len(scans[0]), len(indices))
+        has_row_names = indices[0] == 0 and self._has_row_names(scans[0], names)
         if self.layout.quotes_text and any(scan.counts[CellKind.POINT] for scan in scans):
             # Where bare numbers have a decimal point, a quoted "4,6" is a list.
             scans = [scan.as_text(scan.parsed.kinds == CellKind.COMMA) for scan in scans]
-        names = _unique([names[place] for place in places])
-        converters = self._converters(scans, names, places)
+        names = _unique([names[index] for index in indices])
+        converters = self._converters(scans, names, indices)
         scans = [converter.scan for converter in converters]
         made = self._columns(converters)
         if has_row_names:
             made[0] = replace(made[0], role=Role.IDENTIFIER)
-        unnamed = [k for k, p in enumerate(places) if 0 < len(self.layout.names) <= p]
+        unnamed = [k for k, p in enumerate(indices) if 0 < len(self.layout.names) <= p]
         misfits = union(self.misfits, _shifted(scans, unnamed), self._split_rows(scans, unnamed))
         for key in unnamed:  # Stray cells beside the table must not become the default y.
             cells = made[key].current.base
@@ -101,11 +102,11 @@ class Assembly:
         return Table.loaded(made, union(*(s.ids() for s in self.steps if s.column is None)))
 
     def _converters(
-        self, scans: list[Scan], names: Sequence[str], places: Sequence[int]
+        self, scans: list[Scan], names: Sequence[str], indices: Sequence[int]
     ) -> list[ColumnConverter]:
         converters = [
             ColumnConverter(key, names[key], scans[p], self.options, self.layout, self._unit_of(p))
-            for key, p in enumerate(places)
+            for key, p in enumerate(indices)
         ]
         for converter in converters:
             converter.run()
@@ -117,14 +118,13 @@ class Assembly:
         self.questions.append(ReadingQuestion.of(message, ways, key))
 
     def _has_row_names(self, first: Scan, names: list[str]) -> bool:
-        """Whether the first column holds row names, as R marks them or as pandas' unnamed index 0,
-        1, 2 …"""
+        """Whether the first column holds row names: R's, or pandas' unnamed index 0, 1, 2 …"""
         if self.layout.has_row_names or names[0] or len(names) < 3 or not all(names[1:]):
             return self.layout.has_row_names
         return first.numbers[0] in (0, 1) and bool(np.all(np.diff(first.numbers) == 1))
 
     def _with_sections(self, made: list[Column], sections: Sections) -> tuple[list[Column], Ints]:
-        """Adds the columns that label the blocks. Also returns the rows that the user ruled out."""
+        """The columns plus the blocks' label columns, and the rows of any declined blocks."""
         labelled, count = list(sections.columns), len(made[0].current.base)
         if self.options.blocks == "batches" and any(sections.apart):
             labelled[-1] = labelled[-1]._replace(name=_("Batch"))
@@ -194,8 +194,8 @@ class Assembly:
     def _drop(self, scans: list[Scan], dropped: Ints) -> None:
         if len(dropped):
             self.hidden, self.misfits = _after(self.hidden, dropped), _after(self.misfits, dropped)
-            for place, scan in enumerate(scans):
-                scans[place] = scan.without(dropped)
+            for index, scan in enumerate(scans):
+                scans[index] = scan.without(dropped)
 
     def _drop_clutter(self, scans: list[Scan]) -> Sections:
         clutter = find_clutter(scans, self.layout) if scans else Clutter()
@@ -215,11 +215,11 @@ class Assembly:
             self.remarks.append(message.format(count=clutter.remarks))
         sections = clutter.sections
         if any(sections.apart) and not (self.options.blocks or self.options.as_written):
-            place = sections.apart.index(True)
+            index = sections.apart.index(True)
             message = _("Another block of rows, “{label}”, starts on line {line}. Does it belong?")
-            line = self.layout.data_line + sections.starts[place]
+            line = self.layout.data_line + sections.starts[index]
             self._ask(
-                message.format(label=sections.columns[-1].labels[place], line=line),
+                message.format(label=sections.columns[-1].labels[index], line=line),
                 (_("Use all blocks"), "blocks", "all"),
                 (_("Use only the first block"), "blocks", "first"),
             )
@@ -241,8 +241,8 @@ class Assembly:
         other = _("Open the second"), "header_row", line
         self._ask(_two_tables(first or self.layout.data_line, line), this, other)
 
-    def _unit_of(self, place: int) -> str:
-        cells = self.layout.units.cells[place : place + 1] if self.layout.units else []
+    def _unit_of(self, index: int) -> str:
+        cells = self.layout.units.cells[index : index + 1] if self.layout.units else []
         unit = re.sub(r"^[(\[](.*)[)\]]$", r"\1", "".join(cells)).strip()
         return unit if unit.strip("-–:0123456789") else ""
 
@@ -306,7 +306,7 @@ def _two_tables(first: int, second: int) -> str:
 
 
 def _after(rows: Ints, dropped: Ints) -> Ints:
-    """The positions that these rows have once others are dropped."""
+    """The new positions of `rows` once the rows `dropped` are removed."""
     kept = np.setdiff1d(rows, dropped)
     return kept - dropped.searchsorted(kept)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from model.parsing.cell import CellKind, has_comma
 from model.reading.cells.columns import to_cells
-from model.reading.cells.conventions import Marks, choose_orders
+from model.reading.cells.conventions import DecimalMarks, choose_orders
 from model.reading.cells.lookalikes import with_lookalikes_as_text
 from model.reading.cells.scan import Scan, scan_rows
 from model.reading.limits import check_shape
@@ -34,17 +34,18 @@ _DITTO = re.compile(rb'(?m)(?:^|\t)"(?:\t|\r?\n(?:"\r?$|[-\d.,]*\r?$))')
 class Pasted(NamedTuple):
     block: Block
     open_number: str | None = None
-    """A cell such as 1.200, if neither the other cells nor a known mark settle it."""
+    """The first cell, such as 1.200, whose value depends on an unknown decimal mark."""
     open_date: str | None = None
+    """The first cell, such as 03/04/2025, whose value depends on an unknown date order."""
 
 
 @dataclass(frozen=True)
 class PastedText:
     text: str
     tabbed: bool = False
-    """Whether it is known to be cells between tabs, even if it has only one column."""
+    """Whether the text is known to be tab-separated, even if it has only one column."""
     mark: str | None = None
-    """The decimal mark that it was written with, if that is known."""
+    """The decimal mark that the text was written with, if known."""
 
     @cached_property
     def _data(self) -> bytes:
@@ -76,8 +77,8 @@ class PastedText:
     def has_header(self, names: Sequence[str], position: int, row_count: int) -> bool | None:
         """Whether the first row is a header, if pasted at `position` into columns with these names.
 
-        None if only the user knows. A header moves every cell below it up a row, so words such as
-        “broken” are not enough.
+        None if the user must be asked. Taking a row for a header moves every cell below it up, so
+        words alone, such as “broken”, are not enough.
         """
         if not self.words_above_numbers:
             return False
@@ -91,11 +92,11 @@ class PastedText:
         return True if is_evident or not row_count else None
 
     def read(self, header: bool, decimal: str | None = None, dates: str | None = None) -> Pasted:
-        """The pasted cells. `decimal` and `dates` settle the cells that have two readings."""
+        """Parse the pasted cells. `decimal` and `dates` settle the ambiguous ones."""
         if not self._data:
             return Pasted(Block(None, (), 0))
         names = SurveyedRow(self._rows[0]).cells if header and len(self._rows) > 1 else []
-        marks = Marks(self.mark, point_is_safe=False)
+        marks = DecimalMarks(self.mark, point_is_safe=False)
         scans = self._scans(self._rows[1].line if names else 1, marks)
         count = len(scans[0])
         scans += [Scan.blank(count) for _name in names[len(scans) :]]
@@ -112,7 +113,7 @@ class PastedText:
         block = Block(titles if names else None, tuple(columns), count)
         return Pasted(block, open_number, open_date)
 
-    def _scans(self, line: int, marks: Marks) -> list[Scan]:
+    def _scans(self, line: int, marks: DecimalMarks) -> list[Scan]:
         data, start = self._data, sum(map(len, self._head[: line - 1]))
         if self.tabbed or b'"' not in data or not _DITTO.search(data):
             with suppress(UnclosedQuote):
@@ -127,7 +128,8 @@ def _first(scan: Scan, kind: CellKind) -> str | None:
 
 
 def _fallback_mark(scan: Scan, decimal: str | None) -> str | None:
-    """The grid copies 1.234 with a point whatever `decimal` is, but never writes 8.000."""
+    """`decimal`, unless the ambiguous cells may have been copied from the app's own grid, which
+    writes 1.234 with a point whatever the decimal mark, but never writes 8.000."""
     either = scan.parsed.texts[scan.parsed.kinds == CellKind.EITHER_MARK]
     foreign = any(has_comma(text) or text.endswith("0") for text in either)
     return decimal if foreign else None

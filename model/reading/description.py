@@ -1,4 +1,4 @@
-"""One line on how a table was read."""
+"""Summarises in one line how a table was read: its size, sheet, separator, decimal mark, etc."""
 
 from model.meaning.read_options import ReadOptions
 from model.support.i18n import N_, _, ngettext

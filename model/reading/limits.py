@@ -1,4 +1,4 @@
-"""How much is read at most."""
+"""The size limits on files, lines and tables, and the checks that refuse anything larger."""
 
 from model.refusal import Refusal
 from model.support.i18n import _

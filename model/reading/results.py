@@ -1,4 +1,4 @@
-"""What comes out of the reader."""
+"""The result of reading a file: the table, with a record of how it was read."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,10 +14,10 @@ MOST_LISTED = 8
 class Imported:
     table: Table
     options: ReadOptions
-    """As settled: reading again with them gives the same table."""
+    """The options as detected: reading the file again with them gives the same table."""
     summary: str
     remarks: tuple[str, ...]
-    """On what changes no value and no row, such as a skipped comment."""
+    """Messages on what changed no value and left out no row, such as a skipped comment."""
     steps: tuple[Step, ...]
     questions: tuple[ReadingQuestion, ...]
     titles: tuple[str, ...]
@@ -27,11 +27,12 @@ class Imported:
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """The remarks, and the messages of the steps that changed a value or left out a row."""
         return (*self.remarks, *(step.message for step in listed_steps(self.steps)))
 
     @property
     def needs_preview(self) -> bool:
-        """Whether a question leaves open what the numbers or the columns are."""
+        """Whether an open question could change what the numbers or the columns are."""
         first_answers = (question.answers[0].option for question in self.questions)
         return not {"keep_written", "totals", "blocks"}.issuperset(first_answers)
 

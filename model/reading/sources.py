@@ -27,9 +27,9 @@ _WORK_IT_OUT = ReadOptions()
 
 
 def read_table(path: Path, options: ReadOptions = _WORK_IT_OUT, is_map: bool = False) -> Imported:
-    """Reads a text file or a workbook. Raises `Refusal` for whatever cannot be read.
+    """Read a text file or a workbook. Raises `Refusal` for whatever cannot be read.
 
-    A plate map must have grids, however small, and need not have numbers.
+    With `is_map` the file is read as a plate map, which must have grids but needs no numbers.
     """
     _check(options)
     checkpoint(0)
@@ -67,7 +67,7 @@ def _whole(
 
 
 def read_text(text: str, options: ReadOptions = _WORK_IT_OUT, is_map: bool = False) -> Imported:
-    """A whole table that is on the clipboard."""
+    """Read a whole table from text, such as the clipboard's. `is_map` is as in `read_table`."""
     _check(options)
     data = text.encode(errors="replace")
     scanned = _scan_text(data, replace(options, encoding=None), is_map)

@@ -1,4 +1,4 @@
-"""Tables in XLSX, XLS and ODS workbooks."""
+"""Recognises XLSX, XLS and ODS workbooks, and scans the sheets that hold the table."""
 
 from model.meaning.read_options import ReadOptions
 from model.reading.assembly import Assembly

@@ -1,1 +1,1 @@
-"""What cells hold: scanned by column, then settled into numbers, dates and labels."""
+"""Turns the text of cells into numbers, dates and labels, a whole column at a time."""

@@ -29,10 +29,10 @@ def _seconds(match: re.Match[str]) -> float:
 
 
 def seconds_of(matches: Sequence[re.Match[str]]) -> Floats:
-    """Each time in seconds; 3:45 is minutes and seconds. A clock counts on past midnight.
+    """Each time in seconds, with 3:45 as minutes and seconds, and a day added after midnight.
 
-    Only the column can prove a midnight: its times rise throughout but for one drop, and they
-    either keep their pace across it or are written as a clock shows them (03:45, 3:45 AM).
+    A midnight is assumed only if the times rise throughout but for one drop, and they either keep
+    their pace across it or are written as a clock shows them (03:45, 3:45 AM).
     """
     times = np.array(list(map(_seconds, matches)))
     day = 86_400 if any(map(shows_hours, matches)) else 1440
@@ -48,7 +48,7 @@ def seconds_of(matches: Sequence[re.Match[str]]) -> Floats:
 
 
 def are_ratios(matches: Sequence[re.Match[str]]) -> bool:
-    """Whether they are dilutions such as 1:10 and 1:20, or mixtures such as 60:40 and 70:30."""
+    """Whether the cells are not times but ratios: dilutions such as 1:10, or mixtures as 60:40."""
     if any(shows_hours(m) or m["decimals"] or m["second"][0] == "0" for m in matches):
         return False
     firsts, seconds = (np.array([int(m[field]) for m in matches]) for field in ("first", "second"))

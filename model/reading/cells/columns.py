@@ -18,7 +18,8 @@ _DAY = timedelta(days=1) / MILLISECOND
 def to_cells(
     scan: Scan, mark: str | None, order: str | None, guess: bool
 ) -> tuple[Cells, datetime | None]:
-    """The cells and, for dates, their origin. A cell with two readings stays text, unless `guess`.
+    """The column's cells and, for dates, their origin. An ambiguous cell, such as 1,200 with no
+    `mark` or 03/04/2025 with no `order`, stays text unless `guess` is set.
 
     The scan's array of numbers is filled in and handed on, not copied.
     """

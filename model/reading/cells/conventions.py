@@ -1,7 +1,7 @@
 """Chooses each column's decimal mark and date order.
 
-A column's own cells decide first (70,5 settles 1,200), then the user's choice, then the other
-columns. Evidence for both ways is as good as none.
+A column's own cells decide first (70,5 shows that 1,200 is 1.2), then the user's choice, then the
+other columns. Conflicting evidence counts as none.
 """
 
 from collections.abc import Iterable, Sequence
@@ -43,18 +43,18 @@ def choose_orders(scans: Sequence[Scan], given: str | None) -> Conventions:
 
 
 @dataclass(frozen=True)
-class Marks:
-    """How the decimal mark is chosen for one table."""
+class DecimalMarks:
+    """Chooses the decimal marks of one table's columns. `given` is the user's choice, if any."""
 
     given: str | None
     point_is_safe: bool
-    """Whether 1.200 means 1.2 when nothing else says so, as it does between commas."""
+    """Whether 1.200 may be read as 1.2 without further evidence, as in a comma-separated file."""
 
     def choose(self, scans: Sequence[Scan]) -> Conventions:
         return _choose(scans, _MARKS, self.given)
 
     def likely(self, scans: Sequence[Scan]) -> str:
-        """The mark to assume for the rows that follow these."""
+        """The decimal mark to assume for the rest of the file, judging by these first rows."""
         commas = sum(scan.counts[CellKind.COMMA] for scan in scans)
         points = sum(scan.counts[CellKind.POINT] for scan in scans)
         return "," if commas > points else "." if points else self.given or "."
@@ -64,8 +64,8 @@ class Marks:
         texts = scan.parsed.texts[scan.parsed.kinds == CellKind.EITHER_MARK]
         return next((text for text in texts if has_comma(text) or not self.point_is_safe), None)
 
-    def unsure(self, scans: Sequence[Scan]) -> set[int]:
-        """The columns to scan again, since the mark assumed for them may be the wrong one."""
+    def columns_to_rescan(self, scans: Sequence[Scan]) -> set[int]:
+        """The indices of the columns that may have been scanned with the wrong decimal mark."""
         assumed = next((scan.assumed for scan in scans if scan.assumed), None)
         hiding = {p for p, scan in enumerate(scans) if scan.assumed}
         hiding -= {p for p, scan in enumerate(scans) if _shown([scan], _MARKS) == {assumed}}

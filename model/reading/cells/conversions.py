@@ -1,7 +1,7 @@
 """Converts the cells that only their column explains, such as 96 mg, 0:10:00, (0.03) or -999.
 
-A conversion that the file proves is made and recorded as a step. One that only a look suggests
-is asked about, and meanwhile the cells stay as written.
+A conversion that the file proves is made, and recorded as an undoable `Step`. A conversion that is
+only plausible raises an open question, and meanwhile the cells stay as written.
 """
 
 import math
@@ -33,14 +33,14 @@ from model.table import name_key
 from model.table.cells import union
 
 _GLANCE = 200
-"""So many texts show what a long column holds."""
+"""How many of a column's first texts are examined to tell what it holds."""
 _CODE = re.compile(r"\d+[A-Za-z]")
 _LIKE_A_LABEL = re.compile(r"\d+A|(?:1[89]|20)\d0s")
 
 
 @dataclass
 class ColumnConverter:
-    """Call `run` once, then read the fields."""
+    """Converts one column. Call `run` once, then read `scan`, `unit`, `steps` and `questions`."""
 
     key: int
     name: str
@@ -48,7 +48,7 @@ class ColumnConverter:
     options: ReadOptions
     layout: Layout
     unit: str = ""
-    """That of the row of units at first, and in the end that of the numbers."""
+    """The column's unit: at first from the row of units, and after `run` that of the numbers."""
     is_duration: bool = False
     steps: list[Step] = field(default_factory=list)
     questions: list[ReadingQuestion] = field(default_factory=list)
@@ -96,7 +96,7 @@ class ColumnConverter:
             self.steps.append(Step.of_cells(kind, message, self.key, rows, texts))
 
     def _rewrite(self, kind: StepKind, chosen: Mask, texts: Sequence[str]) -> None:
-        """Reads the chosen ones of the parsed cells from these texts."""
+        """Parse the `chosen` cells again from these texts, and record the step."""
         rows = self.scan.parsed.rows[chosen]
         self.scan = self.scan.with_texts(rows, texts)
         self._record(kind, rows, _("In “{column}”, “{text}” is read as {number}."), number=texts[0])
@@ -108,7 +108,7 @@ class ColumnConverter:
         return _("Keep as written"), "keep_written", self.name
 
     def _may_convert(self, is_proven: bool, question: str, answer: str, **fields: object) -> bool:
-        """Asks, unless the file or the user has settled it."""
+        """Whether the file or the user has settled on converting. If not, ask the user."""
         if not (settled := is_proven or self._is_among(self.options.convert)):
             converting = answer.format(**fields), "convert", self.name
             self._ask(question.format(column=self.name, **fields), self._as_written(), converting)
@@ -125,7 +125,7 @@ class ColumnConverter:
             self._record(StepKind.FOOTNOTE, rows, message, row=rows[0] + 1, count=len(rows))
 
     def _holds_time_points(self) -> bool:
-        """Initial, 3M and 1Y stay text, and count as numbers once the column serves as time."""
+        """Whether the cells are time labels such as Initial, 3M and 1Y, which must stay text."""
         texts = [text for text in set(self.scan.texts[:_GLANCE]) if not is_placeholder(text)]
         times = {text: time for text in texts if (time := read_time(text))}
         others = [text for text in texts if text not in times]
@@ -151,7 +151,7 @@ class ColumnConverter:
         return self.scan.parsed.numbers_matching(lambda text: text.endswith("-"))
 
     def _read_trailing_minus(self) -> None:
-        """A ledger has 4- among other amounts. A column of whole numbers like 20- may be bands."""
+        """Read 4- as -4, as in a ledger. Ask if most cells are like 20-, which may be age bands."""
         chosen = self._trailing_minus()
         digits = [text[:-1] for text in self.scan.parsed.texts[chosen]]
         if not digits or self.scan.is_text:
@@ -265,20 +265,20 @@ class ColumnConverter:
     def _scale(self, rows: Ints, factors: list[Fraction]) -> None:
         """Scales both readings of each cell, since the decimal mark is chosen later."""
         parsed, numbers = self.scan.parsed, self.scan.numbers
-        places = parsed.rows.searchsorted(rows)
+        indices = parsed.rows.searchsorted(rows)
         first, second = parsed.first.copy(), parsed.second.copy()
         for reading in first, second:
-            reading[places] = list(map(_scaled, reading[places].tolist(), factors))
+            reading[indices] = list(map(_scaled, reading[indices].tolist(), factors))
         self.scan = Scan(numbers, parsed._replace(first=first, second=second), self.scan.assumed)
 
     def _read_missing_labels(self, quoted_rows: Ints) -> None:
-        """Where labels are in quotes, as R writes them, a bare NA is proven to be no label."""
+        """Read a bare NA among labels as missing if the file quotes its labels; otherwise ask."""
         rows = self.scan.parsed.rows[self.scan.parsed.matching("NA".__eq__)]
         if len(rows := np.setdiff1d(rows, quoted_rows)):
             self._read_as_missing(rows, "NA", self.layout.quotes_text, "")
 
     def _read_missing_code(self) -> None:
-        """-999 is proven to be a code if it occurs again, or if a line above the header has it."""
+        """Read a code such as -999 as missing if it recurs or a title has it; otherwise ask."""
         numbers = self.scan.all_numbers()
         if code := lookalikes.missing_code(numbers):
             rows, text = np.flatnonzero(numbers == code), format_exact(code)
@@ -304,7 +304,7 @@ class ColumnConverter:
 
     def _merge_spellings(self) -> None:
         variants = spelling_variants(self.scan.texts)
-        open_ones = [variant for variant in variants if not variant.is_slip]
+        open_ones = [variant for variant in variants if not variant.is_typo]
         if variants and self._may_convert(
             not open_ones,
             _("In “{column}”, “{usual}” and “{text}” may be two groups, or one."),
@@ -343,7 +343,7 @@ def _limit_in(unit: str, text: str) -> str:
 
 
 def _may_be_labels(texts: list[str]) -> bool:
-    """10A may be a class and 1990s a decade. So may 5V be a code, if it repeats as groups do."""
+    """Whether the texts may be labels and not measures: class 10A, the 1990s, or a repeated 5V."""
     distinct = set(texts)
     lettered = all(_CODE.fullmatch(text) and text[-1].isupper() for text in distinct)
     return (lettered and len(distinct) < len(texts)) or all(map(_LIKE_A_LABEL.fullmatch, distinct))

@@ -10,18 +10,21 @@ from model.support.arrays import Texts
 from model.table.column import label_key
 
 _MOST_GROUPS = 1000
-"""A column with more holds identifiers, in which case may well count."""
+"""A column with more distinct labels holds identifiers, in which case may matter."""
 _GENOTYPE = re.compile(r"(?:([a-z])/?\1)+")
 _TOKENS = re.compile(r"[^\W\d_]+|\S")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
 class Variant(NamedTuple):
+    """A label, `text`, that differs from a commoner one only in case or spaces."""
+
     text: str
     usual: str
     """The commonest spelling."""
-    is_slip: bool
-    """Whether it occurs once beside a common spelling, or has the same words and signs."""
+    is_typo: bool
+    """Whether `text` is surely a typo: it occurs once while `usual` is common, or the two differ
+    only in spaces that split no word."""
 
 
 def spelling_variants(texts: Texts) -> list[Variant]:
@@ -37,12 +40,12 @@ def spelling_variants(texts: Texts) -> list[Variant]:
     # Among names that mostly occur once, a single spelling is nothing unusual.
     are_groups = 3 * sum(tally[group[0]] == 1 for group in groups.values()) <= len(groups) + 2
 
-    def is_slip(text: str, usual: str) -> bool:
+    def is_typo(text: str, usual: str) -> bool:
         is_rare = are_groups and tally[text] == 1 and tally[usual] > 2
         return is_rare or _TOKENS.findall(text) == _TOKENS.findall(usual)
 
     return [
-        Variant(text, usual, is_slip(text, usual))
+        Variant(text, usual, is_typo(text, usual))
         for usual, *others in groups.values()
         for text in others
         if not _is_other_unit(text, usual)
@@ -50,7 +53,7 @@ def spelling_variants(texts: Texts) -> list[Variant]:
 
 
 def _key(text: str) -> tuple[str, ...]:
-    """What the spellings of one label share. It keeps Aa from aa, and “1 12” from “11 2”."""
+    """The key that a label's spellings share. Genotypes Aa and aa differ, as do “1 12”, “11 2”."""
     key = label_key(text)
     return (
         (text.replace(" ", ""),) if _GENOTYPE.fullmatch(key) else (key, *re.findall(r"\d+", text))
@@ -58,7 +61,7 @@ def _key(text: str) -> tuple[str, ...]:
 
 
 def _is_other_unit(text: str, usual: str) -> bool:
-    """Whether case makes another unit of it, as in 5 mM and 5 mm, or mW and MW."""
+    """Whether the two spellings name different units, as 5 mM and 5 mm or mW and MW do."""
     pairs = zip(_LETTERS.findall(text), _LETTERS.findall(usual), strict=False)
     return any(
         len(one) > 1

@@ -1,4 +1,4 @@
-"""Cells that parse as numbers or dates, although their column may show them to be other things."""
+"""Finds cells that parse as numbers or dates, but that their column shows to mean another thing."""
 
 import re
 from collections import Counter
@@ -50,7 +50,8 @@ def _days_of_months(scan: Scan) -> Mask:
 
 
 def in_own_notation(scan: Scan) -> Mask:
-    """The parsed numbers that would be other labels once reformatted: 0124, 10%, 1.10 by 1.1."""
+    """A mask of the parsed numbers whose spelling would matter in a label: 0124, 10%, or 1.10 in a
+    column that also has 1.1."""
     cells = scan.parsed.where(scan.parsed.are_numbers)
     values = dict(zip(cells.texts.tolist(), cells.first.tolist(), strict=True))
     spellings = Counter(values.values())
@@ -65,7 +66,7 @@ def in_own_notation(scan: Scan) -> Mask:
 
 
 def missing_code(numbers: Floats) -> float | None:
-    """A number such as -999 or -99.99 that lies apart from all the others."""
+    """The column's missing-value code: a -999 or -99.99 that lies apart from all other numbers."""
     lowest = float(np.fmin.reduce(numbers, initial=0))
     if not _MISSING_CODE.fullmatch(format_exact(lowest)):
         return None
@@ -76,10 +77,11 @@ def missing_code(numbers: Floats) -> float | None:
 
 
 def century_earlier(scan: Scan) -> tuple[Mask, Scan, bool] | None:
-    """Two-digit years that the parser puts in the 2000s, but that may belong to the 1900s.
+    """Find two-digit years that the parser put in the 2000s, but that may belong to the 1900s.
 
-    Returns those parsed cells, the scan with them moved, and whether the column proves it: they
-    adjoin its other years, and all then run in order.
+    Returns a mask of those parsed cells, the scan with them moved back a century, and whether the
+    column proves the move: they then adjoin its other years, and all run in order. None if there
+    are no such years.
     """
     parsed = scan.parsed
     dated = parsed.kinds >= CellKind.DATE

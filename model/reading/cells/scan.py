@@ -1,4 +1,8 @@
-"""A column whose cells are parsed, before the decimal mark and date order are chosen."""
+"""A scan is a column whose cells are parsed, before its decimal mark and date order are chosen.
+
+Plain numbers, such as 12, are converted in bulk. All other cells go through the cell parser, which
+keeps their text and, where they are ambiguous, both of their possible values.
+"""
 
 from __future__ import annotations
 
@@ -39,8 +43,9 @@ class Parsed(NamedTuple):
     kinds: NDArray[np.int8]
     texts: Texts
     first: Floats
-    """Dates are milliseconds from `EPOCH`."""
+    """The value: with a decimal point or the day first, if ambiguous. Dates are ms from `EPOCH`."""
     second: Floats
+    """The other value of an ambiguous cell: with a decimal comma, or the month first."""
 
     def where(self, chosen: Mask | Ints) -> Parsed:
         rows, kinds, texts, first, second = self
@@ -51,18 +56,18 @@ class Parsed(NamedTuple):
         return (self.kinds >= CellKind.NUMBER) & (self.kinds < CellKind.DATE)
 
     def matching(self, test: Callable[[str], object]) -> Mask:
-        """Which cells are texts that pass `test`."""
+        """A mask of the text cells that pass `test`."""
         return self._passing(self.kinds == CellKind.TEXT, test)
 
     def numbers_matching(self, test: Callable[[str], object]) -> Mask:
-        """Which cells are numbers whose written form passes `test`."""
+        """A mask of the numeric cells whose written form passes `test`."""
         return self._passing(self.are_numbers, test)
 
     def _passing(self, found: Mask, test: Callable[[str], object]) -> Mask:
-        places = np.flatnonzero(found)
+        indices = np.flatnonzero(found)
         # In steps, between which other threads get their turn.
-        for start in range(0, len(places), _STEP):
-            step = places[start : start + _STEP]
+        for start in range(0, len(indices), _STEP):
+            step = indices[start : start + _STEP]
             texts = self.texts[step].tolist()
             passing = set(filter(test, set(texts)))
             found[step] = list(map(passing.__contains__, texts)) if passing else False
@@ -80,7 +85,7 @@ class Scan:
     """The plain numbers; NaN for cells that are blank or in `parsed`."""
     parsed: Parsed = field(default=_NOTHING)
     assumed: str | None = None
-    """The decimal mark that the plain numbers were read with, if any may hold one."""
+    """The decimal mark that the plain numbers were read with; None if they cannot hold one."""
 
     @classmethod
     def blank(cls, count: int) -> Scan:
@@ -91,7 +96,7 @@ class Scan:
 
     @cached_property
     def counts(self) -> list[int]:
-        """How many cells there are of each kind but blank."""
+        """The number of cells of each `CellKind`, by its value. Blanks are not counted."""
         counts: list[int] = np.bincount(self.parsed.kinds, minlength=len(CellKind)).tolist()
         counts[CellKind.NUMBER] += len(self) - int(np.count_nonzero(np.isnan(self.numbers)))
         return counts
@@ -109,13 +114,13 @@ class Scan:
         return not any(self.counts)
 
     @property
-    def has_few_values(self) -> bool:
+    def is_mostly_text(self) -> bool:
         return self.counts[CellKind.TEXT] > self.number_count + self.date_count
 
     @cached_property
     def is_text(self) -> bool:
         """Whether the column holds labels, by the same rule as `Column.is_text`."""
-        if not self.has_few_values:
+        if not self.is_mostly_text:
             return False
         values = self.number_count + self.date_count
         if count_names(self.texts, values) <= values:
@@ -129,18 +134,20 @@ class Scan:
         return texts
 
     def holding(self, least: CellKind) -> Mask:
-        """The rows whose cell is of kind `least` or a later one."""
+        """A mask of the rows whose `CellKind` is at least `least`. TEXT gives every filled cell,
+        and NUMBER the numbers and dates."""
         rows = ~np.isnan(self.numbers)
         rows[self.parsed.rows[self.parsed.kinds >= least]] = True
         return rows
 
     def text_at(self, row: int) -> str:
-        place = int(self.parsed.rows.searchsorted(row))
-        found = place < len(self.parsed.rows) and self.parsed.rows[place] == row
-        return str(self.parsed.texts[place]) if found else ""
+        """The text of a parsed cell; empty for a blank cell or a plain number."""
+        index = int(self.parsed.rows.searchsorted(row))
+        found = index < len(self.parsed.rows) and self.parsed.rows[index] == row
+        return str(self.parsed.texts[index]) if found else ""
 
     def cell_at(self, row: int) -> str:
-        """The cell's text, also if it is a plain number."""
+        """The text of any cell, including a plain number."""
         number = self.numbers[row]
         return self.text_at(row) if np.isnan(number) else format_exact(number)
 
@@ -152,7 +159,7 @@ class Scan:
         return list(texts)
 
     def all_numbers(self) -> Floats:
-        """The plain numbers and the parsed ones. Of two readings, that with a decimal point."""
+        """Each row's number, plain or parsed. An ambiguous one is read with a decimal point."""
         if not (parsed := self.parsed.are_numbers).any():
             return self.numbers
         numbers = self.numbers.copy()
@@ -198,9 +205,9 @@ def parse(rows: Ints, texts: Sequence[str]) -> Parsed:
     """Parses the texts of these rows, each distinct text once. Blank cells are dropped."""
     if not texts:
         return _NOTHING
-    places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
-    codes = np.fromiter(map(places.__getitem__, texts), np.intp, len(texts))
-    cleaned = np.array(list(places), object)
+    indices = {text: index for index, text in enumerate(dict.fromkeys(texts))}
+    codes = np.fromiter(map(indices.__getitem__, texts), np.intp, len(texts))
+    cleaned = np.array(list(indices), object)
     kinds, first, second = read_timestamps(cleaned, EPOCH)
     others = np.flatnonzero(np.isnan(first))
     if len(others):

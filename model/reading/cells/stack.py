@@ -41,7 +41,7 @@ def stack(batches: Iterable[list[Scan]], expected_rows: int = 0) -> list[Scan]:
         size = len(batch[0])
         check_shape(count + size, max(len(batch), len(columns)) - 1)
         columns += [_GrowingColumn(expected_rows, count) for _part in batch[len(columns) :]]
-        for place, column in enumerate(columns):
-            column.write(count, batch[place] if place < len(batch) else Scan.blank(size))
+        for index, column in enumerate(columns):
+            column.write(count, batch[index] if index < len(batch) else Scan.blank(size))
         count += size
     return [column.finish(count) for column in columns]

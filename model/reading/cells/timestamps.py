@@ -1,6 +1,6 @@
-"""Reads many dates at once, as the cell parser would read each.
+"""Parses many dates at once with numpy, giving the same results as the cell parser.
 
-Dates that differ only in their digits have their fields in the same places, so one match
+Dates that differ only in their digits have their fields at the same offsets, so one regex match
 serves them all.
 """
 
@@ -20,35 +20,38 @@ _ZEROED = bytes.maketrans(b"123456789", b"000000000")
 
 
 def read_timestamps(texts: Texts, epoch: datetime) -> tuple[NDArray[np.int8], Floats, Floats]:
-    """Each date's kind and two readings in milliseconds; NaN if left to the cell parser."""
+    """Each text's `CellKind`, and its day-first and month-first values in ms from `epoch`.
+
+    An unambiguous date has only the first value. That is NaN for a text left to the cell parser.
+    """
     kinds = np.full(len(texts), CellKind.DATE, np.int8)
     first, second = np.full(len(texts), np.nan), np.full(len(texts), np.nan)
     if not any(map(date_fields, texts[:: len(texts) // 20 + 1])):
         return kinds, first, second
     alike = defaultdict(list)
-    for place, text in enumerate(texts.tolist()):
-        alike[text.encode(errors="replace").translate(_ZEROED)].append(place)
-    for shape, places in alike.items():
-        tidy = len(places) >= FEWEST_ALIKE and shape.isascii() and shape == shape.strip()
+    for index, text in enumerate(texts.tolist()):
+        alike[text.encode(errors="replace").translate(_ZEROED)].append(index)
+    for shape, indices in alike.items():
+        tidy = len(indices) >= FEWEST_ALIKE and shape.isascii() and shape == shape.strip()
         found = date_fields(shape.decode()) if tidy else None
         if found is None or len(found[0]["second"] or "") > len("00.000000"):
             continue
         match, either_order = found
-        fields = _Fields(texts[places], match, epoch)
+        fields = _Fields(texts[indices], match, epoch)
         day = fields.number("day")
         month = fields.number("month") + month_number(match["month"])  # One of them is 0.
         one = fields.moments(day, month)
         other = fields.moments(month, day) if either_order else one
         differing = (np.isnan(one), np.isnan(other), one != other)
         ways = (CellKind.MONTH_FIRST, CellKind.DAY_FIRST, CellKind.EITHER_ORDER)
-        kinds[places] = np.select(differing, ways, CellKind.DATE)
-        first[places] = np.where(np.isnan(one), other, one)
-        second[places] = np.where(kinds[places] == CellKind.EITHER_ORDER, other, np.nan)
+        kinds[indices] = np.select(differing, ways, CellKind.DATE)
+        first[indices] = np.where(np.isnan(one), other, one)
+        second[indices] = np.where(kinds[indices] == CellKind.EITHER_ORDER, other, np.nan)
     return kinds, first, second
 
 
 class _Fields:
-    """The parts of texts of one shape."""
+    """The fields (year, month …) of date texts that differ only in their digits."""
 
     def __init__(self, texts: Texts, match: re.Match[str], epoch: datetime) -> None:
         characters = np.frombuffer("".join(texts.tolist()).encode(), np.uint8)
@@ -58,9 +61,9 @@ class _Fields:
     def number(self, field: str) -> Ints:
         """The field's digits as a whole number; 0 if it has none."""
         number = np.zeros(len(self._digits), np.intp)
-        for place in range(*self._match.span(field)):
-            if self._match.string[place] == "0":
-                number = 10 * number + self._digits[:, place]
+        for index in range(*self._match.span(field)):
+            if self._match.string[index] == "0":
+                number = 10 * number + self._digits[:, index]
         return number
 
     def moments(self, day: Ints, month: Ints) -> Floats:

@@ -1,4 +1,4 @@
-"""Units of measurement, as far as they differ by an exact factor."""
+"""Recognises units of measurement, and the exact factors that convert them, as mg to g."""
 
 import re
 from fractions import Fraction

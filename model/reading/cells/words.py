@@ -1,4 +1,4 @@
-"""The forms that a cell can have: a comment, a unit, a measure, or a mean with its spread."""
+"""Patterns for the text in a cell: a comment, a unit, a number with a unit, or a mean ± spread."""
 
 import re
 
@@ -13,8 +13,8 @@ def _any_of(pattern: str) -> re.Pattern[str]:
 COMMENT = _any_of(rf"(?!(?:{ERROR})$)(?:#(?! of )|//|```)")
 REMARK = _any_of(rf"{COMMENT.pattern}|[%!](?:\s|$)")
 """A comment among the rows, where % and ! cannot start a column name such as “% yield”."""
-FIGURES = re.compile(r"[-−(]?\d[^a-zA-Z]*|.*\d\.\d+ ?(?:\(.*\)|[^\W\d]{1,3})")
-"""A result that holds digits but is no number: 94.8 / 95.3, 94.8 (retest), 0:10:00."""
+IRREGULAR_RESULT = re.compile(r"[-−(]?\d[^a-zA-Z]*|.*\d\.\d+ ?(?:\(.*\)|[^\W\d]{1,3})")
+"""A result that holds digits but is not one number: 94.8 / 95.3, 94.8 (retest), 0:10:00."""
 GUARDED = re.compile(r"'\s*[-=+@]")
 """The apostrophe that keeps a spreadsheet from running an exported -5 °C as a formula."""
 
@@ -67,6 +67,6 @@ def without_spread(text: str) -> str | None:
 
 
 def is_entry(text: str) -> bool:
-    """Whether a text is at home in a row of results, as opposed to a name or a remark."""
-    tests = is_placeholder, FIGURES.fullmatch, without_unit, without_spread, read_time
+    """Whether a text may stand for a result, as n.d., 96 mg or 3M may, and is no name or remark."""
+    tests = is_placeholder, IRREGULAR_RESULT.fullmatch, without_unit, without_spread, read_time
     return any(test(text) for test in tests)

@@ -1,1 +1,1 @@
-"""A plate reader's grids, as a table with a row for each well."""
+"""Reads the grids of a microplate as a table with a row for each well."""

@@ -20,16 +20,16 @@ class PlateGrid(NamedTuple):
     title: str
     cells: dict[Well, str]
     is_evident: bool
-    """Whether it can only be a plate, and no ordinary table with rows A, B and columns 1, 2."""
+    """Whether the grid can only be a plate, and not a table with rows A, B and columns 1, 2."""
 
 
 class _Heading(NamedTuple):
-    """A run of column numbers."""
+    """The run of column numbers across the top of a grid."""
 
     line: int
-    places: range
+    indices: range
     first: int
-    """The plate's column in the first place, counted from 0."""
+    """The plate column that the run starts with, counted from 0."""
 
 
 def find_grids(rows: Sequence[Row]) -> list[PlateGrid]:
@@ -41,15 +41,15 @@ class _Page:
     def __init__(self, rows: Sequence[Row]) -> None:
         self.lines = {line: [cell.strip() for cell in cells] for line, cells in rows}
         self._taken: set[tuple[int, int]] = set()
-        """The line and place of each cell of the grids so far, which is no title or heading."""
+        """The line and column of each cell of the grids so far, which is no title or heading."""
 
-    def _cell(self, line: int, place: int) -> str:
+    def _cell(self, line: int, index: int) -> str:
         cells = self.lines.get(line, ())
-        return cells[place] if 0 <= place < len(cells) else ""
+        return cells[index] if 0 <= index < len(cells) else ""
 
-    def _row_of(self, line: int, place: int) -> int:
+    def _row_of(self, line: int, index: int) -> int:
         """The plate's row whose letter the cell holds, or -1."""
-        letter = self._cell(line, place).upper()
+        letter = self._cell(line, index).upper()
         return ROW_LETTERS.find(letter) if len(letter) == 1 else -1
 
     def headings(self, line: int) -> Iterator[_Heading]:
@@ -69,7 +69,7 @@ class _Page:
 
     def _lettered_lines(self, heading: _Heading) -> dict[int, list[int]]:
         """The lines of each row of the plate. Gen5 gives a row one line for each quantity."""
-        side, right = heading.places.start - 1, heading.places.stop
+        side, right = heading.indices.start - 1, heading.indices.stop
         found: dict[int, list[int]] = {}
         line, row = heading.line + 1, -1
         while True:
@@ -82,69 +82,72 @@ class _Page:
             found.setdefault(row, []).append(line)
             line += 1
 
-    def _label(self, line: int, place: int) -> str:
+    def _label(self, line: int, index: int) -> str:
         """The title to the right of a row, as opposed to the letter of a neighbouring grid."""
-        return label if len(label := self._cell(line, place)) > 1 else ""
+        return label if len(label := self._cell(line, index)) > 1 else ""
 
     def _unlettered_lines(self, heading: _Heading) -> dict[int, list[int]]:
-        """SoftMax Pro writes no letters, and a temperature where they would stand."""
-        height = {width: height for height, width in PLATE_SHAPES}.get(len(heading.places), 0)
+        """The line of each plate row in SoftMax Pro's format, which has no row letters."""
+        height = {width: height for height, width in PLATE_SHAPES}.get(len(heading.indices), 0)
         names_plate = starts_with(self._cell(heading.line - 1, 0), "plate")
         if not (names_plate and any(says(c, "temperature") for c in self.lines[heading.line][:2])):
             return {}
         return {row: [heading.line + 1 + row] for row in range(height)}
 
     def grids(self, heading: _Heading) -> Iterator[PlateGrid]:
-        places, lettered = heading.places, self._lettered_lines(heading)
+        indices, lettered = heading.indices, self._lettered_lines(heading)
         if not (lines := lettered or self._unlettered_lines(heading)):
             return
         title = self._title(heading) if lettered else self._cell(heading.line - 1, 1)
         last = max(map(max, lines.values()))
         is_evident = not lettered or self._is_evident(heading, len(lines), last)
         # Numbers that differ from row to row, such as means, are no titles.
-        labels = {self._label(own[0], places.stop) for own in lines.values()} - {""}
+        labels = {self._label(own[0], indices.stop) for own in lines.values()} - {""}
         is_layered = any(len(own) > 1 for own in lines.values())
         title = labels.pop() if len(labels) == 1 else title
         layers: dict[tuple[str, int], dict[Well, str]] = {}
         for row, own in lines.items():
-            names = [self._label(line, places.stop) if is_layered else "" for line in own]
+            names = [self._label(line, indices.stop) if is_layered else "" for line in own]
             for depth, (line, name) in enumerate(zip(own, names, strict=True)):
                 cells = layers.setdefault((name, names[:depth].count(name)), {})
-                for column, place in enumerate(places, heading.first):
-                    cells[Well(row, column)] = self._cell(line, place)
+                for column, index in enumerate(indices, heading.first):
+                    cells[Well(row, column)] = self._cell(line, index)
         for line in range(heading.line, last + 1):
-            self._taken.update((line, place) for place in range(places.start - 1, places.stop + 1))
+            self._taken.update(
+                (line, index) for index in range(indices.start - 1, indices.stop + 1)
+            )
         for (name, _repeat), cells in layers.items():
             yield PlateGrid(name or title, cells, is_evident)
 
     def _title(self, heading: _Heading) -> str:
-        """The corner, or else a cell that stands alone above the grid and is no setting."""
-        side = heading.places.start - 1
+        """The grid's title: its corner cell, or else a lone cell above it that is not a setting."""
+        side = heading.indices.start - 1
         corner = self._cell(heading.line, side)
         if any(map(str.isalnum, corner)) and corner != "1" and not is_just(corner, "plate_corner"):
             return corner
         for line in range(heading.line - 1, heading.line - 1 - _TITLE_REACH, -1):
             if (line, side) in self._taken:
                 break
-            span = range(side - 1 if side == 1 else side, heading.places.stop)
-            if cells := [cell for place in span if (cell := self._cell(line, place))]:
+            span = range(side - 1 if side == 1 else side, heading.indices.stop)
+            if cells := [cell for index in span if (cell := self._cell(line, index))]:
                 return cells[0] if len(cells) == 1 and not _SETTING.search(cells[0]) else ""
         return ""
 
     def _is_evident(self, heading: _Heading, height: int, last: int) -> bool:
-        """A whole plate is evident. Part of one needs a whole side, and a word that says so."""
-        places = heading.places
-        corner = self._cell(heading.line, places.start - 1)
+        """Whether the grid can only be a plate. A full plate always is. A partial one needs a full
+        row or column, and a word such as Plate or Absorbance above it."""
+        indices = heading.indices
+        corner = self._cell(heading.line, indices.start - 1)
         if corner == _TECAN_CORNER:
             return True
-        goes_on = any(FIGURE.match(self._cell(last + 1, place)) for place in places[1:])
-        after, next_after = (self._cell(heading.line, places.stop + step) for step in (0, 1))
+        goes_on = any(FIGURE.match(self._cell(last + 1, index)) for index in indices[1:])
+        after, next_after = (self._cell(heading.line, indices.stop + step) for step in (0, 1))
         is_wider = after and next_after not in _COLUMN_NUMBERS  # By a named column, not a grid.
         if is_wider or (goes_on and not any(self.headings(last + 1))):
             return False
-        if (height, len(places)) in PLATE_SHAPES:
+        if (height, len(indices)) in PLATE_SHAPES:
             return True
-        has_side = any(height == rows or len(places) == columns for rows, columns in PLATE_SHAPES)
+        has_side = any(height == rows or len(indices) == columns for rows, columns in PLATE_SHAPES)
         above = takewhile(lambda item: item[0] <= heading.line, self.lines.items())
         words = (cell for _line, cells in above for cell in cells)
         return has_side and any(

@@ -9,7 +9,7 @@ from model.meaning.plates import Well
 from model.meaning.read_options import ReadOptions
 from model.meaning.vocabulary import is_just
 from model.reading.assembly import Assembly
-from model.reading.cells.conventions import Marks
+from model.reading.cells.conventions import DecimalMarks
 from model.reading.cells.scan import Scan, scan_rows
 from model.reading.limits import check_shape
 from model.reading.plates.grids import PlateGrid, find_grids
@@ -26,7 +26,7 @@ _SEPARATORS = "\t", ";", ",", SPACES
 
 @dataclass
 class _PlateAssembly(Assembly):
-    """Every row is a well, so none is taken for a heading, a comment or a total."""
+    """Builds a table of wells, in which no row is taken for a heading, a comment or a total."""
 
     wells: Sequence[Well] = field(default_factory=list)
 
@@ -38,6 +38,7 @@ class _PlateAssembly(Assembly):
 
 
 def may_be_plate(options: ReadOptions) -> bool:
+    """Whether to look for plate grids, which a chosen header row or `as_written` rules out."""
     return options.header_row is None and not options.as_written
 
 
@@ -48,7 +49,7 @@ def has_plate(grids: Iterable[PlateGrid]) -> bool:
 def scan_plate_text(
     data: bytes, options: ReadOptions, is_map: bool = False
 ) -> tuple[Assembly, list[Scan]] | None:
-    """The plate in a text in UTF-8, if it has one. In a map, any grid is a plate's."""
+    """Scan the plate in a UTF-8 text; None if it has none. With `is_map`, any grid counts."""
     data = with_line_feeds(data)
     head = head_of(data)
     present = (each for each in _SEPARATORS if any(each.encode() in line for line in head))
@@ -58,14 +59,14 @@ def scan_plate_text(
             grids = find_grids(split_head(data.splitlines(keepends=True), separator))
             if separator == SPACES and _has_gaps(grids):
                 return None
-            marks = Marks(options.decimal, point_is_safe=separator not in (";", "\t"))
+            marks = DecimalMarks(options.decimal, point_is_safe=separator not in (";", "\t"))
             settled = replace(options, sheet=None, separator=separator)
             return scan_grids(grids, marks, settled, is_map)
     return None
 
 
 def _has_gaps(grids: Iterable[PlateGrid]) -> bool:
-    """Between spaces, an empty well would shift the readings after it to other wells."""
+    """Whether a well is empty, which in space-separated text shifts the readings after it."""
     return not all(all(grid.cells.values()) for grid in grids)
 
 
@@ -79,7 +80,7 @@ def _title(grid: PlateGrid, is_map: bool) -> str:
 
 
 def scan_grids(
-    grids: Sequence[PlateGrid], marks: Marks, options: ReadOptions, is_map: bool
+    grids: Sequence[PlateGrid], marks: DecimalMarks, options: ReadOptions, is_map: bool
 ) -> tuple[Assembly, list[Scan]] | None:
     """Scan the plate's grids as a table with a row for each well; None if every well is empty."""
     if not (grids := [grid for grid in grids if any(grid.cells.values())]):

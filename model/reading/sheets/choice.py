@@ -6,7 +6,7 @@ from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
 from model.reading.sheets.books import Book
 from model.reading.sheets.grid import NO_VALUE, Grid
-from model.reading.sheets.siblings import place_of
+from model.reading.sheets.siblings import repeat_and_condition
 from model.reading.sheets.table import head_of
 from model.reading.structure.layout import Layout, Survey
 from model.reading.structure.lines import sample
@@ -25,10 +25,11 @@ def hidden_sheets(book: Book) -> set[str]:
 
 
 def sibling_grids(book: Book, chosen: str, layout: Layout) -> list[Grid]:
-    """The sheets with the same header for further repeats or conditions; none if two are alike."""
-    if (own := place_of(chosen, layout)) is None:
+    """The other visible sheets that have the chosen one's header, for other batches or storage
+    conditions. Empty if two sheets are for the same batch and condition."""
+    if (own := repeat_and_condition(chosen, layout)) is None:
         return []
-    grids, places, passed = [], [own], {chosen, *hidden_sheets(book)}
+    grids, labels, passed = [], [own], {chosen, *hidden_sheets(book)}
     for name in (name for name in sheet_names(book) if name not in passed):
         checkpoint(0)
         grid = Grid(book.sheet(name))
@@ -37,10 +38,10 @@ def sibling_grids(book: Book, chosen: str, layout: Layout) -> list[Grid]:
             continue
         other = survey.layout()
         names = ([*filter(None, map(name_key, each.names))] for each in (layout, other))
-        if operator.eq(*names) and (place := place_of(name, other)):
+        if operator.eq(*names) and (label := repeat_and_condition(name, other)):
             grids.append(grid)
-            places.append(place)
-    return grids if len(set(places)) == len(places) else []
+            labels.append(label)
+    return grids if len(set(labels)) == len(labels) else []
 
 
 def chosen_grid(book: Book, wanted: str | None) -> Grid:

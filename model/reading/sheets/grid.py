@@ -11,7 +11,7 @@ import numpy as np
 
 from model.reading.cells import words
 from model.reading.limits import check_shape
-from model.reading.sheets.markup import CellSet, MarkedSheet, Merge, Place
+from model.reading.sheets.markup import CellAddress, CellSet, MarkedSheet, Merge
 from model.reading.sheets.number_formats import is_percentage
 from model.support.arrays import Mask
 from model.support.formatting import format_exact
@@ -31,7 +31,7 @@ class Batch(NamedTuple):
 
 
 class Grid:
-    """Rows count from the top of the sheet, and places in a row from the column `left`."""
+    """A sheet's cells. Rows count from the top of the sheet, and columns from the column `left`."""
 
     def __init__(self, sheet: MarkedSheet) -> None:
         self._values, self.markup = values, markup = sheet
@@ -52,15 +52,15 @@ class Grid:
 
     def _merges_within(self) -> Iterator[Merge]:
         for rows, columns in self.markup.merges:
-            places = range(columns.start - self.left, min(columns.stop - self.left, self.width))
-            if rows and places and places.start >= 0 and rows.start < self.height:
-                yield Merge(range(rows.start, min(rows.stop, self.height)), places)
+            indices = range(columns.start - self.left, min(columns.stop - self.left, self.width))
+            if rows and indices and indices.start >= 0 and rows.start < self.height:
+                yield Merge(range(rows.start, min(rows.stop, self.height)), indices)
 
-    def address(self, row: int, place: int) -> Place:
-        return Place(row, self.left + place)
+    def address(self, row: int, index: int) -> CellAddress:
+        return CellAddress(row, self.left + index)
 
     def batches(self, first_row: int = 0) -> Iterator[Batch]:
-        """Merged cells are filled downwards, if they start in `first_row` or later."""
+        """The rows from `first_row` on, in batches. Merged cells starting there are filled down."""
         rows = islice(self._rows(), first_row, self.height)
         waiting = [m for m in reversed(self.merges) if m.rows.start >= first_row]
         filling: list[tuple[Merge, object]] = []
@@ -91,21 +91,21 @@ class Grid:
 
     def _show_as_seen(self, batch: Batch) -> None:
         for code, marks in self.markup.percentages.items():
-            for cells, place in self._marked(batch, marks):
-                number = cells[place]
+            for cells, index in self._marked(batch, marks):
+                number = cells[index]
                 if (type(number) is float or type(number) is int) and is_percentage(code, number):
                     # A spreadsheet's fifteen digits: the product alone makes 94.79999999999998.
-                    cells[place] = float(f"{100 * number:.15g}")
+                    cells[index] = float(f"{100 * number:.15g}")
         for text, marks in (*self.markup.errors.items(), (NO_VALUE, self.markup.uncalculated)):
-            for cells, place in self._marked(batch, marks):
-                cells[place] = text
+            for cells, index in self._marked(batch, marks):
+                cells[index] = text
 
     def _marked(self, batch: Batch, marks: CellSet) -> Iterator[tuple[list[object], int]]:
         start, stop = batch.start, batch.start + len(batch.rows)
         for column, rows in marks.items():
-            if 0 <= (place := column - self.left) < self.width:
+            if 0 <= (index := column - self.left) < self.width:
                 for row in rows[bisect_left(rows, start) : bisect_left(rows, stop)]:
-                    yield batch.rows[row - start], place
+                    yield batch.rows[row - start], index
 
 
 def _mask(ranges: list[range], count: int) -> Mask:
@@ -116,15 +116,15 @@ def _mask(ranges: list[range], count: int) -> Mask:
 
 
 def _fill_down(batch: Batch, merged: list[tuple[Merge, object]]) -> None:
-    """A row that holds nothing else, or only units, is no row of data and stays as it is."""
+    """Copy merged values down, except into rows that hold nothing else or only units."""
     start, filled = batch.start, []
-    for (rows, places), cell in merged:
+    for (rows, indices), cell in merged:
         for cells in batch.rows[max(rows.start + 1 - start, 0) : rows.stop - start]:
-            cells[places.start : places.stop] = [""] * len(places)
+            cells[indices.start : indices.stop] = [""] * len(indices)
             if not all(isinstance(c, str) and (not c or words.is_unit(c)) for c in cells):
-                filled.append((cells, places.start, cell))
-    for cells, place, cell in filled:
-        cells[place] = cell
+                filled.append((cells, indices.start, cell))
+    for cells, index, cell in filled:
+        cells[index] = cell
 
 
 def cell_text(cell: object) -> str:
@@ -147,7 +147,7 @@ def cell_text(cell: object) -> str:
 
 
 def past_midnight(cell: object) -> object:
-    """Among times of day, 25:00 arrives as one o'clock on 1 January 1900."""
+    """The duration that a date in 1900 stands for: among times, 25:00 is stored as such a date."""
     if not isinstance(cell, date) or cell.year != 1900:
         return cell
     moment = cell if isinstance(cell, datetime) else datetime.combine(cell, time())

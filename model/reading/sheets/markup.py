@@ -1,4 +1,7 @@
-"""What decides how a sheet looks, apart from its values. Rows and columns count from 0."""
+"""A sheet's markup: what decides how it looks, besides its values. Rows and columns count from 0.
+
+A *stray* is a filled cell far below or to the right of all others, which is not read.
+"""
 
 from __future__ import annotations
 
@@ -18,10 +21,10 @@ FAR_ROWS, FAR_COLUMNS = 1000, 100
 _MOST_STRAYS = 20
 
 CellSet = dict[int, list[int]]
-"""For each column, some of its rows in ascending order."""
+"""A set of cells: maps each column to its rows, in ascending order."""
 
 
-class Place(NamedTuple):
+class CellAddress(NamedTuple):
     row: int
     column: int
 
@@ -44,13 +47,13 @@ class Markup:
     hidden_columns: list[range] = field(default_factory=list)
     merges: list[Merge] = field(default_factory=list)
     percentages: dict[str, CellSet] = field(default_factory=_cell_sets)
-    """By number format, the cells that may show a hundred times their number."""
+    """By number format, the cells that may be shown as percentages."""
     errors: dict[str, CellSet] = field(default_factory=_cell_sets)
     """By their text, such as #DIV/0!, the errors that calamine takes for zero or for nothing."""
     uncalculated: CellSet = field(default_factory=lambda: defaultdict(list))
     """The formulas that have no stored value."""
-    strays: list[Place] = field(default_factory=list)
-    end: Place | None = None
+    strays: list[CellAddress] = field(default_factory=list)
+    end: CellAddress | None = None
     """The last row and column without the strays, if there are any."""
 
     def find_strays(self, rows: Ints, columns: Ints) -> Mask:
@@ -62,8 +65,8 @@ class Markup:
         # calamine makes room for the whole rectangle, so this cannot wait until it is loaded.
         check_shape(int(np.ptp(near_rows)) + 1, int(np.ptp(near_columns)) + 1)
         if far.any():
-            self.strays = list(map(Place, rows[far].tolist(), columns[far].tolist()))
-            self.end = Place(int(near_rows.max()), int(near_columns.max()))
+            self.strays = list(map(CellAddress, rows[far].tolist(), columns[far].tolist()))
+            self.end = CellAddress(int(near_rows.max()), int(near_columns.max()))
         return far
 
 
@@ -72,9 +75,9 @@ class MarkedSheet(NamedTuple):
     markup: Markup
 
 
-def _last_near(places: Ints, far: int) -> int:
-    most = min(_MOST_STRAYS, (len(places) - 1) // 2)
-    last = np.sort(places)[-most - 1 :]
+def _last_near(indices: Ints, far: int) -> int:
+    most = min(_MOST_STRAYS, (len(indices) - 1) // 2)
+    last = np.sort(indices)[-most - 1 :]
     gaps = np.flatnonzero(np.diff(last) > far)
     return int(last[gaps[0] if len(gaps) else -1])
 

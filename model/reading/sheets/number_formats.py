@@ -15,14 +15,14 @@ _DIGIT = re.compile(r"[0#?]|general", re.IGNORECASE)
 
 
 def has_percentage(code: str) -> bool:
-    """0.0% has; 0.0"%" and 0.0\\% only write the sign."""
+    """Whether the format `code` multiplies by 100, as 0.0% does. A quoted or escaped % does not."""
     return any(scales for _compare, _bound, scales in _sections(code))
 
 
 def is_percentage(code: str, number: float) -> bool:
-    """Whether `code`, which has a percentage, shows this number as one.
+    """Whether the format `code`, which has a percentage section, shows this number as a percentage.
 
-    A number that is shown as a mere text, such as "-", keeps the scale of its neighbours.
+    A number that is shown as a mere text, such as "-", counts too, to stay on its column's scale.
     """
     for compare, bound, scales in _sections(code):
         if compare(number, bound):
@@ -35,9 +35,9 @@ def _sections(code: str) -> list[tuple[Callable[[float, float], bool], float, bo
     """Each section's condition, and whether it multiplies by 100; None if it shows no digits."""
     sections, found = _LITERAL.sub("", code).split(";")[:3], []
     implied = ([], [">="], [">", "<"])[len(sections) - 1]
-    for place, section in enumerate(sections):
+    for index, section in enumerate(sections):
         condition, shown = _CONDITION.search(section), _CONDITION.sub("", section)
-        otherwise = (implied[place], "0") if place < len(implied) else ("<", "inf")
+        otherwise = (implied[index], "0") if index < len(implied) else ("<", "inf")
         sign, bound = condition.groups() if condition else otherwise
         scales = "%" in shown if _DIGIT.search(shown) else None
         found.append((_COMPARISONS[sign], float(bound), scales))

@@ -1,4 +1,4 @@
-"""The markup of ODS sheets."""
+"""Opens an ODS workbook, and reads its markup (hidden and merged cells, formats) from the XML."""
 
 import io
 import re
@@ -48,7 +48,7 @@ class OdsBook:
 
 
 class _ContentReader:
-    """One row or cell of the XML may stand for a run of equal ones."""
+    """Collects each sheet's markup. An XML row or cell may stand for a run of equal ones."""
 
     def __init__(self) -> None:
         self.markups: dict[str, Markup] = defaultdict(Markup)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from model.meaning.read_options import ReadOptions
 from model.reading.assembly import Assembly
-from model.reading.cells.conventions import Marks
+from model.reading.cells.conventions import DecimalMarks
 from model.reading.cells.scan import Scan
 from model.reading.plates.grids import PlateGrid, find_grids
 from model.reading.plates.table import has_plate, scan_grids
@@ -17,7 +17,8 @@ from model.reading.sheets.table import head_of
 def scan_plate_sheets(
     book: Book, chosen: Grid, options: ReadOptions, is_map: bool
 ) -> tuple[Assembly, list[Scan]] | None:
-    """The plate, if the chosen sheet has one. Unless that was asked for, the others add theirs."""
+    """Scan the plate in the `chosen` sheet; None if it has none. Unless the user named a sheet, the
+    grids of the other visible sheets are added."""
     if not (is_map or has_plate(find_grids(head_of(chosen)))):
         return None
     passed = hidden_sheets(book) if options.sheet is None else set(sheet_names(book))
@@ -32,4 +33,4 @@ def scan_plate_sheets(
         for grid in own
     ]
     settled = replace(options, sheet=options.sheet and chosen.name, separator=None, encoding=None)
-    return scan_grids(grids, Marks(options.decimal, point_is_safe=True), settled, is_map)
+    return scan_grids(grids, DecimalMarks(options.decimal, point_is_safe=True), settled, is_map)

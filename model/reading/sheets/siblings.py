@@ -1,4 +1,4 @@
-"""Sheets that follow numbered repeats or several conditions through time are one table."""
+"""Joins sheets into one table, if each holds a time series of one batch or storage condition."""
 
 import re
 from collections.abc import Sequence
@@ -22,15 +22,16 @@ from model.table.joining import joined_as_loaded
 _CODE = re.compile(r"[A-Z]{1,4}[- ]?\d{2,}\w*|B\d|\d{5,}\w*")
 
 
-def place_of(sheet: str, layout: Layout) -> tuple[str, str] | None:
-    """The repeat and the condition that a sheet of times is named or titled by, if any."""
+def repeat_and_condition(sheet: str, layout: Layout) -> tuple[str, str] | None:
+    """The batch or trial, and the storage condition, in a sheet's name or titles. None if they give
+    neither, or if the sheet is not a time series."""
     timed = any(map(names_time, layout.names))
     if not timed and sum(map(bool, map(read_time, layout.names))) < 3:
         return None
     (labels,) = labels_of([Block(0, (*layout.title_lines, sheet))], is_timed=True)
     code = next((word for word in re.split(r"[ _]", sheet) if _CODE.fullmatch(word)), "")
-    place = labels.numbered or code, labels.condition
-    return place if any(place) else None
+    found = labels.numbered or code, labels.condition
+    return found if any(found) else None
 
 
 def _column(key: int, name: str, parts: Sequence[Imported]) -> Column:
@@ -48,14 +49,14 @@ def _column(key: int, name: str, parts: Sequence[Imported]) -> Column:
 def joined(parts: Sequence[Imported], layouts: Sequence[Layout]) -> Imported:
     """The sheets as one table. Columns are matched by name, since a sheet may have a stray one."""
     named = zip(parts, layouts, strict=True)
-    places = [place_of(part.options.sheet or "", own) or ("", "") for part, own in named]
+    found = [repeat_and_condition(part.options.sheet or "", own) or ("", "") for part, own in named]
     first, counts = parts[0], [part.table.id_count for part in parts]
     check_shape(sum(counts), len(first.table.columns))
     starts = np.cumsum([0, *counts[:-1]]).tolist()
     names = {name_key(c.name): c.name for part in reversed(parts) for c in part.table.columns}
     ordered = dict.fromkeys(name_key(c.name) for part in parts for c in part.table.columns)
     columns = [_column(key, names[name], parts) for key, name in enumerate(ordered)]
-    numbers, conditions = zip(*places, strict=True)
+    numbers, conditions = zip(*found, strict=True)
     labelled = [*label_column(_("Batch"), numbers), *label_column(_("Condition"), conditions)]
     columns = with_label_columns(columns, labelled, starts)
     shifted = [*zip(parts, starts, strict=True)]

@@ -10,11 +10,11 @@ import numpy as np
 from model.meaning.read_options import ReadOptions
 from model.parsing.cell import CellKind
 from model.reading.assembly import Assembly
-from model.reading.cells.conventions import Marks
+from model.reading.cells.conventions import DecimalMarks
 from model.reading.cells.scan import Scan, parse
 from model.reading.cells.stack import stack
 from model.reading.results import MOST_LISTED, listed
-from model.reading.sheets.across import Across
+from model.reading.sheets.across import ColumnMerges
 from model.reading.sheets.grid import NO_VALUE, Grid, cell_text, past_midnight
 from model.reading.sheets.markup import column_letters
 from model.reading.structure.layout import Layout, Survey
@@ -37,7 +37,7 @@ def head_of(grid: Grid, extra_lines: int = 0) -> list[Row]:
 def scan_sheet(grid: Grid, options: ReadOptions) -> tuple[Assembly, list[Scan]]:
     head = head_of(grid, options.header_row or 0)
     layout = _layout(grid, head, options.header_row)
-    across = Across(grid, head, layout.header_line, layout.data_line)
+    across = ColumnMerges(grid, head, layout.header_line, layout.data_line)
     scans = stack(_batches(grid, across, layout.data_line - 1), grid.height)
     hidden = np.flatnonzero(grid.hidden_rows[layout.data_line - 1 :])
     shown = zip(across.names(layout.names), grid.hidden_columns, strict=False)
@@ -50,7 +50,7 @@ def scan_sheet(grid: Grid, options: ReadOptions) -> tuple[Assembly, list[Scan]]:
     settled = replace(
         options, sheet=grid.name, header_row=layout.header_line, separator=None, encoding=None
     )
-    marks = Marks(options.decimal, point_is_safe=True)
+    marks = DecimalMarks(options.decimal, point_is_safe=True)
     return Assembly(replace(layout, names=names), marks, settled, notes, hidden=hidden), scans
 
 
@@ -70,22 +70,22 @@ def _layout(grid: Grid, head: list[Row], header_row: int | None) -> Layout:
     return layout
 
 
-def _batches(grid: Grid, across: Across, first_row: int) -> Iterator[list[Scan]]:
+def _batches(grid: Grid, across: ColumnMerges, first_row: int) -> Iterator[list[Scan]]:
     clocks: set[int] = set()
     for batch in grid.batches(first_row):
         across.fill(batch)
         columns = enumerate(zip(*batch.rows, strict=True))
-        yield [_scan_cells(cells, place, clocks) for place, cells in columns]
+        yield [_scan_cells(cells, index, clocks) for index, cells in columns]
 
 
-def _scan_cells(cells: Sequence[object], place: int, clocks: set[int]) -> Scan:
+def _scan_cells(cells: Sequence[object], index: int, clocks: set[int]) -> Scan:
     """Scans one column of stored values. `clocks` gathers the columns that hold times."""
     numbers = np.array([c if type(c) in (float, int) else np.nan for c in cells], np.float64)
     unread = ~np.isfinite(numbers)
     numbers[unread] = np.nan
     others = list(compress(cells, unread.tolist())) if unread.any() else []
-    if place in clocks or time in map(type, others):
-        clocks.add(place)
+    if index in clocks or time in map(type, others):
+        clocks.add(index)
         others = list(map(past_midnight, others))
     return Scan(numbers, parse(np.flatnonzero(unread), list(map(cell_text, others))))
 
@@ -97,13 +97,13 @@ def _formula_notes(
     if not (grid.markup.uncalculated and scans):
         return
     first_row = layout.data_line - 1
-    shown = [place for place in range(grid.width) if not grid.hidden_columns[place]]
-    valued = np.logical_or.reduce([scans[place].holding(CellKind.NUMBER) for place in shown])
+    shown = [index for index in range(grid.width) if not grid.hidden_columns[index]]
+    valued = np.logical_or.reduce([scans[index].holding(CellKind.NUMBER) for index in shown])
     cells, among_data = [], False
-    for place in shown:
-        parsed = scans[place].parsed
+    for index in shown:
+        parsed = scans[index].parsed
         rows = parsed.rows[(parsed.texts == NO_VALUE) & ~grid.hidden_rows[first_row + parsed.rows]]
-        cells += [grid.address(first_row + row, place) for row in rows[: MOST_LISTED + 1].tolist()]
+        cells += [grid.address(first_row + row, index) for row in rows[: MOST_LISTED + 1].tolist()]
         among_data |= bool(valued[rows].any()) or len(rows) > valued.sum()
     if not cells:
         return
@@ -124,11 +124,11 @@ def _hide_columns(grid: Grid, scans: list[Scan], head: list[Row], header_line: i
     """Empties the scans of hidden columns, and says so."""
     header = next((row.cells for row in head if row.line == header_line), [""] * grid.width)
     names = []
-    for place, scan in enumerate(scans):
-        if grid.hidden_columns[place] and not scan.is_empty:
-            letters = column_letters(grid.left + place)
-            names.append(f"{letters} ({header[place]})" if header[place] else letters)
-            scans[place] = Scan.blank(len(scan))
+    for index, scan in enumerate(scans):
+        if grid.hidden_columns[index] and not scan.is_empty:
+            letters = column_letters(grid.left + index)
+            names.append(f"{letters} ({header[index]})" if header[index] else letters)
+            scans[index] = Scan.blank(len(scan))
     message = ngettext(
         "Column {columns} is hidden in the sheet and is not read.",
         "Columns {columns} are hidden in the sheet and are not read.",

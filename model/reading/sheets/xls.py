@@ -1,4 +1,4 @@
-"""The markup of XLS sheets, from xlrd."""
+"""Opens an XLS workbook, and reads its markup (hidden and merged cells, formats) with xlrd."""
 
 import io
 
@@ -34,7 +34,7 @@ class XlsBook:
         sheet = self._book.sheet_by_index(self._book.sheet_names().index(name))
         markup = Markup(
             [range(row, row + 1) for row, info in sheet.rowinfo_map.items() if info.hidden],
-            [range(place, place + 1) for place, info in sheet.colinfo_map.items() if info.hidden],
+            [range(index, index + 1) for index, info in sheet.colinfo_map.items() if info.hidden],
             [Merge(range(*merge[:2]), range(*merge[2:])) for merge in sheet.merged_cells],
         )
         checkpoint(1)

@@ -1,4 +1,4 @@
-"""The markup of XLSX sheets."""
+"""Opens an XLSX workbook, and reads its markup (hidden and merged cells, formats) from the XML."""
 
 import io
 import posixpath

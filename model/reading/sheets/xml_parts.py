@@ -1,4 +1,7 @@
-"""Streams the XML parts of a workbook through expat, and rewrites them for calamine."""
+"""Streams the XML parts of a workbook through expat, and rewrites them for calamine.
+
+A *part* is a file in the workbook's ZIP archive. It is read in *pieces* of 1 MB.
+"""
 
 import io
 import re
@@ -43,7 +46,7 @@ def new_parser() -> expat.XMLParserType:
 def parse(
     parser: expat.XMLParserType, archive: ZipFile, part: str, silent: range = range(0)
 ) -> None:
-    """No start tags are reported from the `silent` pieces, which makes those far quicker."""
+    """Feed a part to the parser. For speed, the pieces in `silent` report no start tags."""
     report = parser.StartElementHandler
     for index, piece in enumerate(_pieces(archive, part)):
         parser.StartElementHandler = None if index in silent else report
@@ -59,7 +62,8 @@ def _pieces(archive: ZipFile, part: str) -> Iterator[bytes]:
 
 
 def pieces_with(archive: ZipFile, part: str, patterns: Iterable[bytes]) -> list[int]:
-    """The pieces in which a pattern starts. It can only prove that parsing others is needless."""
+    """The indices of the pieces in which a pattern starts. This search of raw bytes may find false
+    matches, so it serves only to skip the other pieces."""
     searches = [re.compile(pattern, re.DOTALL).search for pattern in patterns]
     pairs = pairwise(chain(_pieces(archive, part), [b""]))
     windows = ((piece + following[:_OVERLAP_BYTES], len(piece)) for piece, following in pairs)
@@ -76,7 +80,7 @@ def is_unusual(archive: ZipFile, part: str) -> bool:
 
 
 def plain_copy(archive: ZipFile, parts: Iterable[str], omitted: dict[str, set[int]]) -> io.BytesIO:
-    """An archive of `parts` in the usual spelling, less the elements at the `omitted` offsets."""
+    """An archive of `parts` in normalised XML, without the elements at the `omitted` offsets."""
     copy = io.BytesIO()
     with ZipFile(copy, "w") as target:
         for part in parts:

@@ -19,7 +19,7 @@ class Clutter(NamedTuple):
     rows: Ints = NO_ROWS
     """All the rows to drop."""
     remarks: int = 0
-    """How many of them are comments or repeated headers."""
+    """How many of the dropped rows are comments or repeated headers."""
     second_table: int | None = None
     """The row of another table's header. That table is dropped too."""
     sections: Sections = Sections()
@@ -55,7 +55,8 @@ def find_clutter(scans: Sequence[Scan], layout: Layout) -> Clutter:
 
 
 def header_below(scans: Sequence[Scan]) -> int | None:
-    """The row of names above the first of the rows that hold the most numbers."""
+    """The index of a header among the scanned rows: a row of names just above the first row with
+    the most numbers. None if there is no such row."""
     numeric = [scan for scan in scans if scan.number_count > 2]
     if len(numeric) < 2:
         return None

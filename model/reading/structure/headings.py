@@ -1,4 +1,12 @@
-"""What the titles and headings above a block of rows say about it."""
+"""Extracts labels, such as a lot or a storage condition, from the text above each block of rows.
+
+For example, in a sheet:
+
+    Stability of product X    a title
+    Month, Assay              the header
+    Lot 1                     a section heading
+    0, 100.1                  the first row of a block
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,25 +24,25 @@ _LONGEST_NAME = 3
 
 
 class Block(NamedTuple):
-    """Rows of data with nothing between them."""
+    """A run of data rows, which begins at the row `start`, with the text above it."""
 
     start: int
     titles: Sequence[str] = ()
-    """The lines down to its own header, which may be about anything."""
+    """The lines above the block's header; empty if the block has no header of its own."""
     headings: Sequence[str] = ()
-    """The lines between the header or the data above, and its rows."""
+    """The section headings: the lines just above the block's rows, and below any header."""
     top: range | None = None
-    """The rows of its titles, if it repeats the header."""
+    """The row indices of the block's titles and header, if that is a repeat of the first header."""
 
 
 class Labels(NamedTuple):
     """The labels that hold for one block."""
 
     numbered: str = ""
-    """Which repeat of the experiment it is, such as Lot 7 or Trial 2."""
+    """Which repeat of the experiment the block is, such as Lot 7 or Trial 2."""
     condition: str = ""
     subjects: tuple[str, ...] = ()
-    """Its other headings, the outermost first."""
+    """The section headings that name neither a repeat nor a condition, the outermost first."""
     topic: str = ""
     """A title that names the product or the test."""
     details: tuple[str, ...] = ()
@@ -44,8 +52,8 @@ class Labels(NamedTuple):
 def numbered_in(text: str) -> str:
     """The part of the text that numbers a repeat, such as “Lot 7” or “Trial 2”; else empty."""
     words = list(_WORD.finditer(text)) if says(text, "numbered_block") else []
-    for place, first in enumerate(words):
-        for last in reversed(words[place : place + _LONGEST_NAME]):
+    for index, first in enumerate(words):
+        for last in reversed(words[index : index + _LONGEST_NAME]):
             number = _NUMBER.match(text, last.end())
             if number and is_just(text[first.start() : last.end()], "numbered_block"):
                 return text[first.start() : number.end()]
@@ -53,6 +61,7 @@ def numbered_in(text: str) -> str:
 
 
 def all_numbered(texts: Iterable[str]) -> set[str]:
+    """The distinct numbered repeats, such as “Lot 7”, that these texts name."""
     return set(filter(None, map(numbered_in, texts)))
 
 
@@ -61,26 +70,28 @@ def starts_numbered(text: str) -> bool:
 
 
 def storage_in(text: str) -> str | None:
-    """The storage condition that the text names. A thermometer's 25.3 °C is none."""
+    """The storage condition in the text, if any. A measured 25.3 °C is not a condition."""
     return None if _MEASURED.search(text) else condition_in(text)
 
 
 def labels_of(blocks: Sequence[Block], is_timed: bool) -> Iterator[Labels]:
-    """Each label holds until another of its kind follows, so 25 °C may head Lot 1 and Lot 2.
+    """The labels of each block. A label carries over to later blocks until another of its kind
+    replaces it, so 25 °C may cover both Lot 1 and Lot 2.
 
-    `is_timed` says that the rows follow something through time, as under several conditions.
+    `is_timed` says that the rows are a time series. Only then are storage conditions recognised,
+    and bare batch codes such as B01.
     """
     now = Labels()
     for block in blocks:
         subjects, details = [], []
-        for place, line in enumerate([*block.titles, *block.headings]):
+        for index, line in enumerate([*block.titles, *block.headings]):
             numbered = line if is_timed and _CODE.fullmatch(line) else numbered_in(line)
             rest = line.replace(numbered, "").strip(_PUNCTUATION) if numbered else line
             rest = re.sub(r"^- | -$", "", rest)
             now = now._replace(numbered=numbered or now.numbered)
             if is_timed and storage_in(rest):
                 now = now._replace(condition=rest)
-            elif not numbered and place >= len(block.titles):
+            elif not numbered and index >= len(block.titles):
                 subjects.append(line)
             elif not numbered and starts_with(line, "quantity", "article"):
                 now = now._replace(topic=line)
@@ -91,8 +102,8 @@ def labels_of(blocks: Sequence[Block], is_timed: bool) -> Iterator[Labels]:
         yield now
 
 
-def shared_name(labels: Sequence[str]) -> str:
-    """The words that all the labels start with, such as “Lot” of Lot 1 and Lot 2; else empty."""
+def common_prefix(labels: Sequence[str]) -> str:
+    """The words that all the labels start with, such as “Lot” for Lot 1 and Lot 2; else empty."""
     heads = [re.split(r"(?<=[^\W\d]{2})(?=\d)|[\s:]+", label)[:-1] for label in labels]
     shared = []
     for words in zip(*heads, strict=False):

@@ -27,13 +27,15 @@ _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 
 @dataclass(frozen=True)
 class Layout:
+    """Where a table's header and data are. Lines count from 1."""
+
     header_line: int
     """0 if there is no header."""
     names: tuple[str, ...]
     data_line: int
     units: Row | None = None
     header_rows: tuple[tuple[str, ...], ...] = ()
-    """The cells of the header and its units, by which a repeat of them is known."""
+    """The cells of the header and of its row of units, kept to recognise repeats further down."""
     titles: tuple[tuple[str, ...], ...] = ()
     """The cells of the lines above the header."""
     may_be_data: bool = False
@@ -41,13 +43,13 @@ class Layout:
     tentative: bool = False
     """Whether the first rows show so little of a table that the real one may lie below them."""
     table_above: int = 0
-    """The header line of a smaller table above this one, which may be the one that is meant."""
+    """The header line of a smaller table above this one, which the user may want; 0 if none."""
     is_chosen: bool = False
     """Whether the user has set the header row."""
     quotes_text: bool = False
     """Whether the file puts every label in quotes and no number, as R does."""
     has_row_names: bool = False
-    """Whether the header shows the first column to hold row names, as R writes them."""
+    """Whether the header shows that the first column holds row names, as R writes them."""
 
     @property
     def title_lines(self) -> tuple[str, ...]:
@@ -68,6 +70,7 @@ class Layout:
 
 @lru_cache(maxsize=4096)
 def is_value(text: str) -> bool:
+    """Whether the text is a number or a date, also in forms such as 96 mg, (0.03) or 0:10."""
     if read_cell(text).kind >= CellKind.NUMBER:
         return True
     tests = words.without_unit, words.without_spread, in_brackets, _ELAPSED.fullmatch
@@ -75,33 +78,34 @@ def is_value(text: str) -> bool:
 
 
 class SurveyedRow:
-    """A row near the top, with the positions of its filled cells, its values and its words."""
+    """One of the first rows, with the column indices of its `filled` cells, which include its
+    `values` (numbers and dates) and its `words` (other text, except placeholders)."""
 
     def __init__(self, row: Row) -> None:
         self.number = row.line
         # A row that is wider still is refused later, so there is no need to look at all of it.
         self.cells = [" ".join(clean(cell).split()) for cell in row.cells[: 2 * MOST_COLUMNS]]
         self.cells = [cell[1:] if words.GUARDED.match(cell) else cell for cell in self.cells]
-        self.filled = {place for place, cell in enumerate(self.cells) if cell}
-        self.values = {place for place in self.filled if is_value(self.cells[place])}
+        self.filled = {index for index, cell in enumerate(self.cells) if cell}
+        self.values = {index for index in self.filled if is_value(self.cells[index])}
         if len(self.cells) > 1 and self.cells == [f"({n + 1})" for n in range(len(self.cells))]:
             self.values = set()  # The columns' numbers.
         others = self.filled - self.values
-        self.words = {place for place in others if not is_placeholder(self.cells[place])}
+        self.words = {index for index in others if not is_placeholder(self.cells[index])}
         self.is_comment = isinstance(row, Comment) or bool(
             self.cells and words.COMMENT.match(self.cells[0]) and len(self.values) < 2
         )
 
     @property
     def is_repetitive(self) -> bool:
-        """Whether all its cells say the same, as those of a merged title do."""
-        return len(self.filled) > 1 and len({self.cells[place] for place in self.filled}) == 1
+        """Whether all filled cells have the same text, as those of a merged title do."""
+        return len(self.filled) > 1 and len({self.cells[index] for index in self.filled}) == 1
 
     @cached_property
     def is_units(self) -> bool:
         if self.values or not self.words:
             return all(re.fullmatch(r"[-–:]*", cell) for cell in self.cells)
-        cells = [self.cells[place] for place in self.words]
+        cells = [self.cells[index] for index in self.words]
         others = [cell for cell in cells if not words.is_unit(cell)]
         if 2 * len(others) > len(cells):
             return False
@@ -110,7 +114,8 @@ class SurveyedRow:
 
 
 class Survey:
-    """What the first rows say about the table."""
+    """Examines the first rows to find the header. `body` holds rows that are typical of the data;
+    `numeric` and `used` are the indices of their numeric and their mostly filled columns."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
         self.lines = [line for line in map(SurveyedRow, rows) if line.filled]
@@ -127,18 +132,18 @@ class Survey:
         last = median_low([len(line.values) for line in data[-9:]] or [0])
         data = list(dropwhile(lambda line: len(line.values) < last, data))
         self.body = data[len(data) // 3 :] or self.lines
-        values = Counter(place for line in self.body for place in line.values)
-        worded = Counter(place for line in self.body for place in line.words)
+        values = Counter(index for line in self.body for index in line.values)
+        worded = Counter(index for line in self.body for index in line.words)
         # Rows that all say OVER, or whatever an instrument calls it, count as a few.
         said = Counter(p for p, _word in {(p, ln.cells[p]) for ln in self.body for p in ln.words})
-        worded = Counter({place: min(count, 3 * said[place]) for place, count in worded.items()})
-        filled = Counter(place for line in self.body for place in line.filled)
-        self.numeric = {place for place, count in values.items() if count >= worded[place]}
+        worded = Counter({index: min(count, 3 * said[index]) for index, count in worded.items()})
+        filled = Counter(index for line in self.body for index in line.filled)
+        self.numeric = {index for index, count in values.items() if count >= worded[index]}
         usual = max(filled.values(), default=0)
-        self.used = {place for place, count in filled.items() if 2 * count > usual}
+        self.used = {index for index, count in filled.items() if 2 * count > usual}
 
-    def spans(self, line: SurveyedRow) -> bool:
-        """Whether the line is too wide for a title. The first column is often unnamed."""
+    def is_wide(self, line: SurveyedRow) -> bool:
+        """Whether the line fills too many columns to be a title. The first column may be blank."""
         named = line.filled & self.used
         if 2 * len(named) > len(self.used):
             return True
@@ -146,11 +151,11 @@ class Survey:
 
     def is_header(self, line: SurveyedRow) -> bool:
         named = line.words & self.numeric
-        return bool(named) and not line.values & self.numeric and self.spans(line)
+        return bool(named) and not line.values & self.numeric and self.is_wide(line)
 
     @cached_property
-    def anchor(self) -> int:
-        """The index of the first line that is data beyond doubt."""
+    def first_data(self) -> int:
+        """The index in `lines` of the first line that is data beyond doubt."""
         counts = [len(line.values & self.numeric) for line in self.lines]
         usual = median_high(len(line.values & self.numeric) for line in self.body)
         fitting = [index for index, count in enumerate(counts) if count >= usual]
@@ -174,9 +179,9 @@ class Survey:
 
     @cached_property
     def header(self) -> int | None:
-        """The index of the line that names the columns."""
+        """The index in `lines` of the header; None if there is none."""
         if not self.numeric:
-            widest = (i for i, line in enumerate(self.lines) if self.spans(line))
+            widest = (i for i, line in enumerate(self.lines) if self.is_wide(line))
             return next(widest, 0) if self.lines else None
         if (timed := self._timed_header()) is not None:
             return timed
@@ -187,18 +192,18 @@ class Survey:
         return numbered
 
     def _timed_header(self) -> int | None:
-        """The index of a header of time points whose first rows are words: “Colour, White”."""
+        """The index of a header of time points, above first rows of words: “Colour, White”."""
         corner = min(self.used)
-        for index in reversed(range(self.anchor if corner not in self.numeric else 0)):
+        for index in reversed(range(self.first_data if corner not in self.numeric else 0)):
             line = self.lines[index]
-            if corner not in line.words or line.is_comment or not self.spans(line):
+            if corner not in line.words or line.is_comment or not self.is_wide(line):
                 break
-            if sum(_is_time_label(line.cells[place]) for place in line.filled & self.numeric) > 2:
+            if sum(_is_time_label(line.cells[p]) for p in line.filled & self.numeric) > 2:
                 return index
         return None
 
     def _named_header(self) -> int | None:
-        above = list(enumerate(self.lines[: self.anchor]))[::-1]
+        above = list(enumerate(self.lines[: self.first_data]))[::-1]
         headers = {index for index, line in above if self.is_header(line)}
         # Names may be numbers ("dose, 10, 20"), and numpy writes its header as a comment.
         others = {index for index, line in above if self._may_be_header(line)}
@@ -212,7 +217,7 @@ class Survey:
     def _may_be_header(self, line: SurveyedRow) -> bool:
         if line.is_comment and max(line.filled) != max(self.used):
             return False
-        return self.spans(line) and bool(line.words & self.numeric)
+        return self.is_wide(line) and bool(line.words & self.numeric)
 
     def _follows_header(self, line: SurveyedRow) -> bool:
         """Whether the line holds units, limits, a heading, or data like “B01, Initial, <0.05”."""
@@ -226,7 +231,7 @@ class Survey:
         labels = (line.words & self.used) - self.numeric
         if any(ln.cells[p] == line.cells[p] for p in labels for ln in self.body if p in ln.words):
             return True
-        cells = [line.cells[place] for place in sorted(line.words & self.numeric)]
+        cells = [line.cells[index] for index in sorted(line.words & self.numeric)]
         if cells[1:] and all(map(words.LIMIT.fullmatch, cells[1:])):
             return True
         entries = all(map(words.is_entry, cells)) and sum(bool(read_time(c)) for c in cells) < 2
@@ -237,7 +242,7 @@ class Survey:
         upper, line = self.lines[named], self.lines[numbered]
         if named >= numbered or self._may_be_data:
             return False
-        names = {upper.cells[place] for place in upper.words & line.values}
+        names = {upper.cells[index] for index in upper.words & line.values}
         if len(names) > 1 or upper.values:
             return 2 * len(upper.filled & self.used) <= len(self.used) + 1 and named + 1 < numbered
         corner = min(self.used)
@@ -247,10 +252,10 @@ class Survey:
 
     @cached_property
     def _numbered_header(self) -> int | None:
-        """A line such as “Country, 2020, 2021” or “Batch, 0, 3, 6” that the rows are unlike."""
-        for index in range(max(self.anchor - 1, 0), self.anchor + 1):
+        """The index of a header of numbers, such as “Country, 2020, 2021” or “Batch, 0, 3, 6”."""
+        for index in range(max(self.first_data - 1, 0), self.first_data + 1):
             line = self.lines[index]
-            if not line.is_comment and self.spans(line) and self._names_by_number(index) > 0:
+            if not line.is_comment and self.is_wide(line) and self._names_by_number(index) > 0:
                 return index
         return None
 
@@ -267,9 +272,9 @@ class Survey:
             below = list(
                 takewhile(lambda ln: ln.cells[lead : lead + 1] != [line.cells[lead]], below)
             )
-        places = sorted(line.values)
-        columns = [[ln.cells[p] for ln in below if p in ln.values] for p in places]
-        own = [line.cells[place] for place in places]
+        indices = sorted(line.values)
+        columns = [[ln.cells[p] for ln in below if p in ln.values] for p in indices]
+        own = [line.cells[p] for p in indices]
         if len(own) < 2 or not any(columns):
             return 0
         for test in _YEAR.fullmatch, words.without_unit, _is_date:
@@ -292,13 +297,13 @@ class Survey:
         return 0.5 if len(own) > 2 and (numbers[0] == 0 or "word" not in shapes) else 0
 
     def _partial_header(self) -> int | None:
-        """A line with few names right above the data. A title has only one cell."""
-        if not self.anchor:
+        """The index of a line just above the data that names only some of the columns."""
+        if not self.first_data:
             return None
-        line = self.lines[self.anchor - 1]
+        line = self.lines[self.first_data - 1]
         named = len(line.words) > 1 or (line.words and len(line.cells) > max(self.used))
         prose = line.is_comment and len(line.words) < 2
-        return self.anchor - 1 if named and not (prose or line.values) else None
+        return self.first_data - 1 if named and not (prose or line.values) else None
 
     def layout(self, header_line: int | None = None) -> Layout:
         """The layout with the header on this line; None finds it, and 0 means no header."""
@@ -351,11 +356,11 @@ class Survey:
         return numbers.index(header_line) if header_line else None
 
     def _first_data_line(self, keep_words: bool) -> int:
-        start = self.anchor
+        start = self.first_data
         while start:
             line = self.lines[start - 1]
-            wordy = line.words & self.numeric and not (keep_words and self.spans(line))
-            if line.is_comment or wordy or not (line.values or self.spans(line)):
+            wordy = line.words & self.numeric and not (keep_words and self.is_wide(line))
+            if line.is_comment or wordy or not (line.values or self.is_wide(line)):
                 break
             start -= 1
         return self.lines[start].number
@@ -374,33 +379,33 @@ class Survey:
                 break
             group, repeats = "", Counter(names)
             padded = chain(upper.cells, repeat(""))
-            for place, (name, above) in enumerate(zip(names, padded, strict=False)):
+            for index, (name, above) in enumerate(zip(names, padded, strict=False)):
                 group = above or group
                 if not name:
-                    names[place] = above
-                elif repeats[name] > 1 or (divides and place > min(self.used)):
-                    names[place] = f"{group} {name}".strip()
+                    names[index] = above
+                elif repeats[name] > 1 or (divides and index > min(self.used)):
+                    names[index] = f"{group} {name}".strip()
         return tuple(names)
 
     def _divides_columns(self, upper: SurveyedRow, names: list[str]) -> bool:
         """Whether the line sets groups such as 25 °C and 40 °C above the columns of numbers."""
         corner = min(self.used)
-        places = (upper.filled & self.numeric) - {corner}
-        groups = {upper.cells[place] for place in places}
+        indices = (upper.filled & self.numeric) - {corner}
+        groups = {upper.cells[index] for index in indices}
         if len(groups) < 2:
             return False
         if all(storage_in(group) or starts_numbered(group) for group in groups):
             return True
         shares_corner = corner not in upper.filled or not any(names[corner : corner + 1])
-        is_spanning = 2 * len(groups) <= len(self.numeric - {corner}) and places <= upper.words
+        is_spanning = 2 * len(groups) <= len(self.numeric - {corner}) and indices <= upper.words
         return shares_corner and is_spanning and not any(g.endswith(":") for g in groups)
 
 
 def _name_by_conditions(lines: list[SurveyedRow]) -> None:
     """Marks 25°C and 40°C as words, not values, where plain numbers stand below them."""
     for line, below in pairwise(lines):
-        if len(line.values) > 1 and all(storage_in(line.cells[place]) for place in line.values):
-            under = [below.cells[place] for place in line.values & below.values]
+        if len(line.values) > 1 and all(storage_in(line.cells[index]) for index in line.values):
+            under = [below.cells[index] for index in line.values & below.values]
             if under and not any(map(storage_in, under)) and not any("°" in cell for cell in under):
                 line.words, line.values = line.words | line.values, set()
 
@@ -427,7 +432,8 @@ def _shape(label: str) -> str:
 
 
 def _is_unlike(cell: str, column: list[str]) -> bool:
-    """Whether the cell is whole above decimals, has a unit they lack, or lies far from them."""
+    """Whether the cell stands out from its column: as an integer among decimals, by having a unit,
+    or by lying far outside their range."""
     if cell.isdigit() and not any(other.isdigit() for other in column):
         return True
     if words.without_unit(cell) and not any(map(words.without_unit, column)):

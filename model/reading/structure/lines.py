@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 HEAD_LINES = 400
 FIGURE = re.compile(r"\s*[-+−(<]?\.?\d")
+"""Matches a cell that starts with a number."""
 _SAMPLE_CELLS = 600
 
 
@@ -19,10 +20,8 @@ class Comment(Row):
 
 
 def sample(rows: list[Row], least: int = 40) -> list[Row]:
-    """Enough rows to judge by: in a wide table a few say as much as many in a narrow one.
-
-    Titles and settings, which have one number at most, do not count.
-    """
+    """The first rows, enough to detect the layout: over `least` rows of numbers, and more in a
+    narrow table. Titles and settings, which have one number at most, do not count."""
     count = cells = 0
     for index, row in enumerate(rows):
         if (

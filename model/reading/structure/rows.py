@@ -1,4 +1,4 @@
-"""The scanned rows by what they hold: data, titles, comments, or a header once more."""
+"""Classifies the scanned rows as data, titles, section headings, comments or repeated headers."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -19,9 +19,11 @@ from model.table import name_key
 from model.table.cells import NO_ROWS
 
 MOST_TRIED = 1000
+"""The most rows that are examined one by one, as possible headers or section headings."""
 
 
 def is_name(text: str) -> bool:
+    """Whether the text could be a column's name: no number, date or result such as n.d."""
     return read_cell(text).kind == CellKind.TEXT and not words.is_entry(text)
 
 
@@ -40,6 +42,13 @@ def _holds_results(scan: Scan) -> bool:
 
 
 class Rows:
+    """Arrays with an element for each scanned row, which say what the row holds.
+
+    `results` are the columns of numbers, and `labels` the others. `filled` counts a row's cells;
+    `values` and `names` count its results and its other words in the columns of numbers. `valued`
+    masks the rows that have a result, and `is_data` those with more results than words.
+    """
+
     def __init__(self, scans: Sequence[Scan], layout: Layout) -> None:
         self.scans, self.layout = scans, layout
         count, width = len(scans[0]), len(layout.names) or len(scans)
@@ -61,7 +70,7 @@ class Rows:
         self.sentences = (self.names > 2) & (self.names > 1.5 * self.values)
 
     def _titles(self) -> Mask:
-        """The rows with only a text, such as 40 °C. NA or 24M alone is a row without results."""
+        """A mask of the rows that hold only a text, such as 40 °C. A lone NA or 24M is data."""
         titles = np.zeros(len(self.filled), bool)
         for scan in self.scans[:2]:
             alone = scan.parsed.where(self.filled[scan.parsed.rows] == 1)
@@ -73,7 +82,7 @@ class Rows:
 
     @cached_property
     def announcements(self) -> Mask:
-        """The rows that head a block in a comment or in two cells, as “Lot:, K1” does."""
+        """A mask of the section headings that are comments or have two cells, as “Lot:, K1” has."""
         found = np.zeros(len(self.filled), bool)
         short = (self.filled > 0) & (self.filled < 3) & (self.values <= self.names)
         for row in np.flatnonzero(short & ~self.repeats)[:MOST_TRIED]:
@@ -97,7 +106,7 @@ class Rows:
 
     @cached_property
     def repeats(self) -> Mask:
-        """The rows that say what the header or its row of units says."""
+        """A mask of the rows that repeat the header or its row of units."""
         repeats = np.zeros(len(self.filled), bool)
         for header in self.layout.header_rows:
             named = [(scan, name) for scan, name in zip(self.scans, header, strict=False) if name]
@@ -128,7 +137,7 @@ class Rows:
         return found
 
     def possible_headers(self) -> list[int]:
-        """Rows of names with data both above and below."""
+        """The rows between the first and the last data that may start another block or table."""
         wordy = ~self.valued & ~self.comments & (self.filled > 1) & (self.names > 0)
         last_comments = self.comments & np.roll(self.is_data, -1)
         apart = self.titles & np.roll(self.blank, 1)
@@ -160,7 +169,8 @@ class Rows:
         return end
 
     def starts_table(self, gap: int, header: int) -> bool:
-        """Whether the rows below `header` are other than a sequel to those above `gap`."""
+        """Whether the row `header` starts new data, and does not just continue, as after a page
+        break, the data that end before the row `gap`."""
         following = header + 1 + int(self.valued[header + 1 :].argmax())
         if self.comments[header] and not self.announcements[header]:
             return self.starts_over(following)
@@ -204,7 +214,7 @@ class Rows:
         return [_value_at(scan, row) == _value_at(scan, first) != "" for scan in scans]
 
     def starts_over(self, row: int) -> bool:
-        """Whether the row has the labels of the table's first, and the same x."""
+        """Whether the row restarts the series: it has the first data row's labels, and its x."""
         top = self._full_rows[:50]
         changing = [s for s in self.results if len({_value_at(s, other) for other in top}) > 1]
         return all(self._same_as_first(self.labels, row)) and any(

@@ -1,7 +1,7 @@
-"""Tables in blocks: under headings between the rows, or each under a repeat of the header.
+"""Finds a table's blocks: runs of rows, each under a section heading or a repeat of the header.
 
-What the headings say becomes columns. Blocks that are numbered as repeats of one experiment are
-one table. So are blocks that only go on. For any others, the user says whether they belong.
+The text above the blocks becomes columns of labels. Blocks that are numbered as repeats of one
+experiment, or that continue the rows above, form one table. For others, the user is asked.
 """
 
 from collections import Counter, defaultdict
@@ -19,9 +19,9 @@ from model.reading.structure.headings import (
     Block,
     Labels,
     all_numbered,
+    common_prefix,
     labels_of,
     numbered_in,
-    shared_name,
     storage_in,
 )
 from model.reading.structure.rows import MOST_TRIED, Rows
@@ -34,7 +34,7 @@ from model.table.table import unique_name
 class LabelColumn(NamedTuple):
     name: str
     labels: Sequence[str]
-    """One for each block."""
+    """The label of each block."""
 
 
 class Sections(NamedTuple):
@@ -42,9 +42,9 @@ class Sections(NamedTuple):
     """The first row of each block."""
     columns: Sequence[LabelColumn] = ()
     apart: Sequence[bool] = ()
-    """For each block, whether nothing shows it to belong with the first."""
+    """For each block, whether it may be a separate experiment from the first."""
     headings: Sequence[int] = ()
-    """The rows that have become labels."""
+    """The rows of the section headings, which have become labels."""
 
 
 def find_sections(rows: Rows, kept: Mask, tops: list[range]) -> Sections:
@@ -67,10 +67,11 @@ def find_sections(rows: Rows, kept: Mask, tops: list[range]) -> Sections:
 
 
 def label_column(other_name: str, labels: Sequence[str]) -> list[LabelColumn]:
-    """A column of these labels if they differ, named `other_name` unless they number trials."""
+    """A list of one column of these labels, or of none if they are all equal. The column is called
+    `other_name`, except that numbered repeats such as Trial 1 give their word in place of Batch."""
     if len(set(labels)) < 2:
         return []
-    shared = shared_name(list(filter(None, labels)))
+    shared = common_prefix(list(filter(None, labels)))
     # Lot 1 and Lô 1 give Batch, so that one script serves every lab's files. Trial 1 gives Trial.
     is_numbered = other_name == _("Batch") and shared and not says(shared, "batch")
     name = shared if is_numbered else other_name
@@ -160,24 +161,24 @@ def _blocks(
 
 
 def _dividing(
-    rows: Rows, headings: dict[int, list[int]], places: list[int], count: int
+    rows: Rows, headings: dict[int, list[int]], indices: list[int], count: int
 ) -> dict[int, list[int]]:
     """The headings that divide the table, as opposed to remarks or rows without results.
 
-    `headings` is keyed by the row of data below each. `places` has the position of that row among
+    `headings` is keyed by the row of data below each. `indices` has the position of that row among
     the `count` rows of data.
     """
     if not headings or sum(map(len, headings.values())) > MOST_TRIED:
         return {}
     starts = list(headings)
-    restarts = any(rows.starts_over(start) for start in starts[0 if places[0] else 1 :])
-    if places[0] and not restarts and (rows.labels or not rows.blank[headings[starts[0]][0] - 1]):
+    restarts = any(rows.starts_over(start) for start in starts[0 if indices[0] else 1 :])
+    if indices[0] and not restarts and (rows.labels or not rows.blank[headings[starts[0]][0] - 1]):
         return {}
     lines = {start: " ".join(map(rows.line, found)) for start, found in headings.items()}
     telling = [s for s in starts if numbered_in(lines[s]) or storage_in(lines[s])]
     if telling and not rows.labels:
         return {s: found for s, found in headings.items() if s in telling or rows.starts_over(s)}
-    return headings if np.diff([*places, count]).min() > 1 else {}
+    return headings if np.diff([*indices, count]).min() > 1 else {}
 
 
 def _restarts_after_blanks(rows: Rows, kept: Mask) -> list[int]:

@@ -1,4 +1,4 @@
-"""Finds rows that sum up other rows. A label alone is not enough: Total may be a firm."""
+"""Finds rows of totals or means, by label and by arithmetic, since Total may also be a name."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ _MOST_LABELS = 20_000
 class Totals(NamedTuple):
     proven: Ints
     suspected: Ints
-    """Last rows that are labelled as totals and nothing else, but do not add up."""
+    """The last rows, if they are labelled as totals but do not add up."""
 
 
 def _says_total(text: str) -> bool:
@@ -130,7 +130,7 @@ def _agreement(numbers: Sequence[Floats], row: int, suspects: Ints, tolerance: f
 
 
 def _is_sum_or_mean(number: float, summed: Floats, tolerance: float) -> bool:
-    """Whether it is so as nearly as its rounding allows, and within a relative `tolerance`."""
+    """Whether `number` is the sum or mean of `summed`, to its rounding and relative `tolerance`."""
     if len(summed) < 2:
         return False
     total = _sum(summed)

@@ -1,1 +1,1 @@
-"""Cuts text into rows of cells: its encoding, separator, comments and alignment."""
+"""Splits a text file into rows of cells, detecting its encoding, separator and comments."""

@@ -1,4 +1,4 @@
-"""Columns aligned with spaces. Only its place tells where a cell belongs once one is missing."""
+"""Fixed-width text: columns aligned with spaces, where position shows which cell is missing."""
 
 from __future__ import annotations
 
@@ -19,21 +19,24 @@ _RUN_TOGETHER = re.compile(
 )
 
 
-def usual(widths: Iterable[int]) -> int:
+def commonest(widths: Iterable[int]) -> int:
+    """The mode of the non-zero `widths`, the larger in a tie; 0 if there are none."""
     tally = Counter(filter(None, widths))
     return max(tally, key=lambda width: (tally[width], width), default=0)
 
 
 @dataclass(frozen=True)
-class Grid:
+class FixedColumns:
+    """The character positions of fixed-width columns."""
+
     spans: tuple[tuple[int, int], ...]
-    """The characters that each column takes up."""
+    """The start and stop of each column, in characters."""
     spaced_cells: bool
     """Whether cells hold single spaces, as New York does, and wider gaps separate them."""
 
     @classmethod
-    def of(cls, lines: Sequence[str]) -> Grid | None:
-        """The grid of these rows of data; None unless they are padded so that they line up."""
+    def of(cls, lines: Sequence[str]) -> FixedColumns | None:
+        """Detect the columns in these lines of data; None unless they are padded to line up."""
         lines = [line.expandtabs().rstrip() for line in lines if _FIGURES.search(line)]
         if any('"' in line for line in lines) or not any("  " in line for line in lines):
             return None
@@ -56,12 +59,13 @@ class Grid:
         return cls(tuple(spans), spaced_cells) if apart and width > 1 else None
 
     def cells(self, line: str) -> list[str] | None:
-        """The line's cells by their position; None if it does not keep to the columns."""
+        """Split a line into a cell for each column; None if it does not keep to the columns."""
         line = line.expandtabs().rstrip()
         found = (PHRASES if self.spaced_cells else WORDS).findall(line)
-        return found if len(found) == len(self.spans) else self.by_place(line, WORDS)
+        return found if len(found) == len(self.spans) else self.cells_by_position(line, WORDS)
 
-    def by_place(self, line: str, pieces: re.Pattern[str]) -> list[str] | None:
+    def cells_by_position(self, line: str, pieces: re.Pattern[str]) -> list[str] | None:
+        """Assign each match of `pieces` to the column it overlaps; None if one fits nowhere."""
         cells, last, end = [""] * len(self.spans), None, -2
         for piece in pieces.finditer(line):
             under = [
@@ -74,10 +78,10 @@ class Grid:
             if not under or (len(under) > 1 and _LETTER.search(piece[0])):
                 return None
             # Numbers are set flush right, and one that fills its field touches the one before.
-            cuts = [piece.start(), *(self.spans[place][1] for place in under[:-1]), piece.end()]
+            cuts = [piece.start(), *(self.spans[index][1] for index in under[:-1]), piece.end()]
             if any(line[cut] not in "-+*" for cut in cuts[1:-1]):
                 return None
-            for place, start, stop in zip(under, cuts, cuts[1:], strict=False):
-                cells[place] = f"{cells[place]} {line[start:stop]}".strip()
+            for index, start, stop in zip(under, cuts, cuts[1:], strict=False):
+                cells[index] = f"{cells[index]} {line[start:stop]}".strip()
             last, end = under[-1], piece.end()
         return None if any(map(_RUN_TOGETHER.search, cells)) else cells

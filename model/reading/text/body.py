@@ -1,7 +1,7 @@
-"""Scans the rows of a text. Long texts are cut into chunks, which pandas reads side by side.
+"""Parses the data rows of a text into columns. pandas reads a long text in parallel chunks.
 
-Chunks are read on the assumption that the decimal mark of the first rows holds throughout.
-Where the whole table then says otherwise, the columns concerned are read again without it.
+The chunks are read with the decimal mark of the first rows. If the whole table then contradicts
+that mark, the columns concerned are read again with no mark assumed.
 """
 
 import io
@@ -13,7 +13,7 @@ from itertools import chain, islice, pairwise
 
 import numpy as np
 
-from model.reading.cells.conventions import Marks
+from model.reading.cells.conventions import DecimalMarks
 from model.reading.cells.scan import Scan, scan_rows, scan_texts
 from model.reading.cells.stack import stack
 from model.reading.limits import check_shape
@@ -23,7 +23,7 @@ from model.support.progress import checkpoint
 from model.table.table import MOST_ROWS
 
 SMALL_BYTES = 2**18
-"""Below this, importing pandas takes longer than reading without it."""
+"""The size up to which a text is read without pandas, whose import would take longer."""
 FIRST_CHUNK_BYTES = 2**12
 CHUNK_BYTES = 2**22
 _BATCH_CELLS = 30_000
@@ -33,13 +33,15 @@ _SPARE_COLUMNS = 4
 
 @dataclass(frozen=True)
 class Body:
+    """The data rows of a text: from the byte `start`, which is on line `first_line`, to the end."""
+
     data: bytes
-    """UTF-8."""
+    """The whole text, in UTF-8."""
     start: int
     first_line: int
     separator: str
 
-    def scan(self, marks: Marks) -> list[Scan]:
+    def scan(self, marks: DecimalMarks) -> list[Scan]:
         """The columns, with a row for each row of the text, blank ones too."""
         if len(self.data) - self.start > SMALL_BYTES:
             try:
@@ -55,7 +57,7 @@ class Body:
             checkpoint(min(rows[0].line / line_count, 1))
             yield scan_rows([row.cells for row in rows])
 
-    def _scan_chunks(self, marks: Marks) -> list[Scan]:
+    def _scan_chunks(self, marks: DecimalMarks) -> list[Scan]:
         cuts = [self.start, self._cut(self.start, FIRST_CHUNK_BYTES)]
         first = self._scan_slowly(self.data[cuts[0] : cuts[1]], None)
         rows = int(1.2 * len(first[0]) * len(self.data) / (cuts[1] - cuts[0]))
@@ -63,13 +65,13 @@ class Body:
             rows = self.data.count(b"\n", self.start)
             check_shape(rows, len(first) - 1)
         # Cells that pandas cannot convert are slow, so such chunks are kept short.
-        size = CHUNK_BYTES * (1 + len(first) // 200) // (16 if _wordy(first) else 1)
+        size = CHUNK_BYTES * (1 + len(first) // 200) // (16 if _kept_as_text(first) else 1)
         while cuts[-1] < len(self.data):
             cuts.append(self._cut(cuts[-1], size))
         spans = list(pairwise(cuts[1:]))
         mark = marks.likely(first) if self.separator != "," else "."
         scans = stack(chain([first], self._scan_spans(spans, first, mark, set())), rows)
-        if unsure := marks.unsure(scans):
+        if unsure := marks.columns_to_rescan(scans):
             scans.clear()
             scans = stack(chain([first], self._scan_spans(spans, first, mark, unsure)), rows)
         return scans
@@ -91,7 +93,7 @@ class Body:
     ) -> Iterator[list[Scan]]:
         import pandas  # noqa: F401  Once, here, and not by several threads at a time.
 
-        wordy = _wordy(first)
+        wordy = _kept_as_text(first)
 
         def scan_span(span: tuple[int, int]) -> list[Scan]:
             scans = self._scan_quickly(span, len(first), mark, wordy, unsure)
@@ -142,24 +144,24 @@ class Body:
         except (pd.errors.ParserError, OverflowError, UnicodeError):
             return None
         scans = []
-        for place, (_label, column) in enumerate(frame.items()):
+        for index, (_label, column) in enumerate(frame.items()):
             if column.dtype.kind in "iuf":
                 numbers = column.to_numpy(np.float64)[1:]
                 if np.isinf(numbers).any():  # Such a cell has to keep its text.
-                    return self._scan_quickly(span, width, mark, wordy | {place}, unsure)
+                    return self._scan_quickly(span, width, mark, wordy | {index}, unsure)
                 scans.append(Scan(numbers, assumed=mark if column.dtype.kind == "f" else None))
             else:
                 texts = list(map(str, column.to_numpy(object, na_value="")[1:].tolist()))
-                scans.append(scan_texts(texts, None if place in unsure else mark))
+                scans.append(scan_texts(texts, None if index in unsure else mark))
         return scans
 
 
-def _wordy(scans: list[Scan]) -> set[int]:
+def _kept_as_text(scans: list[Scan]) -> set[int]:
     """The columns that pandas must not convert: labels, dates, and codes with leading zeros."""
     return {
-        place
-        for place, scan in enumerate(scans)
-        if scan.has_few_values
+        index
+        for index, scan in enumerate(scans)
+        if scan.is_mostly_text
         or scan.date_count
         or scan.parsed.numbers_matching(lambda text: text[0] == "0" and text.isdigit()).any()
     }

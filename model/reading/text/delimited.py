@@ -1,4 +1,4 @@
-"""Tables in text: CSV, TSV, and columns aligned with spaces."""
+"""Detects the encoding and layout of CSV, TSV and fixed-width text, and scans its columns."""
 
 import codecs
 import re
@@ -9,7 +9,7 @@ import numpy as np
 
 from model.meaning.read_options import ReadOptions
 from model.reading.assembly import Assembly
-from model.reading.cells.conventions import Marks
+from model.reading.cells.conventions import DecimalMarks
 from model.reading.cells.scan import Scan
 from model.reading.cells.words import QUOTED_NA
 from model.reading.structure.layout import Layout, Survey, SurveyedRow
@@ -74,7 +74,7 @@ def _matches(data: bytes, encodings: list[str]) -> "CharsetMatches":
 
 
 def with_line_feeds(data: bytes) -> bytes:
-    """The text without a byte-order mark, the end mark of DOS, or the bare returns of old Macs."""
+    """The text without a byte-order mark or DOS end mark, and with old Macs' CR turned to LF."""
     data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
     return data if data.find(b"\n", 0, 2**20) >= 0 else data.replace(b"\r", b"\n")
 
@@ -104,7 +104,7 @@ def scan_delimited(data: bytes, options: ReadOptions) -> tuple[Assembly, list[Sc
     layout = _past_quoted_breaks(layout, rows)
     shown = None if separator == UNSEPARATED else separator
     settled = replace(options, sheet=None, header_row=layout.header_line, separator=shown)
-    marks = Marks(options.decimal, point_is_safe=separator not in (";", "\t"))
+    marks = DecimalMarks(options.decimal, point_is_safe=separator not in (";", "\t"))
     assembly = Assembly(layout, marks, settled)
     width = fields.count_fields(layout, survey, separator)
     if 0 < len(layout.names) != width and not fields.may_be_split(layout, survey, head, settled):
@@ -115,7 +115,7 @@ def scan_delimited(data: bytes, options: ReadOptions) -> tuple[Assembly, list[Sc
     scans = Body(data, offset, layout.data_line, separator).scan(marks)
     grid = top.grid if top.width == width else None
     if separator == SPACES and (fields.is_ragged(scans, width) or (grid and grid.spaced_cells)):
-        numeric = {place for place in survey.numeric if place < width}
+        numeric = {index for index in survey.numeric if index < width}
         text, misfits = fields.mended(str(data[offset:], "utf-8", "replace"), grid, width, numeric)
         scans = Body(text.encode(), 0, 1, separator).scan(marks)
         assembly.misfits = np.array([row for row in misfits if row < len(scans[0])], np.intp)
@@ -123,7 +123,7 @@ def scan_delimited(data: bytes, options: ReadOptions) -> tuple[Assembly, list[Sc
 
 
 def _header_far_down(data: bytes, head: list[bytes]) -> int | None:
-    """The line of names above the first rows of numbers, if the head has no such rows."""
+    """The header's line number, if the rows of numbers start only beyond the lines in `head`."""
     size = sum(map(len, head))
     if size == len(data) or _NUMBER_ROWS.search(b"".join(head)):
         return None

@@ -1,4 +1,4 @@
-"""Checks on the fields of a table in text: their quotes, their number, and the header's length."""
+"""Checks and repairs the fields of a text table: their quoting, and their number in each row."""
 
 import re
 
@@ -10,14 +10,14 @@ from model.parsing.cell import CellKind
 from model.reading.cells.scan import Scan
 from model.reading.cells.words import REMARK, is_entry
 from model.reading.structure.layout import Layout, Survey, SurveyedRow, is_value
-from model.reading.text.alignment import Grid
+from model.reading.text.alignment import FixedColumns
 from model.reading.text.splitting import SPACES
 
 _QUOTED = re.compile(rb'"[^"]*(?:""[^"]*)*"')
 
 
 def quotes_text(head: list[bytes], separator: str) -> bool:
-    """Whether a quoted header heads columns that are each quoted throughout or never, as R's are.
+    """Whether the file quotes its header and all text but no numbers, as R's write.csv does.
 
     Such a file is written by a program, and has no titles, units or comments.
     """
@@ -34,7 +34,7 @@ def quotes_text(head: list[bytes], separator: str) -> bool:
 
 
 def count_fields(layout: Layout, survey: Survey, separator: str) -> int:
-    """How many columns the rows have; as many as the header names, where the two may agree."""
+    """The number of columns in the data rows. It is the header's count if the rows allow that."""
     named, lines = len(layout.names), _data(layout, survey)
     if not lines:
         return named
@@ -62,11 +62,11 @@ def alignment(layout: Layout, survey: Survey, width: int, options: ReadOptions) 
 
 
 def may_be_split(layout: Layout, survey: Survey, head: list[bytes], options: ReadOptions) -> bool:
-    """Whether the extra fields may be the halves of numbers such as 70,5."""
+    """Whether the rows' extra fields may come from unquoted decimal commas, as in 70,5."""
     lines = _data(layout, survey)
     if options.separator != "," or options.decimal == "." or options.align:
         return False
-    pointed = any("." in line.cells[place] for line in lines for place in line.values)
+    pointed = any("." in line.cells[index] for line in lines for index in line.values)
     return not pointed and not all(head[line.number - 1].startswith(b'"') for line in lines)
 
 
@@ -88,8 +88,11 @@ def is_ragged(scans: list[Scan], width: int) -> bool:
     return bool(np.any(scans[0].holding(CellKind.TEXT) & ~scans[-1].holding(CellKind.TEXT)))
 
 
-def mended(text: str, grid: Grid | None, width: int, numeric: set[int]) -> tuple[str, list[int]]:
-    """Rows separated by spaces with their blank cells written out, and those that cannot be."""
+def mended(
+    text: str, grid: FixedColumns | None, width: int, numeric: set[int]
+) -> tuple[str, list[int]]:
+    """Repair space-separated rows by writing their blank cells as "". Returns the new text, and the
+    indices of the rows that could not be matched to the columns."""
     lines, misfits = re.split(r"\r\n?|\n", text), []
     for row, line in enumerate(lines):
         fields = re.findall(r'"[^"]*"|\S+', line) if '"' in line else line.split()
@@ -107,7 +110,7 @@ def mended(text: str, grid: Grid | None, width: int, numeric: set[int]) -> tuple
 
 def _fits(cells: list[str], numeric: set[int]) -> bool:
     return all(
-        place < len(cells)
-        and (not cells[place] or is_value(cells[place]) or is_entry(cells[place]))
-        for place in numeric
+        index < len(cells)
+        and (not cells[index] or is_value(cells[index]) or is_entry(cells[index]))
+        for index in numeric
     )

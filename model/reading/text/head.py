@@ -1,11 +1,11 @@
-"""The first lines of a text as rows, with comments marked and names lined up with the data."""
+"""Splits the head of a text (its first lines) into rows, marking comments and aligning names."""
 
 import re
 from collections.abc import Iterator
 
 from model.meaning.vocabulary import is_just
 from model.reading.structure.lines import FIGURE, Comment, Row
-from model.reading.text.alignment import PHRASES, Grid, usual
+from model.reading.text.alignment import PHRASES, FixedColumns, commonest
 from model.reading.text.splitting import SPACES, split_head
 
 _MARKS = r"#(?! of |[,;|]|\S*\d|[A-Z/_]+[!?]|N/A|NV)#*|//+|!+(?= )"
@@ -27,8 +27,10 @@ class Head:
         data = [row for row in filled if any(map(FIGURE.match, row.cells))] or filled
         data = data[len(data) // 2 :] if len(data) > 20 else _without_preamble(data)
         lines = [self._lines[row.line - 1] for row in data]
-        self.grid = Grid.of(lines) if separator == SPACES else None
-        self.width = len(self.grid.spans) if self.grid else usual(len(row.cells) for row in data)
+        self.grid = FixedColumns.of(lines) if separator == SPACES else None
+        self.width = (
+            len(self.grid.spans) if self.grid else commonest(len(row.cells) for row in data)
+        )
         self.rows = list(map(self._lined_up, rows))
 
     def _find_comments(self) -> dict[int, str]:
@@ -83,7 +85,7 @@ class Head:
         if self.grid and is_data and not is_comment and (cells := self.grid.cells(line)):
             yield cells
         yield [phrase.rstrip(",;") for phrase in phrases]
-        placed = self.grid and len(phrases) > 1 and self.grid.by_place(line, PHRASES)
+        placed = self.grid and len(phrases) > 1 and self.grid.cells_by_position(line, PHRASES)
         if placed and placed[-1] and not (placed[0] and len(single) == self.width):
             yield placed
         yield single
@@ -104,7 +106,7 @@ def _cells_of(rows: list[Row]) -> list[str]:
 def _without_preamble(rows: list[Row]) -> list[Row]:
     """The rows with at least half as many numbers as is usual near the end."""
     counts = [sum(bool(FIGURE.match(cell)) for cell in row.cells) for row in rows]
-    late = usual(counts[len(counts) // 2 :])
+    late = commonest(counts[len(counts) // 2 :])
     start = next((index for index, count in enumerate(counts) if count == late), 0)
     return [
         row for row, count in zip(rows[start:], counts[start:], strict=True) if 2 * count >= late

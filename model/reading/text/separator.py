@@ -1,11 +1,11 @@
-"""Works out what separates the cells."""
+"""Detects the separator of a text table, by trying each candidate on the first lines."""
 
 import re
 from typing import NamedTuple
 
 from model.reading.structure.layout import Survey
 from model.reading.structure.lines import sample
-from model.reading.text.alignment import usual
+from model.reading.text.alignment import commonest
 from model.reading.text.head import Head
 from model.reading.text.splitting import SPACES, UNSEPARATED
 
@@ -53,11 +53,11 @@ def _try(head: list[bytes], separator: str) -> _Trial:
         start = max(start, survey.header)
     lines = [line for line in survey.lines[start:end] if not line.is_comment]
     lines = [line for line in lines if _digits("".join(line.cells))] or lines or survey.lines
-    width = usual(len(line.cells) for line in lines)
+    width = commonest(len(line.cells) for line in lines)
     digits = sum(
         _digits(cell) for line in lines for cell in line.cells if not _LABEL.fullmatch(cell)
     )
-    values = [line.cells[place] for line in lines for place in line.values]
+    values = [line.cells[index] for line in lines for index in line.values]
     read = sum(_digits(value) for value in values if not value.endswith(","))
     regular = sum(len(line.cells) == width for line in lines) / len(lines)
     if separator == SPACES and 4 * len(values) < sum(len(line.cells) for line in lines):
@@ -74,7 +74,7 @@ def _try(head: list[bytes], separator: str) -> _Trial:
         regular,
         read / max(digits, 1),
         headed,
-        usual(len(ln.values) for ln in lines),
+        commonest(len(ln.values) for ln in lines),
     )
 
 

@@ -1,4 +1,4 @@
-"""Lines of text into rows of cells."""
+"""Splits lines of text into rows of cells at a given separator, honouring quotes."""
 
 import csv
 import io
@@ -12,7 +12,7 @@ from model.support.i18n import _
 
 SPACES = " "
 UNSEPARATED = "\x1f"
-"""The separator of a single column: a character that text does not hold."""
+"""The separator that stands for a table of one column: a character that no text holds."""
 
 _HEAD_BYTES = 2**18
 _END = "\x1e"
@@ -57,7 +57,7 @@ def split(lines: Iterable[str], separator: str, first_line: int = 1) -> Iterator
 
 
 def split_head(head: list[bytes], separator: str, most: int | None = None) -> list[Row]:
-    """The rows that are complete: the head may end inside a quoted cell."""
+    """Split the first lines into at most `most` rows, stopping at a quote that is left open."""
     rows: list[Row] = []
     try:
         rows.extend(islice(split(lines_of(b"".join(head)), separator), most))
