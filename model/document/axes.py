@@ -90,6 +90,7 @@ class Axis:
         return np.where(np.isinf(numbers), np.nan, numbers)
 
     def read(self, rows: Rows, as_loaded: bool = False) -> Floats:
+        """The place of each of these rows on the axis, by their current or their loaded values."""
         sources = [column.as_loaded if as_loaded else column for column in self.sources]
         if self.classes and self.column:
             return self.classes.numbers(sources[0], rows)

@@ -38,12 +38,14 @@ class Response:
         return bool(self.steps)
 
     def fitted(self, measured: Floats) -> Floats:
+        """Transform y from the measured scale to the scale of the fit."""
         if self.formula is None:
             return measured
         return self.formula.evaluate({self.column: measured})
 
     @np.errstate(all="ignore")
     def measured(self, fitted: Floats) -> Floats:
+        """Back-transform y from the scale of the fit to the measured scale."""
         for step in self.steps:
             fitted = step.undo(fitted)
         return fitted

@@ -141,6 +141,7 @@ class Classes(NamedTuple):
         return first, second
 
     def numbers(self, column: Column, rows: Rows) -> Floats:
+        """The rows' classes as 0 or 1; NaN for a cell that holds neither."""
         cells = column.labels(rows) if isinstance(self.positive, str) else column.numbers(rows)
         is_positive = cells == self.positive
         numbers: Floats = is_positive.astype(np.float64)

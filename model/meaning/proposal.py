@@ -41,6 +41,7 @@ def proposed(table: Table) -> Table:
 
 
 def with_proposed_roles(table: Table) -> Table:
+    """The table with roles proposed, but with its column types left as they are."""
     roles = _Proposal(table).roles
     changed = [replace(c, role=roles[c.key]) for c in table.columns if c.role is not roles[c.key]]
     return table.with_columns(changed) if changed else table

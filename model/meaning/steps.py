@@ -80,4 +80,5 @@ class Step:
 
 
 def listed_steps(steps: Sequence[Step]) -> list[Step]:
+    """The steps to show to the user, which are those that changed a value or left out a row."""
     return [step for step in steps if step.kind is not StepKind.NOTATION]

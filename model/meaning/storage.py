@@ -122,6 +122,7 @@ class Condition(NamedTuple):
 
     @property
     def tells_nothing(self) -> bool:
+        """Whether the condition gives no temperature, kind of storage or kind of study."""
         return not (self.storage or self.is_called("long_term", "intermediate", "accelerated"))
 
     @classmethod
