@@ -1,4 +1,5 @@
-"""Whether a calibration meets its criteria, and which weighting reads its standards back best."""
+"""Judges a calibration run against its acceptance criteria, and compares weightings by the error
+with which they read back (back-calculate) the standards."""
 
 import math
 from dataclasses import replace
@@ -22,18 +23,22 @@ _ROUNDING = 1e-9
 
 
 class QcAcceptance(NamedTuple):
+    """How the run's quality-control samples (QCs) compare with the criteria."""
+
     passes: Mask
-    """Whether each QC passes. One that is left out, unread or `outside` fails."""
+    """Whether each QC passes. A QC fails if it is left out, not read back or `outside`."""
     outside: Mask
-    """Whether its nominal x, as diluted, lies outside the accepted range."""
+    """Whether each QC's nominal x, as diluted, lies outside the accepted range."""
     passing: Ints
-    """By level, how many of its QCs pass."""
+    """The number of QCs that pass at each level."""
     level_passes: Mask
     without_level: int
-    """How many have no nominal x. Any of them could be the one that fails its level."""
+    """The number of QCs with no nominal x. Any such QC fails the run, as it might fail its
+    level."""
 
     @property
     def needed(self) -> int:
+        """The number of QCs that must pass: two thirds."""
         return math.ceil(2 * len(self.passes) / 3)
 
     @property
@@ -52,13 +57,14 @@ class Acceptance(NamedTuple):
     passes: Mask
     """Whether each row passes. A standard that is left out, or cannot be read back, fails."""
     passing: Ints
-    """By level, how many of its standards pass."""
+    """The number of standards that pass at each level."""
     level_passes: Mask
     standards: int
     to_reject: Mask
     """Whether each row is a failing standard that is still in the fit."""
     range: Interval | None
-    """From the lowest to the highest standard that passes in a level that passes."""
+    """The accepted range of x: from the lowest to the highest passing standard of a passing
+    level."""
     qc: QcAcceptance | None = None
 
     @property
@@ -75,6 +81,7 @@ class Acceptance(NamedTuple):
 
     @property
     def curve_passed(self) -> bool:
+        """Whether the standards meet the criteria. `passed` also requires the QCs to."""
         return self.enough_standards and self.enough_levels and not self.to_reject.any()
 
     @property
@@ -89,10 +96,10 @@ def _within(back: ReadBack, limits: Floats) -> Mask:
 
 
 def accept(back: ReadBack, criteria: Criteria) -> Acceptance:
-    """Judge the standards against the criteria.
+    """Judge the standards, but not the QCs, against the criteria.
 
-    The lowest and highest levels are those in the table, so leaving one out does not loosen the
-    limit of the next.
+    The lowest and highest levels are those in the table, so leaving out an end level does not
+    loosen the limit of the next level.
     """
     levels = back.levels
     limits = np.full(len(levels.x), criteria.within)
@@ -128,7 +135,7 @@ def _accept_qcs(qcs: ReadBack, curve: Acceptance) -> QcAcceptance:
 
 
 def acceptance(analysis: Analysis) -> Acceptance | None:
-    """How the run compares with the criteria; None if none are chosen. See `verdict`."""
+    """The standards and QCs judged against the criteria; None if no criteria are chosen."""
     if (criteria := criteria_of(analysis.document)) is None:
         return None
     curve, qcs = accept(read_back(analysis), criteria), read_back(analysis, SampleKind.QC)
@@ -136,12 +143,14 @@ def acceptance(analysis: Analysis) -> Acceptance | None:
 
 
 def verdict(analysis: Analysis) -> Acceptance | None:
-    """The acceptance that may be shown: None while a question about the table is open."""
+    """The `acceptance` that users may see: None while the table has an open question."""
     result = acceptance(analysis)
     return None if result is None or any(open_questions(analysis.document)) else result
 
 
 class Weighting(NamedTuple):
+    """How well a fit with one choice of row weights reads the standards back."""
+
     weights: RowWeights
     problem: str | None = None
     """Why there is no fit with these weights."""

@@ -1,4 +1,4 @@
-"""Unknown samples read from the standards: each one's result, and whether it is in range."""
+"""Computes each unknown sample's x from the calibration curve, and flags those out of range."""
 
 from dataclasses import replace
 from enum import Enum
@@ -41,23 +41,26 @@ class SampleResult(NamedTuple):
     of that range.
     """
     intervals: tuple[Interval, ...] | None
-    """The pieces of the confidence set that hold `found`, also before the dilution factor."""
+    """The confidence intervals that contain the solutions in `found`, before the dilution
+    factor."""
     dilution: float
     flag: Flag | None
     cv: float | None = None
-    """The coefficient of variation of the readings, each read back by itself."""
+    """The coefficient of variation of the x values that the repeat readings give singly."""
     scatters: bool = False
+    """Whether the repeat readings disagree: their CV is over the limit, or some give no single
+    x."""
     problem: str = ""
     """Why a sample of the table cannot be given a result."""
 
     @property
     def value(self) -> float | None:
-        """x times the dilution, where there is just one x."""
+        """The result: x times the dilution factor. None unless there is exactly one x."""
         return self.found[0].x * self.dilution if len(self.found) == 1 else None
 
 
 class Assay:
-    """Reads samples from one fit. Refuses a model that has no numeric x."""
+    """Computes unknown samples' results from one fit. Refuses a model that has no numeric x."""
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.profile = analysis, analysis.profile
@@ -66,8 +69,7 @@ class Assay:
 
     @lazy
     def run_passed(self) -> bool | None:
-        """Whether the run meets its criteria. None if it has none, or a question about it is
-        open."""
+        """Whether the run meets its criteria; None without criteria, or with an open question."""
         judged = self._acceptance and verdict(self.analysis)
         return judged.passed if judged else None
 
@@ -95,10 +97,10 @@ class Assay:
 
     @lazy
     def quantitation_limit(self) -> float | None:
-        """The limit of quantitation.
+        """The limit of quantitation, or None where it does not apply.
 
-        It is a distance from zero, so None where x can be negative. It is also None under
-        criteria, which establish the range by the standards themselves.
+        The limit is a distance from zero, so it does not apply to a date or to an x that can be
+        negative. Nor does it under acceptance criteria, where the standards set the range.
         """
         if criteria_of(self.analysis.document):
             return None
@@ -153,8 +155,8 @@ class Assay:
     ) -> tuple[tuple[Solution, ...], Flag | None]:
         """The nearest solution and the flag of a sample outside the calibrated range.
 
-        Its y decides between below and above, because past a plateau a curve has no root, or only
-        one on another branch.
+        The sample's y decides between below and above, because past a plateau a curve has no root,
+        or only a root on another branch.
         """
         middle = fmean(self.ends)
         nearest_first = sorted(solutions, key=lambda solution: abs(solution.x - middle))

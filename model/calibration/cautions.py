@@ -1,4 +1,4 @@
-"""What the reader of a verdict must know: the rows that fail, and those that it does not cover."""
+"""The cautions shown with a calibration's verdict: rows that fail, and rows that are not judged."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,7 +24,7 @@ _QC_LEVELS = 3
 
 
 def _naming(analysis: Analysis, *cautions: tuple[str, Ints]) -> Iterator[str]:
-    """Each text that has rows, with their numbers in place of {rows}."""
+    """Each caution that has rows, with the rows' numbers filled in for {rows}."""
     for text, ids in cautions:
         shown = ", ".join(str(analysis.row_number(row)) for row in ids[:_MOST_NAMED])
         more = _("{items} and {count:,} more").format(items=shown, count=len(ids) - _MOST_NAMED)

@@ -10,8 +10,8 @@ from model.support.i18n import N_, _
 class Criteria:
     """Acceptance criteria.
 
-    `within`, `at_lowest` and `at_highest` are allowed deviations, as fractions of the nominal x. A
-    level passes if half of its standards do.
+    `within`, `at_lowest` and `at_highest` are the allowed deviations, as fractions of the nominal
+    x, at the middle, lowest and highest levels. A level passes if half of its standards do.
     """
 
     name: str
@@ -37,7 +37,8 @@ class Criteria:
             raise Refusal(_("The number of levels is a whole number, 1 or more."))
 
     def with_limit(self, field: str, number: float | None) -> "Criteria":
-        """The lab's own criteria, with one field changed. `number` is in per cent, or a count."""
+        """These criteria with one field changed, and renamed as the lab's own. `number` is in per
+        cent, except for `levels`."""
         own = replace(self, name=OWN)
         if field == "rsd":
             return replace(own, rsd=None if number is None else number / 100)

@@ -131,7 +131,8 @@ def calibration_json(analysis: Analysis) -> Json:
 
 
 def inverse_with_results(analysis: Analysis) -> list[Json]:
-    """The entries of `inverse`, questions before samples, each with its dilution and result."""
+    """The JSON's `inverse` list: the inverse questions, then the unknown samples, each with its
+    dilution, result and flag."""
     asked = analysis.document.questions + all_samples(analysis)
     if not asked:
         return []

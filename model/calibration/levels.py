@@ -1,4 +1,5 @@
-"""Which standards or QCs share a level, and which standards are anchor points."""
+"""Groups standards or QCs into levels by their nominal x, and finds the anchor points: end levels
+that are fitted but not judged."""
 
 from collections.abc import Sequence
 
@@ -10,19 +11,20 @@ SAME_LEVEL = 1.04
 """Nominal values within this ratio are taken for separate weighings of one level."""
 
 
-def means_by(places: Ints, x: Floats) -> Floats:
-    """The mean of x at each place, which is exact where its values are all equal."""
-    one = np.zeros(places.max(initial=-1) + 1)
-    one[places] = x
-    return one + np.bincount(places, x - one[places]) / np.bincount(places)
+def means_by(indices: Ints, x: Floats) -> Floats:
+    """The mean of the x that share each index. It is exact where those x are all equal."""
+    one = np.zeros(indices.max(initial=-1) + 1)
+    one[indices] = x
+    return one + np.bincount(indices, x - one[indices]) / np.bincount(indices)
 
 
-def level_places(x: Floats, labels: Texts | None) -> Ints:
-    """The level of each positive x, counted upwards from 0. `labels` are a Level column's."""
+def level_indices(x: Floats, labels: Texts | None) -> Ints:
+    """The index of each positive x's level, from 0 for the lowest. If every row has a label in the
+    Level column, the `labels` define the levels."""
     ratio = SAME_LEVEL
     if labels is not None and len(labels) and (labels != "").all():
-        places = np.unique(labels, return_inverse=True)[1]
-        x, ratio = means_by(places, x)[places], 1.0
+        indices = np.unique(labels, return_inverse=True)[1]
+        x, ratio = means_by(indices, x)[indices], 1.0
     distinct, starts, start = np.unique(x), [], 0
     while start < len(distinct):
         starts.append(start)
@@ -35,7 +37,7 @@ def at_level(x: Floats, level: float) -> Mask:
 
 
 def are_anchors(x: Floats, anchors: Sequence[float]) -> Mask:
-    """Which standards are at one of these levels, and beyond all of the other standards."""
+    """Which standards are at one of the `anchors` levels, and beyond all the other standards."""
     named = np.zeros(len(x), bool)
     for level in anchors:
         named |= at_level(x, level) & (x > 0)

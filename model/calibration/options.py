@@ -41,7 +41,8 @@ _LIMITS = {
 
 
 def _with_criteria(document: Document, options: Namespace) -> Document:
-    """Limits change the preset before them, or the project's criteria, or chromatography's."""
+    """Apply `--criteria`. Limits such as within=5 modify the preset named first; with no preset,
+    the project's criteria; and with neither, the chromatography preset."""
     if not options.criteria:
         return document
     first, *words = options.criteria
@@ -84,7 +85,8 @@ def with_sample_file(
     decimal: str | None = None,
     weight: float | None = None,
 ) -> tuple[Document, tuple[str, ...]]:
-    """The document with the file's samples in place of its own, and the notes on reading them."""
+    """The document with its typed or pasted samples replaced by the file's, and notes on the
+    file."""
     try:
         samples, notes = samples_from_file(path, document, Choices(_roles(columns), decimal))
     except Unsettled as unsettled:
@@ -142,7 +144,10 @@ def is_asked_for(options: Namespace) -> bool:
 def requested(
     document: Document, options: Namespace, sample_weight: float | None
 ) -> tuple[Document, Sequence[str]]:
-    """`--inverse` replaces a project's unknown samples, as it replaces its other questions."""
+    """The document with the calibration options applied, and notes for the user.
+
+    `--inverse` replaces a project's typed or pasted samples, as it does its inverse questions.
+    """
     document = _with_standards_settled(_with_criteria(document, options), options)
     if options.cv_limit is not None:
         percent = require_number(options.cv_limit.removesuffix("%"), options.decimal)

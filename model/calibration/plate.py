@@ -1,4 +1,4 @@
-"""A plate's wells, with what the drawing of the plate shows of each."""
+"""A run laid out as a microplate: each well's reading and kind of sample, for drawing."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

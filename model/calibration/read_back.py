@@ -1,4 +1,4 @@
-"""The fit as a calibration curve: standards read back through it, and its detection limits."""
+"""Reads back (back-calculates) standards and QCs through the fit, and finds detection limits."""
 
 import math
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.analysis.analysis import Analysis
-from model.calibration.levels import are_anchors, level_places, means_by
+from model.calibration.levels import are_anchors, level_indices, means_by
 from model.calibration.run import Run
 from model.calibration.settings import anchors_of
 from model.calibration.table_samples import row_dilution
@@ -29,12 +29,13 @@ _SEARCHED_TOGETHER = 512
 
 
 class Levels(NamedTuple):
-    """One entry for each level, ascending. Figures are of the rows that are read back."""
+    """Statistics for each level, in ascending x. Recovery and RSD are over the rows read back."""
 
     x: Floats
     standards: Ints
     """The number of standards at each level, counting those left out or not read back."""
     read: Ints
+    """The number of standards at each level that are in use and read back."""
     recovery: Floats
     rsd: Floats
 
@@ -45,6 +46,7 @@ class ReadBack:
 
     ids: Ints
     x: Floats
+    """The nominal x."""
     y: Floats
     """The response as measured; NaN where a word such as n.d. stands for it."""
     found: Floats
@@ -54,7 +56,8 @@ class ReadBack:
     is_standard: Mask
     """Whether each row belongs to a level, which an anchor point or a blank at x = 0 does not."""
     is_lost: Mask
-    """Whether it is `Run.lost`. Such rows come last, and may have no place in the table."""
+    """Whether each row was deleted, or edited so as not to be judged, since loading. Such rows come
+    last."""
     level_names: Texts | None
     dilutions: Floats
     """The factors by which `found` is multiplied. Only a QC's differs from 1."""
@@ -67,13 +70,14 @@ class ReadBack:
 
     @lazy
     def is_read(self) -> Mask:
+        """Whether each row is in use and has a recovery."""
         return self.used & np.isfinite(self.recovery)
 
     @lazy
     def level_of(self) -> Ints:
-        """Each standard's place among the levels."""
+        """The index of each standard's level."""
         own, names, places = self.is_standard, self.level_names, np.zeros(len(self.x), np.intp)
-        places[own] = level_places(self.x[own], None if names is None else names[own])
+        places[own] = level_indices(self.x[own], None if names is None else names[own])
         return places
 
     @lazy
@@ -106,7 +110,8 @@ def require_calibration(analysis: Analysis) -> int:
 
 
 def _found(analysis: Analysis, rows: RowValues, key: int) -> Floats:
-    """Each row's x, read back at its own other predictors. Of several roots, the nearest."""
+    """Each row's back-calculated x, at that row's values of the other predictors. Of several roots,
+    the one nearest the nominal x is taken."""
     fit, curve, x = analysis.fit, analysis.profile.curve, rows.values[key]
     values = {other: rows.values[other] for other in analysis.document.spec.predictors}
     if curve.is_line:
@@ -183,7 +188,7 @@ _KNOWN: WeakKeyDictionary[Analysis, dict[SampleKind, ReadBack]] = WeakKeyDiction
 
 
 def read_back(analysis: Analysis, kind: SampleKind = SampleKind.STANDARD) -> ReadBack:
-    """Every standard, or every QC, read as if it were unknown. It is worked out only once."""
+    """The standards, or the QCs, back-calculated as if they were unknown. Cached per analysis."""
     known = _KNOWN.setdefault(analysis, {})
     if kind not in known:
         known[kind] = _read_back(analysis, kind)
@@ -194,11 +199,12 @@ class DetectionLimits(NamedTuple):
     detection: float
     quantitation: float
     weighted: bool
-    """Whether the fit is weighted, in which case s is the deviation at the lowest standard."""
+    """Whether the fit is weighted, in which case the limits use the SD at the lowest standard."""
 
 
 def _is_straight(analysis: Analysis) -> bool:
-    """Whether the signal is a straight line in x, less a blank or over an internal standard."""
+    """Whether the fit is a straight line in x, of a y that is linear in the measured signal, as
+    Area − Blank and Area/IS are."""
     fit, y = analysis.least_squares, analysis.reader.response
     if len(fit.beta) - fit.intercept != 1 or analysis.profile.column is None:
         return False

@@ -1,4 +1,4 @@
-"""How far each standard reads back from its nominal x, level by level, against the limits."""
+"""The data of the read-back plot: each standard's deviation from its nominal x, by level."""
 
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ class ReadBackPicture(NamedTuple):
     limits: Floats | None
     """Each level's limit. Like `means` and `deviations`, it is in per cent of the nominal x."""
     places: Floats
+    """Each standard's position along the plot's x axis: the index of its level."""
     deviations: Floats
     """Each standard's deviation from its nominal x; NaN for one that cannot be read back."""
     fails: Mask
@@ -33,7 +34,7 @@ class ReadBackPicture(NamedTuple):
 
 
 def read_back_picture(analysis: Analysis) -> ReadBackPicture:
-    """Of more than `MOST_DRAWN` standards, the plot gets an even selection and the worst."""
+    """The plot's data. Over `MOST_DRAWN` standards are thinned evenly, keeping the 100 worst."""
     back, result = read_back(analysis), verdict(analysis)
     rows, deviations = np.flatnonzero(back.is_standard), 100 * (back.recovery - 1)
     if len(rows) > MOST_DRAWN:

@@ -1,4 +1,4 @@
-"""Taking standards out of the verdict: rejecting those that fail, and naming anchor points."""
+"""Rejecting the standards that fail, and setting anchor points, which are fitted but not judged."""
 
 from collections.abc import Sequence
 
@@ -21,7 +21,7 @@ from model.support.progress import checkpoint
 from model.table.reasons import reason_texts
 
 MOST_STANDARDS = 1_000
-"""Each rejection takes a refit, so the time grows with the square of their number."""
+"""The most standards that automatic rejection takes on, since each rejection needs a refit."""
 
 
 def _reason(recovery: float, limit: float) -> str:
@@ -32,8 +32,11 @@ def _reason(recovery: float, limit: float) -> str:
 
 
 def with_failing_rejected(document: Document) -> Document:
-    """Leave out the standard that is furthest out, as a multiple of its limit, and record why.
-    Refit and repeat, until none in the fit fails or the rest could not be fitted."""
+    """The document with failing standards left out one at a time, each with its reason.
+
+    The standard that is furthest out, as a multiple of its limit, goes first. Refitting and
+    rejecting repeat until no fitted standard fails, or the rest could not be fitted.
+    """
     if (criteria := criteria_of(document)) is None:
         raise Refusal(_("Rejecting standards needs acceptance criteria."))
     require_settled(document)
@@ -74,7 +77,7 @@ def _rejected_in_each_group(analysis: Analysis) -> Document:
 
 
 def rejected(analysis: Analysis) -> Ints:
-    """The places in `read_back` of the standards that are left out, or marked as not to be used."""
+    """The indices, in `ReadBack`'s arrays, of the standards left out or marked not to be used."""
     back = read_back(analysis)
     aside = Run(analysis.document).set_aside(back.ids)
     return np.flatnonzero(aside & back.is_standard & ~back.is_lost)

@@ -1,4 +1,4 @@
-"""The report of a calibration: its verdict, its standards and its unknown samples."""
+"""The report of a calibration: verdict, standards and unknown samples. It is a `JobReport`."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -17,8 +17,8 @@ from model.calibration.role_changes import role_change_texts
 from model.calibration.sample_wording import (
     blanks_listing,
     changes_listing,
-    own_flags,
     sample_cautions,
+    sample_flags,
     samples_listing,
 )
 from model.calibration.settings import criteria_of, samples_of
@@ -46,8 +46,8 @@ def _sample_cautions(analysis: Analysis) -> list[str]:
     for done, sample in enumerate(samples):
         checkpoint(done / len(samples))
         result = assay.result(sample)
-        if own_flags(result) or result.value is None:
-            counts.update(own_flags(result) or [_("no single result")])
+        if sample_flags(result) or result.value is None:
+            counts.update(sample_flags(result) or [_("no single result")])
         elif any(sample.unread):
             counts[_("a reading is left out")] += 1
     cautions = sample_cautions(assay)
@@ -73,11 +73,13 @@ def _range_facts(analysis: Analysis) -> list[Row]:
 
 
 def is_set_up(document: Document) -> bool:
+    """Whether the document has unknown samples or acceptance criteria."""
     has_unknowns = samples_of(document) or len(rows_of_kind(document, SampleKind.UNKNOWN))
     return bool(has_unknowns or criteria_of(document))
 
 
 def obstacle(analysis: Analysis) -> str | None:
+    """Why the report cannot be written; None if it can."""
     if text := unanswered(open_questions(analysis.document)):
         return text
     try:

@@ -1,4 +1,4 @@
-"""How the user's roles and sample types differ from those that a run's table suggests."""
+"""Cautions on the column roles and sample types that the user set against the table's evidence."""
 
 from dataclasses import replace
 
@@ -35,7 +35,8 @@ def _as_suggested(table: Table) -> Table:
 
 
 def role_change_texts(analysis: Analysis) -> list[str]:
-    """A sentence for each difference, and one more if the run owes its Pass to them."""
+    """A sentence for each role or sample type that the user changed, led by a warning if the run
+    passes only because of those changes."""
     suggested, texts = _as_suggested(analysis.table), []
     for was, now in zip(suggested.columns, analysis.table.columns, strict=True):
         for role, text in (

@@ -1,4 +1,4 @@
-"""A run in one table: which of its rows are standards, QCs, blanks and unknowns."""
+"""Sorts the rows of an analytical run into standards, QCs, blanks and unknowns."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from model.calibration.levels import level_places
+from model.calibration.levels import level_indices
 from model.document.columns import column_with_role
 from model.document.document import Document
 from model.document.row_marks import RowMarks, by_label
@@ -22,12 +22,12 @@ _WHOLE_CURVE, _MOST_OF_A_CURVE = 6, 0.75
 
 
 def _level_count(x: Floats) -> int:
-    return int(level_places(x, None).max(initial=-1)) + 1
+    return int(level_indices(x, None).max(initial=-1)) + 1
 
 
 def _choosing_filters(document: Document) -> list[Filter]:
-    """The filters that could choose a run. The coarsest is first, since one vial of several
-    analytes would look like a curve."""
+    """The filters that could select one run among several, coarsest first: filtered by vial alone,
+    the rows of several analytes would look like a curve."""
     table, y = document.table, document.spec.y
     picking = {c.key for c in table.columns if c.role in _WITHIN_A_RUN}
     picking.update(y.columns if y else ())
@@ -59,7 +59,7 @@ class Run:
                 self.ids = self.ids[~others]
 
     def _other_runs(self, wanted: Filter) -> Mask:
-        """Which of `ids` the filter hides, under a label whose standards make a whole curve."""
+        """Which of `ids` the filter hides, and have a label whose standards make a whole curve."""
         column, standards = self.table.column(wanted.key), self.judged(SampleKind.STANDARD)
         hidden = replace(self.table, filters=(wanted,), bounds=()).filtered_out(self.ids)
         labels, theirs = column.labels(self.ids), defaultdict[str, list[float]](list)
@@ -72,6 +72,7 @@ class Run:
 
     @lazy
     def nominal(self) -> Floats:
+        """Each row's nominal x; NaN if it has none."""
         key = self.document.plotted
         if key is None:
             return np.full(len(self.ids), np.nan)
@@ -79,7 +80,7 @@ class Run:
 
     @lazy
     def has_reading(self) -> Mask:
-        """Whether anything stands for y, or stood there when the table was loaded."""
+        """Whether each row has a number or text for y, or had one when the table was loaded."""
         y, written = self.document.spec.y, np.zeros(len(self.ids), bool)
         for column in map(self.table.column, y.columns if y else ()):
             for cells in column.current.read(self.ids), column.original.read(self.ids):
@@ -129,7 +130,8 @@ class Run:
         return self.table.left_out.holds(ids) | self.marks.unused(ids)
 
     def judged(self, kind: SampleKind) -> Mask:
-        """Which of `ids` count as standards, or as QCs. One whose type says so needs no reading."""
+        """Which of `ids` are judged as this kind, standard or QC. A row needs a reading, unless the
+        table has a column of sample types. A standard also needs a nominal x above 0."""
         own = self.holds(kind) & (self.has_reading | (self.marks.types is not None))
         return own if kind is SampleKind.QC else own & (self.nominal > 0)
 

@@ -1,4 +1,4 @@
-"""What each column of a list of unknown samples holds, by its heading and its cells."""
+"""Finds the role of each column in a list of unknown samples. A "heading" is a column's name."""
 
 import re
 import unicodedata
@@ -42,18 +42,20 @@ def _stem(heading: str) -> str:
 
 
 def _says_only(heading: str, concepts: Sequence[str], beside: str) -> bool:
-    """Whether the heading names one of the concepts, and has no other words but those `beside`."""
+    """Whether the heading names one of the concepts, and has no other words except those of the
+    concept `beside`."""
     rest = plain(heading)
     for concept in *concepts, beside:
         rest = pattern(concept).sub("", rest)
     return says(heading, *concepts) and not rest.strip()
 
 
-def is_serial(heading: str) -> bool:
+def is_serial_number(heading: str) -> bool:
     return is_just(heading, "serial_number")
 
 
 def is_name(heading: str) -> bool:
+    """Whether the heading names a column of sample names."""
     named = _says_only(heading, ("sample_name", "container"), "name_suffix")
     return named or starts_with(heading, "name_prefix")
 
@@ -68,8 +70,8 @@ def stacked_replicates(document: Document) -> list[str]:
     return list(names) if len({_stem(_UNIT.sub("", _folded(name))) for name in names}) == 1 else []
 
 
-class Headings:
-    """Recognises a list's headings by the vocabulary and by the names of the model's columns."""
+class ListColumnNames:
+    """Recognises a sample list's column names, by the vocabulary and by the model's columns."""
 
     def __init__(self, document: Document) -> None:
         spec, table = document.spec, document.table
@@ -100,7 +102,8 @@ class Headings:
         return bool(stem) and (heading in ys or stem in (*ys, *map(_stem, ys)) or shortened)
 
     def part(self, heading: str) -> int | None:
-        """Which column of y's formula the heading names: IS and IS 2 are the second of Area/IS."""
+        """The index of the column of y's formula that the heading names, or None. For y = Area/IS,
+        both “IS” and “IS 2” give 1."""
         names, heading = list(map(_folded, self.parts)), _folded(heading)
         return next(
             (names.index(text) for text in (heading, _stem(heading)) if text in names), None
@@ -118,10 +121,10 @@ class Headings:
         return ListRole.IGNORED if heading in self._xs else None
 
     def roles(self, headings: Sequence[str]) -> list[ListRole | None]:
-        """The roles of a header's columns.
+        """The role of each of a header's columns; None where it is unsettled.
 
-        Some are clear only from the others: Rep 1 holds readings if there is no Area, and Mean is
-        ignored if there is.
+        Some roles depend on the other columns. If y is Area, “Rep 1” holds readings only if no
+        column is called Area. “Mean” is ignored if another column holds readings.
         """
         roles, folded = list(map(self.role, headings)), list(map(_folded, headings))
         if ListRole.READINGS not in roles:

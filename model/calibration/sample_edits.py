@@ -1,4 +1,4 @@
-"""Changes to the list of unknown samples."""
+"""Edits to the list of typed or pasted unknown samples, with their audit trail."""
 
 import itertools
 import math
@@ -20,7 +20,7 @@ from model.support.i18n import _
 
 MOST_SAMPLES = 10_000
 NOT_YET_READ = ("",)
-"""The `unread` of a sample whose readings are still blank."""
+"""The value of `Question.unread` that marks a sample whose readings are still blank."""
 BLANK_SAMPLE = Question((), unread=NOT_YET_READ)
 _INSTRUMENT_WORD = re.compile(r"OVE?R(?:FLO?W)?|SAT(?:URATED)?|ERR(?:OR)?|KPH", re.IGNORECASE)
 
@@ -35,6 +35,7 @@ class SampleField(IntEnum):
 
 
 def require_room(count: int) -> None:
+    """Refuse a list of more than `MOST_SAMPLES` samples."""
     if count > MOST_SAMPLES:
         raise Refusal(_("The list holds at most {count:,} samples.").format(count=MOST_SAMPLES))
 
@@ -58,14 +59,14 @@ def is_reading_placeholder(text: str) -> bool:
 
 
 def part_names(document: Document) -> list[str]:
-    """The columns of y if it has several, as Area/IS has. A reading then has a part for each."""
+    """The names of the columns in y's formula, if it has several, as Area/IS does; else empty. A
+    reading then has a "part", or number, for each of these columns."""
     keys = dict.fromkeys(document.spec.y.columns if document.spec.y else ())
     return [document.table.column(key).name for key in keys] if len(keys) > 1 else []
 
 
 def is_reading(document: Document, parts: tuple[float, ...]) -> bool:
-    """Whether y's formula has a value for these parts, as it has not for an internal standard of
-    0."""
+    """Whether y's formula is finite for these values of its columns. Area/IS is not, if IS is 0."""
     assert document.spec.y is not None
     return math.isfinite(replace(BLANK_SAMPLE, parts=(parts,)).worked_out(document.spec.y).y)
 
@@ -88,7 +89,7 @@ def _with_parts(document: Document, sample: Question, text: str) -> Question:
 
 
 def _with_readings(sample: Question, text: str, decimal: str | None) -> Question:
-    """The sample with typed readings. Words such as n.d. are kept; others are refused as slips."""
+    """The sample with typed readings. Words such as n.d. are kept; other words are refused."""
     readings: list[float] = []
     unread = []
     for piece in filter(None, map(str.strip, re.split(r";|  ", text))):
@@ -103,6 +104,7 @@ def _with_readings(sample: Question, text: str, decimal: str | None) -> Question
 
 
 def edited(document: Document, sample: Question, field: SampleField, text: str) -> Question:
+    """The sample with one field set from typed text."""
     decimal = conventions(document)[0]
     match field:
         case SampleField.NAME:
@@ -120,21 +122,21 @@ def edited(document: Document, sample: Question, field: SampleField, text: str) 
 
 
 def _recording(document: Document, changes: Iterable[SampleChange]) -> Document:
-    """Add changes to the audit trail. A sample that is still being entered has nothing to lose."""
+    """Add changes to the audit trail, except those to a sample that had no readings yet."""
     made = (c for c in changes if c.was != c.now and c.was.unread != NOT_YET_READ)
     earlier = CalibrationSettings.of(document).sample_changes
     return CalibrationSettings.update(document, sample_changes=(*earlier, *made))
 
 
 def with_samples_from(document: Document, start: int, samples: Sequence[Question]) -> Document:
-    """Overwrite the list of unknowns from place `start` down, lengthening it if need be."""
+    """Overwrite the list of unknowns from index `start` down, lengthening it if need be."""
     old = samples_of(document)
     require_room(start + len(samples))
     document = _recording(document, map(SampleChange, itertools.count(start), old[start:], samples))
     return with_samples(document, (*old[:start], *samples, *old[start + len(samples) :]))
 
 
-def without_samples(document: Document, places: Collection[int]) -> Document:
+def without_samples(document: Document, indices: Collection[int]) -> Document:
     old = samples_of(document)
-    document = _recording(document, (SampleChange(place, old[place]) for place in sorted(places)))
-    return with_samples(document, (s for place, s in enumerate(old) if place not in places))
+    document = _recording(document, (SampleChange(index, old[index]) for index in sorted(indices)))
+    return with_samples(document, (s for index, s in enumerate(old) if index not in indices))

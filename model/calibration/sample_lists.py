@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from model.analysis.analysis import Analysis
-from model.calibration.sample_columns import Headings, ListRole, is_name, is_serial
+from model.calibration.sample_columns import ListColumnNames, ListRole, is_name, is_serial_number
 from model.calibration.sample_edits import (
     NOT_YET_READ,
     SampleField,
@@ -46,10 +46,10 @@ _MOST_NAMED = 8
 
 @dataclass(frozen=True)
 class Choices:
-    """The user's answers to the questions about a list of samples."""
+    """The user's answers to the open questions about a list of samples."""
 
     roles: Mapping[str, ListRole] = field(default_factory=dict)
-    """Columns' roles, by the `name_key` of the heading or by the column's number from 1."""
+    """The role of each column, keyed by the `name_key` of its name or by its number from 1."""
     decimal: str | None = None
     nameless_repeat: bool | None = None
     """Whether a row with no name belongs to the sample above it."""
@@ -66,10 +66,7 @@ class SampleList(NamedTuple):
 
 
 def _number(text: str, decimal: str | None = None) -> float | None:
-    """The number in a cell, or None.
-
-    Brackets, as in (0.03), mark a doubtful reading, so give None.
-    """
+    """The number in a cell, or None. Brackets, as in (0.03), mark a doubtful reading: also None."""
     reading = read_cell(text)
     value = (
         reading.second if reading.kind is CellKind.EITHER_MARK and decimal == "," else reading.first
@@ -108,9 +105,9 @@ def _listed(items: Sequence[str]) -> str:
 
 
 def _decimal_mark(cells: Iterable[str], document: Document, choices: Choices) -> str | None:
-    """The list's decimal mark, or a question about it.
+    """The list's decimal mark. Raises `Unsettled` if the user must be asked.
 
-    Its own cells decide first: 70,5 settles what 1,200 means.
+    The list's cells decide first: a cell of 70,5 shows that 1,200 means 1.2.
     """
     readings = [read_cell(p) for cell in cells for piece in _pieces(cell) for p in piece.split("|")]
     kinds = {reading.kind for reading in readings}
@@ -142,7 +139,7 @@ class _Sample:
 
 class _ListReader:
     def __init__(self, rows: list[Row], document: Document, choices: Choices) -> None:
-        self._choices, self._headings = choices, Headings(document)
+        self._choices, self._headings = choices, ListColumnNames(document)
         self._document = document
         self._notes: list[str] = []
         self._header, rows = self._split_header(rows)
@@ -212,7 +209,7 @@ class _ListReader:
         roles = dict(zip(places, self._headings.roles(headings), strict=True))
         if len(places) == 1:
             return {places[0]: roles[places[0]] or ListRole.READINGS}
-        if is_serial(headings[0]) and any(map(is_name, headings[1:])):
+        if is_serial_number(headings[0]) and any(map(is_name, headings[1:])):
             roles[places[0]] = ListRole.IGNORED
             places = [place for place in places if is_name(self._header[place])]
         if not self._headings.role(self._header[places[0]]) and (
@@ -280,10 +277,8 @@ class _ListReader:
         return Unsettled(OpenQuestion(message.format(column=self._title(place)), answers))
 
     def _repeats_above(self, row: int, above: str) -> bool:
-        """Whether a row with no name repeats the sample above, as under merged cells.
-
-        It asks once.
-        """
+        """Whether a row with no name repeats the sample above, as under merged cells. The user is
+        asked once for the whole list."""
         if self._choices.nameless_repeat is None:
             question = _("Line {line} has no name. Is it a repeat of “{name}”?")
             answers = [
@@ -448,7 +443,8 @@ _NOTHING_CHOSEN = Choices()
 def samples_from_text(
     text: str, document: Document, choices: Choices = _NOTHING_CHOSEN
 ) -> SampleList:
-    """Read a list with one sample a row. Raises `Unsettled` to ask, and `Refusal` for no list."""
+    """Read a list with a sample in each row. Raises `Unsettled` if the user must be asked, and
+    `Refusal` if the text is no such list."""
     return _ListReader(rows_of_text(text), document, choices).read()
 
 

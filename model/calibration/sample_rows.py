@@ -1,4 +1,4 @@
-"""A list of unknown samples as rows of text.
+"""Splits a list of unknown samples, from text or a file, into rows of cells.
 
 The cells stay as they were written, since 007 is a name here and 1:10 is no time of day.
 """

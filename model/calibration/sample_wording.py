@@ -1,4 +1,4 @@
-"""Unknown samples and their results, in words."""
+"""The unknown samples and their results as text and tables: for the page, reports and export."""
 
 import math
 from collections.abc import Sequence
@@ -80,17 +80,18 @@ def _title(sample: Question) -> str:
 
 
 def rows_text(sample: Question) -> str:
+    """The numbers of a sample's rows in the table; empty for a typed or pasted sample."""
     return row_list(np.array(sample.rows)) if isinstance(sample, TableSample) else ""
 
 
-def own_flags(result: SampleResult) -> list[str]:
-    """What is wrong with one sample, whatever the verdict on its run."""
+def sample_flags(result: SampleResult) -> list[str]:
+    """The flags that concern this sample alone, and not its run: out of range, or scattered."""
     flags = [_(_FLAGS[result.flag])] if result.flag else []
     return [*flags, _("readings scatter")] if result.scatters else flags
 
 
 def _flag(assay: Assay, result: SampleResult) -> str:
-    flags = own_flags(result)
+    flags = sample_flags(result)
     if assay.run_passed is False:
         flags.append(_("the run fails"))
     elif assay.run_passed is None and criteria_of(assay.analysis.document):
@@ -119,14 +120,14 @@ def _remark(assay: Assay, sample: Question, result: SampleResult) -> str:
 
 
 def _beyond(assay: Assay, flag: Flag, factor: float) -> str:
-    """An x outside the range as the bound that it passes, times a dilution: “< 10”."""
+    """The text for an x out of range, such as “< 10”: the bound that x passes, times `factor`."""
     end = assay.bound(flag)
     bound = x_scale(assay.profile)[0].show(end * factor, 6 if end in assay.ends else 4)
     return f"{'>' if flag is Flag.ABOVE_STANDARDS else '<'} {bound}"
 
 
 def _withheld(assay: Assay, result: SampleResult) -> str:
-    """What stands in place of a result that must not be reported as a number, if anything."""
+    """The text that replaces a result that must not be reported as a number; otherwise empty."""
     if assay.run_passed is False:
         return _("not valid")
     return _beyond(assay, result.flag, result.dilution) if result.flag else ""
@@ -176,7 +177,8 @@ def range_note(assay: Assay) -> str:
 
 
 def sample_cautions(assay: Assay) -> list[str]:
-    """What must be known before any result of the unknown samples is used."""
+    """Cautions that concern all the unknown samples: a failed or unjudged run, or repeated
+    names."""
     document, notes = assay.analysis.document, []
     if assay.run_passed is False:
         notes.append(_("The run fails its criteria, so these results are not valid."))
@@ -274,9 +276,9 @@ def _field_texts(sample: Question, count: int) -> Row:
 
 
 def editable_listing(analysis: Analysis) -> Listing:
-    """The page's editable list of unknowns.
+    """The calibration page's editable table of unknown samples.
 
-    To save width, x has the flag as a second line, and the result has its interval.
+    To save width, the flag is a second line under x, and the interval under the result.
     """
     require_calibration(analysis)
     assay, samples, titles = Assay(analysis), all_samples(analysis), _field_titles(analysis)
@@ -333,7 +335,8 @@ def _with_blank_row(listing: Listing) -> Listing:
 
 @decimal_points()
 def copied_text(analysis: Analysis, rows: Sequence[int], columns: Sequence[int]) -> str:
-    """Cells of the editable listing, or all with a header. No figure goes without its flag."""
+    """The selected cells of the editable table, for the clipboard; with all or none selected, the
+    whole table and its header. A computed x or result always comes with its flag."""
     assay, samples, titles = Assay(analysis), all_samples(analysis), _field_titles(analysis)
     rows = [row for row in rows if row < len(samples)]
     x_name, count = x_scale(assay.profile)[0].name, len(titles)
@@ -391,7 +394,7 @@ def _exported_rows(assay: Assay, sample: Question) -> list[Row]:
 
 @decimal_points()
 def exported_listing(analysis: Analysis) -> Listing:
-    """One line for each root of each unknown, at full precision."""
+    """The table for export: a row for each solution x of each unknown sample, at full precision."""
     assay, level = Assay(analysis), level_text(analysis.profile.level)
     ends = f"{_('Lower')} ({level})", f"{_('Upper')} ({level})"
     header = (

@@ -24,7 +24,7 @@ class SampleChange:
     """An entry in the audit trail of the samples that were typed or pasted."""
 
     place: int
-    """The sample's place in that list at the time, from 0."""
+    """The sample's index in the list at the time of the change."""
     was: Question
     now: Question | None = None
     """None if the sample was deleted."""
@@ -58,7 +58,8 @@ class CalibrationSettings(JobSettings):
 
 
 def is_evident(table: Table) -> bool:
-    """Whether the table is a calibration run: a column tells its standards from other samples."""
+    """Whether the table is evidently a calibration run: it has a column of sample types, or is a
+    plate with standards."""
     has_types = any(column.role is Role.SAMPLE_TYPE for column in table.columns)
     return has_types or is_plate_with_standards(table)
 
@@ -89,6 +90,6 @@ def samples_of(document: Document) -> tuple[Question, ...]:
 
 
 def with_samples(document: Document, samples: Iterable[Question]) -> Document:
-    """The document with these unknown samples in place of those of the model's present y."""
+    """The document with these as the typed or pasted samples of the model's present y."""
     listed = CalibrationSettings.of(document).samples.with_value(document.spec.y, tuple(samples))
     return CalibrationSettings.update(document, samples=listed)

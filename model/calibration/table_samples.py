@@ -1,4 +1,4 @@
-"""The unknown samples and blanks that stand in a run's table, read afresh from its rows."""
+"""Reads the unknown samples and blanks from the rows of a run's table."""
 
 from __future__ import annotations
 
@@ -36,15 +36,16 @@ class TableSample(Question):
     rows: tuple[int, ...] = ()
     """The numbers of its rows, from 1."""
     detail: str = ""
-    """What tells it from other samples of the same name, such as its time."""
+    """What distinguishes the sample from others of the same name, such as its time point."""
     problem: str = ""
-    """Why it has no result, although it may have readings."""
+    """Why the sample has no result, although it may have readings."""
 
 
 def rows_of_kind(document: Document, kind: SampleKind) -> Ints:
-    """The ids of a started calibration's rows of one kind, apart from those that are left out.
+    """The ids of the rows of one kind that are not left out; none until a calibration is started.
 
-    A filter hides unknowns, unless it keeps only standards, and so just chooses what is fitted.
+    Filters also hide unknowns, except those that only choose the standards to fit: a filter that
+    keeps just standards, or a bound on x or y.
     """
     table = document.table
     if document.spec.y is None or document.plotted is None:
@@ -63,6 +64,7 @@ def rows_of_kind(document: Document, kind: SampleKind) -> Ints:
 
 
 def unfitted_rows(document: Document) -> Ints:
+    """The ids of the QCs, blanks and unknowns."""
     kinds = SampleKind.QC, SampleKind.BLANK, SampleKind.UNKNOWN
     return union(*(rows_of_kind(document, kind) for kind in kinds))
 
@@ -89,7 +91,7 @@ def _identifies(column: Column | None, label: str) -> bool:
 
 
 def row_dilution(cells: list[str]) -> tuple[float, str]:
-    """A row's dilution factor, and why it has none."""
+    """A row's dilution factor and an empty string, or 1 and the reason why it cannot be read."""
     try:
         factors = [factor for cell in cells if (factor := parse_dilution(cell, ".")) != 1]
     except Refusal as refusal:
@@ -193,7 +195,8 @@ def blanks(document: Document) -> tuple[TableSample, ...]:
 
 
 def without_copies(document: Document) -> Document:
-    """The document without listed samples that only repeat its table, as format 2 had them."""
+    """The document without the typed or pasted samples that duplicate rows of its table, as
+    projects of format 2 stored them."""
     if not samples_of(document):
         return document
     in_table = defaultdict[tuple[str, float], list[float | str]](list)

@@ -43,7 +43,7 @@ def _cap_notes(count: int) -> tuple[str, ...]:
 
 
 def evenly_listed(count: int) -> Ints:
-    """The places of at most MOST_LISTED rows, from all over the table."""
+    """The indices of at most `MOST_LISTED` of `count` rows, evenly spaced."""
     return np.linspace(0, count - 1, min(count, MOST_LISTED)).round().astype(np.intp)
 
 
@@ -82,6 +82,7 @@ def criteria_text(criteria: Criteria) -> str:
 
 
 def scope_text() -> str:
+    """The note on what the verdict does and does not cover."""
     return _(
         "The verdict covers the accuracy of the standards and QCs. It does not cover blanks, "
         "carry-over, the internal standard, or the number and order of the QCs."
@@ -134,7 +135,7 @@ def _qc_reason(qc: QcAcceptance) -> str:
 
 
 def reason_text(result: Acceptance) -> str:
-    """Why the run passes or fails. What fails comes first."""
+    """Why the run passes or fails. If only the QCs fail, they come before the standards."""
     curve = _curve_reasons(result)
     if result.qc is None:
         return " ".join((*curve, _("There are no QCs, so only the curve was judged.")))
@@ -201,7 +202,7 @@ def _row_number(analysis: Analysis, back: ReadBack, place: int) -> str:
 
 
 def _absence(back: ReadBack, place: int) -> str:
-    """Why a row is not used; empty if it is."""
+    """Why a row is not used; empty for a row in use."""
     if back.is_lost[place]:
         return _("removed")
     return "" if back.used[place] else _("left out")
@@ -325,6 +326,7 @@ def weighting_listing(analysis: Analysis) -> Listing:
 
 
 def limits_method(limits: DetectionLimits) -> str:
+    """The sentence on how the limits of detection and quantitation are computed."""
     if limits.weighted:
         return _(
             "3.3 and 10 × s / slope, where s is the standard deviation that the weighted fit "
