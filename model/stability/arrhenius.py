@@ -1,4 +1,5 @@
-"""The Arrhenius prediction from a study at several temperatures. It is no Q1E shelf life."""
+"""Predicts the rate of change, and the time to a limit, at a storage temperature, from a study at
+several temperatures by Arrhenius's law. The prediction is not an ICH Q1E shelf life."""
 
 from __future__ import annotations
 
@@ -31,6 +32,7 @@ STORAGE_RANGE = -100, 200
 @dataclass(frozen=True, eq=False)
 class Arrhenius:
     used: tuple[ShelfLife, ...]
+    """The results at the storage conditions that went into the fit."""
     celsius: float
     """The storage temperature."""
     fit: ArrheniusFit
@@ -42,7 +44,9 @@ class Arrhenius:
     rate: Estimate
     """The slope at the storage temperature, on the scale on which y is fitted."""
     time: Estimate
+    """The time until the line of `batch` reaches `limit` at the storage temperature."""
     energy: Estimate
+    """The activation energy, in kJ/mol."""
 
     @property
     def kelvin(self) -> float:

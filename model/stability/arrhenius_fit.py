@@ -30,7 +30,11 @@ class Estimate(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ArrheniusFit:
-    """y = the batch's start + slope · time · exp(energy/R · (1/hottest − 1/T))."""
+    """y = the batch's start + slope · time · exp(energy/R · (1/hottest − 1/T)).
+
+    T is a row's temperature and `hottest` the highest studied, both in kelvin, so `slope` is the
+    rate at the highest temperature. `energy` is the activation energy, and R the gas constant.
+    """
 
     hottest: float
     slope: float
@@ -41,6 +45,7 @@ class ArrheniusFit:
     start_gradients: Floats
     """The gradient of each batch's intercept with respect to `slope` and `energy`."""
     counts: Ints
+    """The number of results in each batch."""
     sse: float
     dof: int
 
@@ -79,7 +84,7 @@ class ArrheniusFit:
 
 def _within(columns: Floats, batches: Ints) -> tuple[Floats, Floats]:
     """The batch means of several variables, and the deviations from those means. The input has a
-    row for each variable, and the outputs a column."""
+    row for each variable, and both outputs have a column for each."""
     means, rests = zip(*(centred(column, batches) for column in columns), strict=True)
     return np.column_stack(means), np.column_stack(rests)
 

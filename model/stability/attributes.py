@@ -25,7 +25,7 @@ from model.table import Column
 
 
 def showing(document: Document, attribute: Term) -> Document:
-    """The document with this attribute as y. It joins the study's attributes if it is new."""
+    """The document with this attribute as y, and added to the study's attributes if it is new."""
     listed = {response_key(y): y for y in (*attributes_of(document), attribute)}
     document = StabilitySettings.update(document, attributes=tuple(listed.values()))
     return prepared(document.with_spec(document.spec.with_y(attribute)).confirming("y"))
@@ -51,6 +51,8 @@ def possible_attributes(document: Document) -> list[Column]:
 
 
 class Attribute(NamedTuple):
+    """One tested property, such as assay, and its stability results or the reason for none."""
+
     document: Document
     """The document with this attribute as y."""
     outcome: Stability | Refusal
@@ -66,6 +68,7 @@ class Attribute(NamedTuple):
         return study.long_term if isinstance(study, Stability) and not study.questions else None
 
     def answered(self) -> Stability:
+        """The attribute's results. Raises the refusal or open question that stands in their way."""
         study = self.outcome
         if isinstance(study, Refusal):
             raise study
@@ -82,8 +85,12 @@ class Attributes:
 
     @property
     def limiting(self) -> Attribute:
-        """The one with the shortest shelf life; before it, one that has none. Of those that the
-        same cap stops, the one whose bound meets its limit first."""
+        """The attribute that limits the shelf life.
+
+        An attribute with no shelf life comes first, and then the one with the shortest. A tie at
+        the limit on extrapolation goes to the attribute whose confidence bound meets its limit
+        first.
+        """
 
         def claim(attribute: Attribute) -> tuple[float, float]:
             result = attribute.long_term
@@ -93,12 +100,14 @@ class Attributes:
 
 
 def each_attribute(document: Document) -> list[Document]:
-    """A document for each attribute, with it as y."""
+    """A document for each attribute, with that attribute as y."""
     listed = attributes_of(document)
     return [showing(document, y) for y in listed] if len(listed) > 1 else [document]
 
 
 def evaluated(document: Document) -> Attributes:
+    """The stability results of each of the document's attributes."""
+
     def evaluate(own: Document) -> Attribute:
         try:
             return Attribute(own, stability(own))

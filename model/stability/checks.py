@@ -1,4 +1,4 @@
-"""The questions that the user must answer before a table can give a shelf life."""
+"""The open questions that the user must settle before a table can give a shelf life."""
 
 from __future__ import annotations
 
@@ -40,12 +40,13 @@ _SPREADSHEET_ERROR = re.compile(r"#|Err:")
 
 
 def keeping_conditions_apart(document: Document) -> Document:
+    """The document set to give each storage condition a separate result."""
     setup = StabilitySettings.of(document)
     return StabilitySettings.update(document, condition=setup.condition or "")
 
 
 def may_hide_a_failure(text: str, limits: Limits) -> bool:
-    """Whether a result that is no number, such as OOS or 94.8 / 95.3, could be a failing one."""
+    """Whether a non-numeric result, such as OOS or 94.8 / 95.3, could be out of specification."""
     if is_below_limit(text):  # Under a lower limit, that is a failure.
         return limits.lower is not None and TextRule(BelowLimit.LIMIT).number(text) <= limits.lower
     doubtful = any(map(str.isdigit, text)) or starts_with(text, "failing_result")
@@ -58,7 +59,7 @@ def _stack_as_response(document: Document, keys: list[int]) -> Document:
 
 @dataclass(frozen=True, eq=False)
 class Checks:
-    """Finds the questions that stand between a table and its shelf life."""
+    """Finds the open questions about a study's table."""
 
     document: Document
     table: Table
@@ -92,7 +93,8 @@ class Checks:
         return _numbered(self.batches(self._measured))[1]
 
     def batches(self, ids: Ints) -> Texts:
-        """Each row's batch. Lot A and LOT A are one, under the spelling that comes first."""
+        """Each row's batch. “Lot A” and “LOT A” are one batch, under the spelling that comes
+        first."""
         if (key := self._batch) is None:
             return np.full(len(ids), "", object)
         labels = self.table.column(key).labels(ids)
@@ -190,7 +192,7 @@ class Checks:
 
     @property
     def condition(self) -> storage.Condition:
-        """The storage condition of all the rows, once nothing is left to ask."""
+        """The storage condition of all the rows. Valid once no open question remains."""
         parts = [
             storage.condition_of(column, groups[0])
             for column, groups in self._condition_groups
@@ -312,7 +314,8 @@ class Checks:
             yield self._rows_question(message, ids[twice], column)
 
     def _rows_question(self, message: str, ids: Ints, column: Column) -> TableQuestion:
-        """`message` has the fields row and text, which are filled from the first of the rows."""
+        """An open question that offers to leave these rows out. The {row} and {text} of `message`
+        are filled from the first row."""
         return OpenQuestion(
             message.format(row=self._number(ids[0]), text=column.labels(ids[:1]).item()),
             [asking.leave_out(self.table, ids)],
@@ -321,7 +324,7 @@ class Checks:
 
 
 def _numbered(values: NDArray[Any]) -> tuple[list[Any], Ints]:
-    """The different values in order, and each value's place among them."""
+    """The distinct values, sorted, and the index of each value among them."""
     distinct, places = np.unique(values, return_inverse=True)
     return distinct.tolist(), places
 

@@ -61,13 +61,15 @@ def with_time(document: Document, key: int) -> Document:
 
 
 def with_response(document: Document, key: int) -> Document:
-    """Make `key` the response, keeping the limits, which were typed for the intended column."""
+    """Make `key` the response. The limits carry over, since they were typed for the column that the
+    user meant, and not for the one that was guessed."""
     unasked = document.with_spec(replace(document.spec, y=None))
     return unasked.with_spec(unasked.spec.with_y(Term.of(key)))
 
 
 def prepared(document: Document) -> Document:
-    """The document with a result as y, unless the user has chosen y, and the time as x."""
+    """The document set up for a stability study: the time becomes x, and a guessed y that cannot be
+    a test result is replaced by a column that can."""
     table, y, guessed = document.table, document.spec.y, document.guessed
     if y and "y" in guessed and not may_be_result(table.column(y.columns[0])):
         results = [column for column in table.columns if may_be_result(column)]
@@ -81,7 +83,8 @@ def prepared(document: Document) -> Document:
 
 
 def start_labels(column: Column, labels: Texts, at_start: Mask) -> set[str]:
-    """Labels such as Initial or a dash, which only starting rows have in a column of conditions."""
+    """The labels in a column of conditions, such as Initial or a dash, that occur only at time zero
+    and name no condition."""
     only = set(labels[at_start].tolist()) - set(labels[~at_start].tolist())
     return {
         label
@@ -101,7 +104,8 @@ def condition_groups(column: Column, ids: Ints, at_start: Mask) -> list[tuple[st
 
 
 def limit_rows(table: Table, time: int, ids: Ints) -> dict[int, str]:
-    """The rows that have no time and a label such as Specification, each with that label."""
+    """The rows that state limits, not results: each has no time, and a label such as Specification.
+    Maps row id to that label."""
     ids = ids[np.isnan(table.column(time).numbers(ids))]
     return {
         row: label

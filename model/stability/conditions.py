@@ -28,6 +28,8 @@ MOST_CONDITIONS = 24
 
 
 class AtCondition(NamedTuple):
+    """The shelf life at one storage condition, or the reason why there is none."""
+
     key: str
     """The name by which `StabilitySettings.condition` selects this condition."""
     condition: Condition
@@ -36,9 +38,11 @@ class AtCondition(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Stability:
+    """The results of one attribute at every storage condition of the table."""
+
     document: Document
     conditions: tuple[AtCondition, ...]
-    """The outcome at each condition, coldest first. A sole condition always has a result."""
+    """The outcome at each condition, coldest first. If there is only one, it is never a refusal."""
 
     @property
     def results(self) -> list[ShelfLife]:
@@ -54,6 +58,7 @@ class Stability:
         return [f"{at.condition.name}: {at.outcome}" for at in refused]
 
     def tier(self, at: AtCondition) -> Tier:
+        """Whether the condition is long-term, intermediate, accelerated and so on."""
         if isinstance(at.outcome, ShelfLife):
             return at.outcome.extrapolation.tier
         conditions = [each.condition for each in self.conditions]
@@ -61,8 +66,8 @@ class Stability:
 
     @property
     def long_term(self) -> ShelfLife | None:
-        """The result that gives the shelf life. Of several long-term conditions, that with the
-        longest record, and then the shortest shelf life."""
+        """The result at the long-term condition, which gives the shelf life. Among several such
+        conditions, the one observed longest wins, and then the one with the shortest shelf life."""
         found = (result for result in self.results if result.extrapolation.tier is Tier.LONG_TERM)
         return max(found, key=lambda r: (r.last_times.max(), -r.support.time), default=None)
 

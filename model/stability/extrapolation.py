@@ -1,4 +1,5 @@
-"""How far beyond its data ICH Q1E lets a shelf life go, given the storage and any change."""
+"""Chooses the branch of ICH Q1E's decision tree that limits how far a shelf life may extend beyond
+the data, from the storage and any significant change."""
 
 from __future__ import annotations
 
@@ -14,6 +15,8 @@ from model.support.lazy import lazy
 
 
 class Rule(StrEnum):
+    """A branch of the decision tree: the storage, and where significant change was seen."""
+
     ROOM = "room"
     ROOM_INTERMEDIATE_HOLDS = "room_intermediate_holds"
     ROOM_INTERMEDIATE_CHANGES = "room_intermediate_changes"
@@ -26,6 +29,8 @@ class Rule(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Extrapolation:
+    """The decision tree applied to a study at one storage condition."""
+
     study: Study
 
     @property
@@ -43,12 +48,16 @@ class Extrapolation:
 
     @lazy
     def tier(self) -> Tier:
+        """Whether the study's own condition is long-term, intermediate, accelerated and so on."""
         return self._tier_of()
 
     @lazy
     def storage(self) -> Storage | None:
-        """The colder of the declared storage and the condition's, since results from the cold
-        show nothing about a warmer place. None if nothing states it."""
+        """Where the product is stored: room, refrigerator or freezer. None if nothing states it.
+
+        If the user's declaration and the study's storage condition differ, the colder wins, since
+        results from the cold show nothing about a warmer place.
+        """
         stated = self.study.condition.storage
         stated = stated or condition_named(self.settings.stored_at, whole=True).storage
         if not stated and any(
@@ -66,7 +75,8 @@ class Extrapolation:
 
     @lazy
     def accelerated(self) -> list[Series]:
-        """The series at the accelerated condition, or at one whose name does not rule that out."""
+        """The series of results at the accelerated condition, or at a condition whose name says
+        nothing of how harsh it is."""
         return [
             series
             for series in self._others.series
@@ -75,12 +85,13 @@ class Extrapolation:
 
     @lazy
     def changes(self) -> list[Change]:
-        """The significant changes, with those at the intermediate condition first."""
+        """The results that show significant change, those at the intermediate condition first."""
         watched = self.intermediate + self.accelerated if self.tier is Tier.LONG_TERM else []
         return [change for series in watched for change in self._others.changes(series)]
 
     @property
     def change_in_table(self) -> SignificantChange:
+        """The mildest condition at which the data show significant change."""
         if not self.changes:
             return SignificantChange.NONE
         if self._tier_of(self.changes[0].series) is Tier.INTERMEDIATE:
@@ -89,6 +100,7 @@ class Extrapolation:
 
     @property
     def change(self) -> SignificantChange:
+        """The mildest condition with significant change: as declared, or else as in the data."""
         return self.settings.significant_change or self.change_in_table
 
     @lazy

@@ -78,6 +78,7 @@ def _change_text(found: Extrapolation, change: Change) -> str:
 
 
 def rule_reasons(found: Extrapolation) -> Iterator[str]:
+    """Sentences that state the limit on extrapolation, and the significant change behind it."""
     yield _(_RULES[found.rule])
     if found.rule in (Rule.FREEZER, Rule.NOT_LONG_TERM) or found.settings.significant_change:
         return
@@ -89,7 +90,7 @@ def rule_reasons(found: Extrapolation) -> Iterator[str]:
 
 
 def assumptions(found: Extrapolation) -> Iterator[str]:
-    """What an extrapolated shelf life takes on trust."""
+    """Sentences on what an extrapolated shelf life assumes without evidence from the table."""
     if found.storage is None:
         yield _("The storage is not stated, so room temperature is assumed.")
     if not (found.accelerated or found.settings.significant_change):

@@ -14,7 +14,7 @@ from model.table.column import label_key
 
 
 class StudyCloud(NamedTuple):
-    """The plotted points: the rows used, then the unused rows that have a time and a result."""
+    """The plotted points: the fitted rows, then the unused rows that have a time and a result."""
 
     ids: Ints
     times: Floats
@@ -70,5 +70,6 @@ def study_axis_titles(result: ShelfLife) -> tuple[str, str]:
 
 
 def batch_kinds(result: ShelfLife) -> PointKinds | None:
+    """The kind of point (colour and shape) of each fitted row, by batch; None without batches."""
     batch = batch_key(result.document)
     return None if batch is None else group_kinds(result.rows.values[batch], result.batches)

@@ -1,4 +1,5 @@
-"""The report of a stability study: each attribute at each storage condition."""
+"""The report of a stability study: each attribute at each storage condition. It is a
+`JobReport`."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -51,7 +52,7 @@ def _own_cautions(result: ShelfLife) -> list[str]:
 
 
 def _each_once(notes: Sequence[tuple[str, list[str]]], count: int) -> list[str]:
-    """Each note once, after the names that it concerns unless it concerns all `count`."""
+    """Each note once, prefixed with the names that have it, unless all `count` names do."""
     concerned = defaultdict[str, list[str]](list)
     for name, texts in notes:
         for text in texts:
@@ -110,7 +111,7 @@ def _figure(result: ShelfLife) -> Plot:
 
 
 def _of(result: ShelfLife, text: str) -> str:
-    """The text after the name of its attribute, if there are several."""
+    """The text, prefixed with the result's attribute if the study has several attributes."""
     if len(attributes_of(result.document)) == 1:
         return text
     return f"{shown_label(result.study.table, result.study.reader.response)}: {text}"
@@ -200,13 +201,15 @@ def _audit(document: Document, every: Sequence[ShelfLife]) -> Audit:
 
 
 def is_set_up(document: Document) -> bool:
+    """Whether y has limits, and the user has also set a storage condition or attributes."""
     study = StabilitySettings.of(document)
     is_study = study.condition is not None or study.stored_at or study.attributes
     return bool(limits_of(document) and is_study)
 
 
 def obstacle(analysis: Analysis) -> str | None:
-    """A study makes its own fits, so a problem with the main fit is no obstacle."""
+    """Why the report cannot be written, or None. The study makes its own fits, so a problem with
+    the main fit is no obstacle."""
     if not limits_of(analysis.document):
         return _("Give a limit on the Shelf life page first.")
     return unanswered(reading_questions(analysis.document))

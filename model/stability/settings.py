@@ -52,17 +52,19 @@ class StabilitySettings(JobSettings):
 
     limits: PerResponse[Limits] = field(default_factory=PerResponse)
     condition: str | None = None
-    """Of several storage conditions, the name of the one that is shown in detail."""
+    """The name of the storage condition shown in detail, or "" for the default. None until the user
+    asks for a result at each condition."""
     storage_temperature: float = 25.0
     """The temperature, in °C, for which the Arrhenius estimate predicts."""
     stored_at: str = ""
     """The storage condition in the user's words, for a table that names none."""
     storage: Storage | None = None
-    """Where the product is stored; None to tell it from the conditions."""
+    """Where the product is stored; None to infer it from the storage conditions."""
     significant_change: SignificantChange | None = None
-    """As the user declares it; None to look for it in the table."""
+    """The significant change that the user declares; None to look for it in the table."""
     attributes: tuple[Term, ...] = ()
-    """The responses that are judged together with y. Limits of any other are only set aside."""
+    """The responses that are judged together with y. Any other response's limits are kept
+    unused."""
 
     def keeping_columns(self, keys: Set[int]) -> StabilitySettings:
         attributes = tuple(y for y in self.attributes if keys >= set(y.columns))

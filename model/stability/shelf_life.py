@@ -1,4 +1,5 @@
-"""ICH Q1E shelf life: pool the batches by ANCOVA, then find where a bound meets a limit."""
+"""ICH Q1E shelf life: test by ANCOVA whether the batches can be pooled, then find when a confidence
+bound of the mean meets a specification limit."""
 
 from __future__ import annotations
 
@@ -49,6 +50,8 @@ class BatchLine(NamedTuple):
 
 
 class FittedLimit(NamedTuple):
+    """A specification limit, as given and on the scale on which y is fitted."""
+
     given: float
     level: float
     """The limit on the scale on which y is fitted."""
@@ -61,12 +64,17 @@ class Support(NamedTuple):
 
     time: float
     reason: Literal["bound", "twice", "year", "half_again", "half_year", "record", "failure"]
+    """`bound` is the confidence bound, and `failure` an out-of-specification result. The rest are
+    limits on extrapolation from the shortest batch record X: 2X, X + 12 months, 1.5X, X + 6 months,
+    and X."""
     row: int | None = None
     """The row id of the out-of-specification result, if `reason` is `failure`."""
 
 
 @dataclass(frozen=True, eq=False)
 class ShelfLife:
+    """The shelf-life analysis of one attribute at one storage condition."""
+
     study: Study
     batches: tuple[str, ...]
     """The batch names; empty without a batch column."""
@@ -98,12 +106,15 @@ class ShelfLife:
 
     @lazy
     def p_slopes(self) -> float:
+        """The p value of the test that the batches share a slope; NaN for a single batch."""
         if len(self.fits) == 1:
             return math.nan
         return self.fits["separate_lines"].test_against(self.fits["common_slope"])[1]
 
     @lazy
     def p_intercepts(self) -> float:
+        """The p value of the test that the batches share an intercept; NaN unless the slopes
+        pool."""
         if len(self.fits) == 1 or self.p_slopes < POOLING_LEVEL:
             return math.nan
         return self.fits["common_slope"].test_against(self.fits["common_line"])[1]
@@ -150,6 +161,7 @@ class ShelfLife:
 
     @lazy
     def limiting(self) -> BatchLine:
+        """The line whose confidence bound meets a limit first."""
         return min(self.lines, key=lambda line: line.shelf_life)
 
     @property
@@ -158,6 +170,7 @@ class ShelfLife:
 
     @lazy
     def measured(self) -> Floats:
+        """The fitted rows' results in the units of the limits, so before any transform."""
         key = self.response.column
         return self.rows.y if key is None else self.rows.values[key]
 
@@ -189,7 +202,8 @@ class ShelfLife:
 
     @lazy
     def support(self) -> Support:
-        """The estimate, cut short by an out-of-specification result or by a cap."""
+        """The shelf life that can be claimed: the statistical estimate, cut short by any earlier
+        out-of-specification result and by the limit on extrapolation."""
         estimate = self.limiting.shelf_life
         found = [Support(estimate, "bound"), *self._caps()]
         times = self.row_times

@@ -34,19 +34,21 @@ class Series(NamedTuple):
     condition: Condition
     attribute: Term
     source: Term
-    """The attribute itself, or its twin where each condition has a column of its own."""
+    """The column of results: the attribute itself or, if each condition has its own column, that
+    condition's."""
     rows: Mask
 
 
 class Change(NamedTuple):
-    """The first result of a series and batch that shows significant change."""
+    """The first result of one series and batch that shows significant change."""
 
     series: Series
     row: int
     batch: str
     time: float
     start: float | None
-    """The batch's start, from which the result is 5 % away; None if it is outside the limits."""
+    """The batch's initial value, if the change is one of 5 % or more from that value; None if the
+    result is out of specification."""
 
 
 def _five_percent(start: float) -> float:
@@ -56,14 +58,16 @@ def _five_percent(start: float) -> float:
 
 
 def _as_if_not_pooled(column: Column) -> Column:
-    """Pooling temperatures on purpose does not undo a change that one of them shows."""
+    """The column with its condition role back, if it holds temperatures that the user chose to
+    pool. Pooling does not undo a significant change at one of the temperatures."""
     is_pooled = column.role is Role.NOTE and column.role_is_chosen and column.unit == "°C"
     return replace(column, role=Role.CONDITION) if is_pooled else column
 
 
 @dataclass(frozen=True, eq=False)
 class OtherConditions:
-    """The rows of the same product and pack at every condition, with those that are left out."""
+    """The results for the study's product and pack at the other storage conditions. Rows that are
+    left out still count."""
 
     study: Study
 
@@ -98,7 +102,8 @@ class OtherConditions:
         return np.array([keys[label] for label in labels], object)
 
     def _rows_by_condition(self) -> Iterator[tuple[Condition, Mask]]:
-        """Each condition that a column names, unless the whole study is at it."""
+        """Each storage condition in the table and its rows, except one that the whole study is
+        at."""
         study, ids, later = self.study, self._ids, self._times != 0
         parts: list[list[Condition]] = []
         for column in map(_as_if_not_pooled, self._table.columns):
@@ -155,7 +160,8 @@ class OtherConditions:
         return ~self._table.left_out.holds(self._ids)
 
     def _start(self, series: Series, results: Floats, batch: str) -> float:
-        """The mean of the batch's earliest results, at best those kept and at this condition."""
+        """The batch's initial value: the mean of its earliest results. Rows that are not left out
+        are preferred, and then rows at the series' condition."""
         rows = (self._batches == batch) & np.isfinite(results) & np.isfinite(self._times)
         rows &= self._times == self._times[rows].min(initial=np.inf)
         for preferred in self._kept, series.rows:
@@ -163,6 +169,7 @@ class OtherConditions:
         return float(results[rows].mean()) if rows.any() else np.nan
 
     def changes(self, series: Series) -> Iterator[Change]:
+        """The first significant change of each batch in the series."""
         limits = StabilitySettings.of(self.study.document).limits.get(series.attribute, Limits())
         results, texts = self._results(series), self._texts(series)
         later, failing = series.rows & (self._times != 0), limits.exclude(results)
@@ -178,7 +185,8 @@ class OtherConditions:
                 yield Change(series, row, batch, time, None if failing[first] else start)
 
     def follows_up(self, series: Series, change: Change) -> bool:
-        """Whether the series has the batch and attribute that changed, for at least as long."""
+        """Whether the series has a result for the changed batch and attribute, at or after the time
+        of the change."""
         rows = series.rows & self._kept & (self._batches == change.batch)
         rows &= np.isfinite(self._results(series)) & (self._times >= change.time)
         return series.attribute == change.series.attribute and bool(rows.any())

@@ -28,8 +28,8 @@ def with_shared_start(table: Table, time: int) -> tuple[Table, Ints]:
 
 
 def with_borrowed_start(table: Table, time: int, y: int, batch: int | None) -> tuple[Table, Ints]:
-    """Give a batch with no time-zero result at the chosen condition its result from another.
-    Returns the table and the borrowed rows' ids."""
+    """Lend each batch with no time-zero result at the chosen condition its time-zero rows from
+    another condition. Returns the table and the borrowed rows' ids."""
     narrowing = [f for f in table.filters if storage.conditions(table.column(f.key), f.labels)]
     ids = table.order.ids
     if not narrowing:

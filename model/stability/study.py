@@ -44,11 +44,12 @@ class Study:
     borrowed_start: Ints
     """The ids of time-zero rows taken from another condition, for batches with none at this one."""
     own_clocks: bool
-    """Whether times are dates, counted from each batch's own first one."""
+    """Whether times are dates, and each batch's times count from that batch's first date."""
     condition_in_table: storage.Condition
 
     @property
     def names_condition(self) -> bool:
+        """Whether the table itself names the storage condition."""
         return bool(self.condition_in_table.name)
 
     @property
@@ -63,6 +64,7 @@ class Study:
 
     @property
     def unused(self) -> Ints:
+        """The ids of the rows that pass the filters but are not fitted."""
         return self.chosen[~np.isin(self.chosen, self.rows.ids)]
 
     def row_numbers(self, ids: Ints) -> Ints:

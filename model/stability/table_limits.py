@@ -52,7 +52,8 @@ def _in_rows(document: Document) -> dict[Term, Limits]:
 
 
 def _with_limits(document: Document, found: dict[Term, Limits]) -> Document:
-    """Attributes that already have limits keep them."""
+    """The document with the limits that were found. Attributes that already have limits keep
+    them."""
     document, settings = prepared(document), StabilitySettings.of(document)
     if [*found] == [document.spec.y]:
         return with_limits(document, *found.values())
@@ -65,8 +66,8 @@ def _with_limits(document: Document, found: dict[Term, Limits]) -> Document:
 
 
 def limits_question(document: Document) -> OpenQuestion[Document] | None:
-    """Offer the limits found in the table. They are not applied unasked, since they may belong to
-    another column of results."""
+    """The open question that offers the limits found in the table; None if there are none. They are
+    not applied unasked, since they may belong to another column of results."""
     document = prepared(document)
     table, y, found = document.table, document.spec.y, _in_rows(document)
     if y in found or (found and "y" in document.guessed):

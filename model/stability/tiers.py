@@ -1,4 +1,5 @@
-"""Which of a study's storage conditions is long-term, and which are there to stress the product."""
+"""Classifies a study's storage conditions into tiers: long-term, intermediate, accelerated, stress
+and control."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -14,13 +15,14 @@ class Tier(StrEnum):
     INTERMEDIATE = "intermediate"
     ACCELERATED = "accelerated"
     STRESS = "stress"
-    """Harsher than the accelerated condition, which the study also has."""
+    """Harsher than accelerated, in a study that also has an accelerated condition."""
     CONTROL = "control"
     """Colder than the product is stored."""
 
 
 def _long_term(conditions: Sequence[Condition], storage: Storage | None) -> Condition:
-    """The coldest that suits the declared storage, else that is called long-term, else of all."""
+    """The long-term condition. Preferred, in order: one that matches the declared storage, one that
+    is called long-term, the coldest."""
     possible = [
         condition
         for condition in conditions
@@ -39,7 +41,8 @@ def _long_term(conditions: Sequence[Condition], storage: Storage | None) -> Cond
 
 
 def tier_of(condition: Condition, conditions: Sequence[Condition], storage: Storage | None) -> Tier:
-    """The part that `condition` plays among `conditions`. One that tells nothing is long-term."""
+    """The tier of `condition` among the study's `conditions`. A condition whose name gives no clue
+    is long-term."""
     base, warmth = _long_term(conditions, storage), condition.warmth
     own, kept = condition.storage or Storage.ROOM, base.storage or Storage.ROOM
     if condition.is_called("accelerated"):

@@ -57,6 +57,7 @@ def study_title(document: Document) -> str:
 
 
 def headline(result: ShelfLife) -> str:
+    """The answer in one line, such as “Shelf life: 24 months”."""
     condition, time = result.study.condition.name, time_text(result, result.support.time)
     if (tier := result.extrapolation.tier) is not Tier.LONG_TERM:
         text = _("Within the limits at {condition} ({tier}): {time}")
@@ -82,6 +83,7 @@ def _cap(result: ShelfLife) -> list[str]:
 
 
 def reasons(result: ShelfLife) -> list[str]:
+    """Sentences on what decides the shelf life: the confidence bound, or what cuts it short."""
     line, limits, show = result.limiting, limits_of(result.document), result.time.show
     rule = [*rule_reasons(result.extrapolation)]
     capped = [*cap, *rule] if (cap := _cap(result)) else []
@@ -138,12 +140,13 @@ def _unused_notes(result: ShelfLife) -> Iterator[str]:
 
 
 def study_notes(result: ShelfLife) -> list[str]:
+    """The `usage_notes`, after a note if no storage condition is named."""
     unnamed = [] if result.study.condition.name else [_("The table names no storage condition.")]
     return unnamed + usage_notes(result)
 
 
 def usage_notes(result: ShelfLife) -> list[str]:
-    """Notes on how the rows were read, and on the limits of extrapolation."""
+    """Notes on how time-zero rows and dates were used, and on what an extrapolation assumes."""
     study, notes = result.study, []
     if len(study.shared_start):
         text = _("The starting results name no condition, and are used too: {rows}.")
@@ -159,6 +162,7 @@ def usage_notes(result: ShelfLife) -> list[str]:
 
 
 def warnings(result: ShelfLife) -> list[str]:
+    """Sentences on rows left out, and on whatever makes the shelf life doubtful."""
     found = [*_unused_notes(result), *rule_warnings(result.extrapolation)]
     if result.unit is None and result.support.time > result.last_times.min():
         found.append(
@@ -180,6 +184,7 @@ def warnings(result: ShelfLife) -> list[str]:
 
 
 def pooling_listing(result: ShelfLife) -> Listing:
+    """The ANCOVA table of the batches' poolability; empty for a single batch."""
     title = _("Can the batches be pooled?")
     if len(result.batches) < 2:
         return Listing(title)
