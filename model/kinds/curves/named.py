@@ -108,18 +108,18 @@ class Named(CurveKind):
         try:
             solution = solution or fit_named(curve, values, rows.y, rows.weights, fixed=fixed)
         except Overflow:
-            if fixed or not curve.recounted:
+            if fixed or not curve.x_from_origin:
                 raise
             origin = float(rows.values[key].min())
             solution = fit_named(curve, values, rows.y, rows.weights, origin)
-            x = parse(curve.recounted, {"x": key}, parameters=True)
+            x = parse(curve.x_from_origin, {"x": key}, parameters=True)
             expression = expression.substituted({key: x.substituted({"origin": origin})})
         fit = CurveFit.of(training, expression, solution)
         return replace(fit, origin=origin, rows_below_zero=below)
 
     def fit_stacked(self, reader: RowReader, rows: RowValues, sizes: Ints) -> StackedFits:
         """Fits those groups whose optimum is plain. `rows` holds one group after the other."""
-        if not self._curve.stacks:
+        if not self._curve.can_fit_in_batch:
             return StackedFits([])
         (key,), fixed = reader.numeric, checked_fixed(reader.spec, self._curve.names)
         bounds = np.append(0, sizes.cumsum())

@@ -1,6 +1,7 @@
-"""Scores and roughly improves many candidate values of theta at once, on a sample of rows.
+"""Scores and roughly improves many starting values at once, on a sample of rows.
 
-The normal equations are precise enough here, since the winners are fitted again.
+`thetas` has a row of the solver's unknowns for each candidate, and `done` is the progress to
+report. The normal equations are precise enough here, since the winners are fitted again.
 """
 
 from dataclasses import replace
@@ -13,7 +14,7 @@ from model.support.arrays import Floats, Mask
 from model.support.progress import checkpoint
 
 INDIFFERENCE = 1e-20
-"""An SSE so small that the rough steps here cannot rank it."""
+"""An SSE, for a y of norm 1, below which candidates count as equally good."""
 _ROWS = 256
 _CELLS = 16384
 """The most candidates × rows in one batch, so that it fits the cache and Cancel is prompt."""
@@ -54,7 +55,8 @@ def _solve(jacobian: Floats, residuals: Floats, damping: Floats | float) -> Floa
 
 
 def project(problem: Problem, thetas: Floats, done: float = 0.0) -> tuple[Floats, Floats]:
-    """The candidates with their best linear entries, and their SSE: infinite where undefined."""
+    """Variable projection: the candidates with their linear unknowns solved for, and their SSE,
+    which is infinite where the curve is undefined."""
     form, size = problem.form, max(_CELLS // problem.n, 1)
     thetas, sse = thetas.copy(), np.empty(len(thetas))
     thetas[:, : form.linear] = 0
@@ -89,7 +91,7 @@ def lost_in_rounding(problem: Problem, thetas: Floats) -> Mask:
 
 
 def improve(problem: Problem, thetas: Floats, steps: int, done: float) -> tuple[Floats, Floats]:
-    """Projected candidates after some Levenberg–Marquardt steps each, and their SSE."""
+    """The candidates after up to `steps` Levenberg–Marquardt steps each, and their SSE."""
     form = problem.form
     thetas, sse = project(problem, thetas, done)
     damping = np.full(len(thetas), 1e-3)

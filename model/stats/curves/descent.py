@@ -1,7 +1,7 @@
-"""From a start to the nearest optimum: Levenberg–Marquardt with variable projection.
+"""Levenberg–Marquardt with variable projection, from a start to the nearest optimum.
 
-Only the nonlinear entries of theta are damped; the linear ones follow at their best values.
-scipy.optimize would take longer to import, and to call, than a fit takes here.
+Of theta, the solver's unknowns, only the nonlinear entries are damped; the linear entries are
+solved for. scipy.optimize would take longer to import, and to call, than a fit takes here.
 """
 
 from typing import NamedTuple
@@ -63,7 +63,7 @@ class _Steps:
 
 
 def _extrapolate(history: list[tuple[Floats, Floats]], metric: Floats) -> Floats:
-    """Anderson's step from recent places and their Gauss–Newton steps.
+    """A step by Anderson acceleration, from recent iterates and their Gauss–Newton steps.
 
     With large residuals, such as a point dragged far away, those steps alone crawl or overshoot.
     """

@@ -1,4 +1,4 @@
-"""Provisional fits while one row moves. On release, the table is fitted afresh."""
+"""Provisional fits of a curve while one point is dragged. On release, it is fitted afresh."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -37,7 +37,8 @@ class CurveDrag:
 
     @np.errstate(all="ignore")
     def moved(self, values: Mapping[Any, float], y: float, weight: float = 1.0) -> CurveSolution:
-        """The provisional fit with the row at this place. After a `Refusal`, the drag can go on."""
+        """The provisional fit with the row at these values. After a `Refusal`, the drag can go
+        on."""
         columns = {key: np.array([value], dtype=np.float64) for key, value in values.items()}
         moving = Problem.of(self._fit.form, columns, np.array([y]), np.array([weight]))
         origin = self._fit.linearised.theta

@@ -1,6 +1,7 @@
-"""Fits a curve. The same rows always give the same fit, bit for bit.
+"""Fits a typed formula or a named curve. The same rows always give the same fit, bit for bit.
 
-Every value must be finite and every weight above zero; `weights` of None means all 1.
+Every value must be finite and every weight above zero; `weights` of None means all 1. Theta is the
+solver's vector of unknowns, which `form.py` defines.
 """
 
 import contextlib
@@ -71,7 +72,7 @@ def fit_curve(
 
 
 def named_form(curve: type[NamedCurve], x: Floats, fixed: Collection[str] = ()) -> NamedCurve:
-    """The curve in coordinates that suit x; refuses an x that cannot determine it."""
+    """The curve, scaled to this x. Refuses an x that cannot determine the free parameters."""
     free = [name for name in curve.names if name not in fixed]
     needed = len(free)
     require_rows(len(x), needed)
@@ -92,11 +93,11 @@ def fit_named(
     origin: float | None = None,
     fixed: Mapping[str, float] | None = None,
 ) -> CurveSolution:
-    """Fit a named curve to the one predictor in `values`, counting x from `origin` if given."""
+    """Fit a named curve to the one predictor in `values`, with x measured from any `origin`."""
     (x,) = values.values()
     form = named_form(curve, x, fixed or ())
     if origin is not None:
-        form.count_from(origin)
+        form.set_x_origin(origin)
     problem = Problem.of(form, values, y, weights)
     if fixed:
         thetas = project(for_search(problem), grid_thetas(form, problem)[0])[0]
@@ -110,13 +111,14 @@ def fit_named(
 def with_fixed(
     form: NamedCurve, key: int, fixed: Mapping[str, float], thetas: Floats
 ) -> tuple[FixedForm, Floats]:
-    """The curve with these parameters fixed, and each row of `thetas` in its coordinates."""
+    """The curve with these parameters fixed, and each row of `thetas` converted to its unknowns."""
     rest = FixedForm(form, parse(form.formula, {"x": key}, parameters=True), fixed)
     return rest, np.array([rest.theta_at(form.publish(theta)[0]) for theta in thetas])
 
 
 def lowest_dips(sse: Floats, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
-    """Up to three of the lowest local minima in each row of the SSE on a grid: rows and nodes."""
+    """Up to three of the lowest local minima in each row of `sse`, a flattened grid of this
+    `shape`. Returns the row and the grid node of each minimum."""
     rows, nodes = np.nonzero(np.isfinite(sse) & (sse <= 3 * sse.min(axis=1, keepdims=True)))
     heights, kept = sse[rows, nodes], np.ones(len(rows), bool)
     for axis, along in enumerate(np.unravel_index(nodes, shape)):
@@ -131,7 +133,7 @@ def lowest_dips(sse: Floats, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
 def _grid_starts(problem: Problem, form: NamedCurve) -> list[Floats]:
     grid, shape = grid_thetas(form, problem)
     # What only the rows suggest, such as a narrow peak, may fall between those of a small sample.
-    sample = for_search(problem) if form.stacks else for_search(problem, BLOCK_ROWS)
+    sample = for_search(problem) if form.can_fit_in_batch else for_search(problem, BLOCK_ROWS)
     thetas, sse = project(sample, grid)
     return list(thetas[lowest_dips(sse[None], shape)[1]])
 

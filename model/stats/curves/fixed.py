@@ -15,10 +15,10 @@ _EXP = parse("exp(t)", {}, parameters=True)
 
 
 class FixedForm(TypedForm):
-    """The formula of `whole` with numbers in place of some parameters.
+    """The curve `whole`, with numbers in place of the `fixed` parameters.
 
-    Theta holds only the free ones, and W all of them. A named curve's own coordinates will not do,
-    since one parameter may depend on several of them. Its positive parameters stay logarithms.
+    Theta, the solver's unknowns, holds only the free parameters. A named curve's scaled unknowns
+    cannot serve, since one parameter may depend on several. Positive parameters stay logarithms.
     """
 
     def __init__(self, whole: Form, expression: Expression, fixed: Mapping[str, float]) -> None:
@@ -41,7 +41,7 @@ class FixedForm(TypedForm):
         return np.where(self._is_log[self.linear :], 1.0, super().strides(start, theta))
 
     def theta_at(self, parameters: Floats) -> Floats:
-        """The coordinates of the free ones among these parameters."""
+        """The solver's unknowns that give these values of all the parameters."""
         free = parameters[self._places]
         return np.log(free, out=free, where=self._is_log)
 

@@ -1,7 +1,8 @@
-"""What the solver needs to know of a curve.
+"""A *form* is a curve's function as the solver sees it: its mean, derivatives and parameters.
 
-It works in coordinates of the curve's choosing, called theta. Those that enter linearly come
-first, since they are solved for and never searched.
+The solver's vector of unknowns is *theta*, and its entries are called coordinates. A form may
+choose better-conditioned coordinates than the *parameters* that users see, such as log EC50 for
+EC50. Coordinates that enter linearly come first, since they are solved for and never searched.
 """
 
 from abc import ABC, abstractmethod
@@ -17,14 +18,14 @@ from model.support.arrays import Floats
 Values = Mapping[Any, Floats]
 """The predictors, by key."""
 Tangent = tuple[Floats, Sequence[Floats]]
-"""The mean, and its derivative by each coordinate. Any of them may be a single number."""
+"""The mean, and its partial derivative by each coordinate. Any of them may be a scalar."""
 
 
 class Form(ABC):
     names: tuple[str, ...]
-    """The parameters, in the order of W."""
+    """The names of all the parameters, in the order in which they are reported."""
     coordinates: tuple[str, ...]
-    """The parameter behind each entry of theta."""
+    """For each entry of theta, the name of the parameter that it mainly determines."""
     linear: int
     """How many entries of theta enter linearly."""
     fixed: Mapping[str, float] = MappingProxyType({})
@@ -32,7 +33,7 @@ class Form(ABC):
 
     @abstractmethod
     def strides(self, start: Floats, theta: Floats) -> Floats | float:
-        """The longest step for each nonlinear entry, so that none leaps past the optimum."""
+        """The longest step allowed for each nonlinear entry of theta, so that none overshoots."""
 
     def inputs(self, values: Values) -> Values:
         """The predictors, transformed as far as is possible before theta is known."""
@@ -40,7 +41,7 @@ class Form(ABC):
 
     @abstractmethod
     def tangent(self, inputs: Values, theta: Floats) -> Tangent:
-        """The mean and its derivatives by theta. Entries may be columns, one row per candidate."""
+        """The mean and its derivatives by theta, whose entries may be arrays of candidates."""
 
     def linear_tangent(self, inputs: Values, theta: Floats) -> Tangent:
         """The mean and its derivatives by the linear entries of theta alone."""
@@ -56,11 +57,11 @@ class Form(ABC):
 
     @abstractmethod
     def publish(self, theta: Floats) -> tuple[Floats, Floats]:
-        """The parameters W at theta, and the Jacobian of W by theta."""
+        """The parameters that users see at this theta, and their Jacobian by theta."""
 
 
 class TypedForm(Form):
-    """A formula, whose coordinates are its own parameters."""
+    """A formula that the user typed, whose coordinates are simply its parameters."""
 
     def __init__(self, expression: Expression) -> None:
         self.expression = expression

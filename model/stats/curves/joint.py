@@ -1,8 +1,10 @@
-"""One least-squares fit of several groups that have some parameters in common.
+"""Global fitting: one least-squares fit of several groups that share some parameters.
 
-Each group keeps its own form and theta, and the groups are tied through their published parameters.
-Their Jacobian is a block arrow: each group's own directions are eliminated from its R factor, which
-leaves a small system in the shared parameters. So the cost is linear in the number of groups.
+Each group keeps its own theta, the solver's unknowns, scaled to its own x; `thetas` has a row for
+each group. The *ties* are the constraints that a shared parameter be equal in every group.
+
+The Jacobian is block-angular. Each group's own unknowns are eliminated from its QR factor, which
+leaves a small system in the shared parameters, so the cost is linear in the number of groups.
 """
 
 from __future__ import annotations
@@ -21,14 +23,14 @@ from model.support.lazy import lazy
 from model.support.progress import checkpoint
 
 _DEPENDENT = 1e-10
-"""A column counts as dependent if less than this share of its norm is its own."""
+"""A column is dependent if less than this share of its norm is orthogonal to earlier columns."""
 
 
 @dataclass(frozen=True, eq=False)
 class JointProblem:
     groups: Sequence[Problem]
     shared: list[int]
-    """The places in W of the parameters that the groups have in common."""
+    """The indices, among the parameters, of those that the groups have in common."""
 
     @lazy
     def dof(self) -> int:
@@ -37,12 +39,12 @@ class JointProblem:
         return sum(group.n for group in self.groups) - own - shared
 
     def publish(self, thetas: Floats) -> tuple[Floats, Floats]:
-        """Each group's W, and its Jacobian by theta."""
+        """Each group's parameters, and their Jacobian by the group's theta."""
         each = [group.form.publish(theta) for group, theta in zip(self.groups, thetas, strict=True)]
         return np.array([w for w, _d in each]), np.array([d for _w, d in each], float)
 
     def excess(self, thetas: Floats, steps: Floats) -> Floats:
-        """How many times longer each group's step is than its form allows; at least 1."""
+        """For each group, the factor by which its step exceeds the step limit; at least 1."""
         linear, strides = self.groups[0].form.linear, np.full(steps.shape, np.inf)
         for group, theta, stride in zip(self.groups, thetas, strides, strict=True):
             stride[linear:] = group.form.strides(theta, theta)
@@ -51,8 +53,8 @@ class JointProblem:
 
 
 def _directions(derivatives: Floats, scales: Floats) -> Floats:
-    """Moves of theta, as columns: first those that keep the shared parameters, whose derivatives
-    are given, and then the shortest that raise each of them by 1."""
+    """Changes of theta, as columns: first those that leave the shared parameters alone, then the
+    shortest that raises each shared parameter by 1. `derivatives` is their Jacobian by theta."""
     shared = derivatives.shape[1]
     q, r = np.linalg.qr((derivatives / scales[:, None]).transpose(0, 2, 1), mode="complete")
     raising = np.linalg.solve(r[:, :shared], q[..., :shared].transpose(0, 2, 1)).transpose(0, 2, 1)
@@ -76,7 +78,11 @@ def _tie(problem: JointProblem, thetas: Floats, common: Floats, scales: Floats) 
 
 
 class Arrow:
-    """The joint problem linearised at thetas that meet its ties."""
+    """The joint problem linearised at `thetas`, at which the groups' shared parameters agree.
+
+    `ends` has each group's linearisation, `misfit` is the residual norm of all the groups, and
+    `own` is the number of unknowns that a group does not share.
+    """
 
     def __init__(self, problem: JointProblem, thetas: Floats) -> None:
         self.problem, self.thetas = problem, thetas
@@ -92,11 +98,12 @@ class Arrow:
 
     @lazy
     def directions(self) -> Floats:
-        """For each group, the moves of theta for its own unknowns, and then for the shared ones."""
+        """For each group, a basis for changes of theta: unshared directions first, then shared."""
         return _directions(self.published[1][:, self.problem.shared], self.norms)
 
     def factors(self, damping: Floats | None = None) -> tuple[Floats, Floats]:
-        """Each group's rows of the R factor of the Jacobian and residuals, and the shared rows."""
+        """The QR triangle of [Jacobian residuals]: each group's block of rows, and the shared
+        rows."""
         count, size = self.thetas.shape
         system = np.zeros((count, 2 * size, size + 1))
         system[:, :size, :-1] = np.array([end.r for end in self.ends]) @ self.directions
@@ -118,7 +125,7 @@ class Arrow:
         return float(np.hypot.reduce(np.append(blocks[..., -1], corner[:, -1]), initial=0))
 
     def steps(self, damping: Floats | None = None) -> Floats:
-        """Each group's step of theta."""
+        """Each group's Gauss–Newton step of theta or, with `damping`, Levenberg–Marquardt step."""
         (blocks, corner), own = (
             self.undamped if damping is None else self.factors(damping),
             self.own,
@@ -136,7 +143,7 @@ class Arrow:
         return Arrow(problem, _tie(problem, thetas, common, self.norms))
 
     def loose_groups(self) -> Mask:
-        """The groups whose rows do not determine their own parameters."""
+        """A mask of the groups whose rows do not determine their unshared parameters."""
         blocks = self.undamped[0][..., : self.own]
         pivots = np.abs(blocks.diagonal(axis1=1, axis2=2))
         sizes = np.hypot.reduce(self.directions[..., : self.own] * self.norms[..., None], axis=1)
@@ -144,7 +151,7 @@ class Arrow:
         return loose
 
     def loose_shared(self) -> Mask:
-        """The shared parameters that the rows do not determine."""
+        """A mask of the shared parameters that the rows do not determine."""
         moves = self.directions[..., self.own :] * self.norms[..., None]
         sizes = np.hypot.reduce(moves.reshape(-1, moves.shape[2]), axis=0)
         loose: Mask = ~(np.abs(self.undamped[1].diagonal()) > _DEPENDENT * sizes)
@@ -162,12 +169,12 @@ class Arrow:
 
 
 def tied_start(problem: JointProblem, thetas: Floats, common: Floats) -> Arrow:
-    """The start nearest to these thetas at which the shared parameters are `common`."""
+    """The linearisation nearest to `thetas` at which the shared parameters equal `common`."""
     return Arrow(problem, _tie(problem, thetas, common, Arrow(problem, thetas).norms))
 
 
 def descend_jointly(here: Arrow, tolerance: float = EXACT, limit: int = 300) -> tuple[Arrow, bool]:
-    """Runs Levenberg–Marquardt, and says whether it converged."""
+    """Runs Levenberg–Marquardt from `here`. Returns where it ends, and whether it converged."""
     problem, damping = here.problem, 0.0
     if not math.isfinite(here.rounding):
         return here, False

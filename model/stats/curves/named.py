@@ -1,7 +1,7 @@
-"""The named curves. A class marked `@_listed` is all that the menu and the commands need of one.
+"""The built-in curves. Decorating a class with `@_listed` adds it to the menu and the commands.
 
-Each is fitted in coordinates that suit the data: x is centred and scaled, and a parameter that
-must be positive is held as its logarithm. One grid of starts then serves any units.
+The solver's unknowns, theta, are not the reported parameters: x is centred and scaled to u, and a
+positive parameter is held as its logarithm. One grid of starting values then serves any units.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ _LOG_OF_ZERO = -1e100
 
 
 class Measure(NamedTuple):
-    """A figure that is a formula of the parameters."""
+    """A derived quantity, such as a half-life, as a formula of the curve's parameters."""
 
     name: str
     """The figure’s JSON key, such as half_life."""
@@ -57,11 +57,12 @@ def falls_along(x: Floats, y: Floats) -> bool:
 
 
 class NamedCurve(Form):
-    """A built-in curve. An instance has coordinates that are scaled to one set of x values."""
+    """A built-in curve. An instance has its unknowns scaled to one set of x values."""
 
     name: ClassVar[str]
     title: ClassVar[str]
     example: ClassVar[str]
+    """The name of the example data that the menu's thumbnail is fitted to."""
     equation: ClassVar[str]
     """The curve as the menu shows it."""
     formula: ClassVar[str]
@@ -75,15 +76,16 @@ class NamedCurve(Form):
     plateaus: ClassVar[tuple[str, ...]] = ()
     """The parameters at which the curve levels off."""
     angles: ClassVar[tuple[str, ...]] = ()
-    """The parameters that `publish` keeps within ±π."""
-    recounted: ClassVar[str] = ""
-    """What stands for x in the formula after `count_from`, if the curve allows that."""
+    """The phase parameters, which are reported within ±π."""
+    x_from_origin: ClassVar[str] = ""
+    """What replaces x in `formula` when x is measured from a new `origin`; empty if it cannot
+    be."""
     measures: ClassVar[tuple[Measure, ...]] = ()
     takes_doses: ClassVar[bool] = False
     """Whether x is a dose, which a table may hold as its logarithm."""
-    stacks: ClassVar[bool] = True
-    """Whether many groups can be fitted at once, which they cannot if `grid_for` depends on the
-    rows. If so, `tangent` and `publish` must also take a theta with a column for each group."""
+    can_fit_in_batch: ClassVar[bool] = True
+    """Whether many groups can be fitted in one vectorised batch. If so, `grid_for` must not depend
+    on the rows, and `tangent` and `publish` must take a theta with a column per group."""
     _anchor = 0.0
     """The x, as `_scale` transforms it, at which the first parameter is the curve's value."""
     _stride = 2.0
@@ -100,14 +102,15 @@ class NamedCurve(Form):
 
     @staticmethod
     def titles(falls: bool) -> dict[str, str]:
-        """What users call the parameters that the formula has only letters for."""
+        """The usual names, such as Top, of lettered parameters. `falls` says if y falls with x."""
         return {}
 
     def grid_for(self, problem: Problem) -> Sequence[Floats]:
         """The grid, with any further values that the rows suggest."""
         return self.grid()
 
-    def count_from(self, origin: float) -> None:
+    def set_x_origin(self, origin: float) -> None:
+        """Measures x from `origin`, for data so far from 0 that a parameter would overflow."""
         self._anchor = float(self._scale(np.array(origin)))
 
     def strides(self, start: Floats, theta: Floats) -> Floats | float:
@@ -175,7 +178,7 @@ class Exponential(_Growth):
     name = "exponential"
     title, example = N_("Exponential"), "growth"
     equation = "y = a·exp(k·x)"
-    formula, recounted = "a*exp(k*x)", "x - origin"
+    formula, x_from_origin = "a*exp(k*x)", "x - origin"
     names = coordinates = ("a", "k")
     advice = N_("Check that y rises or falls by a steady factor, or choose another model.")
 
@@ -199,7 +202,7 @@ class Decay(NamedCurve):
     name = "decay"
     title, example = N_("Decay to a plateau"), "plateau"
     equation = "y = plateau + (start − plateau)·exp(−k·x)"
-    formula, recounted = "plateau + (start - plateau)*exp(-k*x)", "x - origin"
+    formula, x_from_origin = "plateau + (start - plateau)*exp(-k*x)", "x - origin"
     names = coordinates = ("start", "plateau", "k")
     positive, plateaus = ("k",), ("plateau",)
     linear = 2
@@ -234,7 +237,7 @@ class Power(_Growth):
     name = "power"
     title, example = N_("Power"), "planets"
     equation = "y = a·xᵇ"
-    formula, recounted = "a*x^b", "x/origin"
+    formula, x_from_origin = "a*x^b", "x/origin"
     names = coordinates = ("a", "b")
     lowest_x = 0.0
     advice = N_("Leave out any rows with x = 0 if y falls as x grows, or choose another model.")
@@ -350,7 +353,7 @@ class FourParameterLogistic(NamedCurve):
 
 @_listed
 class FiveParameterLogistic(FourParameterLogistic):
-    """Theta is that of the 4PL, and log g."""
+    """The 5PL. Theta is the 4PL's, followed by log g."""
 
     name = "5pl"
     title, example = N_("Five-parameter logistic (5PL)"), "elisa"
@@ -444,7 +447,7 @@ class Gaussian(NamedCurve):
     formula = "base + height*exp(-(x - mu)^2/(2*sd^2))"
     names = ("height", "mu", "sd", "base")
     coordinates = ("height", "base", "mu", "sd")
-    positive, stacks = ("sd",), False
+    positive, can_fit_in_batch = ("sd",), False
     linear = 2
     measures = (Measure("fwhm", N_("Width at half height (FWHM)"), "sqrt(8*log(2))*sd"),)
     advice = N_("Add rows across the peak and on the baseline beside it, or choose another model.")
@@ -487,11 +490,11 @@ class DampedWave(NamedCurve):
     name = "damped-wave"
     title, example = N_("Damped wave"), "wave"
     equation = "y = A·exp(−k·x)·cos(w·x + phi) + C"
-    formula, recounted = "A*exp(-k*x)*cos(w*x + phi) + C", "x - origin"
+    formula, x_from_origin = "A*exp(-k*x)*cos(w*x + phi) + C", "x - origin"
     names = ("A", "k", "w", "phi", "C")
     angles = ("phi",)
     coordinates = ("A", "phi", "C", "k", "w")
-    positive, stacks = ("A", "w"), False
+    positive, can_fit_in_batch = ("A", "w"), False
     linear = 3
     measures = (Measure("period", N_("Period"), "2*pi/w"),)
     advice = N_("Add rows over a whole cycle or more, several to each, or choose another model.")
@@ -540,7 +543,7 @@ class DampedWave(NamedCurve):
 
 @functools.cache
 def on_logarithms(curve: type[NamedCurve], base: float) -> type[NamedCurve]:
-    """A curve of doses, for an x that is their logarithm. Its parameters are still of doses."""
+    """A dose–response curve for an x that is log dose. Its EC50 stays in units of dose."""
 
     class OnLogarithms(curve):  # type: ignore[valid-type, misc]
         lowest_x = -math.inf

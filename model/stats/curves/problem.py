@@ -1,4 +1,4 @@
-"""A nonlinear least-squares problem, and its linearisation at one theta."""
+"""A nonlinear least-squares problem, and its linearisation at theta, the solver's unknowns."""
 
 from __future__ import annotations
 
@@ -21,6 +21,8 @@ _BLOCK_ROWS = 24576
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """A curve and the rows to fit it to. `inputs` are the predictors after `Form.inputs`."""
+
     form: Form
     inputs: Values
     y: Floats
@@ -46,7 +48,7 @@ class Problem:
         return self.take(np.sort(np.random.default_rng(0).choice(self.n, count, replace=False)))
 
     def system(self, theta: Floats) -> Floats:
-        """The weighted Jacobian and, last, the weighted residuals: a row for each."""
+        """The transposed, weighted [Jacobian residuals]: a row for each unknown, and one more."""
         mean, derivatives = self.form.tangent(self.inputs, theta)
         system = np.empty((len(theta) + 1, self.n))
         for index, derivative in enumerate(derivatives):
@@ -63,7 +65,7 @@ class Problem:
         return Linearised(theta, self.form.linear, map_blocks(factor, self.n, _BLOCK_ROWS))
 
     def factor_without(self, row: int, whole: Linearised) -> Floats:
-        """The R factor without one row. Only that row's block is factored again."""
+        """The QR triangle of `whole` without one row. Only that row's block is factored again."""
         block = row // _BLOCK_ROWS
         rows = np.arange(block * _BLOCK_ROWS, min((block + 1) * _BLOCK_ROWS, self.n))
         neighbours = triangulate(self.take(rows[rows != row]).system(whole.theta))
@@ -71,7 +73,10 @@ class Problem:
 
 
 class Linearised:
-    """The R factor of the Jacobian and residuals at theta, and what can be read from it."""
+    """The QR decomposition of the Jacobian and residuals at theta, and the norms read from it.
+
+    The Gauss–Newton step solves `r`·step = `gain`. `norms` are those of the Jacobian's columns.
+    """
 
     def __init__(self, theta: Floats, linear: int, factors: Sequence[Floats]) -> None:
         self.theta, self.blocks = theta, factors

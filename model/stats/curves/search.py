@@ -1,7 +1,7 @@
-"""Starting values for a formula, from nothing but the sizes of its predictors and of y.
+"""A random search for a formula's starting values, guided only by the sizes of x and y.
 
-Candidates are drawn at random, the most promising are improved, and later rounds draw one or two
-entries of the best ones afresh. The seed is fixed, so the same data give the same starts.
+A candidate is a row of theta, the solver's unknowns. The best are improved, and later rounds redraw
+one or two of their entries. The seed is fixed, so the same data give the same starts.
 """
 
 from collections.abc import Mapping
@@ -55,6 +55,7 @@ class Draws:
 
 
 def distinct_best(thetas: Floats, sse: Floats, count: int) -> tuple[Floats, Floats]:
+    """The `count` best candidates and their SSE, keeping only one of those with equal SSE."""
     order = np.argsort(sse, kind="stable")
     ranked = sse[order]
     kept = order[np.isfinite(ranked) & (ranked > np.append(-1, ranked[:-1]) * (1 + 1e-5))]

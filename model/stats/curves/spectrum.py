@@ -1,4 +1,4 @@
-"""The frequencies that a set of rows can show, and those that it does. All are angular."""
+"""The sampling step of x and the dominant frequencies of y. All frequencies are angular."""
 
 import numpy as np
 

@@ -1,7 +1,7 @@
-"""Fits a named curve to each of many small groups at once.
+"""Fits a named curve to many small groups at once, vectorised over *stacks* of similar groups.
 
-It vouches only for the groups whose optimum is plain. The rest, and so every refusal, are left to
-the fit of a single curve.
+Only a group with one clear, well-conditioned optimum gets a result here. Every other group, and so
+every refusal, is left to the fit of a single curve. Theta is the solver's unknowns.
 """
 
 from __future__ import annotations
@@ -189,7 +189,7 @@ def fit_stacked(
     weights: Floats | None,
     bounds: Ints,
 ) -> StackedFits:
-    """Fits a curve to each group, whose rows run from one bound to the next."""
+    """Fits a curve to each group. Group i has the rows from `bounds[i]` up to `bounds[i + 1]`."""
     ((key, x),) = values.items()
     batches, done = [], 0
     with one_blas_thread():

@@ -1,7 +1,7 @@
-"""Levenberg–Marquardt for many small problems of one form at once.
+"""Levenberg–Marquardt for many small problems with the same curve, vectorised.
 
-The problems lie along the last axis of every array, so each operation serves them all. The normal
-equations are precise enough, since whatever is ill-conditioned is fitted again alone.
+The problems lie along the last axis of every array, including theta, the unknowns. The normal
+equations are precise enough, since an ill-conditioned problem is fitted again alone.
 """
 
 from __future__ import annotations
@@ -18,11 +18,12 @@ _TOLERANCE = 1e-8
 """The share of the residual norm that the last step, which is taken unchecked, may remove."""
 _STEPS = 40
 _CLOSE = 0.03
-"""Within this share of a stride, two starts lead to the same optimum."""
+"""Two starts that come within this share of the step limit lead to the same optimum."""
 
 
 class Stack(NamedTuple):
-    """Problems with a column each. A short one is filled up with rows of weight 0."""
+    """Several problems, with an array column each. Short problems are padded with rows of weight
+    0."""
 
     form: Form
     inputs: Values
@@ -56,10 +57,7 @@ class Stack(NamedTuple):
 
 
 def cholesky(gram: Floats) -> Floats:
-    """The upper factors, from the upper triangles; NaN where there is none.
-
-    numpy's own raises an error if one matrix of many has none.
-    """
+    """The upper Cholesky factors of many matrices, with NaN where numpy would raise an error."""
     r = np.zeros(gram.shape)
     for i in range(len(gram)):
         row = gram[i, i:] - sum(r[k, i] * r[k, i:] for k in range(i))
@@ -85,9 +83,10 @@ def _step(gram: Floats, damping: Floats, linear: int) -> tuple[Floats, Floats]:
 
 
 def descend_stack(stack: Stack, starts: Floats, leaders: Ints) -> tuple[Floats, Mask]:
-    """The optimum nearest to each start, and whether the start has settled.
+    """The optimum nearest to each start, and whether the start has converged.
 
-    One that is not its own leader has settled once it has come close to its leader.
+    `leaders` has the index of the first start of each start's group. Any later start counts as
+    converged only when it comes close to that leader.
     """
     form, count = stack.form, starts.shape[1]
     ends, settled = starts.copy(), np.zeros(count, bool)

@@ -1,4 +1,7 @@
-"""Chooses among values of theta that give the very same curve."""
+"""Chooses among *twins*: parameter values that give the same curve, as sin(x + 2π) and sin(x) do.
+
+Theta is the solver's vector of unknowns, which for a typed formula are its parameters.
+"""
 
 import itertools
 

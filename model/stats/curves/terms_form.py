@@ -1,4 +1,4 @@
-"""A line or polynomial as a form, so that it can take part in a joint fit."""
+"""A linear model in the nonlinear solver's interface, so that groups can share its coefficients."""
 
 from collections.abc import Mapping
 
@@ -12,7 +12,7 @@ from model.support.arrays import Floats
 
 
 class TermsForm(Form):
-    """A linear model as a curve's form. Its predictors are the variables of the basis, in order."""
+    """A linear model as a `Form`. Its predictors are the variables of the basis, in order."""
 
     def __init__(self, basis: Basis, names: tuple[str, ...], fixed: Mapping[str, float]) -> None:
         self.basis, self.names, self.fixed = basis, names, dict(fixed)
@@ -22,7 +22,7 @@ class TermsForm(Form):
         self._start, self.directions = betas_with(basis, self._fixed_at)
 
     def beta(self, theta: Floats) -> Floats:
-        """The coefficients in the basis."""
+        """The coefficients in the centred, scaled basis, from theta, the free unknowns."""
         return self._start + self.directions @ theta
 
     def strides(self, start: Floats, theta: Floats) -> float:

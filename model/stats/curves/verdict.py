@@ -1,4 +1,4 @@
-"""Accepts the solver's result as a fit, or explains why it is none."""
+"""Accepts the nonlinear solver's result as a fit, or refuses and names the parameters at fault."""
 
 from collections.abc import Iterable
 
@@ -38,7 +38,7 @@ def _weakest(here: Linearised) -> tuple[float, Mask]:
 
 
 def without_effect(fit: CurveSolution, misfit: float, rounding: float) -> Mask:
-    """The entries that only rounding error determines, such as the rate of a vanished term."""
+    """A mask of the unknowns that only rounding determines, such as a vanished term's rate."""
     problem, end = fit.problem, fit.linearised
     # A change of y this small must leave the effect of each entry much as it is.
     trace = 1e-7 * misfit + (1e3 if fit.residual_norm else 1e5) * rounding

@@ -1,4 +1,7 @@
-"""The waves in a formula. On evenly spaced x, a fast wave has slower aliases that fit as well."""
+"""The sinusoids in a formula. On evenly spaced x, a fast wave has slower aliases that fit as well.
+
+Theta is the solver's vector of unknowns, and `thetas` has a row for each candidate.
+"""
 
 from typing import NamedTuple
 
@@ -20,7 +23,7 @@ class Wave(NamedTuple):
     key: int
     angle: Expression
     rate: Expression
-    """The angle's slope in that column, which has a parameter."""
+    """The angle's derivative by column `key`: the angular frequency, as a formula of parameters."""
 
     def _at(self, expression: Expression, thetas: Floats) -> Floats:
         return expression.evaluate(
@@ -39,7 +42,7 @@ class Wave(NamedTuple):
         return tuned
 
     def turns(self, theta: Floats) -> dict[int, float]:
-        """For each entry of theta that only shifts the wave, the shift of one whole cycle."""
+        """For the index of each phase parameter in theta, the change that makes one whole cycle."""
         return {
             self.coordinates.index(name): float(
                 2 * np.pi / np.abs(self._at(self.angle.derivative(name), theta))
