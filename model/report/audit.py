@@ -1,4 +1,4 @@
-"""The data of a report as they were written, and each row that was changed or not used."""
+"""A report's audit trail: the data as written, and each row that was changed or not used."""
 
 from __future__ import annotations
 
@@ -30,9 +30,9 @@ from model.table.reasons import Reason, reason_texts
 from model.table.text_rule import BelowLimit, is_below_limit
 
 MOST_COLUMNS = 6
-ROOM = 56
+DATA_WIDTH = 56
 """The width, in characters, that the data's columns may take beside the remarks on them."""
-MOST_FILTERED = 100
+MOST_FILTERED_ROWS = 100
 MOST_CHANGES_IN_A_ROW = 4
 LONGEST_VALUE = 60
 MOST_DECIMALS = 8
@@ -62,7 +62,7 @@ def _padded(column: Column, ids: Ints, decimals: int) -> list[str]:
 
 @dataclass(frozen=True, eq=False)
 class Audit:
-    """A report's audit trail: the data, and each changed or unused row, in the order of loading."""
+    """Makes the sections and cautions of the audit trail. Rows are in the order of loading."""
 
     document: Document
     keys: tuple[int, ...]
@@ -76,9 +76,10 @@ class Audit:
     tested: Ints
     """The rows that are held out for testing."""
     elsewhere: Ints
-    """The rows that are read off the fit, such as unknown samples. Other sections list them."""
+    """The ids of the QCs, blanks and unknown samples, which other sections list."""
     qcs: Ints = field(default_factory=lambda: NO_ROWS)
-    """Those of them that also stand among the data, since no other section has their readings."""
+    """The ids of the QCs, which are also listed with the data, the only section with their
+    readings."""
 
     @classmethod
     def of_fit(cls, analysis: Analysis, elsewhere: Ints = NO_ROWS) -> Audit:
@@ -160,7 +161,7 @@ class Audit:
 
     @lazy
     def _footnotes(self) -> dict[int, list[str]]:
-        """For each row id, sentences on its cells whose footnote marks the reader dropped."""
+        """For each row id, sentences on the footnote marks that the file reader dropped."""
         found: dict[int, list[str]] = {}
         names = {column.key: column.name for column in self._table.columns}
         message = _("{column} is written “{text}”; the mark is ignored")
@@ -192,10 +193,8 @@ class Audit:
         return _padded(column.as_loaded, ids, decimals), _padded(column, ids, decimals)
 
     def _cells(self, column: Column, ids: Ints) -> list[str]:
-        """The cells to print.
-
-        A deleted row shows what was loaded, and unchanged cells their marks.
-        """
+        """The cells to print. A deleted row shows its values as loaded, and an unchanged cell keeps
+        its footnote mark or ± spread."""
         gone = self._table.deleted.holds(ids)
         pairs = zip(*self._loaded_and_now(column, ids), gone, strict=True)
         texts = [was if deleted else now for was, now, deleted in pairs]
@@ -212,7 +211,7 @@ class Audit:
         # Words may wrap, but a number must not.
         words = (" ".join(own).split() for own in texts.values())
         ends = np.cumsum([2 + max(map(len, own), default=0) for own in words])
-        fitting = list(texts)[: max(int(np.sum(ends <= ROOM)), 2)]
+        fitting = list(texts)[: max(int(np.sum(ends <= DATA_WIDTH)), 2)]
         columns = [column for column in self._table.columns if column.key in fitting]
         cells = [numbers, *(texts[column.key] for column in columns), *more.values()]
         header = _("Row"), *(_short(column.name) for column in columns), *more
@@ -255,7 +254,7 @@ class Audit:
         return found
 
     def _reasons(self, ids: Ints) -> list[str]:
-        """Each row's reason: the user's, or else the reader's if it left the row out."""
+        """Each row's reason: the user's, or else the file reader's for leaving the row out."""
         left_out = self._table.left_out.holds(ids)
         given = reason_texts(self.document.reasons, ids)
         read = reason_texts([Reason(s.reason, s.edges) for s in self._steps if s.reason], ids)
@@ -347,7 +346,7 @@ class Audit:
 
     def _filtered_out(self) -> Listing:
         ids = self._ids[self._is_filtered[self._ids]]
-        shown, title = ids[:MOST_FILTERED], _("Rows set aside by a filter")
+        shown, title = ids[:MOST_FILTERED_ROWS], _("Rows set aside by a filter")
         notes = *filter_notes(self._table), *cap_notes(len(shown), len(ids))
         return self._listing(title, shown, {}, notes) if len(ids) else Listing(title)
 

@@ -63,8 +63,7 @@ def _without_loss(listing: Listing) -> Listing:
 
 
 def coefficients_part(analysis: Analysis) -> Part:
-    """The coefficients with their errors, intervals and tests, then derived figures such as
-    EC50."""
+    """The section of coefficients, with errors, tests and intervals, and of derived quantities."""
     table = coefficients_table(analysis)
     if not table:
         return Part(table)
@@ -131,6 +130,7 @@ def fit_cautions(diagnostics: Diagnostics) -> list[str]:
 
 
 def asked_parts(analysis: Analysis, predictions: Sequence[Listing] | None) -> list[Part]:
+    """A section for each table that applies the fit, such as y from x and x from y."""
     return [Part(listing) for listing in answer_listings(analysis, predictions)]
 
 
@@ -163,6 +163,8 @@ def check_parts(diagnostics: Diagnostics, most_plots: int) -> list[Part]:
 
 
 def fit_method(analysis: Analysis, reads_samples: bool) -> list[str]:
+    """The sentences of the Method section. `reads_samples` says that unknown samples are
+    reported."""
     document, kind = analysis.document, analysis.kind
     notes = [
         _("Model: {model}.").format(model=model_name(analysis)),
@@ -203,7 +205,8 @@ def audited_content(
     predictions: Sequence[Listing] | None,
     audit: Audit,
 ) -> Content:
-    """The `content` of the fit or of each group's, with the whole table's plot and audit trail."""
+    """The sections from `content`, joined over any groups, plus the main plot and the audit
+    trail."""
     if analysis.is_grouped:
         whole = joined_content(analysis, content, predictions)
     else:

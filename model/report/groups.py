@@ -1,4 +1,4 @@
-"""A report on a fit for each group, joined from what the groups' own reports would say."""
+"""The report of a grouped fit, joined from the reports that the groups would each have alone."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from model.report.parts import Content, Part, pictured
 from model.support.i18n import _
 
 MOST_DETAILED = 100
-MOST_PICTURED = 6
+MOST_PICTURED_GROUPS = 6
 
 
 def joined_content(
@@ -19,7 +19,8 @@ def joined_content(
     content: Callable[[Analysis, Sequence[Listing] | None], Content],
     predictions: Sequence[Listing] | None,
 ) -> Content:
-    """`content` gives one group's sections. `predictions` already name their groups."""
+    """The sections of all the groups, merged. `content` makes one group's sections, and
+    `predictions` are tables that already cover every group."""
     detailed = analysis.each_group[:MOST_DETAILED]
     own_predictions = None if predictions is None else ()
     each, problems = groups.for_each_group(detailed, lambda group: content(group, own_predictions))
@@ -37,7 +38,7 @@ def joined_content(
         for name, own in each.items()
         for part in own.results
         for plot in part.plots
-        if count <= MOST_PICTURED
+        if count <= MOST_PICTURED_GROUPS
     ]
     first, *others = each.values()
     sentences = *filter(None, [groups.comparison_sentence(analysis)]), *lines, *notes

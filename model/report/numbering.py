@@ -1,4 +1,4 @@
-"""A report numbers rows in the order of loading, so that they trace to the file."""
+"""Row numbers for reports, which follow the order of loading so that they trace to the file."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,8 +9,8 @@ from model.analysis.analysis import Analysis
 from model.support.arrays import Ints
 from model.table.order import RowOrder
 
-SPANS_TOGETHER = 100
-"""How many runs of rows make one paragraph. A page can end only between paragraphs."""
+SPANS_PER_PARAGRAPH = 100
+"""A long list of row ranges is split up, since a page can end only between paragraphs."""
 
 
 class _NumberedAsLoaded(RowOrder):
@@ -30,13 +30,13 @@ def numbered_as_loaded(analysis: Analysis) -> Analysis:
 
 
 def spans(ids: Ints) -> Iterator[str]:
-    """The numbers of these rows as runs, such as “1–600, 702”, a paragraph at a time."""
+    """The numbers of these rows as ranges, such as “1–600, 702”, one paragraph at a time."""
     if not len(ids):
         return
     numbers = np.sort(ids) + 1
     gaps = np.flatnonzero(np.diff(numbers) > 1)
     firsts, lasts = numbers[np.append(0, gaps + 1)], numbers[np.append(gaps, -1)]
-    for start in range(0, len(firsts), SPANS_TOGETHER):
-        own = slice(start, start + SPANS_TOGETHER)
+    for start in range(0, len(firsts), SPANS_PER_PARAGRAPH):
+        own = slice(start, start + SPANS_PER_PARAGRAPH)
         pairs = zip(firsts[own].tolist(), lasts[own].tolist(), strict=True)
         yield ", ".join(str(first) if first == last else f"{first}–{last}" for first, last in pairs)

@@ -16,12 +16,13 @@ from model.support.progress import checkpoint
 
 MOST_ROWS = 500
 FIRST_COLUMNS, LAST_COLUMNS = 3, 7
-"""The columns kept from each end of a table that is too wide, whose results stand last."""
+"""How many columns are kept from each end of a table that is too wide. Results come last."""
 LONGEST_CELL = 700
 LONGEST_NOTE = 4_000
 WIDTH = 660
 """The width of a page's text, in pixels at 96 to the inch."""
 MAIN, STRIP, HALF = (WIDTH, 340), (WIDTH, 210), (WIDTH // 2 - 4, 210)
+"""Sizes of plots in pixels: the main plot, a low one of full width, and one of half width."""
 
 Style = Literal["title", "answer", "cautions", "figures", "words", "signatures"]
 """How a section is typeset. Cells of "figures" are aligned right, and those of "words" left."""
@@ -37,7 +38,7 @@ class Plot:
     """A figure in a report. Drawing needs Qt, so the window's code draws the `subject`."""
 
     subject: object
-    """A `MainFit`, a diagnostic `Scatter`, or one of a job's own results."""
+    """What is plotted: a `MainFit`, a diagnostic `Scatter`, or a result such as a shelf life."""
     caption: str
     size: tuple[int, int]
 
@@ -108,11 +109,13 @@ def sentences(title: str, notes: Iterable[str], style: Style = "words") -> Part:
 
 
 def pictured(*plots: Plot) -> Part:
+    """A section of nothing but these plots."""
     return Part(Listing(""), plots=plots)
 
 
 def unanswered(questions: Iterable[OpenQuestion[Any]]) -> str | None:
-    """Tells the user to answer the first of these questions before a report, if there is one."""
+    """The message that the first of these open questions blocks the report; None if there are
+    none."""
     text = _("There is no report until this question is answered: {question}")
     return next((text.format(question=question.message) for question in questions), None)
 
