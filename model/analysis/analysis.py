@@ -1,6 +1,6 @@
-"""From a document to its results, each computed on first use.
+"""`Analysis`: a document's fit and other results, each computed on first use.
 
-The table, the plot, the command line and the report all read this, so they cannot disagree.
+The table, the plot, the command line and the report all read the same analysis, so they agree.
 """
 
 from __future__ import annotations
@@ -75,6 +75,7 @@ class Analysis:
         self._of_groups: dict[str, GroupAnalysis] = {}
 
     def following(self, document: Document) -> Analysis:
+        """The analysis of an edited document, which reuses this analysis's fit where it can."""
         outcome = self._outcome
         analysis = Analysis(document, outcome if isinstance(outcome, Fitted) else self._earlier)
         fit = analysis._earlier
@@ -107,7 +108,8 @@ class Analysis:
         return self.kind.is_quick(self.table, self.document.spec, self._earlier)
 
     def is_near(self, earlier: RowReader | None) -> bool:
-        """Whether it takes about a frame to read the rows that have changed since `earlier`."""
+        """Whether the rows changed since the row reader `earlier` can be read within about a
+        frame."""
         return is_near(self.table, self.document.spec, earlier)
 
     @lazy
@@ -141,29 +143,26 @@ class Analysis:
 
     @np.errstate(all="ignore")
     def with_figures(self) -> Analysis:
-        """`solved`, with the figures computed too, since some (such as the AUC) read every row."""
+        """Computes the fit and its figures, of which some (such as the AUC) read every row."""
         if not self.problem:
             self.fit.figures(), self.fit.further_figures()
         return self
 
     def given_up(self) -> Analysis:
-        """An analysis of the same document, marked as cancelled.
-
-        Later analyses try to fit again.
-        """
+        """An analysis of the same document whose fit is marked as cancelled. Later ones refit."""
         analysis = self.following(self.document)
         analysis._outcome = Refusal(_("The fit was cancelled."))
         return analysis
 
     @property
     def beside(self) -> Analysis | None:
-        """The same model by least squares, if the kind is drawn beside that for comparison."""
+        """The least-squares analysis that is drawn beside this fit for comparison, if any."""
         beside = None if self.problem else self._beside
         return None if beside is None or beside.problem else beside
 
     @property
     def problem(self) -> str | None:
-        """Why there is no fit, in plain words."""
+        """Why there is no fit, in plain words; None if there is a fit."""
         outcome = self.solved()._outcome
         return str(outcome) if isinstance(outcome, Refusal) else None
 
@@ -224,6 +223,7 @@ class Analysis:
 
     @property
     def least_squares(self) -> Fit:
+        """The solver's numerical result for the `linear` fit."""
         return self.linear.solution
 
     @property
@@ -232,8 +232,7 @@ class Analysis:
 
     @np.errstate(all="ignore")
     def finished(self) -> Analysis:
-        """The analysis with its coefficients refined to full precision, which may read every
-        row."""
+        """The analysis with its coefficients refined to full precision. May read every row."""
         if self.is_finished:
             return self
         finished = Analysis(self.document)
@@ -259,7 +258,7 @@ class Analysis:
 
     @property
     def rows_left_out(self) -> int:
-        """A run's QCs, blanks and unknowns are not fitted, but are not left out either."""
+        """The number of rows neither fitted nor held out, not counting QCs, blanks and unknowns."""
         others = self.reader.marks.other_sample_count + self._untyped_unknown_count
         return len(self.table) - others - self.fit.n - self.fit.extent.test_rows
 
@@ -288,7 +287,7 @@ class Analysis:
 
     @lazy
     def shows_strips(self) -> bool:
-        """Whether every x is a group, so that the plot has a strip of points for each."""
+        """Whether all predictors are categorical, so that the plot is a strip plot."""
         spec = self.document.spec
         return bool(spec.y and spec.xs) and self.document.plotted is None
 
@@ -298,7 +297,7 @@ class Analysis:
 
     @property
     def shows_regions(self) -> bool:
-        """Whether the plot has a predictor along each axis, and tells two classes by colour."""
+        """Whether the plot shows a classifier's decision regions, with a predictor on each axis."""
         reader = self.reader
         return reader.classes is not None and len(reader.numeric) == 2 and not reader.groups
 
@@ -326,6 +325,8 @@ class Analysis:
 
     @lazy
     def profile(self) -> Profile:
+        """The fit along the plotted predictor. Other predictors are held at the user's values, or
+        else at their means or reference levels."""
         fit, extent, numeric = self.fit, self.fit.extent, self.reader.numeric
         levels, column = self.fit.levels, self.document.plotted
         ranges = dict(
@@ -344,8 +345,7 @@ class Analysis:
 
     @np.errstate(all="ignore")
     def results_of(self, selected: RowValues) -> RowResults:
-        """Fitted values and residuals wherever the predictors allow, also in rows that are left
-        out."""
+        """The fitted values and residuals of rows that are already read, even those left out."""
         fit, response = self.fit, self.profile.response
         fitted, residuals = fit.fitted_and_residuals(selected)
         known: Mask = np.isfinite(fitted)
@@ -371,8 +371,8 @@ class Analysis:
         return 0.0 if self.fit.is_exact else total / self.fit.n
 
     def typical_row(self) -> dict[int, float | str]:
-        """The values of a new row: predictors where they are held, and other columns at their
-        medians."""
+        """Default values for a new row, by column key: each predictor's held value, and the median
+        of each column of weights or errors, and of each column of a y that has several."""
         values = {} if self.problem else dict(self.profile.held)
         spec, y = self.document.spec, self.reader.response
         weights = spec.weight_columns if spec.sigma is None else (spec.sigma,)
@@ -389,7 +389,7 @@ class Analysis:
         return self.table.order.position(row) + 1
 
     def whole_ids(self, ids: Ints) -> Ints:
-        """The ids that these rows have in the user's table."""
+        """The ids of these rows in the whole table. They differ only in a `GroupAnalysis`."""
         return ids
 
     @np.errstate(all="ignore")
@@ -401,17 +401,17 @@ class Analysis:
 class GroupAnalysis(Analysis):
     """One group's part of a grouped analysis, as if its rows were the whole table.
 
-    Row ids are those of the group's own table; `group.ids` has them in the whole one.
+    Row ids are those of the group's own table; `group.ids` maps them to the whole table's.
     """
 
-    def __init__(self, whole: Analysis, place: int) -> None:
-        self.group: Group = whole.grouped.groups[place]
+    def __init__(self, whole: Analysis, index: int) -> None:
+        self.group: Group = whole.grouped.groups[index]
         reader, ids, document = self.group.reader, self.group.ids, whole.document
         own = (Reason.of(r.text, np.flatnonzero(r.holds(ids))) for r in document.reasons)
         reasons = tuple(reason for reason in own if reason.edges)
         super().__init__(replace(document, table=reader.table, spec=reader.spec, reasons=reasons))
         self.reader, self._shares = reader, whole.grouped.joint is not None
-        self._outcome = fit = whole.grouped.outcomes[place]
+        self._outcome = fit = whole.grouped.outcomes[index]
         if isinstance(fit, Fitted):
             self._outcome = fit.at_threshold(document.threshold)
             if fit.shows_least_squares:
@@ -443,8 +443,7 @@ class Drag:
     beside: Drag | None
 
     def at(self, document: Document) -> Analysis:
-        """The analysis of `document`, which may differ from the drag's start only in the dragged
-        row."""
+        """The analysis of `document`, which may differ from `start` only in the dragged row."""
         analysis = self.start.following(document)
         reader = analysis.reader = self.start.reader.on(document.table)
         if (mover := self.mover) is not None:

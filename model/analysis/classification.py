@@ -1,4 +1,4 @@
-"""A classifier's results: its rankings of the training and test rows."""
+"""How well a classifier separates the classes, on the training rows and on the test rows."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,7 +16,8 @@ from model.support.i18n import _
 
 
 class Performance(NamedTuple):
-    """What is known of the training or the test rows before a threshold is chosen."""
+    """A classifier's ranked scores, AUC (`area`) and ROC curve, on the training or the test
+    rows."""
 
     is_test: bool
     ranking: Ranking
@@ -30,7 +31,7 @@ def classifies(analysis: Analysis) -> bool:
 
 
 def with_threshold(document: Document, threshold: float | None) -> Document:
-    """The document with a threshold that an option has given, if any."""
+    """The document with this probability threshold for classifying; unchanged if it is None."""
     if threshold is None:
         return document
     if not kind_called(document.spec.kind).takes_labels:

@@ -1,4 +1,4 @@
-"""Whether to believe a fit: plots of its residuals, and a finding where something matters."""
+"""Regression diagnostics: residual plots, lack of fit, leave-one-out errors and warnings."""
 
 from __future__ import annotations
 
@@ -24,12 +24,12 @@ class Remedies(NamedTuple):
     family: Family
     takes_terms: bool
     weights: str | None
-    """Weights that fall as y grows, and that every row can be given."""
+    """The row weights to suggest if the scatter grows with y; None if none suit every row."""
     takes_log_y: bool
 
 
 class Diagnostics:
-    """The fit's `Checks`, with rows numbered as in the table."""
+    """The residual diagnostics (`Checks`) of a fit, with rows numbered as in the table."""
 
     @np.errstate(all="ignore")
     def __init__(self, analysis: Analysis) -> None:
@@ -50,7 +50,8 @@ class Diagnostics:
     @lazy
     @np.errstate(all="ignore")
     def leave_one_out(self) -> dict[str, float]:
-        """The leave-one-out errors, keyed by their JSON names; NaN for one that this kind lacks."""
+        """The leave-one-out errors, by JSON name; NaN for an error that this kind of model
+        lacks."""
         return {
             "leave_one_out_mse": self.checks.leave_one_out_mse(),
             "leave_one_out_log_loss": self.checks.leave_one_out_log_loss(),
@@ -64,7 +65,7 @@ class Diagnostics:
     @lazy
     @np.errstate(all="ignore")
     def findings(self) -> tuple[Finding, ...]:
-        """The checks' findings, with their rows numbered as in the table."""
+        """The problems found, such as outliers or curvature, with rows numbered as in the table."""
         doubts = self.analysis.fit.doubts(self.analysis.document.level)
         findings = tuple(
             found._replace(rows=tuple(sorted(map(self.row_number, found.rows))))
@@ -73,8 +74,9 @@ class Diagnostics:
         series = evident_series(self.analysis.document)
         return (Finding("series", term=series.message), *findings) if series else findings
 
-    def row_number(self, place: int) -> int:
-        return self.analysis.row_number(int(self.ids[place]))
+    def row_number(self, index: int) -> int:
+        """The table's row number of the fitted row at this index."""
+        return self.analysis.row_number(int(self.ids[index]))
 
     @property
     def remedies(self) -> Remedies:

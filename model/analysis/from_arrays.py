@@ -1,4 +1,4 @@
-"""A fit of any kind to arrays, through a table that shares their memory."""
+"""Fits any kind of model to numpy arrays, by wrapping them in a table that shares their memory."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ class Arrays(NamedTuple):
     """What `model.fit` was given."""
 
     columns: Floats
-    """A row for each x, whose index is its key."""
+    """The predictors, one in each row of the array. The row's index becomes its column key."""
     y: NDArray[Any]
     """Numbers or labels."""
     weights: Floats | None
@@ -59,7 +59,8 @@ class Arrays(NamedTuple):
     y_name: str = "y"
 
     def apart_from(self, *theirs: NDArray[Any] | None) -> Arrays:
-        """With a copy of each array that lies in the memory of these, which may change later."""
+        """These arrays, copying each that shares memory with `theirs`, which the caller may
+        change."""
 
         def own(array: Any) -> Any:
             shared = array is not None and any(np.may_share_memory(array, a) for a in theirs)

@@ -1,4 +1,4 @@
-"""Whether the groups' fits differ, and by what factor."""
+"""Tests whether the fits of several groups differ, and gives ratios of their EC50s or rates."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _RATES = "k", "r", "Km"
 
 
 class Comparison(NamedTuple):
-    """A test of one fit for all groups, or of the shared parameters, against separate fits."""
+    """A test of separate fits against a simpler model: one fit for all, or shared parameters."""
 
     statistic: float
     """F; or χ², where the variance is not estimated."""
@@ -37,7 +37,7 @@ class Comparison(NamedTuple):
     """None for χ²."""
     p: float
     groups: tuple[str, ...]
-    """The groups that take part: those with a valid fit of their own."""
+    """The names of the groups tested, which are those with a valid separate fit."""
 
 
 def _estimated_count(fit: Fitted) -> int:
@@ -117,7 +117,7 @@ def _with_derivatives(formula: str, names: tuple[str, ...]) -> Evaluator:
 
 
 def _log_gradient(fit: Fitted, figure: Figure) -> Floats:
-    """The derivatives of the figure's logarithm by the coefficients."""
+    """The gradient of the figure's logarithm with respect to the coefficients."""
     names, curve = tuple(fit.names()), NAMED_CURVES.get(fit.reader.spec.kind)
     for measure in curve.measures if curve else ():
         if measure.name == figure.key:
@@ -129,7 +129,7 @@ def _log_gradient(fit: Fitted, figure: Figure) -> Floats:
 
 @np.errstate(all="ignore")
 def may_differ(whole: Analysis, fit: Fitted, figure: Figure) -> bool:
-    """Whether the figure rests on a parameter that is neither shared nor fixed."""
+    """Whether the figure can differ between groups: not all its parameters are shared or fixed."""
     is_own = ~(np.isin(fit.names(), whole.document.spec.shared) | fit.is_fixed)
     return bool(_log_gradient(fit, figure)[is_own].any())
 
@@ -163,5 +163,5 @@ def ratio_to_reference(whole: Analysis, group: GroupAnalysis) -> Ratio | None:
 
 
 def _is_bounded(figure: Figure) -> bool:
-    """Whether its interval has two ends, on one side of zero."""
+    """Whether the figure's interval has two finite ends, on the same side of zero."""
     return figure.interval is not None and 0 < math.prod(figure.interval) < math.inf

@@ -1,4 +1,4 @@
-"""The type II test of each term: what it adds to all the terms that do not contain it."""
+"""Type II tests of a model's terms: what each adds to all the terms that do not contain it."""
 
 import functools
 import math
@@ -30,7 +30,7 @@ class TermTest(NamedTuple):
 
 
 _Tester = Callable[[str, list[int], list[int]], TermTest]
-"""Takes a term's name, its places in W, and the places of the terms that contain it."""
+"""Takes a term's name, its coefficients' indices, and those of the terms that contain it."""
 
 
 def _f_tester(linear: LinearFit) -> _Tester:
@@ -56,7 +56,7 @@ def _f_tester(linear: LinearFit) -> _Tester:
 def _likelihood_ratio_tester(fit: EstimateFit[Any]) -> _Tester:
     @functools.cache
     def deviance_without(dropped: frozenset[int]) -> float:
-        terms = tuple(term for place, term in enumerate(fit.design.terms) if place not in dropped)
+        terms = tuple(term for index, term in enumerate(fit.design.terms) if index not in dropped)
         if not terms:
             return math.nan
         used = sorted({variable for term in terms for variable, _power in term})
@@ -76,12 +76,12 @@ def _likelihood_ratio_tester(fit: EstimateFit[Any]) -> _Tester:
     return test
 
 
-def _places_of_terms(design: Design) -> dict[frozenset[Factor], list[int]]:
-    places = defaultdict(list)
-    for place, monomial in enumerate(design.terms):
+def _indices_of_terms(design: Design) -> dict[frozenset[Factor], list[int]]:
+    indices = defaultdict(list)
+    for index, monomial in enumerate(design.terms):
         if factors := frozenset(design.variables[v].factor(power) for v, power in monomial):
-            places[factors].append(place)
-    return places
+            indices[factors].append(index)
+    return indices
 
 
 def _tests(fit: Fitted, is_wanted: Callable[[Term], bool], typeset: bool) -> list[TermTest]:
@@ -91,25 +91,25 @@ def _tests(fit: Fitted, is_wanted: Callable[[Term], bool], typeset: bool) -> lis
         test = _likelihood_ratio_tester(fit)
     else:
         return []
-    places, tests = _places_of_terms(fit.design), []
+    indices, tests = _indices_of_terms(fit.design), []
     as_written = {frozenset(term.factors): term for term in fit.design.spec.xs}
-    for factors, own in places.items():
+    for factors, own in indices.items():
         if is_wanted(term := as_written.get(factors) or Term(tuple(factors))):
-            containing = [place for other in places if other > factors for place in places[other]]
+            containing = [index for other in indices if other > factors for index in indices[other]]
             tests.append(test(term.label(fit.reader.table, typeset), own, containing))
     return tests
 
 
 def term_tests(analysis: Analysis) -> list[TermTest]:
-    """The test of each term. There are none for a single numeric x, which the overall test covers,
-    nor for a fit without a valid deviance, such as a penalised one."""
+    """The test of each term. Empty for a single numeric x, which the overall test covers, and for a
+    fit without a valid deviance, such as a penalised fit."""
     if len(analysis.reader.numeric) == 1 and not analysis.reader.groups:
         return []
     return _tests(analysis.fit, lambda _term: True, typeset=True)
 
 
 def group_tests(analysis: Analysis) -> list[TermTest]:
-    """The tests of the terms that involve groups."""
+    """The tests of the terms that involve a categorical predictor."""
     if not (groups := set(analysis.reader.groups)):
         return []
     return _tests(analysis.fit, lambda term: not groups.isdisjoint(term.columns), typeset=False)

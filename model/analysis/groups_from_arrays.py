@@ -1,4 +1,7 @@
-"""A fit for each group of some arrays. Stacked curves get no table, and no object of their own."""
+"""Fits a model to each group of rows in numpy arrays.
+
+Named curves are fitted in batches where possible, with no table or fit object for each group.
+"""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
@@ -23,14 +26,14 @@ from model.table.table import unique_name
 
 
 class GroupFits(NamedTuple):
-    """The arrays have a row for each group, which is NaN if the group has no fit."""
+    """Every group's fit. The arrays have a row for each group, which is NaN if it has no fit."""
 
     coefficients: Floats
     standard_errors: Floats
     refusals: dict[int, str]
     fitted: Callable[[int], Fitted]
     alone: Callable[[int], Analysis]
-    """The analysis of one group's rows, with no parameter shared."""
+    """Gives the analysis of the group with this index, fitted with no parameter shared."""
 
 
 def _grouped(document: Document, labels: Cells, name: str, share: Sequence[str]) -> Analysis:
@@ -53,7 +56,8 @@ def _through_tables(document: Document, groups: Ints, share: Sequence[str]) -> S
 def analyse_array_groups(
     arrays: Arrays, groups: Ints, share: Sequence[str], labels: Sequence[Hashable], name: str
 ) -> Analysis:
-    """The analysis of all the groups together, under their labels, as the command has it."""
+    """The grouped analysis of the arrays, as the `fit` command would make it. `labels` name the
+    groups, and `name` their column."""
     texts = [str(label).strip() for label in labels]
     if len(set(filter(None, texts))) < len(texts):  # Such as 1 and "1", which are two groups.
         texts = list(map(repr, labels))
@@ -63,7 +67,7 @@ def analyse_array_groups(
 
 @np.errstate(all="ignore")
 def fit_array_groups(arrays: Arrays, groups: Ints, share: Sequence[str]) -> GroupFits:
-    """`groups` has each row's group, numbered from 0 in order of first appearance."""
+    """Fit each group. `groups` holds each row's group index, in order of first appearance."""
     analysis = Analysis(document_of(arrays))
     kind, rows = analysis.kind, analysis.reader.read(slice(0, len(groups)))
     require_usable(rows.usable)

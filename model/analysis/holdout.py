@@ -25,8 +25,10 @@ from model.support.arrays import Floats
 from model.support.i18n import _
 
 MOST_CURVE_ROWS = 2_000
+"""The size of the sample of rows on which `degree_curve` is computed."""
 _Trial = tuple[Observations, tuple[Observations, ...]]
-"""Rows to fit, and parts to score: first the training and the test rows, then one fold each."""
+"""The rows to fit, and the sets of rows to score. The first trial scores the training and the test
+rows, and each later trial one fold."""
 
 
 class Loss(StrEnum):
@@ -44,7 +46,7 @@ class MeanLoss(NamedTuple):
 
 
 class DegreeCurve(NamedTuple):
-    """Mean losses from degree 1 upwards; NaN where one cannot be had."""
+    """The mean loss at each polynomial degree from 1 upwards; NaN where it cannot be computed."""
 
     train: Floats
     test: Floats
@@ -68,6 +70,8 @@ def usual_loss(analysis: Analysis, of_numbers: Loss = Loss.SQUARED) -> Loss:
 
 @dataclass(frozen=True)
 class Scorer:
+    """Computes each row's loss from its y and its fitted value."""
+
     loss: Loss
     threshold: float = math.nan
     family: Family = GAUSSIAN
@@ -117,10 +121,8 @@ def estimate(losses: Floats, loss: Loss, level: float) -> MeanLoss:
 
 @np.errstate(all="ignore")
 def errors(analysis: Analysis, loss: Loss) -> tuple[MeanLoss, MeanLoss]:
-    """The mean loss on the training rows and on the test rows.
-
-    Rows of unseen groups are skipped.
-    """
+    """The mean loss on the training rows and on the test rows, skipping groups unseen in
+    training."""
     inexact, score, train, test = not analysis.fit.is_exact, Scorer.of(analysis, loss), [], []
     for rows in blocks(analysis.table.id_count, 8 * BLOCK_ROWS):
         selected, fitted = analysis.results(rows)[:2]
@@ -133,10 +135,8 @@ def errors(analysis: Analysis, loss: Loss) -> tuple[MeanLoss, MeanLoss]:
 
 @np.errstate(all="ignore")
 def degree_curve(analysis: Analysis, loss: Loss, folds: int) -> DegreeCurve:
-    """Training, test and cross-validation loss by degree, at a fixed λ.
-
-    Folds hold only training rows.
-    """
+    """The training, test and cross-validation loss by polynomial degree, with any penalty's λ
+    fixed. The folds hold only training rows."""
     fit = analysis.fit
     if not (analysis.kind.takes_terms and isinstance(fit, TermsFit)):
         raise Refusal(_("“{kind}” has no degree to vary.").format(kind=_(analysis.kind.title)))
@@ -182,7 +182,8 @@ def _refitted_losses(fit: TermsFit[Any], score: Scorer, trials: list[_Trial]) ->
 
 
 def _polynomial_losses(fit: TermsFit[Any], score: Scorer, trials: list[_Trial]) -> Floats:
-    """As `_refitted_losses`, for least squares on one x, where one fit gives all lower degrees."""
+    """The total losses by degree for least squares on one x, where one fit gives all lower
+    degrees."""
     terms, constant = _terms_at(fit, MOST_DEGREE), int(fit.design.spec.intercept)
     if len(terms) < constant + MOST_DEGREE:  # This x takes no degree.
         return _refitted_losses(fit, score, trials)

@@ -1,4 +1,4 @@
-"""The test between a fit and the pinned one, where one is a special case of the other."""
+"""The F or χ² test between the present fit and the pinned fit, if one is nested in the other."""
 
 import math
 from dataclasses import replace
@@ -26,7 +26,7 @@ class NestedTest(NamedTuple):
 
 
 def on_the_same_rows(diagnostics: Diagnostics, spec: ModelSpec) -> Analysis:
-    """Another model, fitted to no rows but those of this fit."""
+    """The analysis of the model `spec`, restricted to the rows that `diagnostics` covers."""
     document, table = diagnostics.analysis.document, diagnostics.analysis.table
     others = np.setdiff1d(np.arange(table.id_count), diagnostics.ids, assume_unique=True)
     return Analysis(replace(document, spec=spec, table=table.leave_out(others)))

@@ -1,6 +1,6 @@
-"""Regularisation paths: the coefficients at every λ.
+"""Regularisation paths: the ridge or lasso coefficients at every penalty strength λ.
 
-The paths need no fit, and use only training rows.
+The paths do not depend on the document's own fit, and use only training rows.
 """
 
 from __future__ import annotations
@@ -25,7 +25,8 @@ def penalties_offered(spec: ModelSpec) -> list[PenaltyKind]:
 
 
 def penalty_setting(spec: ModelSpec) -> tuple[PenaltyKind, OptionValue] | None:
-    """The penalty in force and its λ. A kind that offers only one penalty always has it."""
+    """The penalty in force and its λ, or None. A kind that offers a single penalty always uses
+    it."""
     offered = penalties_offered(spec)
     chosen = (
         offered if len(offered) == 1 else [name for name in offered if name in dict(spec.options)]
@@ -34,8 +35,7 @@ def penalty_setting(spec: ModelSpec) -> tuple[PenaltyKind, OptionValue] | None:
 
 
 def at_any_strength(spec: ModelSpec, penalty: PenaltyKind) -> ModelSpec:
-    """The spec with λ normalised, so that specs with the same regularisation paths compare
-    equal."""
+    """The spec with its λ reset, so that specs with the same regularisation paths compare equal."""
     others = tuple(item for item in spec.options if item[0] != penalty)
     return replace(spec, options=(*others, (penalty, CROSS_VALIDATED)))
 

@@ -1,4 +1,4 @@
-"""y for every row of another table, with its intervals."""
+"""Predicts y, with confidence and prediction intervals, for every row of a table of new data."""
 
 import math
 from typing import Any, NamedTuple
@@ -28,12 +28,11 @@ class Predictions(NamedTuple):
     incomplete: Mask
     """Which rows lack a number, or name a group that was not fitted."""
     unweighted: int
-    """How many rows have no interval for a new reading, for want of a weight."""
+    """The number of rows that have no weight, and so no prediction interval."""
 
 
 def _on_scale_of(old: Column, new: Column, labels: tuple[str, ...] | None) -> NDArray[Any]:
-    """A new column's values in the fitted column's terms: its date origin, or its spelling of
-    labels."""
+    """A new column's values, converted to the fitted column's date origin or spelling of labels."""
     rows = slice(0, len(new.current.base))
     if labels is not None:
         spelt = {label_key(label): label for label in labels}
@@ -50,7 +49,8 @@ def _on_scale_of(old: Column, new: Column, labels: tuple[str, ...] | None) -> ND
 
 
 def band_of_rows(analysis: Analysis, values: Values, count: int, weights: Floats | None) -> Floats:
-    """Five rows: y, the ends of its confidence interval, and those of its prediction interval."""
+    """A 5 × `count` array: the predicted y, then both ends of its confidence interval, then both
+    ends of its prediction interval."""
     fit, scale = analysis.fit, analysis.fit.scale
     t = t_quantile(analysis.document.level, fit.dof)
     mean, error = fit.mean_and_error(values, count)
@@ -62,8 +62,8 @@ def band_of_rows(analysis: Analysis, values: Values, count: int, weights: Floats
 
 
 def _weights(analysis: Analysis, table: Table, weight: float | None) -> Floats | None:
-    """The weights that new rows must be given: from the table's own columns of weights or errors
-    if it has them, or else `weight`."""
+    """The new rows' weights, from their columns of weights or errors, or else `weight`. None if the
+    model needs no weight for a new row."""
     spec, own = analysis.document.spec, np.full(table.id_count, np.nan)
     if not spec.needs_sample_weight:
         return None
@@ -80,10 +80,8 @@ def _weights(analysis: Analysis, table: Table, weight: float | None) -> Floats |
 def predict_table(
     analysis: Analysis, table: Table, matches: Matches, weight: float | None = None
 ) -> Predictions:
-    """Predicts y for each row of a freshly read `table`.
-
-    Raises `Unsettled` if it lacks a column.
-    """
+    """Predicts y for each row of a freshly read table. Raises `Unsettled` if a predictor is
+    missing."""
     keys, levels, count = analysis.document.spec.predictors, analysis.fit.levels, table.id_count
     fitted = [analysis.table.column(key) for key in keys]
     found = match_columns(fitted, table, matches, keys)
