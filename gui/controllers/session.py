@@ -69,6 +69,10 @@ class OpenDocument:
         return not self.history.isClean()
 
     @property
+    def is_untouched_example(self) -> bool:
+        return self.example is not None and not (self.history.count() or self.project_path)
+
+    @property
     def at_risk(self) -> bool:
         """Whether there is unsaved work that needs a recovery copy, and a prompt before closing."""
         return self.unsaved and not (self.scratch and self.project_path is None)
@@ -277,10 +281,8 @@ class Session(QObject):
         """Recompute what holds translated text after a change of language: refusals, and the column
         names of an untouched example."""
         current = self.current
-        untouched = not (current.history.count() or current.project_path)
-        self._install(
-            current.example.document() if current.example and untouched else current.document
-        )
+        example = current.example if current.is_untouched_example else None
+        self._install(example.document() if example else current.document)
 
     def select(self, ids: Ints) -> None:
         if not np.array_equal(ids, self.selection):

@@ -63,7 +63,7 @@ def by_cylinders(app):
     pick(app, 0, "Use as y")
     pick(app, 2, "Use as x")
     pick(app, 4, "Also use as x")
-    pick(app, 4, "Groups")
+    pick(app, 4, "Type", "Groups")
 
 
 def test_the_menu_sets_the_fit_and_each_choice_is_one_undo_step(cars):
@@ -75,13 +75,18 @@ def test_the_menu_sets_the_fit_and_each_choice_is_one_undo_step(cars):
     pick(cars, 4, "Reference group", "12")
     assert_allclose(cars.coefficients, least_squares("mpg", "wt", cyl == 4, cyl == 8))
     pick(cars, 4, "Not in the fit")
-    pick(cars, 4, "Role in a lab’s table", "Batch")
+    pick(cars, 4, "Role", "Batch")
     assert_allclose(cars.coefficients, least_squares("mpg", "wt"))
     assert captions(cars)[4] == "batch · groups"
     header = cars.table.header
     assert all(header.sectionSize(place) >= header.caption_width(place) for place in range(5))
-    for place, choice in (2, "Use as y"), (4, "Use as x"), (4, "Number"), (4, "Groups"):
-        pick(cars, place, choice)
+    for place, *path in (
+        (2, "Use as y"),
+        (4, "Use as x"),
+        (4, "Type", "Number"),
+        (4, "Type", "Groups"),
+    ):
+        pick(cars, place, *path)
         assert header.rect().contains(header.caption_rect(place))
     for _step in range(11):
         cars.do("undo")
@@ -137,7 +142,7 @@ def test_a_shortcut_opens_the_menu_of_the_current_column(cars):
     cars.keys("Ctrl+E")
     assert menu_of(cars).isVisible()
     assert menu_of(cars).accessibleName() == "Type and role of “hp”"
-    entry(menu_of(cars), "Date").trigger()
+    entry(menu_of(cars), "Type", "Date").trigger()
     menu_of(cars).close()
     assert "holds no dates" in cars.notice
 
@@ -223,3 +228,13 @@ def test_the_first_tick_replaces_a_guessed_x_and_choosing_the_guessed_y_confirms
     assert cars.panes.toss_up.isVisible()
     cars.tick(bar.y_button, "qsec")
     assert cars.panes.toss_up.isHidden()
+
+
+def test_a_scrolled_table_starts_at_a_whole_column(app):
+    data = {f"A rather long name {number}": np.arange(9) * 1.7**number for number in range(9)}
+    app.session.open(OpenDocument(Document.of(table_of(data))))
+    app.settle()
+    header = app.table.header
+    assert header.logicalIndexAt(0) > 0
+    assert header.sectionViewportPosition(header.logicalIndexAt(0)) == 0
+    assert header.rect().contains(header.caption_rect(8))

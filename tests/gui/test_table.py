@@ -65,6 +65,8 @@ def test_copy_cut_and_paste_a_block(app):
 
 
 def test_a_pasted_header_names_the_columns(app):
+    app.click_cell(0, 0)
+    app.write("9\n")
     QApplication.clipboard().setText("Dose\tEffect\tLot\r\n1\t2,5\ta\r\n2\t4,5\tb\r\n")
     app.click_cell(0, 0)
     app.keys("Ctrl+V")
@@ -222,6 +224,23 @@ def test_several_words_at_the_top_are_asked_about_too(app):
     paste(app, "leak\tbroke\n22\t7\n33\t8\n", 0, 1)
     answer(app, "Cells")
     assert app.column(1) == ["leak", "22", "33", "58", "52"]
+
+
+MASSES = "Mass\tLength\n10\t1.2\n20\t2.1\n30\t3.3\n"
+
+
+def test_a_table_pasted_over_an_untouched_example_replaces_it(app):
+    paste(app, MASSES, 0, 0)
+    assert app.column(0) == ["10", "20", "30"]
+    assert app.coefficients[1] == pytest.approx(0.105)
+    assert not app.session.document.questions
+
+
+def test_a_table_pasted_over_other_work_can_open_by_itself(app, answers):
+    paste(app, "1", 4, 1)
+    paste(app, MASSES, 0, 0)
+    answer(app, "Open as a new table")
+    assert (names(app), app.column(0)) == (["Mass", "Length"], ["10", "20", "30"])
 
 
 def test_a_repeat_of_the_columns_own_name_is_a_header_anywhere(app):

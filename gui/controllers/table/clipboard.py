@@ -54,6 +54,10 @@ class _Paste(NamedTuple):
     is_own: bool
 
 
+def _is_table(text: str) -> bool:
+    return "\t" in text and text.count("\n") > 1
+
+
 def _only_value(block: Block) -> Value:
     column = block.columns[0]
     value = column.value(0)
@@ -137,9 +141,8 @@ class Clipboard(QObject):
         if not text.strip():
             return
         is_own, is_blank = header is not None, not (len(document.table) or document.source)
-        if is_blank and not is_own and "\t" in text and text.count("\n") > 1:
-            # Read a whole table as a file is read, with its header and totals.
-            self._open_text(text)
+        if is_blank and not is_own and _is_table(text):
+            self._open_text(text)  # It is read as a file is read, with its header and totals.
             return
         from model.reading.block import PastedText  # slow to import
         from model.reading.plates.table import is_pasted_plate
@@ -185,9 +188,17 @@ class Clipboard(QObject):
         def with_mark(mark: str) -> None:
             self._read(paste._replace(source=replace(source, mark=mark)))
 
-        if pasted is None:
-            words = source.words_above_numbers
-            paste_questions.ask_header(view, words, lambda a: self._read(paste._replace(header=a)))
+        def with_header(header: bool | None) -> None:
+            if header is None:
+                self._open_text(source.text)
+            else:
+                self._read(paste._replace(header=header))
+
+        is_whole = paste.place == 0 and _is_table(source.text)
+        if pasted is None and is_whole and self._session.current.is_untouched_example:
+            self._open_text(source.text)  # The example's other rows would spoil the fit.
+        elif pasted is None:
+            paste_questions.ask_header(view, source.words_above_numbers, is_whole, with_header)
         elif pasted.open_number and not paste.is_own:
             if mark := clipboard_mark():
                 with_mark(mark)

@@ -1,6 +1,6 @@
 """The menu under a column's header: its summary, its use in the fit, its type and its role."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -16,7 +16,6 @@ from model.kinds.switching import can_be_x, can_be_y
 from model.presentation import columns as words
 from model.support.i18n import _
 from model.table import Column
-from model.table.roles import Role
 
 
 class ColumnMenu(QMenu):
@@ -42,18 +41,19 @@ class ColumnMenu(QMenu):
         self.addSeparator()
         self._add_uses(document, column)
         self.addSeparator()
+        types = self.addMenu(_("Type"))
         for kind, title in words.TYPE_TITLES.items():
             choose = partial(self.type_chosen.emit, column.key, kind)
-            add_choice(self, _(title), kind is column.type, choose)
+            add_choice(types, _(title), kind is column.type, choose)
         if column.is_text:
             references = scrolling(self.addMenu(_("Reference group")))
             references.aboutToShow.connect(partial(self._fill_groups, references, column, groups))
-        self.addSeparator()
-        self._add_roles(self, column, words.GENERAL_ROLE_TITLES)
-        lab = self.addMenu(_("Role in a lab’s table"))
-        self._add_roles(lab, column, words.CALIBRATION_ROLE_TITLES)
-        lab.addSeparator()
-        self._add_roles(lab, column, words.STABILITY_ROLE_TITLES)
+        roles = self.addMenu(_("Role"))
+        for titles in words.ROLES_BY_PURPOSE:
+            roles.addSeparator()
+            for role, title in titles.items():
+                choose = partial(self.role_chosen.emit, column.key, role)
+                add_choice(roles, _(title), role is column.role, choose)
 
     def _add_uses(self, document: Document, column: Column) -> None:
         spec, key = document.spec, column.key
@@ -68,11 +68,6 @@ class ColumnMenu(QMenu):
             (_("Not in the fit"), not use, kind.takes_x or use != "x", self.removed),
         ):
             add_choice(self, text, checked, partial(signal.emit, key)).setEnabled(possible)
-
-    def _add_roles(self, menu: QMenu, column: Column, titles: Mapping[Role, str]) -> None:
-        for role, title in titles.items():
-            choose = partial(self.role_chosen.emit, column.key, role)
-            add_choice(menu, _(title), role is column.role, choose)
 
     def _fill_groups(
         self, menu: QMenu, column: Column, groups: Callable[[], Sequence[str]]

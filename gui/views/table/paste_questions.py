@@ -12,13 +12,20 @@ from model.support.i18n import _
 Answer = TypeVar("Answer")
 
 
-def ask_header(parent: QWidget, words: Sequence[str], then: Callable[[bool], None]) -> None:
+def ask_header(
+    parent: QWidget, words: Sequence[str], may_open: bool, then: Callable[[bool | None], None]
+) -> None:
+    """Asks whether the first pasted row is a header. If `may_open`, a third answer, None, opens the
+    cells as a table of their own."""
+    answers: dict[str, bool | None]
     if len(words) == 1:
         text = _("Is “{text}” the name of its column, or the cell of row 1?")
         answers = {_("Column name"): True, _("Cell of row 1"): False}
     else:
         text = _("Are “{text}” the names of their columns, or the cells of row 1?")
         answers = {_("Column names"): True, _("Cells of row 1"): False}
+    if may_open:
+        answers = {_("Open as a new table"): None, **answers}
     _ask(parent, text.format(text=", ".join(words)[:80]), answers, then)
 
 

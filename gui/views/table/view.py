@@ -124,12 +124,22 @@ class TableView(QTableView):
         """Size the columns to their first few rows, however long the table is."""
         measure, cells = self.fontMetrics().horizontalAdvance, self.cells
         for place in range(cells.columnCount()):
-            rows = range(min(cells.rowCount(), 12 if place < 30 else 0))
+            rows = range(min(cells.rowCount(), 30 if place < 12 else 8 if place < 30 else 0))
             texts = [cells.data(cells.index(position, place)) or "" for position in rows]
             texts += [cells.headerData(place, Qt.Orientation.Horizontal), "000000"]
             width = min(max(map(measure, texts)) + 14, 220)
             self.setColumnWidth(place, max(width, self.header.caption_width(place)))
         self.width_wanted.emit(self.header.length() + measure(f"{cells.rowCount():03}") + 24)
+
+    def updateGeometries(self) -> None:
+        """Lets the view scroll on to the start of a column. Half of one would show .7 for 18.7."""
+        bar, header = self.horizontalScrollBar(), self.header
+        position = bar.value()
+        super().updateGeometries()
+        if bar.maximum():
+            starts = map(header.sectionPosition, range(header.count()))
+            bar.setMaximum(next((at for at in starts if at >= bar.maximum()), bar.maximum()))
+            bar.setValue(position)
 
     def _reveal(self, first: int, last: int) -> None:
         """Scrolls sideways as little as will show these columns, if they fit together."""
