@@ -256,9 +256,9 @@ class CalibrationController(QObject):
         if rows := set(self._selected_rows()):
             self._table.setFocus()
             self._table.go_to(len(self._from_table) + min(rows), SampleField.NAME)
-            self._session.apply(N_("Remove samples"), partial(without_samples, places=rows))
+            self._session.apply(N_("Remove samples"), partial(without_samples, indices=rows))
             self._table.clearSelection()
 
     def _clear(self) -> None:
         every = range(len(self._samples))
-        self._session.apply(N_("Remove samples"), partial(without_samples, places=every))
+        self._session.apply(N_("Remove samples"), partial(without_samples, indices=every))
