@@ -18,7 +18,7 @@ from model.presentation.findings import CAPTIONS
 from model.presentation.listing import Listing
 from model.presentation.plotting.ranges import extent
 from model.stats.checks.base import Scatter
-from model.stats.influence import ALONE
+from model.stats.influence import FULL_LEVERAGE
 from model.support.arrays import Ints
 from model.support.i18n import _
 
@@ -41,7 +41,7 @@ POINT_SIZE = 10
 def draw_scatter(chart: Chart, scatter: Scatter, size: int = 8) -> Cloud:
     if scatter.kind == "leverage":
         top = 1.25 * np.max(scatter.y, initial=1, where=np.isfinite(scatter.y))
-        scatter = scatter._replace(y=np.where(scatter.x < ALONE, scatter.y, top))
+        scatter = scatter._replace(y=np.where(scatter.x < FULL_LEVERAGE, scatter.y, top))
     cloud, words = Cloud(scatter.x, scatter.y, size=size), CAPTIONS[scatter.kind]
     chart.name_axes(_(words.x), _(words.y))
     if scatter.kind == "calibration":
