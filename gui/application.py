@@ -33,7 +33,7 @@ from model.support.atomic import clear_drafts, same_file
 from model.support.decimal_mark import set_decimal_mark, usual_mark
 from model.support.i18n import _, language, set_language
 
-COLLECT_MS, LAST_WAIT_MS = 2_000, 2_000
+AFTER_LAUNCH_MS, COLLECT_MS, LAST_WAIT_MS = 300, 2_000, 2_000
 
 
 class Application(QObject):
@@ -174,7 +174,9 @@ def tune_interpreter(owner: QObject) -> None:
     timer = QTimer(owner, interval=COLLECT_MS)
     timer.timeout.connect(lambda: gc.collect(2 if gc.get_count()[2] > 15 else 1))
     timer.start()
-    one_blas_thread()  # Idle BLAS threads would spin on the cores that the window needs.
+    # Idle BLAS threads would spin on the cores that the window needs. Finding the BLAS libraries
+    # is slow, so it waits until the first screen is painted.
+    QTimer.singleShot(AFTER_LAUNCH_MS, owner, one_blas_thread)
     sys.setswitchinterval(0.0002)  # A frame takes the GIL back from a worker hundreds of times.
 
 

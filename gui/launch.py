@@ -1,12 +1,18 @@
-"""Spares the window's launch the work that it has no use for."""
+"""Sets the interpreter up so that the window's imports are quick."""
 
 import gc
 import os
 
 
 def prepare_imports() -> None:
-    """For the window, before numpy or Qt is loaded."""
+    """Pause garbage collection, give OpenBLAS one thread, and import the model's core.
+
+    Call it before numpy or Qt is imported. OpenBLAS starts its threads as it loads, and PySide
+    reads the source of every module that is loaded after it.
+    """
     gc.disable()
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # The window uses one, so start no others.
-    # PySide reads the source of every module that is loaded after it, so most are loaded before.
-    import model.analysis.analysis  # noqa: F401
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    import model.files.examples
+    import model.files.project
+    import model.presentation.answers
+    import model.presentation.fit  # noqa: F401

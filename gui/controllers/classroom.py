@@ -1,15 +1,18 @@
-"""The state of the teaching pages. It outlives them, so a change of language loses nothing."""
+"""The state of the teaching pages. It outlives them, so a change of language loses nothing.
+
+Every window has a classroom from its launch, so the teaching code is imported where it is used.
+"""
+
+from __future__ import annotations
 
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
 from gui.controllers.session import OpenDocument, Session
-from gui.support import lesson_progress
-from gui.support.lesson_progress import Progress
 from model.analysis.analysis import Analysis
 from model.analysis.holdout import Loss
 from model.document.document import Document
@@ -18,39 +21,24 @@ from model.files.examples import example
 from model.stats.resampling import Resampling
 from model.support.arrays import Floats
 from model.support.i18n import language
-from model.teaching.descent import Descent, Method, usual_method
-from model.teaching.game import Game
-from model.teaching.guess_r import Guessing
-from model.teaching.lessons.judging import Reply
-from model.teaching.lessons.quantities import Situation
-from model.teaching.lessons.schema import Lesson, LessonStep
-from model.teaching.lessons.staging import hidden_parts, on_show, staged, view_of
-from model.teaching.sampling import Picture, Sampling
-from model.teaching.your_line import first_guess
+from model.teaching.descent_method import Method, usual_method
+from model.teaching.sampling_settings import Sampling
 
-
-@dataclass(frozen=True, eq=False)
-class LessonRun:
-    """A lesson under way."""
-
-    lesson: Lesson
-    seed: int
-    progress: Progress
-    solved: bool = False
-    reply: Reply = field(default_factory=Reply)
-    """The reply that solved the current step."""
-
-    @property
-    def step(self) -> LessonStep | None:
-        """The current step, or None at the lesson's end."""
-        return next(iter(self.lesson.steps[self.progress.step :]), None)
+if TYPE_CHECKING:
+    from gui.controllers.lesson_run import LessonRun
+    from model.teaching.descent import Descent
+    from model.teaching.game import Game
+    from model.teaching.guess_r import Guessing
+    from model.teaching.lessons.judging import Reply
+    from model.teaching.lessons.quantities import Situation
+    from model.teaching.lessons.schema import Lesson
 
 
 @dataclass(frozen=True)
 class Board:
     descent: Descent | None = None
     """The gradient descent so far. Its last coefficients are also the student's own line."""
-    method: Method = Method()
+    method: Method = field(default_factory=Method)
     reveal_best: bool = False
     show_absolute: bool = False
     squares: bool | None = None
@@ -79,25 +67,6 @@ class Board:
     @property
     def lesson(self) -> Lesson | None:
         return self.play.lesson if self.play else None
-
-
-def _scene_of(play: LessonRun) -> tuple[OpenDocument, Board]:
-    lesson = play.lesson
-    scene = lesson.scene(min(play.progress.step, len(lesson.steps) - 1), play.solved)
-    start, shown = staged(scene, play.seed), scene.show or ()
-    document = start.analysis.document
-    board = Board(start.descent, start.method, game=start.game, play=play)
-    return OpenDocument(on_show(document, scene), view_of(scene), scratch=True), replace(
-        board,
-        reveal_best="best_line" in shown,
-        show_absolute="absolute_line" in shown,
-        deviations="deviations" in shown,
-        worked_stage=scene.stage - 1 if scene.stage else None,
-        sampling=Sampling(
-            scene.samples or 0, Picture.INTERVALS if "intervals" in shown else Picture.ERRORS
-        ),
-        hidden=hidden_parts(scene),
-    )
 
 
 class Classroom(QObject):
@@ -139,7 +108,7 @@ class Classroom(QObject):
         play, current = self.board.play, self._session.current
         if was != self._language and play and not (current.history.count() or current.project_path):
             self._coming = self.board
-            self._session.open(replace(_scene_of(play)[0], view=current.view), aside=True)
+            self._session.open(replace(play.scene()[0], view=current.view), aside=True)
 
     def set(self, **changes: Any) -> None:
         self.board = replace(self.board, **changes)
@@ -147,6 +116,9 @@ class Classroom(QObject):
 
     def descent(self, analysis: Analysis) -> Descent:
         """The descent so far, begun at a first guess that then stays put when the data move."""
+        from model.teaching.descent import Descent
+        from model.teaching.your_line import first_guess
+
         descent = self.board.descent
         if descent is None or len(descent.coefficients) != len(analysis.fit.coefficients):
             descent = Descent.starting_at(first_guess(analysis))
@@ -154,9 +126,13 @@ class Classroom(QObject):
         return descent
 
     def place_line(self, coefficients: Floats) -> None:
+        from model.teaching.descent import Descent
+
         self.set(descent=Descent.starting_at(coefficients))
 
     def situation(self) -> Situation:
+        from model.teaching.lessons.quantities import Situation
+
         board = self.board
         return Situation(
             self._session.analysis, board.descent, board.method, board.folds, board.game
@@ -168,22 +144,18 @@ class Classroom(QObject):
             self.set(**changes)
 
     def start_lesson(self, lesson: Lesson) -> None:
-        """Resume a lesson where it was left, or else at its first step that is not done."""
-        progress = lesson_progress.recall(lesson)
-        is_over = progress.step == len(lesson.steps)
-        wanted = next(iter(progress.left(lesson)), 0) if is_over else progress.step
-        progress = progress._replace(step=lesson.entry_to(wanted))
-        self._stage(LessonRun(lesson, new_seed() if lesson.seed is None else lesson.seed, progress))
+        from gui.controllers.lesson_run import LessonRun
+
+        self._stage(LessonRun.resuming(lesson))
 
     def _stage(self, play: LessonRun) -> None:
         if self._may_leave():
-            open_document, self._coming = _scene_of(play)
+            open_document, self._coming = play.scene()
             self._session.open(open_document, aside=True)
 
     def go_to_step(self, number: int) -> None:
         assert self.board.play is not None
-        was = self.board.play
-        play = LessonRun(was.lesson, was.seed, was.progress._replace(step=number))
+        play = self.board.play.at_step(number)
         if play.step and not play.step.continues:
             self._stage(play)
         else:
@@ -191,15 +163,14 @@ class Classroom(QObject):
             if play.step and play.step.tab:
                 self._session.set_view(tab=play.step.tab)
         if self.board.play is play:
-            lesson_progress.keep(play.lesson, play.progress)
+            play.keep_progress()
 
     def finish_step(self, reply: Reply) -> None:
         play = self.board.play
         assert play is not None
         assert play.step is not None
-        number, done = play.progress.step, play.progress.done | {play.progress.step}
-        lesson_progress.keep(play.lesson, Progress(number + 1, done))
-        solved = replace(play, progress=Progress(number, done), solved=True, reply=reply)
+        solved = play.solved_by(reply)
+        solved.keep_progress()
         if play.step.then:
             self._stage(solved)
         else:

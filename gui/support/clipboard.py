@@ -16,15 +16,16 @@ from PySide6.QtCore import QLocale, QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from model.parsing.cell import CellKind, read_cell
+from model.support.lazy import lazy_pattern
 from model.support.progress import checkpoint
 
 MOST_HTML_CHARACTERS = 2_000_000
 """The longest plain text that is also copied as HTML, which is five times its size."""
 
-_NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)( %)?")
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:.]+)?")
+_NUMBER = lazy_pattern(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)( %)?")
+_ISO_DATE = lazy_pattern(r"\d{4}-\d\d-\d\d(?: [\d:.]+)?")
 _DAY_ZERO = datetime(1899, 12, 30)
-_QUOTED_OR_DECIMAL = re.compile(
+_QUOTED_OR_DECIMAL = lazy_pattern(
     r'(?<![^\t\n])(?:"(?:[^"]|"")*"|(-?\d+)\.(\d+(?:e[-+]?\d+)?(?: %)?)(?![^\t\n]))'
 )
 _PAGE = (
@@ -32,8 +33,8 @@ _PAGE = (
     '<meta http-equiv="Content-Type" content="text/html; charset=utf-8"></head>'
     "<body><table>{rows}</table></body></html>"
 )
-_STATED_MARK = re.compile(r'mso-displayed-decimal-separator:\s*"\\?([.,])"')
-_VALUED_CELL = re.compile(
+_STATED_MARK = lazy_pattern(r'mso-displayed-decimal-separator:\s*"\\?([.,])"')
+_VALUED_CELL = lazy_pattern(
     r"""<td\b[^<>]*?(?:sdval="|x:num="|data-sheets-value=.\{[^<>}]*,(?:"3"|&quot;3&quot;):)"""
     r"(-?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)[^<>]*>(?:<(?!/td)[^<>]*>)*([^<>]*)"
 )

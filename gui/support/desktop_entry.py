@@ -8,20 +8,19 @@ from pathlib import Path
 from PySide6.QtCore import QFile, QStandardPaths
 
 import resources
+from model.files import suffixes
 from model.refusal import Refusal
 from model.support.atomic import write_bytes
 from model.support.i18n import _
-from model.teaching.homework import files
-from model.teaching.lessons import arranged
 
 _Location = QStandardPaths.StandardLocation
 SUPPORTED = sys.platform == "linux" or (sys.platform == "win32" and getattr(sys, "frozen", False))
 FILE_TYPES = {
     ".slopewise": "Slopewise.Project",
-    files.TEACHER: "Slopewise.Teacher",
-    files.STUDENTS: "Slopewise.Homework",
-    files.HAND_IN: "Slopewise.HandIn",
-    arranged.SUFFIX: "Slopewise.Lesson",
+    suffixes.TEACHER: "Slopewise.Teacher",
+    suffixes.STUDENTS: "Slopewise.Homework",
+    suffixes.HAND_IN: "Slopewise.HandIn",
+    suffixes.LESSON: "Slopewise.Lesson",
 }
 
 

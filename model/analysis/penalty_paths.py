@@ -8,30 +8,14 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from model.analysis.analysis import Analysis
-from model.document.spec import ModelSpec, OptionValue
-from model.kinds.penalised import CROSS_VALIDATED, PENALTIES
-from model.kinds.registry import kind_called
+from model.document.spec import ModelSpec
+from model.kinds.penalty_options import CROSS_VALIDATED
 from model.kinds.training import Training
 from model.stats.families import Family
 from model.stats.glm import GlmProblem
 from model.stats.penalised import PenalisedProblem
 from model.stats.penalty import Path, PenaltyKind
 from model.stats.penalty_choice import PenaltyChoice, cross_validate, cross_validate_glm
-
-
-def penalties_offered(spec: ModelSpec) -> list[PenaltyKind]:
-    options = kind_called(spec.kind).options
-    return [name for name, option in PENALTIES.items() if option in options]
-
-
-def penalty_setting(spec: ModelSpec) -> tuple[PenaltyKind, OptionValue] | None:
-    """The penalty in force and its λ, or None. A kind that offers a single penalty always uses
-    it."""
-    offered = penalties_offered(spec)
-    chosen = (
-        offered if len(offered) == 1 else [name for name in offered if name in dict(spec.options)]
-    )
-    return (chosen[0], spec.option(chosen[0], CROSS_VALIDATED)) if chosen else None
 
 
 def at_any_strength(spec: ModelSpec, penalty: PenaltyKind) -> ModelSpec:

@@ -246,10 +246,10 @@ def _unclear_samples(document: Document) -> Iterator[TableQuestion]:
                 [_of_kind(types, alike, kind) for kind in _KINDS],
             )
     elif not columns.column_with_role(table, Role.SAMPLE_TYPE):
-        in_lab = names_concentration(table.column(key).name)
-        for column in table.columns:
-            may_name = column.role is Role.SAMPLE_NAME or (in_lab and column.role is not Role.NOTE)
-            if may_name and column.is_text and column.key not in document.spec.columns:
+        texts = [c for c in table.columns if c.is_text and c.key not in document.spec.columns]
+        for column in texts:
+            in_lab = names_concentration(table.column(key).name)
+            if column.role is Role.SAMPLE_NAME or (in_lab and column.role is not Role.NOTE):
                 yield from _named_as_qcs(column, [*dict.fromkeys(column.labels(ids).tolist())])
 
 

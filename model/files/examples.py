@@ -1,6 +1,7 @@
 """The examples, which are TOML files under resources/examples."""
 
 import functools
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -21,6 +22,7 @@ from model.stability.settings import Limits, with_limits
 from model.support.i18n import language
 from model.table import Column, Table
 from model.table.column import cells_of
+from model.table.roles import Role
 
 Text = str | dict[str, str]
 """One text for every language, or one for each language code."""
@@ -35,10 +37,13 @@ def localised(text: Text, code: str | None = None) -> str:
 class ExampleColumn(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: Text
     values: list[float | Text]
+    role: Role | None = None
+    """Roles are proposed, as for any table, unless every column states its own."""
 
     def loaded(self, key: int, code: str | None) -> Column:
         cells = [localised(cell, code) if isinstance(cell, dict) else cell for cell in self.values]
-        return Column.loaded(key, localised(self.name, code), *cells_of(cells))
+        column = Column.loaded(key, localised(self.name, code), *cells_of(cells))
+        return replace(column, role=self.role) if self.role else column
 
 
 class Example(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -68,7 +73,8 @@ class Example(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
                 [column.loaded(key, code) for key, column in enumerate(self.columns)]
             )
 
-        english = table_in("en")
+        english, table = table_in("en"), table_in(None)
+        states_roles = all(column.role for column in self.columns)
         xs = tuple(parse_term(english, term) for term in self.x)
         y = parse_term(english, self.y)
         texts = {name: str(value) for name, value in self.options.items()}
@@ -76,7 +82,7 @@ class Example(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             with_model(ModelSpec(y, xs, degree=self.degree), english, self.model, texts),
             questions=tuple(Question((limit,), mean_response=True) for limit in self.limits),
             source=Source(localised(self.title), summary=localised(self.credit)),
-            table=with_proposed_roles(table_in(None)),
+            table=table if states_roles else with_proposed_roles(table),
         )
         if self.samples:
             numbered = enumerate(self.samples, 1)

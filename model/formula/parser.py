@@ -21,6 +21,7 @@ from model.formula.tree import (
 from model.formula.writing import COMPARISON, POWER, PRECEDENCE, SIGNED
 from model.refusal import Refusal
 from model.support.i18n import _
+from model.support.lazy import lazy_pattern
 
 MOST_CHARACTERS = 1_000
 MOST_PARTS = 300
@@ -35,19 +36,19 @@ _FUNCTIONS = {name: name for name in _LISTED} | {"ln": "log", "arctan": "atan"}
 _ALSO_PARAMETERS = ("min", "max", "tanh", "erf")
 """Names that are functions only before a bracket, unlike in min + (max - min)/(1 + x/c)."""
 _SIGNS = str.maketrans("−–×·⋅∙÷[]", "--****/()")
-_SPACE = re.compile(r"\s*")
-_OPERATOR = re.compile(r"\*\*|[<>]=?|[-+*/^≤≥]")
+_SPACE = lazy_pattern(r"\s*")
+_OPERATOR = lazy_pattern(r"\*\*|[<>]=?|[-+*/^≤≥]")
 OPERATOR_SPELLINGS = {"**": "^", "≤": "<=", "≥": ">="}
-_NUMBER = re.compile(r"([0-9]+(,[0-9]+|\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
-_POINT_NUMBER = re.compile(r"([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
-_RAISED = re.compile(f"⁻?[{SUPERSCRIPTS}]+")
-_LETTER = re.compile(r"\w[\d₀-₉]*")
-_CONSTANT = re.compile(r"[Kk][^xtT]|[A-JL-Z][a-wyz]|[dpΔ][A-Z]|mu|sd")
+_NUMBER = lazy_pattern(r"([0-9]+(,[0-9]+|\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_POINT_NUMBER = lazy_pattern(r"([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_THOUSANDS = lazy_pattern(r"[1-9][0-9]{0,2},[0-9]{3}")
+_RAISED = lazy_pattern(f"⁻?[{SUPERSCRIPTS}]+")
+_LETTER = lazy_pattern(r"\w[\d₀-₉]*")
+_CONSTANT = lazy_pattern(r"[Kk][^xtT]|[A-JL-Z][a-wyz]|[dpΔ][A-Z]|mu|sd")
 """The usual ways to name a constant in two letters, such as Ki, kd, Tm and dH."""
-_WHOLE_POWER = re.compile(rf"\s*((\^|\*\*)\s*\d|[{SUPERSCRIPTS}])")
-_LEFT_SIDE = re.compile(r"(\w+|\w\*?\([\w, ]*\))\s*=")
-_STORED_COLUMN = re.compile(r"\$([0-9]{1,9})")
+_WHOLE_POWER = lazy_pattern(rf"\s*((\^|\*\*)\s*\d|[{SUPERSCRIPTS}])")
+_LEFT_SIDE = lazy_pattern(r"(\w+|\w\*?\([\w, ]*\))\s*=")
+_STORED_COLUMN = lazy_pattern(r"\$([0-9]{1,9})")
 
 
 class FormulaError(Refusal):

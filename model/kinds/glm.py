@@ -17,7 +17,8 @@ from model.formula.inversion import inverse_steps
 from model.kinds.estimate_fit import EstimateFit
 from model.kinds.fitted import Figure, Fitted
 from model.kinds.kind import Kind
-from model.kinds.penalised import CROSS_VALIDATED, PENALTIES, penalty_figures, penalty_note
+from model.kinds.penalised import penalty_figures, penalty_note
+from model.kinds.penalty_options import CROSS_VALIDATED, PENALTIES
 from model.kinds.training import Training
 from model.refusal import Refusal
 from model.stats.basis import Monomial, Observations

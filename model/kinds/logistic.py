@@ -16,10 +16,7 @@ from model.kinds.design import sorted_labels
 from model.kinds.fitted import Figure, Fitted
 from model.kinds.glm import Glm, GlmFit, refuse_rows
 from model.kinds.kind import Option
-from model.kinds.penalised import (
-    LASSO,
-    RIDGE,
-)
+from model.kinds.penalty_options import LASSO, RIDGE
 from model.kinds.training import Training
 from model.parsing.placeholders import is_placeholder
 from model.refusal import Refusal

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
-from model.document.numbers import require_number
 from model.document.rows import RowReader, RowValues
-from model.document.spec import ModelSpec, OptionValue
+from model.document.spec import ModelSpec
 from model.kinds.estimate_fit import EstimateFit
 from model.kinds.fitted import Figure, Fitted, r2_figure, squared_error_figures, total_norm
 from model.kinds.kind import Kind, Option
+from model.kinds.penalty_options import CROSS_VALIDATED, LASSO, RIDGE
 from model.kinds.training import Training
 from model.stats import penalised
 from model.stats.basis import Monomial, Observations
@@ -21,37 +21,6 @@ from model.stats.penalty_choice import PenaltyChoice, cross_validate
 from model.support.formatting import format_number
 from model.support.i18n import N_, _
 from model.table import Table
-
-CROSS_VALIDATED = "cv"
-MILD = 0.01
-"""The λ to start from when the user turns a penalty on."""
-
-
-def _strength(text: str, _table: Table) -> OptionValue:
-    if text.strip().casefold() == CROSS_VALIDATED:
-        return CROSS_VALIDATED
-    return Penalty("ridge", require_number(text)).strength
-
-
-RIDGE = Option(
-    "ridge",
-    N_("Ridge λ"),
-    N_("add λ/2·Σw² to the loss; cv chooses λ"),
-    "λ",
-    _strength,
-    excludes="lasso",
-)
-LASSO = Option(
-    "lasso",
-    N_("Lasso λ"),
-    N_("add λ·Σ|w| to the loss; cv chooses λ"),
-    "λ",
-    _strength,
-    excludes="ridge",
-)
-
-
-PENALTIES: dict[PenaltyKind, Option] = {"ridge": RIDGE, "lasso": LASSO}
 
 
 def penalty_figures(penalty: Penalty, effective_size: float) -> list[Figure]:

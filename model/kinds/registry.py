@@ -1,26 +1,35 @@
-"""Every kind of model, in the order of the menu."""
+"""Every kind of model, in the order of the menu.
+
+Most work needs only the linear kind, so the others and their solvers are imported on first use.
+"""
 
 from dataclasses import replace
 
-from model.document.spec import ModelSpec
-from model.kinds.curves.named import NAMED
-from model.kinds.curves.typed import Typed
-from model.kinds.deming import Deming
-from model.kinds.kind import Kind, Option
+from model.document.spec import ModelSpec, OptionValue
+from model.kinds.kind import Kind
 from model.kinds.linear.kind import Linear
-from model.kinds.logistic import Logistic
-from model.kinds.passing_bablok import PassingBablok
-from model.kinds.penalised import PENALISED, PENALTIES
-from model.kinds.poisson import Poisson
-from model.kinds.robust import Absolute, Huber
+from model.kinds.penalty_options import CROSS_VALIDATED, PENALTIES
 from model.refusal import Refusal
+from model.stats.penalty import PenaltyKind
 from model.support.i18n import _
+from model.support.lazy import LazyDict
 from model.table import Table
 
-KINDS: dict[str, Kind] = {
-    kind.name: kind
-    for kind in (
-        Linear(),
+_LINEAR = Linear()
+
+
+def _kinds() -> dict[str, Kind]:
+    from model.kinds.curves.named import NAMED
+    from model.kinds.curves.typed import Typed
+    from model.kinds.deming import Deming
+    from model.kinds.logistic import Logistic
+    from model.kinds.passing_bablok import PassingBablok
+    from model.kinds.penalised import PENALISED
+    from model.kinds.poisson import Poisson
+    from model.kinds.robust import Absolute, Huber
+
+    kinds = (
+        _LINEAR,
         *NAMED,
         Typed(),
         *PENALISED,
@@ -31,13 +40,20 @@ KINDS: dict[str, Kind] = {
         Deming(),
         PassingBablok(),
     )
-}
-OPTIONS: dict[str, Option] = {
-    option.name: option for kind in KINDS.values() for option in kind.options
-}
+    return {kind.name: kind for kind in kinds}
+
+
+KINDS = LazyDict(_kinds)
+OPTIONS = LazyDict(lambda: {each.name: each for kind in KINDS.values() for each in kind.options})
+
+
+def classifier() -> Kind:
+    return next(kind for kind in KINDS.values() if kind.takes_labels)
 
 
 def kind_called(name: str) -> Kind:
+    if name == _LINEAR.name:
+        return _LINEAR
     if name not in KINDS:
         message = _("“{name}” is not one of {choices}")
         raise Refusal(message.format(name=name, choices=", ".join(KINDS)))
@@ -77,3 +93,18 @@ def with_model(spec: ModelSpec, table: Table, name: str | None, texts: dict[str,
     spec = replace(spec, kind=kind.name, options=kept)
     kind.check(spec, table)
     return kind.with_implied_xs(kind.with_implied_settings(spec, table, texts))
+
+
+def penalties_offered(spec: ModelSpec) -> list[PenaltyKind]:
+    options = kind_called(spec.kind).options
+    return [name for name, option in PENALTIES.items() if option in options]
+
+
+def penalty_setting(spec: ModelSpec) -> tuple[PenaltyKind, OptionValue] | None:
+    """The penalty in force and its λ, or None. A kind that offers a single penalty always uses
+    it."""
+    offered = penalties_offered(spec)
+    chosen = (
+        offered if len(offered) == 1 else [name for name in offered if name in dict(spec.options)]
+    )
+    return (chosen[0], spec.option(chosen[0], CROSS_VALIDATED)) if chosen else None

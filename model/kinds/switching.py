@@ -8,13 +8,12 @@ from model.document.spec import ModelSpec, OptionValue
 from model.document.terms import Term
 from model.kinds.kind import Kind
 from model.kinds.parameter_edits import with_known_parameters
-from model.kinds.registry import KINDS, kind_called
+from model.kinds.registry import kind_called
 from model.parsing.placeholders import is_placeholder
 from model.refusal import Refusal
 from model.table import Column, Table
 
 LOOKED_AT = 2_000
-CLASSIFIER = next(kind for kind in KINDS.values() if kind.takes_labels)
 
 
 def some_values(table: Table, column: Column) -> set[float | str]:

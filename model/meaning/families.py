@@ -17,11 +17,12 @@ from model.meaning.labels import are_batch_labels, names_one_batch
 from model.meaning.times import split_time, time_points
 from model.meaning.vocabulary import is_just, plain
 from model.parsing.times import read_time
+from model.support.lazy import lazy_pattern
 from model.table import Column, Table
 from model.table.roles import Role
 
-_NUMBERING = re.compile(r"\b(?:\d+|[a-h]|i{2,3}|iv)\b")
-_PIECE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|[^\W\d_]+|\d+(?:[.,]\d+)?|.")
+_NUMBERING = lazy_pattern(r"\b(?:\d+|[a-h]|i{2,3}|iv)\b")
+_PIECE = lazy_pattern(r"\([^()]*\)|\[[^\[\]]*\]|[^\W\d_]+|\d+(?:[.,]\d+)?|.")
 _SEPARATORS = " -–#.,:/"
 _DESCRIBING = Role.ERROR, Role.LIMIT, Role.MEAN
 MEASURE_NOTHING = Role.IDENTIFIER, Role.NOTE, Role.BATCH, Role.SAMPLE_NAME

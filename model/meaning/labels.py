@@ -6,11 +6,12 @@ from enum import StrEnum
 
 from model.meaning.vocabulary import is_just, pattern, plain, says, starts_with
 from model.parsing import parse_cell
+from model.support.lazy import lazy_pattern
 from model.table import Column, name_key
 from model.table.roles import Role
 
-_BATCH_CODE = re.compile(r" (?:no |# )?(?:(?:[a-z]{1,3} )?\d+|[a-z](?!\S| °))")
-_RANGE = re.compile(r"([\d.,]+) ?%? ?(?:[-–~]|to|đến) ?([\d.,]+) ?%?")
+_BATCH_CODE = lazy_pattern(r" (?:no |# )?(?:(?:[a-z]{1,3} )?\d+|[a-z](?!\S| °))")
+_RANGE = lazy_pattern(r"([\d.,]+) ?%? ?(?:[-–~]|to|đến) ?([\d.,]+) ?%?")
 
 Limits = tuple[float | None, float | None]
 

@@ -10,16 +10,17 @@ import numpy as np
 
 from model.meaning.times import names_time
 from model.meaning.vocabulary import is_just, pattern, plain, says
+from model.support.lazy import lazy_pattern
 from model.table import Column, name_key
 from model.table.roles import Role
 
 _USUAL = r"-15|-18|-20|-60|-70|-80|4|5|2-8|15|25|30|35|37|40|45|50|55|60|65|70|75|80|90"
-_TEMPERATURE = re.compile(
+_TEMPERATURE = lazy_pattern(
     r"(?<![\d.])(?P<signed>(?:(?<!\w)-)?\d+(?:[-.]\d+)?)(?: ?°? ?c? ?(?:±|\+/?-) ?\d)?"
     r" ?(?:°|(?:o|(?<=\d\d)0)c\b|deg|độ)"
     rf"|(?<![^\W_])(?P<bare>{_USUAL})(?: ?c(?![a-z])|/(?:[2-7][05])(?![\d/]))"
 )
-_HUMIDITY = re.compile(r"(\d+) ?%? ?(?:(?:±|\+/?-) ?\d+ ?)?% ?rh|(\d+) ?rh|/ ?(\d\d)\b")
+_HUMIDITY = lazy_pattern(r"(\d+) ?%? ?(?:(?:±|\+/?-) ?\d+ ?)?% ?rh|(\d+) ?rh|/ ?(\d\d)\b")
 _COLDEST_ROOM = 15
 ZERO_CELSIUS = 273.15
 _TOLERANCE = 4.5

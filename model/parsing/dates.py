@@ -4,6 +4,8 @@ import functools
 import re
 from datetime import datetime, timedelta
 
+from model.support.lazy import lazy_pattern
+
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
 )
@@ -31,7 +33,7 @@ def date_pattern(date: str) -> re.Pattern[str]:
 
 
 # Turns away most codes and labels at the cost of one match.
-_START = re.compile(rf"\d|{_WEEKDAY}(?:\d|{'|'.join(_MONTHS)}|ngày)", re.IGNORECASE)
+_START = lazy_pattern(rf"\d|{_WEEKDAY}(?:\d|{'|'.join(_MONTHS)}|ngày)", re.IGNORECASE)
 _EITHER_ORDER = rf"(?P<day>\d\d?)(?P<gap>[-/])(?P<month>\d\d?)(?P=gap){_YEAR}"
 MONTH_AND_YEAR = rf"{_NAME}(?:-| ?['’])(?P<year>\d\d)"
 """Jan-25, as spreadsheets show a month."""

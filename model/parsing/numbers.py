@@ -3,35 +3,37 @@
 import math
 import re
 
+from model.support.lazy import lazy_pattern
+
 _PLAIN_SIGNS = str.maketrans("−–‒‐‑’", "-----'")
 _CURRENCY = r"(?:(?:US|R|A|C)?[$€£¥₫₹₩₽฿]|USD|EUR|GBP|CHF|JPY|VND|VNĐ|đ)"
-_DRESSED = re.compile(
+_DRESSED = lazy_pattern(
     rf"(?P<open>\()? ?(?P<before>[-+])? ?(?:{_CURRENCY} ?)?(?P<open_late>\()?(?P<after>[-+])?"
     r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.,])?)"
     r"(?:(?:[eED]|(?: ?[×x*·] ?10\^))(?P<exponent>[-+]?[0-9]+))?"
     rf"(?P<behind>-)?(?: ?(?:%|{_CURRENCY}))? ?(?P<close>\))?"
 )
-_BRACKETED = re.compile(r"\( ?([0-9.,][0-9.,' ]*(?:[eE][-+]?[0-9]+)?) ?%? ?\)(?: ?%)?")
+_BRACKETED = lazy_pattern(r"\( ?([0-9.,][0-9.,' ]*(?:[eE][-+]?[0-9]+)?) ?%? ?\)(?: ?%)?")
 _FOOTNOTE = r"[*†‡§¶ᵃᵇᶜᵈᵉᶠ]{1,3}|\(\*+\)|⁽?[¹²³⁴⁵ᵃᵇᶜᵈᵉᶠ]⁾"
 _REFERENCE = r"\([a-f]\)|\[(?:[a-f]|[1-9][0-9]?)\]"
 # After a whole number, (2) is as likely a share or a part of a name.
-_MARKED = re.compile(
+_MARKED = lazy_pattern(
     rf"(?P<number>[^A-Za-z].*?(?<=[0-9%)]))(?: ?(?:{_FOOTNOTE}|{_REFERENCE}),?){{1,3}}"
     r"|(?P<decimal>[-−]?[0-9]*[.,][0-9]+) ?(?:\([1-9]\)|#)|[*†‡]{1,3} ?(?P<late>[-−]?[0-9].*)"
 )
-_POWER = re.compile(r"(?<=[×x*· ]10)[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+$")
+_POWER = lazy_pattern(r"(?<=[×x*· ]10)[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+$")
 _LOWERED = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "-+0123456789")
 
 
 def _grouped(mark: str, other: str) -> re.Pattern[str]:
     thousands = rf"[1-9][0-9]{{0,2}}(?P<gap>[{other}' ])[0-9]{{3}}(?:(?P=gap)[0-9]{{3}})*"
     lakhs = r"[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if mark == "." else "(?!)"
-    return re.compile(rf"(?:{thousands}|{lakhs})(?:[{mark}][0-9]+)?")
+    return lazy_pattern(rf"(?:{thousands}|{lakhs})(?:[{mark}][0-9]+)?")
 
 
 _GROUPED = {".": _grouped(".", ","), ",": _grouped(",", ".")}
-_UNGROUPED = {mark: re.compile(rf"[0-9]+[{mark}]?[0-9]*|[{mark}][0-9]+") for mark in ".,"}
-_BARE_DECIMAL = re.compile(r"-?(?![1-9][0-9]{0,2}\.[0-9]{3}$)[0-9]{1,99}\.[0-9]+")
+_UNGROUPED = {mark: lazy_pattern(rf"[0-9]+[{mark}]?[0-9]*|[{mark}][0-9]+") for mark in ".,"}
+_BARE_DECIMAL = lazy_pattern(r"-?(?![1-9][0-9]{0,2}\.[0-9]{3}$)[0-9]{1,99}\.[0-9]+")
 """Most cells, which need no further look. 1.200 is left out, since it may mean 1,200."""
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from model.parsing.cell import cell_doubt
 from model.support.arrays import Floats, Texts
+from model.support.lazy import lazy_pattern
 
 ERROR = r"#[A-Z/0_]+[!?]|#N/A|#NV|#{3,}|Err:\d+"
 _MISSING = (
@@ -26,9 +27,11 @@ _STATUS = (
     r"|range\?|không (?:phát hiện|thử|đo|có số liệu)|chưa (?:thử|đo)"
 )
 # An exported "-" has an apostrophe before it, to keep spreadsheets from running it.
-_PLACEHOLDER = re.compile(rf"'?(?:{_MISSING})|{_CENSORED}|[#*]*(?:{_STATUS})[.*!]*", re.IGNORECASE)
+_PLACEHOLDER = lazy_pattern(
+    rf"'?(?:{_MISSING})|{_CENSORED}|[#*]*(?:{_STATUS})[.*!]*", re.IGNORECASE
+)
 _FEW_WORDS = 3
-_MAY_BE_IN_DOUBT = re.compile(r"\d[,，/-]\d|^\(")
+_MAY_BE_IN_DOUBT = lazy_pattern(r"\d[,，/-]\d|^\(")
 _CHUNK = 4096
 
 

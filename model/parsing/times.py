@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from model.parsing.cell import clean
+from model.support.lazy import lazy_pattern
 
 
 class TimeUnit(StrEnum):
@@ -24,10 +25,10 @@ _WORDS = {
     TimeUnit.MONTHS: ("months?|mths?|mnths?|mos?|mons?|tháng|thang", "m|thg"),
     TimeUnit.YEARS: ("years?|yrs?|năm", "y"),
 }
-_START = re.compile(
+_START = lazy_pattern(
     r"init(ial)?\.?|initial value|release|baseline|start|zero|(thời điểm )?(ban|bắt) đầu|xuất xưởng"
 )
-_TIME = re.compile(
+_TIME = lazy_pattern(
     r"(?:(?P<before>[^\W\d]+)\.? ?[-=:_]? ?)?(?P<amount>\d+(?:[.,]\d+)?)"
     r"(?:st|nd|rd|th(?= ))? ?-?(?P<after>[^\W\d]+)?\.?"
 )

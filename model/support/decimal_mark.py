@@ -1,13 +1,14 @@
 """The decimal mark that numbers are shown with. How input is read never depends on it."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from model.support.lazy import lazy_pattern
+
 _NUMBER = r"[-−]?(?:\d+(?:[.,]\d+)?(?:e[-+−]?\d+)?|∞)(?: %)?"
-_ONLY_NUMBERS = re.compile(rf"(?:≈ ?)?{_NUMBER}(?:(?:;? +| … |\|){_NUMBER})*")
-_LIKE_THOUSANDS = re.compile(r"(?<![\d,])[1-9]\d{0,2},\d{3}(?![\de])")
+_ONLY_NUMBERS = lazy_pattern(rf"(?:≈ ?)?{_NUMBER}(?:(?:;? +| … |\|){_NUMBER})*")
+_LIKE_THOUSANDS = lazy_pattern(r"(?<![\d,])[1-9]\d{0,2},\d{3}(?![\de])")
 _chosen = "."
 _for_machines = ContextVar("for_machines", default=False)
 

@@ -8,8 +8,9 @@ from enum import StrEnum
 
 from model.parsing import parse_cell
 from model.parsing.times import TimeUnit, read_time
+from model.support.lazy import lazy_pattern
 
-_BELOW = re.compile(
+_BELOW = lazy_pattern(
     r"(?:<=?|≤) ?(?:(?:L?LO[DQ]|RL|RT) ?[(=:]? ?)?(?P<limit>[\d.,]+(?:e[-+]?\d+)?) ?[^\d]*"
     r"|(?:<=?|≤) ?(?:L?LO[DQ]|RL|RT|DL|QL)|BLO?[QD]|B[DQR]L|n\.?d\.?|not detected|KPH",
     re.IGNORECASE,

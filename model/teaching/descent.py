@@ -14,6 +14,7 @@ from model.stats.factor import BLOCK_ROWS
 from model.support.arrays import Floats
 from model.support.formatting import format_number
 from model.support.i18n import _
+from model.teaching.descent_method import BatchMode, Method
 from model.teaching.surface import LogisticSurface, Surface, design_of, surface_of
 
 MOST_STEPS = 5_000
@@ -21,29 +22,11 @@ DIVERGED = 30
 """A run has diverged once it is this many times further from the best fit than at its start."""
 
 
-class BatchMode(StrEnum):
-    FULL = "full"
-    MINI = "mini"
-    STOCHASTIC = "stochastic"
-
-
 class Status(StrEnum):
     GOING = "going"
     ARRIVED = "arrived"
     DIVERGED = "diverged"
     EXHAUSTED = "exhausted"
-
-
-@dataclass(frozen=True)
-class Method:
-    rate: float = 0.1
-    batch: BatchMode = BatchMode.FULL
-    scaled: bool = True
-
-
-def usual_method(analysis: Analysis) -> Method:
-    """The settings to begin with. The logistic loss is much flatter, so it takes a higher rate."""
-    return Method(rate=3.0) if analysis.kind.family.is_probability else Method()
 
 
 def _batches(

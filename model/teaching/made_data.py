@@ -11,7 +11,7 @@ from model.document.recipe import Recipe
 from model.document.source import Source
 from model.document.spec import ModelSpec
 from model.document.terms import Term
-from model.kinds.switching import CLASSIFIER
+from model.kinds.registry import classifier
 from model.support.i18n import N_, _
 from model.table import Cells, Column, Table
 from model.teaching.nature import Nature, observe_classes
@@ -78,7 +78,7 @@ def made(recipe: Recipe) -> Document:
     *xs, y = (Term.of(column.key) for column in table.columns)
     spec = ModelSpec(y, tuple(xs))
     if recipe.has_classes:
-        spec = CLASSIFIER.adapt_spec(spec, table)
+        spec = classifier().adapt_spec(spec, table)
     return Document(spec, source=_source(recipe), table=table)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +25,7 @@ from model.table import Cells
 from model.teaching.made_data import X, Y, recipe_of, table_of
 from model.teaching.nature import Nature
 
-MOST_SAMPLES, MOST_TRIED = 1_000, 12
+MOST_SAMPLES = 1_000
 TEST_POINTS, DENSE_POINTS = 1_000, 2_000
 _NODES = 120
 
@@ -241,39 +240,3 @@ class Samples:
         if target.is_truth and not self.experiment.recipe.noise:
             low = high = np.full(len(values), np.nan)  # Their widths would be only rounding.
         return Estimates(target.labels[place], float(target.coefficients[place]), values, low, high)
-
-
-class Picture(Enum):
-    INTERVALS = auto()
-    ERRORS = auto()
-
-
-class TriedModel(NamedTuple):
-    experiment: Experiment
-    fits: int
-    errors: ErrorDecomposition
-
-
-@dataclass(frozen=True)
-class Sampling:
-    """The settings of the Sample again page, and the models that it has compared."""
-
-    count: int = 0
-    """How many samples are wanted."""
-    picture: Picture = Picture.INTERVALS
-    coefficient: int | None = None
-    """The index of the coefficient to show. None means the first after any intercept."""
-    tried: tuple[TriedModel, ...] = ()
-    """The latest models of one recipe, the newest last."""
-
-    def recording(self, samples: Samples) -> Sampling:
-        if samples.errors is None:
-            return self
-        new = samples.experiment
-        others = [
-            old
-            for old in self.tried
-            if old.experiment.recipe == new.recipe and old.experiment.spec != new.spec
-        ]
-        latest = TriedModel(new, len(samples.trials), samples.errors)
-        return replace(self, tried=(*others, latest)[-MOST_TRIED:])

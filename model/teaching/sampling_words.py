@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from model.analysis.penalty_paths import penalty_setting
 from model.document.spec import ModelSpec
-from model.kinds.penalised import CROSS_VALIDATED
-from model.kinds.registry import kind_called
+from model.kinds.penalty_options import CROSS_VALIDATED
+from model.kinds.registry import kind_called, penalty_setting
 from model.presentation.listing import Listing
 from model.support.formatting import format_number, format_percent
 from model.support.i18n import _
-from model.teaching.sampling import ErrorDecomposition, Estimates, Samples, TriedModel
+from model.teaching.sampling import ErrorDecomposition, Estimates, Samples
+from model.teaching.sampling_settings import TriedModel
 
 
 def _about_samples(samples: Samples) -> list[str]:

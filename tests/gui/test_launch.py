@@ -7,6 +7,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
+
+from model.files.examples import example
+from model.meaning.proposal import with_proposed_roles
+from model.table import Table
 
 LAUNCH = """
 import json, os, sys
@@ -31,6 +36,9 @@ HEAVY = (
     *("model.files.script", "model.analysis.group_comparison"),
     *("model.teaching.homework.marking", "gui.views.homework.gradebook"),
     *("gui.controllers.homework.editing", "gui.views.window.lesson_editor"),
+    *("model.kinds.curves.fit", "model.kinds.glm", "model.kinds.penalised", "model.kinds.robust"),
+    *("model.teaching.lessons", "model.teaching.homework.assignment", "model.teaching.descent"),
+    *("model.teaching.sampling", "gui.controllers.pages.classifier"),
 )
 
 
@@ -61,6 +69,14 @@ def test_opening_a_file_does_not_load_the_command_line(tmp_path):
 def test_the_first_screen_loads_nothing_heavy(launched):
     assert "gui.views.pages.fit" in launched["modules"]
     assert [name for name in HEAVY if name in launched["modules"]] == []
+
+
+@pytest.mark.parametrize("language", ["en", "vi"])
+def test_the_first_example_states_the_roles_that_would_be_proposed(language):
+    stated = example("drug").columns
+    bare = [replace(column, role=None).loaded(key, language) for key, column in enumerate(stated)]
+    proposed = with_proposed_roles(Table.loaded(bare)).columns
+    assert [column.role for column in stated] == [column.role for column in proposed]
 
 
 def test_the_solvers_load_before_qt_can_read_their_source(launched):

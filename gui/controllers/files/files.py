@@ -21,13 +21,12 @@ from gui.support import preferences
 from gui.views.window import dialogs
 from model.document.document import Document
 from model.document.view import View
+from model.files import suffixes
 from model.files.examples import Example
 from model.files.origins import Origin
 from model.files.project import SUFFIX, Project, save_project
 from model.support.atomic import clear_drafts, written_at
 from model.support.i18n import _
-from model.teaching.homework.files import SUFFIXES as HOMEWORK_SUFFIXES
-from model.teaching.lessons.arranged import SUFFIX as LESSON_SUFFIX
 
 if TYPE_CHECKING:
     from gui.controllers.files.importing import Reader
@@ -95,7 +94,7 @@ class Files(QObject):
 
         kinds = (
             _("Tables and projects"),
-            (SUFFIX, LESSON_SUFFIX, *HOMEWORK_SUFFIXES, *TABLE_SUFFIXES),
+            (SUFFIX, suffixes.LESSON, *suffixes.HOMEWORK, *TABLE_SUFFIXES),
         )
         if path := dialogs.choose_file(self._window, preferences.last_folder(), *kinds):
             self.open(path)
@@ -103,9 +102,9 @@ class Files(QObject):
     def open(self, path: Path) -> None:
         from model.files.opening import open_path
 
-        if path.suffix.lower() in HOMEWORK_SUFFIXES:
+        if path.suffix.lower() in suffixes.HOMEWORK:
             self.homework_chosen.emit(path.absolute())
-        elif path.suffix.lower() == LESSON_SUFFIX:
+        elif path.suffix.lower() == suffixes.LESSON:
             self.lesson_chosen.emit(path.absolute())
         else:
             self._read(path.name, partial(open_path, path), path.absolute())

@@ -28,6 +28,7 @@ from gui.views.window.main_window import MainWindow
 from gui.views.window.panes import Panes
 from model.analysis.analysis import Analysis
 from model.document.document import Document
+from model.files import suffixes
 from model.files.project import Project
 from model.refusal import Refusal
 from model.support.i18n import N_, _
@@ -44,6 +45,10 @@ from model.teaching.homework.judging import read_answer
 from model.teaching.homework.questions import key_of, wording
 
 LEAST_PLOT_WIDTH = 480
+
+
+def _draft_path(hand_in: HandIn) -> Path:
+    return drafts.folder() / answering.draft_name(hand_in)
 
 
 @dataclass
@@ -89,7 +94,7 @@ class Answering(QObject):
         self._timer.timeout.connect(self._keep_draft)
         session.settling.connect(self._keep_draft)
         session.committed.connect(self._follow_work)
-        window.closed.connect(self._close)
+        window.closing.connect(self._close)
 
     @property
     def is_busy(self) -> bool:
@@ -112,7 +117,7 @@ class Answering(QObject):
             recent, kept = preferences.recent_files(), drafts.folder()
 
             def deal() -> Resumed:
-                places = *path.parent.glob(f"*{files.HAND_IN}"), *recent
+                places = *path.parent.glob(f"*{suffixes.HAND_IN}"), *recent
                 return answering.resumed(
                     answering.begin(assignment, name, student_id), kept, places
                 )
@@ -128,7 +133,7 @@ class Answering(QObject):
 
     def reopen(self, file: FileVersion, attempt: Attempt) -> None:
         path = file.path
-        is_draft = path == drafts.draft_path(attempt.hand_in)
+        is_draft = path == _draft_path(attempt.hand_in)
         folder = preferences.last_folder() if is_draft else path.parent
         work = partial(answering.reopened, path, file.written_at, attempt, drafts.folder())
         self._session.tasks.start(_("Fitting…"), work, partial(self._sit, folder), owner=self)
@@ -138,7 +143,7 @@ class Answering(QObject):
         if not self._files.may_drop_work():
             return
         try:
-            slot = drafts.claim(hand_in)
+            slot = drafts.claim(_draft_path(hand_in))
         except Refusal as refusal:
             self._session.refused.emit(str(refusal))
             return
@@ -300,7 +305,7 @@ class Answering(QObject):
 
         draft = structs.replace(sitting.hand_in, answers=sitting.hand_in.answers | sitting.offered)
         attempt = sitting.attempt()._replace(hand_in=draft)
-        write = partial(files.save_attempt, drafts.draft_path(draft), attempt)
+        write = partial(files.save_attempt, _draft_path(draft), attempt)
         self._session.tasks.start("", write, lambda _nothing: None, failed, queue=Queue.RECOVERY)
 
     def save(self, elsewhere: bool = False) -> None:

@@ -5,11 +5,9 @@ from pathlib import Path
 
 from gui.controllers.files.recovery import Slot
 from gui.support import preferences
+from model.files.suffixes import HAND_IN, TEACHER
 from model.refusal import Refusal
 from model.support.i18n import _
-from model.teaching.homework.answering import draft_name
-from model.teaching.homework.assignment import HandIn
-from model.teaching.homework.files import HAND_IN, TEACHER
 
 DELAY_MS = 300
 
@@ -22,13 +20,8 @@ def teachers_folder() -> Path:
     return folder() / "setting"
 
 
-def draft_path(hand_in: HandIn) -> Path:
-    return folder() / draft_name(hand_in)
-
-
-def claim(hand_in: HandIn) -> Slot | None:
+def claim(path: Path) -> Slot | None:
     """Lock a student's draft. None if its folder is not writable, which autosave will report."""
-    path = draft_path(hand_in)
     with contextlib.suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     slot = Slot.claim(path)

@@ -16,6 +16,7 @@ from gui.controllers.tasks import Queue
 from gui.support import preferences
 from gui.views.homework import dialogs as homework_dialogs
 from gui.views.window import dialogs
+from model.files import suffixes
 from model.files.origins import Origin, refuse_to_replace
 from model.support.i18n import _
 from model.teaching.homework import files
@@ -36,7 +37,7 @@ class Marking(QObject):
         from model.teaching.homework.marking import mark_folder
 
         path = teachers_copy or dialogs.choose_file(
-            self._window, preferences.last_folder(), _("Teacher’s copy"), (files.TEACHER,)
+            self._window, preferences.last_folder(), _("Teacher’s copy"), (suffixes.TEACHER,)
         )
         title = _("Choose the folder of hand-ins")
         if path and (folder := homework_dialogs.choose_folder(self._window, path.parent, title)):

@@ -9,8 +9,8 @@ from gui.controllers.files.recovery import Slot, autosave_warning
 from gui.controllers.homework import drafts
 from gui.controllers.session import Session
 from gui.controllers.tasks import Queue
+from model.files.suffixes import TEACHER
 from model.refusal import Refusal
-from model.teaching.homework.files import TEACHER
 from model.teaching.homework.unfinished import Unfinished, save_unfinished
 
 

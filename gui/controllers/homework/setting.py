@@ -20,6 +20,7 @@ from gui.views.window import dialogs
 from gui.views.window.main_window import MainWindow
 from model.analysis.analysis import Analysis
 from model.document.document import Document
+from model.files import suffixes
 from model.presentation.equation import equation
 from model.refusal import Refusal
 from model.support.i18n import _
@@ -52,7 +53,7 @@ class HomeworkSetting(QObject):
         self._document = Document()
         """The students' table and model, as they were when the editor was last opened."""
         self._keeper = QuestionKeeper(session, self._unfinished)
-        window.closed.connect(self._keeper.close)
+        window.closing.connect(self._keeper.close)
 
     @property
     def path(self) -> Path | None:
@@ -192,9 +193,9 @@ class HomeworkSetting(QObject):
 
     def _choose_path(self, editor: Editor, title: str) -> Path | None:
         """Ask where the teacher's copy goes. The students' copy goes beside it."""
-        folder = self._session.current.suggested_path(files.TEACHER).parent
+        folder = self._session.current.suggested_path(suffixes.TEACHER).parent
         suggested = (
-            self.path or files.copy_paths(folder / (files.file_stem(title) + files.TEACHER))[0]
+            self.path or files.copy_paths(folder / (files.file_stem(title) + suffixes.TEACHER))[0]
         )
         chosen = dialogs.choose_destination(editor, suggested, _("Teacher’s copy"))
         if chosen is None:

@@ -16,6 +16,7 @@ from gui.controllers.files.saving import FileVersion
 from gui.controllers.session import OpenDocument, Session
 from gui.support import preferences
 from gui.views.window import dialogs
+from model.files import suffixes
 from model.files.project import Project
 from model.support.atomic import written_at
 from model.support.i18n import _
@@ -23,7 +24,7 @@ from model.teaching.homework.files import file_stem
 from model.teaching.lessons import arranged
 from model.teaching.lessons.arranged import ArrangedLesson, ArrangedStep, Pages, Script
 from model.teaching.lessons.schema import Lesson
-from model.teaching.sampling import Picture
+from model.teaching.sampling_settings import Picture
 
 if TYPE_CHECKING:
     from gui.views.window.lesson_editor import LessonEditor
@@ -150,9 +151,9 @@ class LessonMaker(QObject):
 
     def _save(self, editor: LessonEditor, _playable: Lesson) -> None:
         lesson, saver = self.lesson, self._files.saver
-        folder = self._session.own_work.suggested_path(arranged.SUFFIX).parent
+        folder = self._session.own_work.suggested_path(suffixes.LESSON).parent
         suggested = (
-            self._file.path if self._file else folder / (file_stem(lesson.title) + arranged.SUFFIX)
+            self._file.path if self._file else folder / (file_stem(lesson.title) + suffixes.LESSON)
         )
         choose = partial(dialogs.choose_destination, editor, suggested, _("Lessons"))
         if (path := saver.destination(self._file, choose, always_choose=True)) is None:

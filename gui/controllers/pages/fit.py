@@ -4,12 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject
 
-from gui.controllers.pages.agreement import AgreementController
-from gui.controllers.pages.classifier import ClassifierController
 from gui.controllers.pages.context import Context
 from gui.controllers.pages.options import OptionsController
 from gui.controllers.pages.parameters import ParametersController
-from gui.controllers.pages.penalty import PenaltyController
 from gui.controllers.refresher import Refresher, needs_every_row
 from gui.views.pages.fit import FitPage, FitResults
 from model.analysis.analysis import Analysis
@@ -18,6 +15,7 @@ from model.document.document import Document
 from model.document.numbers import parse_readings
 from model.document.questions import Question
 from model.document.weights import weight_of_error
+from model.kinds.linear.kind import Linear
 from model.kinds.registry import kind_called
 from model.presentation.answers import asked_points, inverse_answer, prediction_row, response_column
 from model.presentation.fit import coefficients_listing, figures_listing
@@ -51,13 +49,12 @@ class FitController(QObject):
                 session, page.rows_box, self._compute_from_all_rows, self._display_rows, _is_slow
             ),
         )
-        Refresher(session, page.ratios_box, _ratios, page.ratios.display)
         page.more.clicked.connect(self._toggle_full_results)
         OptionsController(session, page)
         self.parameters = ParametersController(session, page)
-        PenaltyController(session, page)
-        AgreementController(session, page)
-        ClassifierController(session, page)
+        self._serves_other_kinds = False
+        session.changed.connect(self._serve_other_kinds)
+        self._serve_other_kinds()
         self._context = context
         self.groups: QObject | None = None
         session.committed.connect(self._add_groups)
@@ -72,6 +69,23 @@ class FitController(QObject):
         page.held.slid.connect(self._slide)
         page.held.typed.connect(self._type_held)
         page.held.group_chosen.connect(self._hold)
+
+    def _serve_other_kinds(self) -> None:
+        """Put to work the parts of the page that a linear fit never has, once they are needed."""
+        session, page = self._session, self.page
+        if self._serves_other_kinds or session.document.spec.kind == Linear.name:
+            return
+        from gui.controllers.pages.agreement import AgreementController
+        from gui.controllers.pages.classifier import ClassifierController
+        from gui.controllers.pages.penalty import PenaltyController
+
+        self._serves_other_kinds = True
+        Refresher(session, page.ratios_box, _ratios, page.ratios.display)
+        PenaltyController(session, page)
+        AgreementController(session, page)
+        ClassifierController(session, page)
+        for box in page.classifier, page.ratios_box, page.agreement_box:
+            box.show()
 
     def _add_groups(self) -> None:
         if self.groups is None and self._session.analysis.is_grouped:

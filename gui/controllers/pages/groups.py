@@ -17,7 +17,7 @@ from gui.views.widgets.page import LiveBox, Placement
 from model.analysis.analysis import Analysis
 from model.analysis.group_comparison import compared_figure
 from model.document.shaping import quoted
-from model.kinds.penalised import PENALTIES
+from model.kinds.penalty_options import PENALTIES
 from model.presentation.answers import (
     asked_points,
     inverse_answer,

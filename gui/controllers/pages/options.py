@@ -11,9 +11,9 @@ from model.analysis.analysis import Analysis
 from model.document.columns import errors_of_y
 from model.document.spec import ModelSpec
 from model.kinds.parameter_edits import with_known_parameters
-from model.kinds.penalised import MILD, RIDGE
-from model.kinds.registry import OPTIONS, kind_called, with_model
-from model.kinds.switching import CLASSIFIER, wants_classifier
+from model.kinds.penalty_options import MILD, RIDGE
+from model.kinds.registry import OPTIONS, classifier, kind_called, with_model
+from model.kinds.switching import wants_classifier
 from model.refusal import Refusal
 from model.support.i18n import N_
 
@@ -86,5 +86,5 @@ class OptionsController(QObject):
     def _classify(self) -> None:
         document = self._session.document
         self._choose(
-            self._session.current.switcher.switched(document.spec, document.table, CLASSIFIER)
+            self._session.current.switcher.switched(document.spec, document.table, classifier())
         )

@@ -7,16 +7,11 @@ from PySide6.QtCore import QEvent, QObject
 
 from gui.controllers.session import Session
 from gui.views.pages.fit import FitPage
-from model.analysis.penalty_paths import (
-    PenaltyPaths,
-    at_any_strength,
-    fitted_strength,
-    penalty_setting,
-)
+from model.analysis.penalty_paths import PenaltyPaths, at_any_strength, fitted_strength
 from model.document.document import Document
 from model.document.spec import ModelSpec
-from model.kinds.penalised import CROSS_VALIDATED, MILD, PENALTIES
-from model.kinds.registry import with_model
+from model.kinds.penalty_options import CROSS_VALIDATED, MILD, PENALTIES
+from model.kinds.registry import penalty_setting, with_model
 from model.stats.inverse import Interval
 from model.stats.penalty import PenaltyKind
 from model.stats.penalty_choice import PenaltyChoice
@@ -48,6 +43,7 @@ class PenaltyController(QObject):
         controls.slid.connect(self._slide)
         controls.slider.sliderPressed.connect(session.begin_preview)
         controls.slider.sliderReleased.connect(self._finish_slide)
+        self._refresh()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:

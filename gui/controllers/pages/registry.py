@@ -12,9 +12,6 @@ from gui.controllers.pages.fit import FitController
 from gui.views.widgets.page import Page
 from gui.views.window.side_panel import Listed, PageTitle
 from model.jobs import JOBS
-from model.kinds.kind import Kind
-from model.kinds.linear.kind import Linear
-from model.kinds.logistic import Logistic
 from model.support.i18n import N_
 
 
@@ -35,8 +32,9 @@ class KeepsRows(Protocol):
 @dataclass(frozen=True)
 class PageEntry(PageTitle):
     controller: Callable[[Context], PageController]
-    kinds: tuple[type[Kind], ...] = (Kind,)
-    """The kinds of model that it can show. Under another, it offers to switch to a linear fit."""
+    kinds: tuple[str, ...] | None = None
+    """The names of the kinds of model that it can show, unless it can show all. Under another, it
+    offers to switch to a linear fit."""
 
 
 def _calibration(context: Context) -> PageController:
@@ -123,10 +121,10 @@ _ENTRIES = (
     PageEntry("fit", N_("Fit"), _TAB, FitController),
     PageEntry("diagnostics", N_("Diagnostics"), _TAB, _diagnostics),
     *(PageEntry(job.page, job.title, Listed.JOB, _JOB_PAGES[job.name]) for job in JOBS.values()),
-    PageEntry("work", N_("Show the work"), _LEARN, _worked, (Linear,)),
-    PageEntry("your_line", N_("Your line"), _LEARN, _your_line, (Linear,)),
-    PageEntry("resample", N_("Is the slope real?"), _LEARN, _resample, (Linear,)),
-    PageEntry("descent", N_("Gradient descent"), _LEARN, _descent, (Linear, Logistic)),
+    PageEntry("work", N_("Show the work"), _LEARN, _worked, ("linear",)),
+    PageEntry("your_line", N_("Your line"), _LEARN, _your_line, ("linear",)),
+    PageEntry("resample", N_("Is the slope real?"), _LEARN, _resample, ("linear",)),
+    PageEntry("descent", N_("Gradient descent"), _LEARN, _descent, ("linear", "logistic")),
     PageEntry("train_test", N_("Train and test"), _LEARN, _train_test),
     PageEntry("make_data", N_("Make data"), _LEARN, _make_data),
     PageEntry("sample_again", N_("Sample again"), _LEARN, _sample_again),

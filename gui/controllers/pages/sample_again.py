@@ -14,15 +14,16 @@ from gui.controllers.pages.sliding import Sliding
 from gui.controllers.plot.plot import Overlay
 from gui.controllers.refresher import Refresher
 from gui.views.pages.sample_again import DRAWS, SampleAgainPage
-from model.analysis.penalty_paths import fitted_strength, penalty_setting
+from model.analysis.penalty_paths import fitted_strength
 from model.document.document import Document
 from model.document.recipe import Recipe
-from model.kinds.registry import with_model
+from model.kinds.registry import penalty_setting, with_model
 from model.support import progress
 from model.support.i18n import N_
 from model.teaching.made_data import adjusted, made, recipe_of, remade, with_count
 from model.teaching.nature import Nature
-from model.teaching.sampling import MOST_SAMPLES, Experiment, Picture, Samples, Sampling
+from model.teaching.sampling import MOST_SAMPLES, Experiment, Samples
+from model.teaching.sampling_settings import Picture, Sampling
 from model.teaching.sampling_words import compare_models, errors_listing, estimates_listing
 
 TICK_MS, BATCH_SECONDS = 150, 0.25

@@ -71,7 +71,7 @@ class PageSwitcher(QObject):
     def _show_page(self) -> None:
         session = self._context.session
         entry = PAGES.get(session.current.view.tab, PAGES["fit"])
-        usable = isinstance(session.analysis.kind, entry.kinds)
+        usable = entry.kinds is None or session.analysis.kind.name in entry.kinds
         if not usable:
             self._stand_in.display(_(entry.title), _(session.analysis.kind.title))
         if entry is self._entry and usable == (self.current is not None):

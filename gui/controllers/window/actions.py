@@ -1,8 +1,10 @@
 """What each menu action does, and when it is available."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QMenu
@@ -10,13 +12,11 @@ from PySide6.QtWidgets import QApplication, QMenu
 from gui.controllers.classroom import Classroom
 from gui.controllers.files.exports import Exports
 from gui.controllers.files.files import Files
-from gui.controllers.homework.homework import Homework
-from gui.controllers.lesson_making.maker import LessonMaker
 from gui.controllers.pages.registry import PAGES, KeepsRows
 from gui.controllers.plot.figure import FigureController
 from gui.controllers.session import Session
+from gui.controllers.window.answer_guard import guard_answers
 from gui.controllers.window.host import Host
-from gui.controllers.window.lessons import guard_answers, menu_entries, reset_progress
 from gui.controllers.window.panes import PanesController
 from gui.support import desktop_entry, preferences
 from gui.views.plot.export import FORMATS
@@ -27,13 +27,17 @@ from gui.views.window import dialogs
 from gui.views.window.main_window import MainWindow
 from gui.views.window.manual import Manual
 from gui.views.window.slide import SLIDE_FORMATS
+from model.files import suffixes
 from model.files.examples import example, example_files, localised
 from model.jobs import JOBS_BY_PAGE
 from model.kinds.linear.kind import Linear
 from model.refusal import Refusal
 from model.support.decimal_mark import shows_comma
 from model.support.i18n import LANGUAGES, _, language
-from model.teaching.lessons import arranged, read_lesson
+
+if TYPE_CHECKING:
+    from gui.controllers.homework.homework import Homework
+    from gui.controllers.lesson_making.maker import LessonMaker
 
 Command = Callable[[], object]
 VIEW_SWITCHES = "line", "residuals", "confidence_band", "prediction_band", "fitted_columns"
@@ -57,9 +61,13 @@ class Window(Protocol):
     files: Files
     exports: Exports
     classroom: Classroom
-    homework: Homework
-    lesson_maker: LessonMaker
     panes_controller: PanesController
+
+    @property
+    def homework(self) -> Homework: ...
+
+    @property
+    def lesson_maker(self) -> LessonMaker: ...
 
     def toggle_presentation(self) -> None: ...
 
@@ -79,10 +87,7 @@ class Actions(QObject):
         commands |= figure.commands()
         for name, action in self._actions.items():
             action.triggered.connect(partial(self._run, commands[name]))
-        for name, entries in (
-            ("recent", self._recent),
-            ("lessons", partial(menu_entries, window.classroom)),
-        ):
+        for name, entries in ("recent", self._recent), ("lessons", self._lessons):
             menus[name].aboutToShow.connect(partial(self._fill, menus[name], entries))
         menus["examples"].aboutToShow.connect(partial(self._fill_examples, menus["examples"]))
         self._other_models = QMenu(_("Other kinds of model"), menus["examples"])
@@ -133,6 +138,11 @@ class Actions(QObject):
             for p in preferences.recent_files()
         )
 
+    def _lessons(self) -> Iterable[tuple[str, Command | None]]:
+        from gui.controllers.window.lessons import menu_entries
+
+        return menu_entries(self._window.classroom)
+
     def _fill_examples(self, menu: QMenu) -> None:
         self._fill(menu, partial(self._examples, linear=True))
         self._fill(self._other_models, partial(self._examples, linear=False))
@@ -161,12 +171,12 @@ class Actions(QObject):
             "plate_map": files.others.add_plate_map,
             "predict_file": files.others.predict,
             "reread": files.reread,
-            "save": partial(window.homework.save, files.save),
-            "save_as": partial(window.homework.save, files.save_as, elsewhere=True),
-            "add_step": window.lesson_maker.add_step,
-            "edit_lesson": window.lesson_maker.edit,
-            "set_homework": window.homework.setting.edit,
-            "mark_homework": window.homework.mark,
+            "save": lambda: window.homework.save(files.save),
+            "save_as": lambda: window.homework.save(files.save_as, elsewhere=True),
+            "add_step": lambda: window.lesson_maker.add_step(),
+            "edit_lesson": lambda: window.lesson_maker.edit(),
+            "set_homework": lambda: window.homework.setting.edit(),
+            "mark_homework": lambda: window.homework.mark(),
             **{f"report{suffix}": partial(self._report, suffix) for suffix in (".pdf", ".html")},
             **{f"picture{suffix}": partial(exports.picture, suffix) for suffix in FORMATS},
             **{
@@ -181,7 +191,7 @@ class Actions(QObject):
             "close": window.view.close,
             "quit": QApplication.closeAllWindows,
             "open_lesson": self._open_lesson,
-            "reset_progress": partial(reset_progress, window.classroom, window.view),
+            "reset_progress": self._reset_progress,
             "manual": lambda: Manual(window.view).show(),
             "add_to_menu": lambda: self._panes.status.say(desktop_entry.install()),
             "about": partial(dialogs.show_about, window.view),
@@ -277,10 +287,17 @@ class Actions(QObject):
         else:
             table.clear_cells()
 
+    def _reset_progress(self) -> None:
+        from gui.controllers.window.lessons import reset_progress
+
+        reset_progress(self._window.classroom, self._window.view)
+
     def _open_lesson(self) -> None:
-        kinds = _("Lessons"), (arranged.SUFFIX, ".toml")
+        from model.teaching.lessons import read_lesson
+
+        kinds = _("Lessons"), (suffixes.LESSON, ".toml")
         path = dialogs.choose_file(self._window.view, preferences.last_folder(), *kinds)
-        if path and path.suffix.lower() == arranged.SUFFIX:
+        if path and path.suffix.lower() == suffixes.LESSON:
             self._window.files.open(path)
         elif path:
             self._window.classroom.start_lesson(read_lesson(path))

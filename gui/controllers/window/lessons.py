@@ -1,14 +1,14 @@
-"""Walks through a lesson, and keeps the menus from giving its answers away."""
+"""Lists the lessons, and walks through one."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from gui.controllers.classroom import Classroom, LessonRun
+from gui.controllers.classroom import Classroom
+from gui.controllers.lesson_run import LessonRun
 from gui.controllers.session import Session
 from gui.support import lesson_progress, theme
 from gui.views.window import dialogs
@@ -17,21 +17,9 @@ from gui.views.window.lesson_bar import LessonBar
 from model.files.examples import localised
 from model.support.i18n import _
 from model.teaching.courses import courses, following
-from model.teaching.homework.hiding import WITHHELD
 from model.teaching.lessons.files import read_lesson
 from model.teaching.lessons.judging import Reply, conclusion, verdict
 from model.teaching.lessons.schema import Lesson, LessonStep
-
-REVEALING_ACTIONS = (
-    "copy_results",
-    "report.",
-    "table.",
-    "script",
-    "predict_file",
-    "fitted_",
-    "set_homework",
-)
-"""The prefixes of the names of actions that would reveal a figure that a lesson hides."""
 
 
 def menu_entries(classroom: Classroom) -> Iterator[tuple[str, Callable[[], None] | None]]:
@@ -55,22 +43,6 @@ def reset_progress(classroom: Classroom, parent: QWidget) -> None:
         lesson_progress.forget_all()
         if lesson := classroom.board.lesson:
             classroom.start_lesson(lesson)
-
-
-def guard_answers(classroom: Classroom, actions: dict[str, QAction]) -> None:
-    play, hidden = classroom.board.play, classroom.board.hidden
-    step = play.step if play and not play.solved else None
-    asks = bool(hidden) and step is not None and step.wants_number
-    withheld = WITHHELD in hidden
-    for name, action in actions.items():
-        if name.startswith("page."):
-            action.setEnabled(not withheld and (step is None or "tabs" not in hidden))
-        elif name.startswith(REVEALING_ACTIONS):
-            action.setEnabled(not (asks or withheld))
-        elif name == "pairs" and withheld:  # It shows each pair's r.
-            action.setEnabled(False)
-        elif name in ("add_step", "edit_lesson"):  # The lesson editor shows the equation.
-            action.setEnabled(not withheld)
 
 
 def _tries_prediction(step: LessonStep | None) -> bool:

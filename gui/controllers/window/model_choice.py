@@ -14,9 +14,8 @@ from model.document.weights import parse_weights
 from model.files.sketches import sketches
 from model.kinds.kind import Kind
 from model.kinds.linear.kind import Linear
-from model.kinds.penalised import PENALTIES
-from model.kinds.registry import OPTIONS, kind_called
-from model.kinds.switching import CLASSIFIER
+from model.kinds.penalty_options import PENALTIES
+from model.kinds.registry import OPTIONS, classifier, kind_called
 from model.support.i18n import N_
 
 
@@ -74,7 +73,7 @@ class ModelChoice(QObject):
             return
         spec = kind_called(spec.kind).with_implied_xs(_with_y(spec, y))
         if table.column(y.columns[0]).is_text:
-            spec = self._session.current.switcher.switched(spec, table, CLASSIFIER)
+            spec = self._session.current.switcher.switched(spec, table, classifier())
         self._change(lambda document: columns.with_chosen_axis(document, spec, "y"))
 
     def choose_x(self, key: int) -> None:

@@ -19,7 +19,6 @@ from gui.controllers.table.shape import ShapeController
 from gui.controllers.table.table import TableController
 from gui.controllers.table.toss_up import TossUpController
 from gui.controllers.window.header import HeaderController
-from gui.controllers.window.lessons import LessonController
 from gui.controllers.window.model_choice import ModelChoice
 from gui.views.window.panes import Panes
 from model.support.i18n import _
@@ -50,11 +49,13 @@ class PanesController(QObject):
         )
         panes.toss_up.pairs.clicked.connect(panes.menus.actions["pairs"].trigger)
         HeaderController(session, panes.panel.header, self.plot)
-        LessonController(session, classroom, panes.lesson_bar, panes.before_after)
         self._offered: Callable[[], None] | None = None
         self._progress = QTimer(self, interval=PROGRESS_MS)
         self._progress.timeout.connect(self._show_progress)
         self._classroom = classroom
+        self._lessons: QObject | None = None
+        classroom.changed.connect(self._add_lessons)
+        self._add_lessons()
         classroom.changed.connect(self._hide_parts)
         session.tasks.changed.connect(self._follow_tasks)
         session.settling.connect(panes.finish_typing)
@@ -77,6 +78,14 @@ class PanesController(QObject):
         from gui.controllers.plot.pairs import show_pairs
 
         show_pairs(self._session, self._choice, self.panes)
+
+    def _add_lessons(self) -> None:
+        """Put the lesson bar to work when a lesson, a game or made-up data first has the window."""
+        if self._lessons is None and self._session.suspended:
+            from gui.controllers.window.lessons import LessonController
+
+            bar, pictures = self.panes.lesson_bar, self.panes.before_after
+            self._lessons = LessonController(self._session, self._classroom, bar, pictures)
 
     def _hide_parts(self) -> None:
         board = self._classroom.board

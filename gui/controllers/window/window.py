@@ -1,5 +1,9 @@
 """One window and the work in it."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import delete
 
@@ -7,8 +11,6 @@ from gui.controllers.classroom import Classroom
 from gui.controllers.files.exports import Exports
 from gui.controllers.files.files import Files
 from gui.controllers.files.recovery import Autosave, Slot
-from gui.controllers.homework.homework import Homework
-from gui.controllers.lesson_making.maker import LessonMaker
 from gui.controllers.session import OpenDocument, Session
 from gui.controllers.tasks import Queue
 from gui.controllers.window.actions import Actions
@@ -17,6 +19,11 @@ from gui.controllers.window.panes import PanesController
 from gui.support import preferences
 from gui.views.window.main_window import MainWindow
 from gui.views.window.panes import Panes
+from model.support.lazy import lazy
+
+if TYPE_CHECKING:
+    from gui.controllers.homework.homework import Homework
+    from gui.controllers.lesson_making.maker import LessonMaker
 
 
 class WindowController(QObject):
@@ -43,10 +50,8 @@ class WindowController(QObject):
         )
         self.exports.refused.connect(self.files.told)
         self.classroom = Classroom(self.session, self.files.may_leave_lesson)
-        self.homework = Homework(self, application.open)
-        self.files.homework_chosen.connect(self.homework.open)
-        self.lesson_maker = LessonMaker(self.session, self.view, self.files, self.classroom)
-        self.files.lesson_chosen.connect(self.lesson_maker.open)
+        self.files.homework_chosen.connect(lambda path: self.homework.open(path))
+        self.files.lesson_chosen.connect(lambda path: self.lesson_maker.open(path))
         self.view.may_close = self._may_close
         self.view.closed.connect(self._close)
         self.view.escape_pressed.connect(self._escape)
@@ -57,6 +62,18 @@ class WindowController(QObject):
         self.panes_controller: PanesController
         self._build()
         self.view.show()
+
+    @lazy
+    def homework(self) -> Homework:
+        from gui.controllers.homework.homework import Homework
+
+        return Homework(self, self.application.open)
+
+    @lazy
+    def lesson_maker(self) -> LessonMaker:
+        from gui.controllers.lesson_making.maker import LessonMaker
+
+        return LessonMaker(self.session, self.view, self.files, self.classroom)
 
     def _lesson_work(self) -> OpenDocument | None:
         """The open document of the lesson or game that has the window, if there is one."""

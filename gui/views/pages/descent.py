@@ -9,7 +9,7 @@ from gui.views.widgets.fields import Dropdown, Entry
 from gui.views.widgets.page import LiveBox, Page, Placement
 from model.support.formatting import format_exact
 from model.support.i18n import _
-from model.teaching.descent import BatchMode, Method
+from model.teaching.descent_method import BatchMode, Method
 
 
 class DescentPage(Page):

@@ -1,6 +1,8 @@
 """The Fit page: coefficients, fit statistics, and predictions of y from x and x from y."""
 
-from typing import NamedTuple, cast
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QToolButton, QVBoxLayout, QWidget
@@ -10,7 +12,6 @@ from gui.views.pages.classifier import ClassifierBox
 from gui.views.pages.held import HeldValues
 from gui.views.pages.options import ModelOptions, PenaltyControls
 from gui.views.pages.parameters import ParametersPanel
-from gui.views.pages.penalty_charts import PenaltyCharts
 from gui.views.pages.questions import Manner, QuestionList
 from gui.views.plot.roc_chart import RocChart
 from gui.views.widgets.basic import Notice, Text, caption, column, heading, row, tint, tip
@@ -23,6 +24,9 @@ from model.document.questions import Question
 from model.presentation.answers import InverseAnswer
 from model.presentation.listing import Listing, Row
 from model.support.i18n import _
+
+if TYPE_CHECKING:
+    from gui.views.pages.penalty_charts import PenaltyCharts
 
 
 class FitResults(NamedTuple):
@@ -100,7 +104,8 @@ class FitPage(Page):
             ),
             self.paths_box,
         )
-        for part in self.penalise, self.penalty, self.paths_box:
+        of_other_kinds = self.penalty, self.classifier, self.ratios_box, self.agreement_box
+        for part in self.penalise, self.paths_box, *of_other_kinds:
             part.hide()
 
     def show_in_full(self, in_full: bool) -> None:
@@ -118,6 +123,8 @@ class FitPage(Page):
     def penalty_charts(self) -> PenaltyCharts:
         """The penalty charts, created on first use since most fits have no penalty."""
         if self.charts is None:
+            from gui.views.pages.penalty_charts import PenaltyCharts
+
             self.charts = PenaltyCharts()
         if not self.classifier.shows_roc:
             self.set_picture(self.charts, Placement.BESIDE, self.paths_box)

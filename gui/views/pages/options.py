@@ -10,13 +10,12 @@ from PySide6.QtWidgets import QSlider, QWidget
 from gui.support import theme
 from gui.views.widgets.basic import Text, check_box, column, label, row, tip
 from gui.views.widgets.fields import Dropdown, Entry
-from model.analysis.penalty_paths import penalties_offered, penalty_setting
 from model.document.document import Document
 from model.document.spec import ModelSpec
 from model.formula.parser import FormulaError
 from model.kinds.kind import Option
-from model.kinds.penalised import CROSS_VALIDATED, PENALTIES
-from model.kinds.registry import KINDS
+from model.kinds.penalty_options import CROSS_VALIDATED, PENALTIES
+from model.kinds.registry import kind_called, penalties_offered, penalty_setting
 from model.refusal import Refusal
 from model.stats.inverse import Interval
 from model.support.formatting import format_number
@@ -35,8 +34,7 @@ class PenaltyControls(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        choices = (None, _("No penalty")), *((name, _(KINDS[name].title)) for name in PENALTIES)
-        self.penalty = Dropdown(_("Penalty"), choices)
+        self.penalty = Dropdown(_("Penalty"))
         self.slider, self.strength = QSlider(Qt.Orientation.Horizontal), Entry("λ", 9)
         self.slider.setMaximum(STEPS)
         self.slider.setSingleStep(2)
@@ -62,6 +60,8 @@ class PenaltyControls(QWidget):
         """Show the spec's penalty. `strength` is λ, or None while it is being cross-validated."""
         setting, offered = penalty_setting(spec), penalties_offered(spec)
         self.setVisible(bool(offered))
+        titles = ((name, _(kind_called(name).title)) for name in PENALTIES)
+        self.penalty.offer([(None, _("No penalty")), *titles])
         self.penalty.setVisible(len(offered) > 1)
         self.penalty.show_value(setting[0] if setting else None)
         for part in self._sliding, self.validated:
@@ -137,7 +137,7 @@ class ModelOptions(QWidget):
         """Show the options of the document's kind. `labels` are y's classes, positive last."""
         spec = document.spec
         options = [
-            o for o in KINDS[spec.kind].options if not o.is_answer or spec.option(o.name, "")
+            o for o in kind_called(spec.kind).options if not o.is_answer or spec.option(o.name, "")
         ]
         wanted = {option.name: option for option in options if option not in PENALTIES.values()}
         for name, option in wanted.items():

@@ -10,7 +10,7 @@ from gui.views.widgets.page import Hideable, LiveBox, Page, Placement
 from gui.views.widgets.sliders import NumberSlider, align
 from model.support.i18n import _
 from model.teaching.made_data import COUNTS
-from model.teaching.sampling import Picture
+from model.teaching.sampling_settings import Picture
 
 DRAWS = 1, 10, 100
 STRENGTHS = [float(f"{digit}e{power}") for power in range(-6, 2) for digit in (1, 3)]

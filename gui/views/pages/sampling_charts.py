@@ -30,7 +30,8 @@ from model.stats.inverse import Interval
 from model.support.arrays import Mask
 from model.support.formatting import format_number
 from model.support.i18n import _, ngettext
-from model.teaching.sampling import Estimates, Picture, Samples
+from model.teaching.sampling import Estimates, Samples
+from model.teaching.sampling_settings import Picture
 from model.teaching.sampling_words import ModelComparison, coverage_title
 
 MOST_DRAWN, BINS = 100, 31

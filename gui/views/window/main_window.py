@@ -13,6 +13,8 @@ from gui.support import composition
 class MainWindow(QMainWindow):
     files_dropped = Signal(list)
     escape_pressed = Signal()
+    closing = Signal()
+    """Comes just before `closed`, while work can still be written to disk."""
     closed = Signal()
 
     def __init__(self) -> None:
@@ -49,4 +51,5 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.may_close())
         if event.isAccepted():
+            self.closing.emit()
             self.closed.emit()

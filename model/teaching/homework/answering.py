@@ -10,6 +10,7 @@ from msgspec import structs
 
 from model.analysis.analysis import Analysis
 from model.document.document import Document
+from model.files import suffixes
 from model.files.project import Project
 from model.refusal import Refusal
 from model.support.atomic import written_at
@@ -53,7 +54,7 @@ def touched(hand_in: HandIn, now: float) -> HandIn:
 def draft_name(hand_in: HandIn) -> str:
     """The draft's file name, which depends only on the assignment and the student's ID."""
     owner = f"{hand_in.paper.id}/{id_key(hand_in.student_id)}"
-    return hashlib.sha256(owner.encode()).hexdigest()[:32] + files.HAND_IN
+    return hashlib.sha256(owner.encode()).hexdigest()[:32] + suffixes.HAND_IN
 
 
 def given_answers(hand_in: HandIn) -> dict[str, str]:

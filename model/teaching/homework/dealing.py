@@ -13,7 +13,7 @@ from model.analysis.analysis import Analysis
 from model.document.document import Document
 from model.document.source import Source
 from model.document.terms import stored_term
-from model.kinds.penalised import CROSS_VALIDATED, PENALTIES
+from model.kinds.penalty_options import CROSS_VALIDATED, PENALTIES
 from model.presentation.answers import response_column
 from model.refusal import Refusal
 from model.stats.classification import USUAL_THRESHOLD

@@ -15,6 +15,7 @@ import msgspec
 from model.files.examples import localised
 from model.files.project import Project, load_project, write_project
 from model.files.project.archive import DAMAGE, PACKINGS
+from model.files.suffixes import HAND_IN, STUDENTS, TEACHER
 from model.refusal import Refusal
 from model.support.atomic import replacing
 from model.support.i18n import _
@@ -28,8 +29,6 @@ from model.teaching.homework.assignment import (
 )
 from model.teaching.homework.dealing import is_too_large
 
-TEACHER, STUDENTS, HAND_IN = ".slopewise-teacher", ".slopewise-homework", ".slopewise-handin"
-SUFFIXES = TEACHER, STUDENTS, HAND_IN
 MOST_BYTES, _MOST_JSON_BYTES = 64 << 20, 8 << 20
 _CONTENTS, _TABLE, _WORK = "homework.json", "table.slopewise", "work.slopewise"
 # In the names too, since a desktop may hide suffixes. A name may be in either language.

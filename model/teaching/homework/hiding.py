@@ -1,6 +1,11 @@
 """The parts of a student's window that would give away an assignment's answers."""
 
-from model.teaching.homework.assignment import HomeworkQuestion, Paper
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from model.teaching.homework.assignment import HomeworkQuestion, Paper
 
 WITHHELD = "withheld"
 """Among the hidden parts whenever any is. It stands for all that could show a figure elsewhere:

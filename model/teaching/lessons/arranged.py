@@ -25,7 +25,7 @@ from model.teaching.lessons.staging import PARTS
 from model.teaching.sampling import MOST_SAMPLES
 from model.teaching.worked import MOST_STAGES
 
-SUFFIX, FORMAT = ".slopewise-lesson", 1
+FORMAT = 1
 _CONTENTS = "lesson.json"
 
 

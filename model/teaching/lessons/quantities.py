@@ -14,7 +14,8 @@ from model.analysis.penalty_paths import fitted_strength
 from model.kinds.linear.kind import Linear
 from model.refusal import Refusal
 from model.support.i18n import _
-from model.teaching.descent import Descent, Method, Status
+from model.teaching.descent import Descent, Status
+from model.teaching.descent_method import Method
 from model.teaching.game import Game
 from model.teaching.homework.questions import FIT_SHARES, askable_figures
 from model.teaching.sampling import Experiment

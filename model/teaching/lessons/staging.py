@@ -15,7 +15,8 @@ from model.document.view import View
 from model.files.examples import example
 from model.jobs import with_job_of_page
 from model.kinds.registry import with_model
-from model.teaching.descent import Descent, Method
+from model.teaching.descent import Descent
+from model.teaching.descent_method import Method
 from model.teaching.game import ROUNDS, Game
 from model.teaching.lessons.quantities import Situation
 from model.teaching.lessons.schema import Scene

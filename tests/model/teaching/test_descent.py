@@ -5,7 +5,8 @@ from numpy.testing import assert_allclose
 from model.analysis.analysis import Analysis
 from model.kinds.registry import with_model
 from model.refusal import Refusal
-from model.teaching.descent import MOST_STEPS, BatchMode, Descent, Method, Status
+from model.teaching.descent import MOST_STEPS, Descent, Status
+from model.teaching.descent_method import BatchMode, Method
 from model.teaching.surface import LossSurface, surface_of
 from tests.model.support import analyse, document_of, drug
 

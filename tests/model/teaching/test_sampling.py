@@ -9,7 +9,8 @@ from model.document.recipe import Recipe
 from model.kinds.registry import KINDS, with_model
 from model.refusal import Refusal
 from model.teaching.made_data import made
-from model.teaching.sampling import Experiment, Sampling
+from model.teaching.sampling import Experiment
+from model.teaching.sampling_settings import Sampling
 
 
 def experiment(recipe, kind=None, degree=1, level=0.95, **options):

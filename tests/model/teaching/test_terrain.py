@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from model.teaching.descent import Descent, Method
+from model.teaching.descent import Descent
+from model.teaching.descent_method import Method
 from model.teaching.surface import LossSurface
 from model.teaching.terrain import Terrain
 from tests.model.teaching.test_descent import DATA, X, Y, Z, analyse
