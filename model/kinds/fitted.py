@@ -6,7 +6,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 import numpy as np
 from scipy.linalg import blas
@@ -17,7 +17,6 @@ from model.kinds.design import Levels
 from model.kinds.parameters import Parameters
 from model.refusal import Refusal
 from model.stats.agreement import IDENTITY, Agreement
-from model.stats.checks.base import Checks, Finding
 from model.stats.derived import CoefficientFormula
 from model.stats.distributions import t_quantile
 from model.stats.factor import row_norms
@@ -27,6 +26,9 @@ from model.stats.inverse import Curve, Interval, Trace
 from model.support.arrays import Floats, Mask
 from model.support.i18n import _
 from model.support.lazy import lazy
+
+if TYPE_CHECKING:
+    from model.stats.checks.base import Checks, Finding
 
 DERIVED = "derived."
 """Begins the key of a figure that the user has typed."""
@@ -325,6 +327,8 @@ class Fitted(ABC):
 
     def checks(self, rows: RowValues) -> Checks:
         """The fit's diagnostics, given its training rows."""
+        from model.stats.checks.base import Checks
+
         return self._checks(Checks, rows)
 
     def _checks(self, of_type: Callable[..., Checks], rows: RowValues, **own: object) -> Checks:

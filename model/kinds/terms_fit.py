@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,6 @@ from model.kinds.fitted import Fitted
 from model.kinds.parameters import Parameters
 from model.stats.basis import Monomial, Observations
 from model.stats.broken_curve import BrokenCurve
-from model.stats.checks.squares import CurvatureTerms
 from model.stats.estimate import LinearEstimate
 from model.stats.inverse import Curve, Interval, Trace
 from model.stats.least_squares import Fit
@@ -35,6 +34,9 @@ from model.support.formatting import (
 )
 from model.support.lazy import lazy
 from model.table import Table
+
+if TYPE_CHECKING:
+    from model.stats.checks.squares import CurvatureTerms
 
 Solution = TypeVar("Solution", bound=Fit | LinearEstimate, covariant=True)
 

@@ -1,11 +1,15 @@
 """The problems that the diagnostics find, as sentences, and the diagnostic plots' captions."""
 
-from typing import NamedTuple
+from __future__ import annotations
 
-from model.analysis.diagnostics import Diagnostics, Remedies
-from model.stats.checks.base import Finding
+from typing import TYPE_CHECKING, NamedTuple
+
 from model.support.formatting import format_number, format_percent
 from model.support.i18n import N_, _
+
+if TYPE_CHECKING:
+    from model.analysis.diagnostics import Diagnostics, Remedies
+    from model.stats.checks.base import Finding
 
 
 class Caption(NamedTuple):

@@ -38,7 +38,7 @@ HEAVY = (
     *("gui.controllers.homework.editing", "gui.views.window.lesson_editor"),
     *("model.kinds.curves.fit", "model.kinds.glm", "model.kinds.penalised", "model.kinds.robust"),
     *("model.teaching.lessons", "model.teaching.homework.assignment", "model.teaching.descent"),
-    *("model.teaching.sampling", "gui.controllers.pages.classifier"),
+    *("model.teaching.sampling", "gui.controllers.pages.classifier", "model.stats.checks"),
 )
 
 

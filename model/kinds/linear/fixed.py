@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,11 +20,12 @@ from model.kinds.linear.factors import BlockFactors, Totals
 from model.kinds.parameters import checked_fixed
 from model.kinds.squares_fit import SquaresFit
 from model.kinds.terms_fit import TermsFit
-from model.stats.checks.base import Checks
-from model.stats.checks.squares import SquaresChecks
 from model.stats.factor import row_norms
 from model.stats.fixed_terms import FixedEstimate, solve_fixed
 from model.support.arrays import Floats
+
+if TYPE_CHECKING:
+    from model.stats.checks.base import Checks
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -85,6 +87,8 @@ class FixedLinearFit(SquaresFit, TermsFit[FixedEstimate]):
         return self.solution.mean_at(functions), errors
 
     def checks(self, rows: RowValues) -> Checks:
+        from model.stats.checks.squares import SquaresChecks
+
         variables = self.design.evaluate(rows.values, len(rows.y))
         return self._checks(
             SquaresChecks,

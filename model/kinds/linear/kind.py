@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -22,7 +22,6 @@ from model.kinds.fitted import (
 )
 from model.kinds.group_outcomes import GroupOutcomes
 from model.kinds.kind import Kind
-from model.kinds.linear.checks import LinearChecks
 from model.kinds.linear.factors import BlockFactors, Totals, factorise, is_large, is_near
 from model.kinds.linear.fixed import FixedLinearFit
 from model.kinds.parameters import Parameters
@@ -30,7 +29,6 @@ from model.kinds.squares_fit import SquaresFit
 from model.kinds.terms_fit import TermsFit, coefficient_names
 from model.kinds.training import Training
 from model.stats.basis import Monomial, Observations
-from model.stats.checks.base import Checks
 from model.stats.inference import adjusted_r2
 from model.stats.inverse import Curve, Interval, Trace
 from model.stats.least_squares import Fit, least_squares, refine, solve
@@ -38,6 +36,9 @@ from model.stats.rank import EPSILON
 from model.support.arrays import Floats, Mask
 from model.support.i18n import N_, _
 from model.table import Table
+
+if TYPE_CHECKING:
+    from model.stats.checks.base import Checks
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -100,6 +101,8 @@ class LinearFit(SquaresFit, TermsFit[Fit]):
         return self.solution.mean_at(functions), self.solution.residuals_at(functions, rows.y)
 
     def checks(self, rows: RowValues) -> Checks:
+        from model.kinds.linear.checks import LinearChecks
+
         variables = self.design.evaluate(rows.values, len(rows.y))
         return self._checks(
             LinearChecks,
