@@ -48,6 +48,7 @@ def connections(window):
 
 
 def test_no_connection_outlives_its_page(app):
+    assert not app.window.homework.is_busy  # It connects on first use, and lasts with the window.
     before = connections(app.window)
     for name in *PAGES, "fit":
         show_page(app, name)
