@@ -140,7 +140,11 @@ class Arrow:
         """The linearisation after these steps, in which the first group sets the shared values."""
         problem, thetas = self.problem, self.thetas + steps
         common = problem.groups[0].form.publish(thetas[0])[0][problem.shared]
-        return Arrow(problem, _tie(problem, thetas, common, self.norms))
+        return self.tied(thetas, common)
+
+    def tied(self, thetas: Floats, common: Floats) -> Arrow:
+        """The linearisation nearest to `thetas` at which the shared parameters equal `common`."""
+        return Arrow(self.problem, _tie(self.problem, thetas, common, self.norms))
 
     def loose_groups(self) -> Mask:
         """A mask of the groups whose rows do not determine their unshared parameters."""
@@ -169,8 +173,7 @@ class Arrow:
 
 
 def tied_start(problem: JointProblem, thetas: Floats, common: Floats) -> Arrow:
-    """The linearisation nearest to `thetas` at which the shared parameters equal `common`."""
-    return Arrow(problem, _tie(problem, thetas, common, Arrow(problem, thetas).norms))
+    return Arrow(problem, thetas).tied(thetas, common)
 
 
 def descend_jointly(here: Arrow, tolerance: float = EXACT, limit: int = 300) -> tuple[Arrow, bool]:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
 from model.stats.curves.descent import CLOSE, EXACT
 from model.stats.curves.joint import Arrow, JointProblem, descend_jointly, tied_start
-from model.stats.curves.joint_profile import among_others
+from model.stats.curves.joint_profile import JointProfile
 from model.stats.curves.problem import Linearised, Problem
 from model.stats.curves.result import CurveSolution
 from model.stats.curves.verdict import NoOptimum, without_effect
+from model.stats.derived import CoefficientFormula
 from model.stats.rank import require_rows
 from model.support.arrays import Floats, Mask
 from model.support.i18n import _
@@ -66,6 +69,16 @@ class JointSolution:
         roots = self._parameter_roots[[first, second], :, 0 if first == second else self.end.own :]
         covariance: Floats = roots[0] @ roots[1].T
         return covariance
+
+    @lazy
+    def profile(self) -> Callable[[float], JointProfile]:
+        """The profile for a margin, which all the groups use."""
+        return cache(partial(JointProfile, self.end))
+
+    @lazy
+    def shared_interval(self) -> Callable[[CoefficientFormula, float], tuple[float, float]]:
+        """The interval of a formula of shared parameters alone, found once for all the groups."""
+        return cache(partial(CurveSolution.interval, self.members[0]))
 
     @lazy
     def members(self) -> list[MemberSolution]:
@@ -122,9 +135,25 @@ class MemberSolution(CurveSolution):
     def residual_sd(self) -> float:
         return self.joint.residual_sd
 
-    def profiled_problem(self) -> tuple[Problem, Linearised]:
-        problem = among_others(self.joint.end, self.group)
+    def profiled_problem(self, margin: float) -> tuple[Problem, Linearised]:
+        problem = self.joint.profile(margin).among_others(self.group)
         return problem, problem.linearise(self.theta)
+
+    def outlying_fits(self, limit: float) -> Sequence[Floats]:
+        """Only fits that keep the shared parameters, and so leave the other groups' SSE alone."""
+        shared = self.joint.end.problem.shared
+        alone, common = JointProblem([self.problem], shared), self.parameters[shared]
+        fits = []
+        for theta in super().outlying_fits(limit):
+            with contextlib.suppress(np.linalg.LinAlgError):
+                if (tied := tied_start(alone, theta[None], common)).misfit < limit:
+                    fits.append(tied.thetas[0])
+        return fits
+
+    def interval(self, formula: CoefficientFormula, margin: float) -> tuple[float, float]:
+        if set(formula.places) <= set(self.joint.end.problem.shared):
+            return self.joint.shared_interval(formula, margin)
+        return super().interval(formula, margin)
 
 
 def _accept(end: Arrow, converged: bool, provisional: bool = False) -> JointSolution:

@@ -86,6 +86,9 @@ class NamedCurve(Form):
     can_fit_in_batch: ClassVar[bool] = True
     """Whether many groups can be fitted in one vectorised batch. If so, `grid_for` must not depend
     on the rows, and `tangent` and `publish` must take a theta with a column per group."""
+    loose_from: ClassVar[float] = 1 / 3
+    """The half-width of an interval, in strides, from which a second valley of the SSE may matter.
+    It lies below the least at which one did in simulated tables."""
     _anchor = 0.0
     """The x, as `_scale` transforms it, at which the first parameter is the curve's value."""
     _stride = 2.0
@@ -362,6 +365,7 @@ class FiveParameterLogistic(FourParameterLogistic):
     names = ("a", "b", "c", "d", "g")
     coordinates = ("a", "d", "b", "c", "g")
     positive = ("b", "c", "g")
+    loose_from = 0.5  # g is loose long before the rest of the shape is.
     measures = (Measure("ec50", N_("EC50"), "c*(2^(1/g) - 1)^(1/b)"),)
     advice = N_("Add rows on both plateaus and on the slope between them, or fit a 4PL.")
 
@@ -448,6 +452,7 @@ class Gaussian(NamedCurve):
     names = ("height", "mu", "sd", "base")
     coordinates = ("height", "base", "mu", "sd")
     positive, can_fit_in_batch = ("sd",), False
+    loose_from = 0.1  # One side of a peak looks much like the other side of a dip.
     linear = 2
     measures = (Measure("fwhm", N_("Width at half height (FWHM)"), "sqrt(8*log(2))*sd"),)
     advice = N_("Add rows across the peak and on the baseline beside it, or choose another model.")

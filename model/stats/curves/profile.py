@@ -1,13 +1,16 @@
 """Profile intervals: the values of a quantity at which the best SSE stays within a limit.
 
-Where the SSE is nearly quadratic, a few Gauss–Newton steps reach an end. Elsewhere a walk holds
-the quantity at values ever further out, and refits the rest.
+An end is the greatest value of the quantity, or of its negative, in the region of such fits:
+
+1. Where the SSE is nearly quadratic, a few Gauss–Newton steps reach it.
+2. Elsewhere a walk holds the quantity at ever higher values, and refits the rest.
+3. Both stay in one valley of the SSE, so the walk starts again from any known fit beyond their end.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -26,21 +29,22 @@ _PRECISION = 1e-6
 """The error allowed in an end, as a share of its distance from the estimate."""
 _ENDLESS = 1e15
 """A quantity that grows or shrinks by this factor inside the region has no end."""
-_DIRECT_STEPS, _WALK_STEPS, _REFIT_STEPS = 24, 60, 25
+_LEVEL = 1e3
+"""Nor has one that does so by this factor while the SSE stays level."""
+_GROWTH, _LONGEST = 4.0, 6.0
+"""A walk's steps grow by this factor, up to this many strides. A typed parameter is four strides
+from 0, and neither number lets a walk land there."""
+_DIRECT_STEPS, _WALK_STEPS, _REFIT_STEPS = 24, 100, 25
 
 
 class _Held(Form):
     """`whole` with the quantity held at its value at `start`. One entry follows from the others."""
 
-    def __init__(self, whole: Form, quantity: Quantity, start: Floats, spreads: Floats) -> None:
-        self._whole, self._quantity, self._start = whole, quantity, start
+    def __init__(self, whole: Form, quantity: Quantity, start: Floats, entry: int) -> None:
+        self._whole, self._quantity, self._start, self._entry = whole, quantity, start, entry
         self.value, gradient = quantity(start)
-        effects = np.abs(gradient) * spreads
-        # Solving for a linear entry keeps the other linear entries linear.
-        linear = effects[: whole.linear]
-        self._entry = int((linear if linear.any() else effects).argmax())
-        self._others = np.arange(len(start)) != self._entry
-        self.linear = whole.linear - (self._entry < whole.linear)
+        self._others = np.arange(len(start)) != entry
+        self.linear = whole.linear - (entry < whole.linear)
         self._is_an_entry = np.count_nonzero(gradient) == 1
         self.start = start[self._others]
 
@@ -86,6 +90,33 @@ class _Point(NamedTuple):
     """√(SSE − least SSE), on a scale where the limit is 1."""
 
 
+class _Scale(NamedTuple):
+    """What counts as far for a quantity."""
+
+    estimate: float
+    unit: float
+    """The half-width of the Wald interval, or the change over one stride if that is less."""
+
+    def is_far(self, value: float, since: float, factor: float) -> bool:
+        """Whether the value has grown, or has shrunk towards 0, by this factor."""
+        size = max(abs(since), abs(self.estimate) + self.unit)
+        return value > size * factor or since / factor < value < 0
+
+
+def _rising_share(value_at: Callable[[float], float]) -> float:
+    """How much of a step to take: all, unless the value meets a summit, a pole or an overflow."""
+    low, high, share, top = 0.0, 1.0, 1.0, value_at(0.0)
+    for _halving in range(60):
+        if top <= (value := value_at(share)) < math.inf:
+            low, top = share, value
+        else:
+            high = share
+        if low == high:
+            break
+        share = (low + high) / 2
+    return low
+
+
 @dataclass(frozen=True, eq=False)
 class Region:
     """The values of theta whose SSE is at most margin² above that of `optimum`."""
@@ -93,7 +124,7 @@ class Region:
     problem: Problem
     optimum: Linearised
     margin: float
-    members: Callable[[], Sequence[Floats]] = tuple
+    members: Callable[[], Sequence[Floats]]
     """Gives points of the region that a walk from the optimum might miss."""
 
     @np.errstate(all="ignore")
@@ -119,30 +150,30 @@ class Region:
         return solve_upper(here.r, here.gain + pull / np.hypot.reduce(np.abs(pull)) * reach)
 
     def _overshoot(self, theta: Floats, step: Floats) -> float:
+        """The length of a step, in the curve's strides."""
         form = self.problem.form
         return float(np.max(np.abs(step[form.linear :]) / form.strides(theta, theta), initial=0))
 
     def _greatest(self, quantity: Quantity) -> float:
         theta, first = self.optimum.theta, self._step(self.optimum, quantity)
-        estimate = _Point(theta, quantity(theta)[0], 0.0)
-        end = self._direct_end(quantity, first)
-        if end is not None and not quantity(end)[0] >= estimate.value:
-            end = None
-        if end is not None and self._length(self.optimum, end - theta - first) < 0.5:
-            return quantity(end)[0]
-        greatest = self._walk(quantity, estimate, first) if end is None else quantity(end)[0]
-        if greatest == math.inf:
-            return greatest
-        furthest = max(self.members(), key=lambda member: quantity(member)[0], default=theta)
-        if not quantity(furthest)[0] > greatest:
-            return greatest
-        start = self._refitted(quantity, furthest)
-        return self._walk(quantity, start, self._onward(quantity, start.theta))
+        estimate, gradient = quantity(theta)
+        unit = abs(float(gradient @ first)) / max(self._overshoot(theta, first), 1)
+        scale, end = _Scale(estimate, unit), self._direct_end(quantity, first)
+        if end is None or not (greatest := quantity(end)[0]) >= estimate:
+            greatest = self._walk(quantity, scale, _Point(theta, estimate, 0.0))
+        members = self.members() if greatest < math.inf else ()
+        values = [quantity(member)[0] for member in members]
+        for at in np.argsort(values):
+            if greatest + _PRECISION * unit < values[at] < math.inf:
+                start = self._refitted(quantity, members[at], 0.0)
+                greatest = self._walk(quantity, scale, start) if start.height < 1 else greatest
+        return greatest
 
     def _length(self, here: Linearised, step: Floats) -> float:
         return math.hypot(*(here.r @ step)) / self.margin
 
     def _direct_end(self, quantity: Quantity, step: Floats) -> Floats | None:
+        """Theta at the end, if repeating `_step` settles there."""
         theta, length = self.optimum.theta, 1.0
         for _step in range(_DIRECT_STEPS):
             if not self._overshoot(theta, step) <= 4:
@@ -158,66 +189,65 @@ class Region:
                 return theta + step if self._height(here.residual) < 1.001 + noise else None
         return None
 
-    def _onward(self, quantity: Quantity, theta: Floats) -> Floats:
-        """A short step that raises the quantity."""
-        pull = quantity(theta)[1] / self.optimum.norms
-        step: Floats = self.margin * pull / np.abs(pull).max() / self.optimum.norms
-        return step
-
-    def _refitted(self, quantity: Quantity, theta: Floats) -> _Point:
-        """The best fit that has the quantity's value at theta."""
-        held = _Held(self.problem.form, quantity, theta, 1 / self.optimum.norms)
+    def _refitted(self, quantity: Quantity, theta: Floats, rise: float) -> _Point:
+        """The best fit near theta at which the quantity is higher by about `rise`."""
+        gradient = quantity(theta)[1]
+        effects = np.abs(gradient) / self.optimum.norms
+        # Solving for a linear entry keeps the other linear entries linear.
+        linear = effects[: self.problem.form.linear]
+        entry, step = int((linear if linear.any() else effects).argmax()), np.zeros(len(theta))
+        step[entry] = rise / gradient[entry]
+        step /= max(self._overshoot(theta, step) / _LONGEST, 1)
+        start = theta + step * _rising_share(lambda share: quantity(theta + share * step)[0])
+        held = _Held(self.problem.form, quantity, start, entry)
         end = descend(replace(self.problem, form=held), held.start, CLOSE, _REFIT_STEPS).end
         if not end.finite:
-            return _Point(theta, held.value, math.inf)
+            return _Point(start, held.value, math.inf)
         norm = end.misfit if end.usable else math.hypot(end.misfit, end.lag)
         return _Point(held.completed(end.theta)[0], held.value, self._height(norm))
 
-    def _walk(self, quantity: Quantity, inside: _Point, step: Floats) -> float:
-        """Doubles the step until it leaves the region, or until the SSE levels off inside it."""
-        step, level_steps, rise = step / max(self._overshoot(inside.theta, step), 1), 0, 0.0
-        size = abs(inside.value) + abs(float(quantity(inside.theta)[1] @ step))
-        for _step in range(_WALK_STEPS):
-            trial = self._refitted(quantity, inside.theta + step)
-            if trial.height > 1:
-                start, trial = inside, self._edge(quantity, inside, trial)
-                if trial is start or (trial.height > 1 - 1e-3 and trial.value > start.value):
-                    return trial.value
-            if not inside.value < trial.value < math.inf:
-                # It has passed a pole or what a float holds, unless the quantity has turned back.
-                if not quantity(trial.theta)[1] @ step < 0:
-                    return math.inf
-                step = step / 2
-                continue
-            # A rise that grows, however small, is the foot of a wall.
-            rise, earlier = trial.height - inside.height, rise
-            is_level = abs(rise) < 0.01 * (1 - trial.height) and rise <= max(earlier, 0) + 1e-9
-            is_far = trial.value - inside.value > 0.2 * abs(inside.value)
-            level_steps = level_steps + 1 if is_level and is_far else 0
-            if level_steps == 4 or not size / _ENDLESS < abs(trial.value or size) < size * _ENDLESS:
+    def _walk(self, quantity: Quantity, scale: _Scale, start: _Point) -> float:
+        """The end of the valley that holds `start`: infinite if it runs on inside the region."""
+        level = last = start  # The profile has been level from `level` to `last`.
+        for last in self._ascent(quantity, scale, start):
+            if abs(last.height - level.height) > 0.05 * (1 - last.height):
+                level = last
+            # Past this point, rounding error alone moves the quantity by more than its size.
+            blur = np.abs(last.theta) @ np.abs(quantity(last.theta)[1]) / _ENDLESS
+            if blur > abs(scale.estimate) + scale.unit or self._runs_on(scale, level, last):
                 return math.inf
-            step, inside = 2 * (trial.theta - inside.theta), trial
-            step /= max(self._overshoot(inside.theta, step) / 16, 1)
-            if not quantity(inside.theta)[1] @ step > 0:
-                step = self._onward(quantity, inside.theta)
-        return inside.value if quantity(inside.theta + step)[0] <= inside.value else math.inf
+        return last.value
 
-    def _edge(self, quantity: Quantity, inside: _Point, outside: _Point) -> _Point:
-        """Where the profile reaches the limit between two points, by the Illinois method. If the
-        outer point only seemed outside, through a poor refit, the furthest inner one is given."""
-        below, above, was_inside = 1 - inside.height, outside.height - 1, None
-        for _step in range(30):
-            share = max(below / (below + above), 0.02) if above < 10 else 0.5
-            trial = self._refitted(quantity, inside.theta + share * (outside.theta - inside.theta))
-            if abs(trial.height - 1) < _PRECISION:
-                return trial
-            if is_inside := trial.height < 1:
-                inside, below = trial, 1 - trial.height
-                above /= 2 if was_inside else 1
+    def _runs_on(self, scale: _Scale, first: _Point, last: _Point) -> bool:
+        """Whether a level stretch of the profile is too long to be a gap between two rows."""
+        before, after = (np.abs(p.theta[: self.problem.form.linear]).sum() for p in (first, last))
+        # Once its bend has left the rows, a curve keeps its shape by an ever larger amplitude.
+        distance = max(first.value - scale.estimate, 10 * scale.unit)
+        has_moved = last.value - first.value > distance or scale.is_far(last.value, first.value, 2)
+        return (
+            (has_moved and not before / _LEVEL <= after <= before * _LEVEL)
+            or scale.is_far(last.value, first.value, _LEVEL)
+            or scale.is_far(last.value, scale.estimate, _ENDLESS)
+        )
+
+    def _ascent(self, quantity: Quantity, scale: _Scale, inside: _Point) -> Iterator[_Point]:
+        """Ever further points of the profile, up to the limit or to a jump across it.
+
+        A point outside only shortens the next step. It is no bound, since a refit that starts
+        from nearer by may do better.
+        """
+        rise, growth = (inside.value - scale.estimate) / 16 or scale.unit, _GROWTH
+        for _step in range(_WALK_STEPS):
+            trial = self._refitted(quantity, inside.theta, rise)
+            gain, climb = trial.value - inside.value, trial.height - inside.height
+            # The secant reaches the limit at this multiple of the step.
+            share = (1 - inside.height) / climb if climb > 0 else math.inf
+            if trial.height < 1 + _PRECISION:
+                yield (inside := trial)
+                rise, growth = gain * min(share - 1, growth), _GROWTH
             else:
-                outside, above = trial, trial.height - 1
-                below /= 2 if was_inside is False else 1
-            was_inside = is_inside
-            if is_inside and abs(outside.value - inside.value) < _PRECISION * abs(inside.value):
-                break
-        return inside
+                share = max(share, 0.1) if trial.height < 2 else 0.25
+                rise, growth = min(rise, gain) * share, 1.0
+            distance = min(inside.value - scale.estimate, abs(inside.value))
+            if inside.height > 1 - _PRECISION or not rise > _PRECISION * distance:
+                return

@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 from scipy.linalg import lapack
 
-from model.stats.curves.candidates import for_search, improve, project
+from model.stats.curves.fixed import named_curve
 from model.stats.curves.form import Form, Values
-from model.stats.curves.named import NamedCurve, grid_thetas
+from model.stats.curves.named import NamedCurve
 from model.stats.curves.problem import Linearised, Problem
 from model.stats.curves.profile import Region
-from model.stats.curves.search import distinct_best
+from model.stats.curves.survey import outlying_fits
 from model.stats.derived import CoefficientFormula
-from model.stats.factor import BLOCK_ROWS
 from model.support.arrays import Floats
 from model.support.lazy import lazy
-
-_RIVALS, _FAR = 12, 6.0
 
 
 def _shape(values: Values) -> tuple[int, ...]:
@@ -116,30 +115,21 @@ class CurveSolution:
         leverage: Floats = np.square(self.root.T @ self.jacobian(values)).sum(axis=0)
         return leverage
 
-    def profiled_problem(self) -> tuple[Problem, Linearised]:
+    def profiled_problem(self, margin: float) -> tuple[Problem, Linearised]:
         """The problem whose SSE sets this curve's intervals, and its linearisation here."""
         return self.problem, self.linearised
 
-    @lazy
-    def _profiled(self) -> tuple[Problem, Linearised]:
-        return self.profiled_problem()
+    def _is_loose(self, margin: float) -> bool:
+        """Whether to look for other valleys of the SSE. A typed formula's are left alone, since
+        they may be the same curve with its parameters relabelled."""
+        curve = named_curve(self.form)
+        errors = np.hypot.reduce(np.abs(self.root[self.form.linear :]), axis=1)
+        reaches = margin * errors / self.form.strides(self.theta, self.theta)
+        return curve is not None and bool((reaches > curve.loose_from).any())
 
-    @lazy
-    def _rivals(self) -> list[tuple[Floats, float]]:
-        """Other good curves, from a named curve's grid, each with its residual norm."""
-        if not isinstance(self.form, NamedCurve) or self.n > BLOCK_ROWS:
-            return []
-        sample = for_search(self.problem)
-        grid = grid_thetas(self.form, self.problem)[0]
-        thetas = distinct_best(*project(sample, grid), _RIVALS)[0]
-        found = [improve(sample, thetas, 3, 0.0)[0]]
-        # A curve with a plateau may also fit with its bend far beyond the rows.
-        for entry in range(self.form.linear, len(self.theta)) if self.form.plateaus else ():
-            for end, shift in (grid[:, entry].min(), -_FAR), (grid[:, entry].max(), _FAR):
-                far = grid[grid[:, entry] == end] + shift * np.eye(len(self.theta))[entry]
-                found.append(distinct_best(*project(sample, far), 1)[0])
-        ends = map(self._profiled[0].linearise, np.concatenate(found))
-        return [(end.theta, math.hypot(end.misfit, end.lag)) for end in ends if end.usable]
+    def outlying_fits(self, limit: float) -> Sequence[Floats]:
+        """Far-flung rows of theta at which the norm of this curve's residuals is within `limit`."""
+        return list(outlying_fits(self.problem, self.theta, limit))
 
     def _unwrapped(self, theta: Floats) -> tuple[Floats, Floats]:
         """W and its Jacobian, with each angle near its estimate, so that intervals may pass ±π."""
@@ -149,14 +139,15 @@ class CurveSolution:
             parameters[at] += math.tau * np.round((self.parameters[at] - parameters[at]) / math.tau)
         return parameters, derivatives
 
+    @lazy
+    def _regions(self) -> dict[float, Region]:
+        return {}
+
     @np.errstate(all="ignore")
     def interval(self, formula: CoefficientFormula, margin: float) -> tuple[float, float]:
         """The formula's values at which the best SSE is at most margin² above the least."""
-        problem, optimum = self._profiled
-
-        def members() -> list[Floats]:
-            limit = math.hypot(optimum.residual, margin)
-            return [theta for theta, norm in self._rivals if norm < limit]
-
-        region = Region(problem, optimum, margin, members)
-        return region.interval(lambda theta: formula.at(*self._unwrapped(theta)))
+        if margin not in self._regions:
+            survey = partial(self.outlying_fits, math.hypot(self.residual_norm, margin))
+            members = cache(survey) if self._is_loose(margin) else list
+            self._regions[margin] = Region(*self.profiled_problem(margin), margin, members)
+        return self._regions[margin].interval(lambda theta: formula.at(*self._unwrapped(theta)))

@@ -17,7 +17,6 @@ from model.kinds.switching import Switcher
 from model.presentation.fit import coefficients_listing
 from model.presentation.json_output import fit_json
 from model.refusal import Refusal
-from model.stats.curves import joint_profile
 from tests.model.support import document_of
 
 DOSES = np.repeat(np.geomspace(0.1, 1000, 8), 2)
@@ -55,12 +54,14 @@ def least_sse(residuals, start, place, value):
     return 2 * found.cost
 
 
-def assert_on_the_limit(residuals, best, dof, ends):
-    limit = np.sum(residuals(best) ** 2) * (1 + stats.f.ppf(0.95, 1, dof) / dof)
+def assert_on_the_limit(residuals, best, dof, ends, rel=1e-5):
+    """An infinite `dof` stands for known errors."""
+    least = np.sum(residuals(best) ** 2)
+    rise = least * stats.f.ppf(0.95, 1, dof) / dof if dof < math.inf else stats.chi2.ppf(0.95, 1)
     for place, low, high in ends:
         assert low < best[place] < high
         for end in low, high:
-            assert least_sse(residuals, best, place, end) == pytest.approx(limit, rel=1e-5)
+            assert least_sse(residuals, best, place, end) == pytest.approx(least + rise, rel=rel)
 
 
 @pytest.mark.parametrize("kind", CURVES)
@@ -144,26 +145,37 @@ def test_the_ends_of_an_interval_lie_where_the_profile_meets_its_limit(kind, see
     assert_on_the_limit(lambda w: y - CURVES[kind][0](x, *w), fit.coefficients, fit.dof, ends)
 
 
-@pytest.mark.parametrize("most_refitted", [8, 1])
-def test_shared_parameters_are_profiled_in_the_joint_fit(most_refitted, monkeypatch):
-    monkeypatch.setattr(joint_profile, "MOST_REFITTED_GROUPS", most_refitted)
-    x, group = np.tile(np.arange(1.0, 9), 3), np.repeat([0, 1, 2], 8)
+@pytest.mark.parametrize(("count", "sigma"), [(3, None), (12, None), (12, 0.4)])
+def test_shared_parameters_are_profiled_in_the_joint_fit(count, sigma):
+    x, group = np.tile(np.arange(1.0, 9), count), np.repeat(range(count), 8)
 
     def residuals(w):
-        return y - w[0] * x / (w[1:][group] + x)
+        return (y - w[0] * x / (w[1:][group] + x)) / (sigma or 1)
 
-    y = 20 * x / (2 + 2 * group + x) + np.random.default_rng(1).normal(0, 0.5, 24)
-    document = document_of({"x": x, "y": y, "g": np.array(list("pqr"))[group]})
+    y = 20 * x / (2 + group % 5 + x) + np.random.default_rng(1).normal(0, 0.5, len(x))
+    document = document_of({"x": x, "y": y, "g": [f"g{at}" for at in group], "u": 0 * x + 0.4})
     by = document.table.find("g").key
     spec = replace(document.spec, kind="michaelis-menten", by=by, shared=("Vmax",))
+    spec = replace(spec, sigma=3 if sigma else None)
     fits = list(Analysis(document.with_spec(spec)).grouped.fits.values())
     best = np.array([fits[0].coefficients[0], *(fit.coefficients[1] for fit in fits)])
-    tests = fits[0].tests(0.95)
-    if most_refitted > 3:
-        assert_on_the_limit(residuals, best, 20, zip((0, 1), tests.low, tests.high, strict=True))
-    else:
-        rise = least_sse(residuals, best, 1, tests.high[1]) / np.sum(residuals(best) ** 2) - 1
-        assert rise == pytest.approx(stats.f.ppf(0.95, 1, 20) / 20, rel=0.15)
+    first, last = fits[0].tests(0.95), fits[-1].tests(0.95)
+    assert (first.low[0], first.high[0]) == (last.low[0], last.high[0])
+    dof = math.inf if sigma else len(x) - len(best)
+    assert_on_the_limit(residuals, best, dof, zip((0, 1), first.low, first.high, strict=True))
+    assert_on_the_limit(residuals, best, dof, [(count, last.low[1], last.high[1])], rel=1e-4)
+
+
+@pytest.mark.parametrize("kind", CURVES)
+@pytest.mark.parametrize("size", [0.3, 1.5])
+def test_with_known_errors_the_limit_is_a_rise_of_chi2(kind, size):
+    (function, _x, _truth, noise), (x, y) = CURVES[kind], noisy(kind)
+    sigma = size * noise * np.linspace(1, 0.4, len(x))
+    document = document_of({"x": x, "y": y, "u": sigma})
+    fit = Analysis(document.with_spec(replace(document.spec, kind=kind, sigma=2))).fit
+    tests = fit.tests(0.95)
+    ends = zip(range(4), tests.low, tests.high, strict=False)
+    assert_on_the_limit(lambda w: (y - function(x, *w)) / sigma, fit.coefficients, math.inf, ends)
 
 
 def test_without_a_plateau_the_ec50_is_open_ended_and_says_why():
