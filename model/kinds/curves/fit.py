@@ -171,7 +171,7 @@ class CurveFit(SquaresFit, Fitted):
         ]
 
     def sensitivity(self) -> Floats:
-        return self.solution.form.publish(self.solution.theta)[1] @ self.solution.root
+        return self.solution.form.to_parameters(self.solution.theta)[1] @ self.solution.root
 
     @lazy
     def _intervals(self) -> dict[tuple[Expression, float], Interval]:

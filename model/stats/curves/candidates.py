@@ -20,7 +20,7 @@ _CELLS = 16384
 """The most candidates × rows in one batch, so that it fits the cache and Cancel is prompt."""
 
 
-def for_search(problem: Problem, rows: int = _ROWS) -> Problem:
+def search_sample(problem: Problem, rows: int = _ROWS) -> Problem:
     """A sample of the problem's rows, weighted so that y has norm 1 whatever its unit."""
     sample = problem.sample(rows)
     root_weights = np.ones(sample.n) if sample.root_weights is None else sample.root_weights

@@ -113,8 +113,8 @@ def descend(problem: Problem, theta: Floats, tolerance: float, limit: int) -> So
             history = [*history[-len(step) :], (here.theta[linear:], steps.damped(0.0))]
             if len(history) > 1:
                 step, extrapolated = _extrapolate(history, here.r[linear:, linear:]), True
-        strides = problem.form.strides(theta, here.theta)
-        while (np.abs(step) > strides).any():
+        step_limits = problem.form.step_limits(theta, here.theta)
+        while (np.abs(step) > step_limits).any():
             damping = 3 * damping if damping else steps.first_damping()
             step, extrapolated = steps.damped(damping), False
         trial = _settle(problem, _advance(here, linear, step))

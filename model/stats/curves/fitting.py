@@ -12,7 +12,7 @@ import numpy as np
 
 from model.formula import Expression, parse
 from model.refusal import Refusal
-from model.stats.curves.candidates import for_search, improve, project
+from model.stats.curves.candidates import improve, project, search_sample
 from model.stats.curves.descent import CLOSE, best_descent, descend
 from model.stats.curves.fixed import FixedForm
 from model.stats.curves.form import TypedForm, Values
@@ -100,10 +100,10 @@ def fit_named(
         form.set_x_origin(origin)
     problem = Problem.of(form, values, y, weights)
     if fixed:
-        thetas = project(for_search(problem), grid_thetas(form, problem)[0])[0]
+        thetas = project(search_sample(problem), grid_thetas(form, problem)[0])[0]
         rest, thetas = with_fixed(form, next(iter(values)), fixed, thetas)
         problem = Problem.of(rest, values, y, weights)
-        thetas, sse = improve(for_search(problem), thetas, 4, 0.0)
+        thetas, sse = improve(search_sample(problem), thetas, 4, 0.0)
         return _fit(problem, list(distinct_best(thetas, sse, 3)[0]), _TYPED_STEPS)
     return _fit(problem, _grid_starts(problem, form), _NAMED_STEPS)
 
@@ -113,10 +113,10 @@ def with_fixed(
 ) -> tuple[FixedForm, Floats]:
     """The curve with these parameters fixed, and each row of `thetas` converted to its unknowns."""
     rest = FixedForm(form, parse(form.formula, {"x": key}, parameters=True), fixed)
-    return rest, np.array([rest.theta_at(form.publish(theta)[0]) for theta in thetas])
+    return rest, np.array([rest.theta_at(form.to_parameters(theta)[0]) for theta in thetas])
 
 
-def lowest_dips(sse: Floats, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
+def lowest_minima(sse: Floats, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
     """Up to three of the lowest local minima in each row of `sse`, a flattened grid of this
     `shape`. Returns the row and the grid node of each minimum."""
     rows, nodes = np.nonzero(np.isfinite(sse) & (sse <= 3 * sse.min(axis=1, keepdims=True)))
@@ -133,9 +133,9 @@ def lowest_dips(sse: Floats, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
 def _grid_starts(problem: Problem, form: NamedCurve) -> list[Floats]:
     grid, shape = grid_thetas(form, problem)
     # What only the rows suggest, such as a narrow peak, may fall between those of a small sample.
-    sample = for_search(problem) if form.can_fit_in_batch else for_search(problem, BLOCK_ROWS)
+    sample = search_sample(problem) if form.can_fit_in_batch else search_sample(problem, BLOCK_ROWS)
     thetas, sse = project(sample, grid)
-    return list(thetas[lowest_dips(sse[None], shape)[1]])
+    return list(thetas[lowest_minima(sse[None], shape)[1]])
 
 
 def _fit(problem: Problem, starts: list[Floats], limit: int) -> CurveSolution:

@@ -37,15 +37,15 @@ class FixedForm(TypedForm):
         self._places = [self.names.index(name) for name in self.coordinates]
         self._is_log = np.array([name in positive for name in self.coordinates])
 
-    def strides(self, start: Floats, theta: Floats) -> Floats | float:
-        return np.where(self._is_log[self.linear :], 1.0, super().strides(start, theta))
+    def step_limits(self, start: Floats, theta: Floats) -> Floats | float:
+        return np.where(self._is_log[self.linear :], 1.0, super().step_limits(start, theta))
 
     def theta_at(self, parameters: Floats) -> Floats:
         """The solver's unknowns that give these values of all the parameters."""
         free = parameters[self._places]
         return np.log(free, out=free, where=self._is_log)
 
-    def publish(self, theta: Floats) -> tuple[Floats, Floats]:
+    def to_parameters(self, theta: Floats) -> tuple[Floats, Floats]:
         parameters = np.zeros((len(self.names), *theta.shape[1:]))
         derivatives = np.zeros((len(self.names), *theta.shape))
         for name, value in self.fixed.items():

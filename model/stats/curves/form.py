@@ -32,7 +32,7 @@ class Form(ABC):
     """The values of the parameters that have no entry in theta."""
 
     @abstractmethod
-    def strides(self, start: Floats, theta: Floats) -> Floats | float:
+    def step_limits(self, start: Floats, theta: Floats) -> Floats | float:
         """The longest step allowed for each nonlinear entry of theta, so that none overshoots."""
 
     def inputs(self, values: Values) -> Values:
@@ -56,7 +56,7 @@ class Form(ABC):
         """The derivative of the mean by one predictor."""
 
     @abstractmethod
-    def publish(self, theta: Floats) -> tuple[Floats, Floats]:
+    def to_parameters(self, theta: Floats) -> tuple[Floats, Floats]:
         """The parameters that users see at this theta, and their Jacobian by theta."""
 
 
@@ -73,7 +73,7 @@ class TypedForm(Form):
         self._linear_tangent = expression.with_derivatives(linear)
         self._slopes = {key: expression.derivative(key) for key in expression.columns}
 
-    def strides(self, start: Floats, theta: Floats) -> Floats | float:
+    def step_limits(self, start: Floats, theta: Floats) -> Floats | float:
         sizes = np.maximum(np.abs(start), np.abs(theta))[self.linear :]
         return np.where(sizes, sizes / 4, np.inf)
 
@@ -94,6 +94,6 @@ class TypedForm(Form):
     def slope(self, values: Values, theta: Floats, key: int) -> Floats:
         return self._slopes[key].evaluate(self._bound(values, theta))
 
-    def publish(self, theta: Floats) -> tuple[Floats, Floats]:
+    def to_parameters(self, theta: Floats) -> tuple[Floats, Floats]:
         order = [self.coordinates.index(name) for name in self.names]
         return theta[order], np.eye(len(order))[order]

@@ -38,17 +38,20 @@ class JointProblem:
         own = len(self.groups) * (len(form.coordinates) - shared)
         return sum(group.n for group in self.groups) - own - shared
 
-    def publish(self, thetas: Floats) -> tuple[Floats, Floats]:
+    def to_parameters(self, thetas: Floats) -> tuple[Floats, Floats]:
         """Each group's parameters, and their Jacobian by the group's theta."""
-        each = [group.form.publish(theta) for group, theta in zip(self.groups, thetas, strict=True)]
+        each = [
+            group.form.to_parameters(theta)
+            for group, theta in zip(self.groups, thetas, strict=True)
+        ]
         return np.array([w for w, _d in each]), np.array([d for _w, d in each], float)
 
     def excess(self, thetas: Floats, steps: Floats) -> Floats:
         """For each group, the factor by which its step exceeds the step limit; at least 1."""
-        linear, strides = self.groups[0].form.linear, np.full(steps.shape, np.inf)
-        for group, theta, stride in zip(self.groups, thetas, strides, strict=True):
-            stride[linear:] = group.form.strides(theta, theta)
-        excess: Floats = np.max(np.abs(steps) / strides, axis=1, initial=1)
+        linear, step_limits = self.groups[0].form.linear, np.full(steps.shape, np.inf)
+        for group, theta, limit in zip(self.groups, thetas, step_limits, strict=True):
+            limit[linear:] = group.form.step_limits(theta, theta)
+        excess: Floats = np.max(np.abs(steps) / step_limits, axis=1, initial=1)
         return excess
 
 
@@ -65,7 +68,9 @@ def _directions(derivatives: Floats, scales: Floats) -> Floats:
 def _tie(problem: JointProblem, thetas: Floats, common: Floats, scales: Floats) -> Floats:
     """The nearest thetas whose shared parameters are `common`, by Newton's method; NaN if none."""
     for _attempt in range(60):
-        parameters, derivatives = (part[:, problem.shared] for part in problem.publish(thetas))
+        parameters, derivatives = (
+            part[:, problem.shared] for part in problem.to_parameters(thetas)
+        )
         gaps = common - parameters
         sizes = np.abs(common) + (np.abs(derivatives) @ np.abs(thetas)[..., None])[..., 0]
         if not (np.isfinite(sizes).all() and derivatives.any(axis=2).all()):
@@ -77,7 +82,7 @@ def _tie(problem: JointProblem, thetas: Floats, common: Floats, scales: Floats) 
     return thetas * np.nan
 
 
-class Arrow:
+class JointLinearised:
     """The joint problem linearised at `thetas`, at which the groups' shared parameters agree.
 
     `ends` has each group's linearisation, `misfit` is the residual norm of all the groups, and
@@ -93,13 +98,13 @@ class Arrow:
         self.own = thetas.shape[1] - len(problem.shared)
 
     @lazy
-    def published(self) -> tuple[Floats, Floats]:
-        return self.problem.publish(self.thetas)
+    def parameters_and_jacobian(self) -> tuple[Floats, Floats]:
+        return self.problem.to_parameters(self.thetas)
 
     @lazy
     def directions(self) -> Floats:
         """For each group, a basis for changes of theta: unshared directions first, then shared."""
-        return _directions(self.published[1][:, self.problem.shared], self.norms)
+        return _directions(self.parameters_and_jacobian[1][:, self.problem.shared], self.norms)
 
     def factors(self, damping: Floats | None = None) -> tuple[Floats, Floats]:
         """The QR triangle of [Jacobian residuals]: each group's block of rows, and the shared
@@ -136,17 +141,17 @@ class Arrow:
         steps: Floats = moves[..., 0] + self.directions[..., own:] @ common
         return steps
 
-    def after(self, steps: Floats) -> Arrow:
+    def after(self, steps: Floats) -> JointLinearised:
         """The linearisation after these steps, in which the first group sets the shared values."""
         problem, thetas = self.problem, self.thetas + steps
-        common = problem.groups[0].form.publish(thetas[0])[0][problem.shared]
+        common = problem.groups[0].form.to_parameters(thetas[0])[0][problem.shared]
         return self.tied(thetas, common)
 
-    def tied(self, thetas: Floats, common: Floats) -> Arrow:
+    def tied(self, thetas: Floats, common: Floats) -> JointLinearised:
         """The linearisation nearest to `thetas` at which the shared parameters equal `common`."""
-        return Arrow(self.problem, _tie(self.problem, thetas, common, self.norms))
+        return JointLinearised(self.problem, _tie(self.problem, thetas, common, self.norms))
 
-    def loose_groups(self) -> Mask:
+    def undetermined_groups(self) -> Mask:
         """A mask of the groups whose rows do not determine their unshared parameters."""
         blocks = self.undamped[0][..., : self.own]
         pivots = np.abs(blocks.diagonal(axis1=1, axis2=2))
@@ -154,7 +159,7 @@ class Arrow:
         loose: Mask = ~(pivots > _DEPENDENT * sizes).all(axis=1)
         return loose
 
-    def loose_shared(self) -> Mask:
+    def undetermined_shared(self) -> Mask:
         """A mask of the shared parameters that the rows do not determine."""
         moves = self.directions[..., self.own :] * self.norms[..., None]
         sizes = np.hypot.reduce(moves.reshape(-1, moves.shape[2]), axis=0)
@@ -172,11 +177,13 @@ class Arrow:
         return np.concatenate((alone, through @ np.linalg.inv(corner[:, :-1])), axis=2)
 
 
-def tied_start(problem: JointProblem, thetas: Floats, common: Floats) -> Arrow:
-    return Arrow(problem, thetas).tied(thetas, common)
+def tied_start(problem: JointProblem, thetas: Floats, common: Floats) -> JointLinearised:
+    return JointLinearised(problem, thetas).tied(thetas, common)
 
 
-def descend_jointly(here: Arrow, tolerance: float = EXACT, limit: int = 300) -> tuple[Arrow, bool]:
+def descend_jointly(
+    here: JointLinearised, tolerance: float = EXACT, limit: int = 300
+) -> tuple[JointLinearised, bool]:
     """Runs Levenberg–Marquardt from `here`. Returns where it ends, and whether it converged."""
     problem, damping = here.problem, 0.0
     if not math.isfinite(here.rounding):

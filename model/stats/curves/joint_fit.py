@@ -1,4 +1,4 @@
-"""Finds and judges the joint fit of several groups, and gives each group its part of it."""
+"""Fits groups that share parameters, checks the optimum, and gives each group its own solution."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from functools import cache, partial
 import numpy as np
 
 from model.stats.curves.descent import CLOSE, EXACT
-from model.stats.curves.joint import Arrow, JointProblem, descend_jointly, tied_start
+from model.stats.curves.joint import JointLinearised, JointProblem, descend_jointly, tied_start
 from model.stats.curves.joint_profile import JointProfile
 from model.stats.curves.problem import Linearised, Problem
 from model.stats.curves.result import CurveSolution
@@ -25,7 +25,7 @@ from model.support.lazy import lazy
 _FRAME_STEPS = 40
 
 Start = tuple[JointProblem, Floats]
-"""A problem, and a row of theta for each of its groups, which need not meet its ties."""
+"""A problem, and starting unknowns for each group, whose shared parameters need not yet agree."""
 
 
 class NoJointOptimum(NoOptimum):
@@ -41,7 +41,7 @@ class NoJointOptimum(NoOptimum):
 
 @dataclass(frozen=True, eq=False)
 class JointSolution:
-    end: Arrow
+    end: JointLinearised
     provisional: bool = False
 
     @property
@@ -62,17 +62,18 @@ class JointSolution:
 
     @lazy
     def _parameter_roots(self) -> Floats:
-        return self.end.published[1] @ self._roots
+        return self.end.parameters_and_jacobian[1] @ self._roots
 
     def covariance(self, first: int, second: int) -> Floats:
-        """The covariance of one group's parameters with another's, divided by the variance."""
+        """The covariance of the parameters of groups `first` and `second`, over the error
+        variance."""
         roots = self._parameter_roots[[first, second], :, 0 if first == second else self.end.own :]
         covariance: Floats = roots[0] @ roots[1].T
         return covariance
 
     @lazy
     def profile(self) -> Callable[[float], JointProfile]:
-        """The profile for a margin, which all the groups use."""
+        """Gives the `JointProfile` for a margin, cached so that all the groups share it."""
         return cache(partial(JointProfile, self.end))
 
     @lazy
@@ -84,7 +85,7 @@ class JointSolution:
     def members(self) -> list[MemberSolution]:
         end, shared = self.end, self.end.problem.shared
         parameters, errors = (
-            end.published[0].copy(),
+            end.parameters_and_jacobian[0].copy(),
             np.hypot.reduce(np.abs(self._parameter_roots * self.residual_sd), axis=2),
         )
         form = end.problem.groups[0].form
@@ -109,16 +110,16 @@ class JointSolution:
 
     @np.errstate(all="ignore")
     def with_rows(self, group: int, rows: Problem) -> JointSolution:
-        """The provisional fit after a change to one group's rows, starting from this one."""
+        """The provisional fit after `rows` replace one group's rows, warm-started from this fit."""
         groups = [*self.end.problem.groups]
         groups[group] = rows
-        start = Arrow(replace(self.end.problem, groups=groups), self.end.thetas)
+        start = JointLinearised(replace(self.end.problem, groups=groups), self.end.thetas)
         return _accept(*descend_jointly(start, CLOSE, _FRAME_STEPS), provisional=True)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MemberSolution(CurveSolution):
-    """One group's curve. `residual_norm` is its own; SSE, s and `dof` are those of them all."""
+    """One group's curve. `residual_norm` is the group's; SSE, SD and `dof` are the joint fit's."""
 
     joint: JointSolution
     group: int
@@ -140,7 +141,7 @@ class MemberSolution(CurveSolution):
         return problem, problem.linearise(self.theta)
 
     def outlying_fits(self, limit: float) -> Sequence[Floats]:
-        """Only fits that keep the shared parameters, and so leave the other groups' SSE alone."""
+        """The extreme fits that keep the shared parameters, and so the other groups' SSE."""
         shared = self.joint.end.problem.shared
         alone, common = JointProblem([self.problem], shared), self.parameters[shared]
         fits = []
@@ -156,12 +157,12 @@ class MemberSolution(CurveSolution):
         return super().interval(formula, margin)
 
 
-def _accept(end: Arrow, converged: bool, provisional: bool = False) -> JointSolution:
+def _accept(end: JointLinearised, converged: bool, provisional: bool = False) -> JointSolution:
     problem = end.problem
     at_fault = np.zeros(len(problem.groups), bool)
     if math.isfinite(end.rounding):
-        at_fault = end.loose_groups()
-        if not (at_fault.any() or end.loose_shared().any()):
+        at_fault = end.undetermined_groups()
+        if not (at_fault.any() or end.undetermined_shared().any()):
             solution = JointSolution(end, provisional)
             lost = [without_effect(own, end.misfit, end.rounding) for own in solution.members]
             at_fault = np.any(lost, axis=1)
@@ -179,7 +180,7 @@ def fit_jointly(starts: Sequence[Start]) -> JointSolution:
     for problem, thetas in starts:
         rows = sum(group.n for group in problem.groups)
         require_rows(rows, rows - problem.dof)
-        common = np.median(problem.publish(thetas)[0][:, problem.shared], axis=0)
+        common = np.median(problem.to_parameters(thetas)[0][:, problem.shared], axis=0)
         found.append(descend_jointly(tied_start(problem, thetas, common), CLOSE))
     # In a tie a converged result wins.
     best, _converged = min(

@@ -1,9 +1,9 @@
-"""One group's problem with the SSE of all the groups, so that its profile is the joint fit's.
+"""Profile-likelihood intervals for one group of a fit with shared parameters.
 
-The other groups enter only through the shared parameters: at any values of those, they are refitted
-and reduced to a small R factor. To do that for each step of each group would cost the square of
-their number. So if they are many, they are refitted only at the nodes of a lattice, once for all of
-them, and the SSE is taken as quadratic over the short way from the nearest node.
+The group's problem is given the SSE of all the groups. At any values of the shared parameters, the
+other groups are refitted and reduced to a small QR factor. That costs the square of the number of
+groups, so many groups are instead refitted once at each node of a lattice of shared values, and the
+SSE is taken as quadratic around the nearest node.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from functools import partial
 
 import numpy as np
 
-from model.stats.curves.joint import Arrow
+from model.stats.curves.joint import JointLinearised
 from model.stats.curves.problem import Linearised, Problem
 from model.stats.factor import triangulate
 from model.support.arrays import Floats
@@ -35,7 +35,7 @@ class _AmongOthers(Problem):
 
     def linearise(self, theta: Floats) -> Linearised:
         own = super().linearise(theta)
-        common, derivatives = (part[self.shared] for part in self.form.publish(theta))
+        common, derivatives = (part[self.shared] for part in self.form.to_parameters(theta))
         try:
             factor = self.others(common)
         except np.linalg.LinAlgError:
@@ -44,14 +44,14 @@ class _AmongOthers(Problem):
         return Linearised(theta, self.form.linear, [*own.blocks, triangulate(rows.T.copy())])
 
 
-def _factor(here: Arrow) -> Floats:
+def _factor(here: JointLinearised) -> Floats:
     """The R factor of the shared parameters and residuals, with groups' own parameters refitted."""
     corner = here.undamped[1]
     rest = math.sqrt(max(here.misfit - here.offset, 0)) * math.sqrt(here.misfit + here.offset)
     return np.vstack((corner, [0] * len(corner) + [rest]))
 
 
-def _refitted(start: Arrow, common: Floats) -> Arrow:
+def _refitted(start: JointLinearised, common: Floats) -> JointLinearised:
     """The groups at their best own parameters, with the shared ones held at `common`."""
     problem, here = start.problem, start.tied(start.thetas, common)
     move = here.thetas - start.thetas
@@ -60,13 +60,13 @@ def _refitted(start: Arrow, common: Floats) -> Arrow:
     if stages > 1:
         here = start
         for share in np.arange(1, stages) / stages:
-            between = problem.publish(start.thetas + share * move)[0][0, problem.shared]
+            between = problem.to_parameters(start.thetas + share * move)[0][0, problem.shared]
             here = _descended(here.tied(here.thetas, between), between)
         here = here.tied(here.thetas, common)
     return _descended(here, common)
 
 
-def _descended(here: Arrow, common: Floats) -> Arrow:
+def _descended(here: JointLinearised, common: Floats) -> JointLinearised:
     """Gauss–Newton steps of the groups' own parameters alone."""
     problem, own, share = here.problem, here.own, 1.0
     for _step in range(30):
@@ -90,20 +90,21 @@ def _without(whole: Floats, own: Floats) -> Floats:
     return root
 
 
-def _exactly(others: Arrow, common: Floats) -> Floats:
+def _exactly(others: JointLinearised, common: Floats) -> Floats:
     return _factor(_refitted(others, common))
 
 
 class JointProfile:
     """The problems that give each group's intervals, for an SSE up to margin² above the least."""
 
-    def __init__(self, end: Arrow, margin: float) -> None:
-        self._end, self._estimate = end, end.published[0][0, end.problem.shared]
+    def __init__(self, end: JointLinearised, margin: float) -> None:
+        self._end, self._estimate = end, end.parameters_and_jacobian[0][0, end.problem.shared]
         self._metric = end.undamped[1][:, :-1] / margin
         """Turns a change of the shared parameters into one whose length is 1 at the limit."""
         self._nodes: dict[bytes, tuple[Floats, Floats]] = {}
 
     def among_others(self, group: int) -> Problem:
+        """This group's problem, with the SSE of the other groups, refitted, added to its own."""
         groups, shared = self._end.problem.groups, list(self._end.problem.shared)
         own, others = groups[group], partial(self._from_lattice, group)
         if len(groups) == 1:
@@ -114,9 +115,9 @@ class JointProfile:
             others = partial(_exactly, self._part(places, self._end.thetas))
         return _AmongOthers(own.form, own.inputs, own.y, own.root_weights, shared, others)
 
-    def _part(self, places: list[int], thetas: Floats) -> Arrow:
+    def _part(self, places: list[int], thetas: Floats) -> JointLinearised:
         groups = [self._end.problem.groups[at] for at in places]
-        return Arrow(replace(self._end.problem, groups=groups), thetas[places])
+        return JointLinearised(replace(self._end.problem, groups=groups), thetas[places])
 
     def _from_lattice(self, group: int, common: Floats) -> Floats:
         # Nodes thin out with distance, so that even an interval without an end meets few.

@@ -85,13 +85,13 @@ class NamedCurve(Form):
     """Whether x is a dose, which a table may hold as its logarithm."""
     can_fit_in_batch: ClassVar[bool] = True
     """Whether many groups can be fitted in one vectorised batch. If so, `grid_for` must not depend
-    on the rows, and `tangent` and `publish` must take a theta with a column per group."""
+    on the rows, and `tangent` and `to_parameters` must take a theta with a column per group."""
     loose_from: ClassVar[float] = 1 / 3
-    """The half-width of an interval, in strides, from which a second valley of the SSE may matter.
-    It lies below the least at which one did in simulated tables."""
+    """The half-width of an interval, in step limits, from which to search for a second valley of
+    the SSE. It is below the least half-width at which such a valley mattered in simulations."""
     _anchor = 0.0
     """The x, as `_scale` transforms it, at which the first parameter is the curve's value."""
-    _stride = 2.0
+    _step_limit = 2.0
     _origin: float
     _unit: float
 
@@ -116,8 +116,8 @@ class NamedCurve(Form):
         """Measures x from `origin`, for data so far from 0 that a parameter would overflow."""
         self._anchor = float(self._scale(np.array(origin)))
 
-    def strides(self, start: Floats, theta: Floats) -> Floats | float:
-        return self._stride
+    def step_limits(self, start: Floats, theta: Floats) -> Floats | float:
+        return self._step_limit
 
     def inputs(self, values: Values) -> Values:
         (x,) = values.values()
@@ -154,7 +154,7 @@ class _Growth(NamedCurve):
     """level·exp(rate·u), where u runs from −1 to 1."""
 
     linear = 1
-    _stride = 8.0
+    _step_limit = 8.0
 
     def grid(self) -> Sequence[Floats]:
         rates = np.geomspace(0.05, 200, 24)
@@ -166,7 +166,7 @@ class _Growth(NamedCurve):
         mean = level * shape
         return mean, (shape, mean * u)
 
-    def publish(self, theta: Floats) -> tuple[Floats, Floats]:
+    def to_parameters(self, theta: Floats) -> tuple[Floats, Floats]:
         level, rate = theta[0], theta[1] / self._unit
         distance = self._origin - self._anchor
         back = np.exp(-rate * distance)
@@ -229,7 +229,7 @@ class Decay(NamedCurve):
         slope: Floats = (theta[1] - theta[0]) * np.exp(theta[2]) / self._unit * left
         return slope
 
-    def publish(self, theta: Floats) -> tuple[Floats, Floats]:
+    def to_parameters(self, theta: Floats) -> tuple[Floats, Floats]:
         start, by_theta = self.tangent(self.inputs({"x": np.array(self._anchor)}), theta)
         k = np.exp(theta[2]) / self._unit
         return np.array([start, theta[1], k]), _matrix(theta, by_theta, [0, 1, 0], [0, 0, k])
@@ -252,7 +252,7 @@ class Power(_Growth):
         return _log(x)
 
     def slope(self, values: Values, theta: Floats, key: int) -> Floats:
-        (a, b), unit = self.publish(theta)[0], math.exp(self._anchor)
+        (a, b), unit = self.to_parameters(theta)[0], math.exp(self._anchor)
         slope: Floats = a * b / unit * (values[key] / unit) ** (b - 1)
         return slope
 
@@ -289,11 +289,11 @@ class MichaelisMenten(NamedCurve):
         return mean, (shape, mean * -half / total)
 
     def slope(self, values: Values, theta: Floats, key: int) -> Floats:
-        top, half = self.publish(theta)[0]
+        top, half = self.to_parameters(theta)[0]
         slope: Floats = top * half / (half + self._scale(values[key])) ** 2
         return slope
 
-    def publish(self, theta: Floats) -> tuple[Floats, Floats]:
+    def to_parameters(self, theta: Floats) -> tuple[Floats, Floats]:
         half = np.exp(theta[1]) * self._unit
         return np.array([theta[0], half]), _matrix(theta, [1, 0], [0, half])
 
@@ -314,7 +314,7 @@ class FourParameterLogistic(NamedCurve):
     lowest_x = 0.0
     takes_doses = True
     measures = (Measure("ec50", N_("EC50"), "c"),)
-    _stride = 1.0
+    _step_limit = 1.0
     advice = N_("Add rows on both plateaus and on the slope between them, or choose another model.")
 
     def __init__(self, x: Floats) -> None:
@@ -343,12 +343,12 @@ class FourParameterLogistic(NamedCurve):
         return a * of_a + d * of_d, (of_a, of_d, by_log_odds * log_odds, by_log_odds * -steepness)
 
     def slope(self, values: Values, theta: Floats, key: int) -> Floats:
-        a, b, c, d = self.publish(theta)[0]
+        a, b, c, d = self.to_parameters(theta)[0]
         ratio = values[key] / c
         slope: Floats = (d - a) * b / c / (ratio ** ((1 - b) / 2) + ratio ** ((1 + b) / 2)) ** 2
         return slope
 
-    def publish(self, theta: Floats) -> tuple[Floats, Floats]:
+    def to_parameters(self, theta: Floats) -> tuple[Floats, Floats]:
         b, c = np.exp(theta[2]) / self._unit, np.exp(self._origin + self._unit * theta[3])
         derivatives = [1, 0, 0, 0], [0, 0, b, 0], [0, 0, 0, c * self._unit], [0, 1, 0, 0]
         return np.array([theta[0], b, c, theta[1]]), _matrix(theta, *derivatives)
@@ -390,13 +390,13 @@ class FiveParameterLogistic(FourParameterLogistic):
         return a * of_a + d * of_d, (of_a, of_d, *by_shape)
 
     def slope(self, values: Values, theta: Floats, key: int) -> Floats:
-        a, b, c, d, g = self.publish(theta)[0]
+        a, b, c, d, g = self.to_parameters(theta)[0]
         ratio = values[key] / c
         slope: Floats = (d - a) * g * b / c * ratio ** (b - 1) / (1 + ratio**b) ** (g + 1)
         return slope
 
-    def publish(self, theta: Floats) -> tuple[Floats, Floats]:
-        (symmetric, derivatives), g = super().publish(theta[:4]), np.exp(theta[4])
+    def to_parameters(self, theta: Floats) -> tuple[Floats, Floats]:
+        (symmetric, derivatives), g = super().to_parameters(theta[:4]), np.exp(theta[4])
         rows = ([*row, 0] for row in derivatives)
         return np.array([*symmetric, g]), _matrix(theta, *rows, [0, 0, 0, 0, g])
 
@@ -421,7 +421,7 @@ class LogisticGrowth(NamedCurve):
         rates = np.geomspace(0.6, 60, 7)
         return [np.concatenate((-rates[::-1], rates)), np.linspace(-1.3, 1.3, 27)]
 
-    def strides(self, start: Floats, theta: Floats) -> Floats | float:
+    def step_limits(self, start: Floats, theta: Floats) -> Floats | float:
         return np.array([max(abs(theta[1]), 2), 0.5])
 
     def tangent(self, inputs: Values, theta: Floats) -> Tangent:
@@ -435,7 +435,7 @@ class LogisticGrowth(NamedCurve):
     def slope(self, values: Values, theta: Floats, key: int) -> Floats:
         return -self.tangent(self.inputs(values), theta)[1][2] / self._unit
 
-    def publish(self, theta: Floats) -> tuple[Floats, Floats]:
+    def to_parameters(self, theta: Floats) -> tuple[Floats, Floats]:
         unit = self._unit
         parameters = np.array([theta[0], theta[1] / unit, theta[2] * unit + self._origin])
         return parameters, _matrix(theta, [1, 0, 0], [0, 1 / unit, 0], [0, 0, unit])
@@ -468,7 +468,7 @@ class Gaussian(NamedCurve):
         extremes = problem.inputs["u"][[problem.y.argmin(), problem.y.argmax()]]
         return [np.union1d(centres, extremes), widths]
 
-    def strides(self, start: Floats, theta: Floats) -> Floats | float:
+    def step_limits(self, start: Floats, theta: Floats) -> Floats | float:
         return np.array([np.exp(theta[3]), 1])
 
     def tangent(self, inputs: Values, theta: Floats) -> Tangent:
@@ -482,7 +482,7 @@ class Gaussian(NamedCurve):
     def slope(self, values: Values, theta: Floats, key: int) -> Floats:
         return -self.tangent(self.inputs(values), theta)[1][2] / self._unit
 
-    def publish(self, theta: Floats) -> tuple[Floats, Floats]:
+    def to_parameters(self, theta: Floats) -> tuple[Floats, Floats]:
         mu, sd = self._origin + self._unit * theta[2], self._unit * np.exp(theta[3])
         derivatives = [[1, 0, 0, 0], [0, 0, self._unit, 0], [0, 0, 0, sd], [0, 1, 0, 0]]
         return np.array([theta[0], mu, sd, theta[1]]), np.array(derivatives)
@@ -528,7 +528,7 @@ class DampedWave(NamedCurve):
         by_u: Floats = (frequency * q - rate * p) * cosine - (frequency * p + rate * q) * sine
         return by_u / self._unit
 
-    def publish(self, theta: Floats) -> tuple[Floats, Floats]:
+    def to_parameters(self, theta: Floats) -> tuple[Floats, Floats]:
         p, q, level, rate, frequency = theta
         # A negative frequency is the same wave, with the opposite phase.
         sign, distance = np.sign(frequency), (self._origin - self._anchor) / self._unit

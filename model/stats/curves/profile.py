@@ -1,4 +1,4 @@
-"""Profile intervals: the values of a quantity at which the best SSE stays within a limit.
+"""Profile-likelihood intervals of a quantity, from the fits whose SSE is within a limit.
 
 An end is the greatest value of the quantity, or of its negative, in the region of such fits:
 
@@ -23,17 +23,17 @@ from model.stats.curves.problem import Linearised, Problem
 from model.support.arrays import Floats
 
 Quantity = Callable[[Floats], tuple[float, Floats]]
-"""A function of theta: its value and its gradient."""
+"""A function of theta, the solver's unknowns, that returns its value and its gradient."""
 
 _PRECISION = 1e-6
 """The error allowed in an end, as a share of its distance from the estimate."""
 _ENDLESS = 1e15
 """A quantity that grows or shrinks by this factor inside the region has no end."""
 _LEVEL = 1e3
-"""Nor has one that does so by this factor while the SSE stays level."""
+"""A quantity that grows or shrinks by this factor while the SSE stays level has no end."""
 _GROWTH, _LONGEST = 4.0, 6.0
-"""A walk's steps grow by this factor, up to this many strides. A typed parameter is four strides
-from 0, and neither number lets a walk land there."""
+"""A walk's steps grow by the first factor, up to the second number of step limits. A typed
+parameter is four step limits from 0, and neither number lets a walk land on 0."""
 _DIRECT_STEPS, _WALK_STEPS, _REFIT_STEPS = 24, 100, 25
 
 
@@ -62,10 +62,10 @@ class _Held(Form):
                 return theta, -gradient[self._others] / gradient[self._entry]
         return theta * np.nan, others * np.nan
 
-    def strides(self, start: Floats, theta: Floats) -> Floats | float:
+    def step_limits(self, start: Floats, theta: Floats) -> Floats | float:
         nonlinear = self._others[self._whole.linear :]
-        strides = self._whole.strides(self._start, self.completed(theta)[0])
-        own: Floats = np.broadcast_to(strides, len(nonlinear))[nonlinear]
+        step_limits = self._whole.step_limits(self._start, self.completed(theta)[0])
+        own: Floats = np.broadcast_to(step_limits, len(nonlinear))[nonlinear]
         return own
 
     def tangent(self, inputs: Values, theta: Floats) -> Tangent:
@@ -77,9 +77,9 @@ class _Held(Form):
     def slope(self, values: Values, theta: Floats, key: int) -> Floats:
         return self._whole.slope(values, self.completed(theta)[0], key)
 
-    def publish(self, theta: Floats) -> tuple[Floats, Floats]:
+    def to_parameters(self, theta: Floats) -> tuple[Floats, Floats]:
         whole, pulls = self.completed(theta)
-        parameters, by_whole = self._whole.publish(whole)
+        parameters, by_whole = self._whole.to_parameters(whole)
         return parameters, by_whole[:, self._others] + np.outer(by_whole[:, self._entry], pulls)
 
 
@@ -95,7 +95,7 @@ class _Scale(NamedTuple):
 
     estimate: float
     unit: float
-    """The half-width of the Wald interval, or the change over one stride if that is less."""
+    """The half-width of the Wald interval, or the change over one step limit if that is less."""
 
     def is_far(self, value: float, since: float, factor: float) -> bool:
         """Whether the value has grown, or has shrunk towards 0, by this factor."""
@@ -119,7 +119,7 @@ def _rising_share(value_at: Callable[[float], float]) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """The values of theta whose SSE is at most margin² above that of `optimum`."""
+    """The likelihood region: every theta whose SSE is at most margin² above that of `optimum`."""
 
     problem: Problem
     optimum: Linearised
@@ -129,7 +129,8 @@ class Region:
 
     @np.errstate(all="ignore")
     def interval(self, quantity: Quantity) -> tuple[float, float]:
-        """The least and greatest value in the region; infinite where there is no such end."""
+        """The quantity's least and greatest values in the region; infinite where it is
+        unbounded."""
 
         def negated(theta: Floats) -> tuple[float, Floats]:
             value, gradient = quantity(theta)
@@ -150,9 +151,11 @@ class Region:
         return solve_upper(here.r, here.gain + pull / np.hypot.reduce(np.abs(pull)) * reach)
 
     def _overshoot(self, theta: Floats, step: Floats) -> float:
-        """The length of a step, in the curve's strides."""
+        """The length of a step, as a multiple of the curve's step limit."""
         form = self.problem.form
-        return float(np.max(np.abs(step[form.linear :]) / form.strides(theta, theta), initial=0))
+        return float(
+            np.max(np.abs(step[form.linear :]) / form.step_limits(theta, theta), initial=0)
+        )
 
     def _greatest(self, quantity: Quantity) -> float:
         theta, first = self.optimum.theta, self._step(self.optimum, quantity)

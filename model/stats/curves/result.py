@@ -1,4 +1,4 @@
-"""A fitted curve."""
+"""The result of a nonlinear least-squares fit: estimates, errors, predictions and intervals."""
 
 from __future__ import annotations
 
@@ -32,11 +32,11 @@ class CurveSolution:
     problem: Problem
     linearised: Linearised
     theta: Floats
-    """The optimum in the form's own coordinates."""
+    """The solver's unknowns at the optimum, which `form` converts to `parameters`."""
     root: Floats
-    """The covariance of theta is s²·root·rootᵀ."""
+    """A square root of theta's covariance, which is s²·root·rootᵀ for the residual SD s."""
     parameters: Floats
-    """W, in the order of `names`."""
+    """The estimates that users see, in the order of `names`."""
     standard_errors: Floats
     """The parameters' standard errors. NaN if fixed, or with as many parameters as rows."""
     residual_norm: float
@@ -48,7 +48,7 @@ class CurveSolution:
         """The fit one Gauss–Newton step on from `end`."""
         root = lapack.dtrtri(end.r)[0]
         theta = end.theta + root @ end.gain
-        parameters, derivatives = problem.form.publish(theta)
+        parameters, derivatives = problem.form.to_parameters(theta)
         residual, dof = end.residual, problem.n - len(theta)
         is_exact = residual <= 2 * end.rounding
         # The unit of y is cancelled first: with extreme units, derivatives @ root would underflow.
@@ -89,7 +89,9 @@ class CurveSolution:
     @property
     def unscaled_errors(self) -> Floats:
         """The standard errors if a row of weight 1 is known to have a deviation of 1."""
-        errors: Floats = np.hypot.reduce(np.abs(self.form.publish(self.theta)[1] @ self.root), 1)
+        errors: Floats = np.hypot.reduce(
+            np.abs(self.form.to_parameters(self.theta)[1] @ self.root), 1
+        )
         return np.where([name in self.form.fixed for name in self.names], np.nan, errors)
 
     @np.errstate(all="ignore")
@@ -103,7 +105,7 @@ class CurveSolution:
 
     @np.errstate(all="ignore")
     def jacobian(self, values: Values) -> Floats:
-        """The derivatives of ŷ by theta, to go with `root`: a row for each entry."""
+        """The derivatives of ŷ, with a row for each entry of theta and a column for each point."""
         jacobian = np.empty((len(self.theta), *_shape(values)))
         for index, row in enumerate(self.form.tangent(self.form.inputs(values), self.theta)[1]):
             jacobian[index] = row
@@ -116,7 +118,9 @@ class CurveSolution:
         return leverage
 
     def profiled_problem(self, margin: float) -> tuple[Problem, Linearised]:
-        """The problem whose SSE sets this curve's intervals, and its linearisation here."""
+        """The problem to profile for intervals, and its linearisation at the optimum. That is
+        `problem` itself, unless the curve shares parameters with other groups, whose SSE counts
+        too."""
         return self.problem, self.linearised
 
     def _is_loose(self, margin: float) -> bool:
@@ -124,16 +128,17 @@ class CurveSolution:
         they may be the same curve with its parameters relabelled."""
         curve = named_curve(self.form)
         errors = np.hypot.reduce(np.abs(self.root[self.form.linear :]), axis=1)
-        reaches = margin * errors / self.form.strides(self.theta, self.theta)
+        reaches = margin * errors / self.form.step_limits(self.theta, self.theta)
         return curve is not None and bool((reaches > curve.loose_from).any())
 
     def outlying_fits(self, limit: float) -> Sequence[Floats]:
-        """Far-flung rows of theta at which the norm of this curve's residuals is within `limit`."""
+        """The most extreme values of theta found whose residual norm is within `limit`."""
         return list(outlying_fits(self.problem, self.theta, limit))
 
     def _unwrapped(self, theta: Floats) -> tuple[Floats, Floats]:
-        """W and its Jacobian, with each angle near its estimate, so that intervals may pass ±π."""
-        parameters, derivatives = self.form.publish(theta)
+        """The parameters and their Jacobian, with phases unwrapped so that intervals may pass
+        ±π."""
+        parameters, derivatives = self.form.to_parameters(theta)
         for name in self.form.angles if isinstance(self.form, NamedCurve) else ():
             at = self.names.index(name)
             parameters[at] += math.tau * np.round((self.parameters[at] - parameters[at]) / math.tau)
@@ -145,7 +150,7 @@ class CurveSolution:
 
     @np.errstate(all="ignore")
     def interval(self, formula: CoefficientFormula, margin: float) -> tuple[float, float]:
-        """The formula's values at which the best SSE is at most margin² above the least."""
+        """The formula's profile-likelihood interval, within which SSE rises by at most margin²."""
         if margin not in self._regions:
             survey = partial(self.outlying_fits, math.hypot(self.residual_norm, margin))
             members = cache(survey) if self._is_loose(margin) else list

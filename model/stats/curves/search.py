@@ -10,10 +10,10 @@ import numpy as np
 
 from model.stats.curves.candidates import (
     INDIFFERENCE,
-    for_search,
     improve,
     lost_in_rounding,
     project,
+    search_sample,
 )
 from model.stats.curves.problem import Problem
 from model.stats.curves.spectrum import strongest_frequencies
@@ -92,7 +92,7 @@ def search(problem: Problem, given: Mapping[int, float]) -> list[Floats]:
         for wave in waves_of(problem)
         if len(peaks := strongest_frequencies(problem.inputs[wave.key], problem.y))
     ]
-    problem = for_search(problem)
+    problem = search_sample(problem)
     size, linear = len(problem.form.coordinates), problem.form.linear
     searched = size - linear
     draws = Draws(problem)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from model.refusal import Refusal
-from model.stats.curves.fitting import lowest_dips, named_form, with_fixed
+from model.stats.curves.fitting import lowest_minima, named_form, with_fixed
 from model.stats.curves.form import Form, Values
 from model.stats.curves.named import NamedCurve, grid_thetas
 from model.stats.curves.result import CurveSolution
@@ -138,7 +138,7 @@ def _grid_starts(search: _Search, x: Floats, stack: Stack) -> tuple[Ints, Floats
             right = wy @ function - w @ (function * mean)
             gains.append((right - sum(r[k, i] * gain for k, gain in enumerate(gains))) / r[i, i])
             sse -= np.square(gains[i])
-        rows, nodes = lowest_dips(np.where(sse > 0, sse, np.inf), shape)
+        rows, nodes = lowest_minima(np.where(sse > 0, sse, np.inf), shape)
         theta = grid[nodes].T
         own = np.reshape([gain[rows, nodes] for gain in gains], (linear, len(rows)))
         theta[:linear] = back_substitute(r[:, :, rows % len(w), nodes], own)
@@ -163,15 +163,15 @@ def _beyond_doubt(stack: Stack, groups: Ints, theta: Floats) -> Batch:
     sse, scatter = gram[-1, -1], np.sqrt(gram[-1, -1] / dof)
     root = back_substitute(cholesky(gram[:-1, :-1]), np.eye(size)[..., None])
     variances = np.square(root).sum(axis=1)
-    published, derivatives = form.publish(theta)
+    estimates, derivatives = form.to_parameters(theta)
     sensitivity = np.einsum("ijg,jkg->gik", derivatives, root * scatter)
-    parameters, errors = published.T, np.linalg.norm(sensitivity, axis=2)
+    parameters, errors = estimates.T, np.linalg.norm(sensitivity, axis=2)
     free = np.array([name not in form.fixed for name in form.names])
     errors[:, ~free] = np.nan
     sure = np.flatnonzero(
         (variances * gram.diagonal().T[:-1] < _MOST_INFLATION).all(axis=0)
         # Where the rows hold the curve's shape so loosely, there may well be another optimum.
-        & (np.sqrt(variances[form.linear :]) * scatter < stack.strides(theta) / 2).all(axis=0)
+        & (np.sqrt(variances[form.linear :]) * scatter < stack.step_limits(theta) / 2).all(axis=0)
         & (sse > 1e-12 * np.square(stack.y * stack.root_weights).sum(axis=0))
         & (np.isfinite(parameters) & (errors > 1e-140) & (errors < 1e140))[:, free].all(axis=1)
     )

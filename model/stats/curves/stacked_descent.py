@@ -41,9 +41,9 @@ class Stack(NamedTuple):
         inputs = {key: values[rows, index] for key, values in self.inputs.items()}
         return Problem(self.form, inputs, self.y[rows, index], self.root_weights[rows, index])
 
-    def strides(self, theta: Floats) -> Floats:
+    def step_limits(self, theta: Floats) -> Floats:
         typical = np.abs(theta).mean(axis=1)
-        return np.reshape(self.form.strides(typical, typical), (-1, 1))
+        return np.reshape(self.form.step_limits(typical, typical), (-1, 1))
 
     def gram(self, theta: Floats) -> Floats:
         """The cross-products of the weighted Jacobian and, last, the weighted residuals."""
@@ -95,8 +95,12 @@ def descend_stack(stack: Stack, starts: Floats, leaders: Ints) -> tuple[Floats, 
     for _trial in range(_STEPS):
         step, gain = _step(gram, damping, form.linear)
         done = (gain <= _TOLERANCE**2 * gram[-1, -1]) & (damping == 0)
-        ends[:, moving], strides, led = theta + step * done, stack.strides(theta), leaders[moving]
-        is_close = (np.abs(theta - ends[:, led])[form.linear :] < _CLOSE * strides).all(axis=0)
+        ends[:, moving], step_limits, led = (
+            theta + step * done,
+            stack.step_limits(theta),
+            leaders[moving],
+        )
+        is_close = (np.abs(theta - ends[:, led])[form.linear :] < _CLOSE * step_limits).all(axis=0)
         settled[moving] = np.where(led == moving, done, is_close)
         kept = np.flatnonzero(~settled[moving] & np.isfinite(gain))
         if not len(kept):
@@ -104,7 +108,7 @@ def descend_stack(stack: Stack, starts: Floats, leaders: Ints) -> tuple[Floats, 
         if len(kept) < len(moving):
             moving, damping, stack = moving[kept], damping[kept], stack.take(kept)
             theta, step, gram = (array.take(kept, -1) for array in (theta, step, gram))
-        trial = theta + step / np.max(np.abs(step[form.linear :]) / strides, axis=0, initial=1)
+        trial = theta + step / np.max(np.abs(step[form.linear :]) / step_limits, axis=0, initial=1)
         trial_gram = stack.gram(trial)
         # Near the optimum, a good step changes the SSE by less than rounding does.
         better = trial_gram[-1, -1] <= gram[-1, -1] * (1 + 1e-11)

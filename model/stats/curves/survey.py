@@ -1,7 +1,7 @@
-"""A search of all the shapes of a named curve for the outermost ones that fit well enough.
+"""A global search of a named curve's parameters for the most extreme fits within an SSE limit.
 
-A profile that is followed from the optimum stays in one valley of the SSE. Weak data leave others:
-a step between two doses, a bend far beyond the rows, a dip in place of a peak.
+A profile likelihood that is followed from the optimum stays in one valley of the SSE. Weak data
+leave other valleys: a step between two doses, a bend far beyond the rows, a dip in place of a peak.
 """
 
 from dataclasses import replace
@@ -18,7 +18,7 @@ from model.support.arrays import Floats
 
 _ROUNDS, _DRAWS = 16, 400
 _KEPT = 6
-"""The fits that are kept at each end of each entry."""
+"""How many fits are kept at each extreme of each unknown."""
 _CELLS = 40_000
 """The most draws × rows in a round."""
 _BEYOND = 1.5
@@ -32,7 +32,7 @@ def _grid(problem: Problem, curve: NamedCurve) -> Floats:
         return grid_thetas(curve, problem)[0]
     whole = replace(problem, form=curve, inputs=curve.inputs(problem.inputs))
     thetas = project(whole, grid_thetas(curve, whole)[0])[0]
-    thetas = np.array([form.theta_at(curve.publish(theta)[0]) for theta in thetas])
+    thetas = np.array([form.theta_at(curve.to_parameters(theta)[0]) for theta in thetas])
     finite: Floats = thetas[np.isfinite(thetas).all(axis=1)]
     return finite
 
@@ -62,9 +62,10 @@ def _stretched(problem: Problem, thetas: Floats, sse: Floats, pulls: Floats) -> 
 
 
 def outlying_fits(problem: Problem, optimum: Floats, limit: float) -> Floats:
-    """Rows of theta with a residual norm within `limit`, which reach furthest in each entry.
+    """The fits with a residual norm within `limit` that are most extreme in each unknown.
 
-    It is a seeded differential evolution of the nonlinear entries; the linear ones are solved for.
+    Each fit is a row of theta, the solver's unknowns. The search is a seeded differential evolution
+    of the nonlinear unknowns; the linear ones are solved for.
     """
     curve, size = named_curve(problem.form), len(optimum)
     if curve is None or problem.n > BLOCK_ROWS:

@@ -7,7 +7,7 @@ import itertools
 
 import numpy as np
 
-from model.stats.curves.candidates import INDIFFERENCE, for_search, project
+from model.stats.curves.candidates import INDIFFERENCE, project, search_sample
 from model.stats.curves.problem import Problem
 from model.stats.curves.waves import waves_of
 from model.support.arrays import Floats
@@ -20,7 +20,7 @@ def plainest_twin(problem: Problem, theta: Floats) -> Floats:
 
 def nearest_twin(problem: Problem, theta: Floats, like: Floats) -> Floats:
     """The theta that gives the same curve with signs, phases and term order closest to `like`."""
-    problem = for_search(problem)
+    problem = search_sample(problem)
     entries = np.arange(len(theta))
     nonlinear = entries[problem.form.linear :]
     sse = project(problem, theta[None])[1][0]

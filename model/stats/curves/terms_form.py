@@ -25,7 +25,7 @@ class TermsForm(Form):
         """The coefficients in the centred, scaled basis, from theta, the free unknowns."""
         return self._start + self.directions @ theta
 
-    def strides(self, start: Floats, theta: Floats) -> float:
+    def step_limits(self, start: Floats, theta: Floats) -> float:
         return np.inf
 
     def inputs(self, values: Values) -> Values:
@@ -40,7 +40,7 @@ class TermsForm(Form):
     def slope(self, values: Values, theta: Floats, key: int) -> Floats:
         raise NotImplementedError("Only the terms know how the variables follow from a column.")
 
-    def publish(self, theta: Floats) -> tuple[Floats, Floats]:
+    def to_parameters(self, theta: Floats) -> tuple[Floats, Floats]:
         basis, places = self.basis, list(self._fixed_at)
         coefficients = coefficients_of(basis, self.beta(theta))
         derivatives = basis.expansion @ self.directions * basis.units[:, None]

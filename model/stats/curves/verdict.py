@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from model.refusal import Refusal
-from model.stats.curves.candidates import for_search, project
+from model.stats.curves.candidates import project, search_sample
 from model.stats.curves.descent import SolverResult
 from model.stats.curves.fixed import named_curve
 from model.stats.curves.named import falls_along
@@ -66,7 +66,7 @@ def _anywhere(problem: Problem, end: Linearised) -> Iterable[Floats]:
     """Widely spread values of theta, at which to test the Jacobian's rank."""
     yield end.theta
     draws = Draws(problem).values((200, len(end.theta)))
-    thetas, sse = project(for_search(problem), draws)
+    thetas, sse = project(search_sample(problem), draws)
     yield from thetas[np.argsort(sse, kind="stable")[:100:4]]
 
 

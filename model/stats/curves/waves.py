@@ -9,7 +9,7 @@ import numpy as np
 
 from model.formula import Expression
 from model.formula.shape import angles, polynomial_degree
-from model.stats.curves.candidates import INDIFFERENCE, for_search, improve
+from model.stats.curves.candidates import INDIFFERENCE, improve, search_sample
 from model.stats.curves.form import TypedForm
 from model.stats.curves.problem import Problem
 from model.stats.curves.spectrum import spacing, strongest_frequencies
@@ -67,7 +67,7 @@ def waves_of(problem: Problem) -> list[Wave]:
 
 def slowest_alias(problem: Problem, theta: Floats) -> Floats:
     """Theta with each wave at the lowest frequency that fits about as well."""
-    sample = for_search(problem)
+    sample = search_sample(problem)
     for wave in waves_of(problem):
         x, frequency = problem.inputs[wave.key], wave.frequency(theta)
         nyquist = np.pi / spacing(x)
