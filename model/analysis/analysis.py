@@ -274,6 +274,7 @@ class Analysis:
         x, y = map(table.column, self.axes)
         ids = ids[np.isnan(x.numbers(ids)) & (not x.is_text)]
         aside = table.left_out.holds(ids) | table.filtered_out(ids) | marks.unused(ids)
+        aside |= marks.unread_standards(ids)
         unknown: Ints = ids[(y.labels(ids) != "") & ~aside & ~marks.other_samples(ids)]
         return unknown
 

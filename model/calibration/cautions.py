@@ -97,6 +97,10 @@ def _of_the_table(analysis: Analysis) -> Iterator[str]:
             _("Not judged, though they have a nominal value: {rows}."),
             run.ids[others & (run.nominal > 0)],
         ),
+        (
+            _("Not judged, for want of a nominal value: {rows}."),
+            run.ids[run.marks.lack_nominal(run.ids) & run.has_reading],
+        ),
         (_("Named as QCs, but fitted as standards: {rows}."), run.ids[misnamed]),
     )
     if run.filters:

@@ -98,10 +98,15 @@ class Run:
 
     @lazy
     def _labelled(self) -> Texts:
-        """The kind that each row's type gives, or None. Without types, a name can mark a blank."""
+        """The kind that each row's type gives, or None. Without types, a name or the text in
+        place of x can mark a blank."""
         if (types := self.marks.types) is None:
-            kinds = np.full(len(self.ids), None, object)
-            kinds[np.isnan(self.nominal) & (self.named == SampleKind.BLANK)] = SampleKind.BLANK
+            kinds, no_x = np.full(len(self.ids), None, object), np.isnan(self.nominal)
+            is_blank = self.named[no_x] == SampleKind.BLANK
+            if (key := self.document.plotted) is not None:
+                written = by_label(self.table.column(key), self.ids[no_x], sample_kind, object)
+                is_blank |= written == SampleKind.BLANK
+            kinds[np.flatnonzero(no_x)[is_blank]] = SampleKind.BLANK
             return kinds
         kinds = by_label(types, self.ids, partial(kind_in, types), object)
         # Some instruments have no type for a QC, and call it a sample.
@@ -111,13 +116,13 @@ class Run:
 
     def holds(self, kind: SampleKind) -> Mask:
         """Which of `ids` are of this kind. A row whose labels do not say is a standard if it has
-        a nominal x, and an unknown if it has only a reading."""
+        a nominal x, and an unknown if it has only a reading and does not look like a standard."""
         has_x = np.isfinite(self.nominal)
         unlabelled = np.zeros(len(has_x), bool)
         if kind is SampleKind.STANDARD:
             unlabelled = has_x
         elif kind is SampleKind.UNKNOWN:
-            unlabelled = ~has_x & self.has_reading
+            unlabelled = ~has_x & self.has_reading & ~self.marks.unread_standards(self.ids)
         kinds = self._labelled
         return np.where(kinds.astype(bool), kinds == kind, unlabelled)
 

@@ -21,10 +21,12 @@ from model.document.rows import given_weights
 from model.document.shaping import SERIES
 from model.meaning.labels import SampleKind, sample_kind
 from model.meaning.samples import describes_samples
+from model.meaning.vocabulary import is_just
+from model.parsing.placeholders import is_placeholder
 from model.refusal import Refusal
 from model.support.arrays import Ints
 from model.support.i18n import _
-from model.table import Column
+from model.table import Column, Table
 from model.table.cells import NO_ROWS, union
 from model.table.roles import Role
 
@@ -69,25 +71,66 @@ def unfitted_rows(document: Document) -> Ints:
     return union(*(rows_of_kind(document, kind) for kind in kinds))
 
 
-def _name_column(document: Document, describing: list[Column], ids: Ints) -> Column | None:
-    """The column of sample names, or else the column of labels that best tells the rows apart."""
-    table = document.table
-    labelled = [c for c in table.columns if c.is_text or c.role is Role.IDENTIFIER]
-    labelled = [c for c in labelled if c.key not in document.spec.columns]
+def _names(
+    document: Document, describing: list[Column], standards: Ints, ids: Ints
+) -> list[tuple[str, bool]]:
+    """Each row's name, and whether it names one sample, as Serum 2 does, and not a class, as
+    Unknown does.
+
+    The name comes from the column of sample names, or else from a text in place of x, or else from
+    the column of labels that best tells the rows apart.
+    """
+    table, blank = document.table, [""] * len(ids)
+
+    def own_labels(column: Column) -> list[str]:
+        """A label that standards have too, such as Rep 1 or Day 2, names no sample."""
+        shared = set(column.labels(standards).tolist())
+        return ["" if label in shared else label for label in column.labels(ids).tolist()]
 
     def suitability(column: Column) -> tuple[bool, int]:
-        count = len(set(column.labels(ids).tolist()) - {""})
+        count = len(set(own_labels(column)) - {""})
         return column in describing and count > 1, count
 
+    def name(given: str, in_x: str, other: str) -> tuple[str, bool]:
+        if text := given or in_x:
+            return text, not is_just(text, "unknown_label")
+        if not (fallback and other) or fallback.role is Role.NOTE:
+            return other, False
+        return other, fallback.role is Role.IDENTIFIER or any(map(str.isdigit, other))
+
+    naming = column_with_role(table, Role.SAMPLE_NAME)
+    labelled = [c for c in table.columns if c.is_text or c.role is Role.IDENTIFIER]
+    labelled = [c for c in labelled if c.key not in document.spec.columns and not naming]
     fallback = max(labelled, key=suitability, default=None)
-    return column_with_role(table, Role.SAMPLE_NAME) or fallback
+    return [
+        *map(
+            name,
+            naming.labels(ids).tolist() if naming else blank,
+            _texts_for_x(document, ids),
+            own_labels(fallback) if fallback else blank,
+        )
+    ]
 
 
-def _identifies(column: Column | None, label: str) -> bool:
-    """Whether a label names one sample, as Serum 2 does, and not a class, as Unknown does."""
-    if column is None or not label:
-        return False
-    return column.role in (Role.SAMPLE_NAME, Role.IDENTIFIER) or any(map(str.isdigit, label))
+def _texts_for_x(document: Document, ids: Ints) -> list[str]:
+    """The text in each row's x cell, such as Sample A; empty for a number or a mark such as n/a."""
+    assert document.plotted is not None
+    cells = document.table.column(document.plotted).values(ids)
+    return [cell if isinstance(cell, str) and not is_placeholder(cell) else "" for cell in cells]
+
+
+def _rows_before_stacking(table: Table, ids: Ints) -> Ints:
+    """A number for each row, which the rows that were stacked from one row share. If the column of
+    series no longer shows how they were stacked, each row has its own."""
+    series = table.find(SERIES)
+    if series is None or len(table.stacked_from) != 1:
+        return ids
+    labels, headings = series.as_loaded.labels(slice(0, table.id_count)), table.stacked_from[0]
+    count = int(np.argmax(labels != labels[0]))
+    blocks = np.repeat(np.array(headings, object), count)
+    if not (count and np.array_equal(labels[: len(blocks)], blocks)):
+        return ids
+    return np.where(ids < len(blocks), ids % count, ids)
 
 
 def row_dilution(cells: list[str]) -> tuple[float, str]:
@@ -132,9 +175,10 @@ def _samples(document: Document, ids: Ints, merge: bool = True) -> tuple[TableSa
         free = [c for c in free if c.name != SERIES]
     diluting = [c for c in free if c.role is Role.DILUTION]
     describing = [c for c in free if c not in diluting and describes_samples(c, standards, ids)]
-    naming = _name_column(document, describing, ids)
-    names = naming.labels(ids).tolist() if naming else [""] * len(ids)
-    details = [c.shown_labels(ids) for c in describing]
+    names = _names(document, describing, standards, ids)
+    details = [c.shown_labels(ids) for c in describing] + [_texts_for_x(document, ids)]
+    titles = [c.name for c in describing] + [table.column(key).name for key in spec.predictors]
+    origins = (_rows_before_stacking(table, ids) if merge else ids).tolist()
     factors = [c.labels(ids).tolist() for c in diluting]
     weights = np.full(len(ids), np.nan)
     if spec.needs_sample_weight:
@@ -146,15 +190,15 @@ def _samples(document: Document, ids: Ints, merge: bool = True) -> tuple[TableSa
 
     # Each key is a sample without its readings, and the cells that describe it.
     groups = defaultdict[tuple[TableSample, tuple[str, ...]], list[int]](list)
-    for place, number in enumerate((table.order.positions(ids) + 1).tolist()):
+    for place, (name, identifies) in enumerate(names):
         dilution, problem = row_dilution([cells[place] for cells in factors])
         sample = TableSample(
             readings=(),
             unread=NOT_YET_READ,
             weight=float(weights[place]) if weights[place] > 0 else None,
-            name=names[place] or _("Row {row}").format(row=number),
+            name=name,
             dilution=dilution,
-            rows=() if merge and _identifies(naming, names[place]) else (number,),
+            rows=() if merge and identifies else (origins[place],),
             problem=problem or unfit,
         )
         groups[sample, tuple(cells[place] for cells in details)].append(place)
@@ -164,12 +208,13 @@ def _samples(document: Document, ids: Ints, merge: bool = True) -> tuple[TableSa
     samples = []
     for (sample, cells), places in groups.items():
         detail = ", ".join(
-            f"{describing[column].name} {cell}"
+            f"{titles[column]} {cell}"
             for column, cell in enumerate(cells)
-            if cell and variety[sample.name, column] > 1
+            if cell and sample.name and variety[sample.name, column] > 1
         )
         rows = tuple((table.order.positions(ids[places]) + 1).tolist())
-        described = replace(sample, rows=rows, detail=detail)
+        name = sample.name or _("Row {row}").format(row=rows[0])
+        described = replace(sample, name=name, rows=rows, detail=detail)
         samples.append(_with_readings(document, described, ids[places]))
     return tuple(samples)
 

@@ -152,6 +152,7 @@ def _fit(opened: Opened, options: Namespace, write_report: ReportWriter) -> _Out
     for job in fit_options().values():
         document, told = job.requested(document, options, weight)
         notes += told
+    require_settled(document)  # A job has questions of its own.
     analysis = Analysis(document).finished()
     if objection := analysis.fit.objection:
         way_out = _("Add one with --ridge 0.01 or --ridge cv.")

@@ -265,6 +265,32 @@ def _named_as_qcs(column: Column, labels: Sequence[str]) -> Iterator[TableQuesti
         )
 
 
+def _unread_standards(document: Document) -> Iterator[TableQuestion]:
+    """In a calibration, ask about rows that seem to be standards but have no number for x, since
+    the run would otherwise be judged without them."""
+    table, key, y = document.table, document.plotted, document.spec.y
+    if key is None or y is None or not any(job.reads_unknowns for job in document.jobs):
+        return
+    marks, x = RowMarks(table, document.spec), table.column(key)
+    ids = table.order.ids[marks.unread_standards(table.order.ids)]
+    aside = table.left_out.holds(ids) | table.filtered_out(ids) | marks.unused(ids)
+    ids = ids[~aside & (table.column(y.columns[0]).labels(ids) != "")]
+    if not len(ids):
+        return
+    message = _("Row {row} seems to be a standard, but “{name}” is blank.")
+    if text := x.labels(ids[:1])[0]:
+        message = _("Row {row} may be a standard, but “{text}” in “{name}” is not a number.")
+    row = int(table.order.positions(ids[:1])[0]) + 1
+    answers = [leave_out(table, ids[x.has(ids, [text])])]
+    if text and not (marks.types and kind_in(marks.types, marks.types.labels(ids[:1])[0])):
+        # Names such as 1A and 2A are declared together.
+        alike = [label for label in labels_among(x, ids) if stem(label) == stem(text)]
+        label = _("It is an unknown") if len(alike) == 1 else _("Such rows are unknowns")
+        answers.append(replace(_of_kind(x, alike, SampleKind.UNKNOWN), label=label))
+    message = message.format(row=row, text=text, name=x.name)
+    yield OpenQuestion(message, answers, cell=(int(ids[0]), key))
+
+
 def table_questions(document: Document) -> Iterator[TableQuestion]:
     """The open questions about the table's layout, without whose answers a fit may mislead."""
     table = document.table
@@ -278,6 +304,7 @@ def table_questions(document: Document) -> Iterator[TableQuestion]:
     for mixed in _mixed_conditions, _mixed_series:
         yield from filter(None, (mixed(document, column, ids) for column in others))
     yield from _unclear_samples(document)
+    yield from _unread_standards(document)
     # A line through several series is still a trend, so there they are only a finding.
     if document.spec.kind in NAMED_CURVES or document.spec.option("formula", ""):
         yield from filter(None, [evident_series(document)])

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.document.spec import ModelSpec
-from model.meaning.labels import SampleKind, kind_in, labels_in_use
+from model.meaning.labels import SampleKind, kind_in, labels_in_use, may_be_nominal, sample_kind
 from model.support.arrays import Ints, Mask, Rows
 from model.table import Column, Table
 from model.table.roles import Role
@@ -54,6 +54,7 @@ class RowMarks:
         types = (column for column in columns if column.role is Role.SAMPLE_TYPE)
         self.types = max(types, key=lambda column: column.role_is_chosen, default=None)
         self._x = next((c for c in map(table.column, spec.predictors) if not c.is_text), None)
+        self._names = next((c for c in table.columns if c.role is Role.SAMPLE_NAME), None)
 
     def _barred(self, rows: Rows, columns: list[Column]) -> Mask:
         barred = np.zeros(rows.stop - rows.start if isinstance(rows, slice) else len(rows), bool)
@@ -96,6 +97,30 @@ class RowMarks:
             named = by_label(types, rows, lambda own: own and not kind_in(types, own), bool)
             others |= no_x & named
         return others
+
+    def lack_nominal(self, ids: Ints) -> Mask:
+        """A mask of the rows that seem to be standards, but have no number for x. A row's sample
+        type decides; without one, its name or the text in its x cell does."""
+        lacking = np.zeros(len(ids), bool)
+        if self._x is None or not (no_x := np.isnan(self._x.numbers(ids))).any():
+            return lacking
+        ids = ids[no_x]
+        seeming = by_label(self._x, ids, may_be_nominal, bool)
+        if self._names:
+            seeming |= by_label(self._names, ids, sample_kind, object) == SampleKind.STANDARD
+        if self.types:
+            kinds = by_label(self.types, ids, partial(kind_in, self.types), object)
+            seeming = np.where(kinds.astype(bool), kinds == SampleKind.STANDARD, seeming)
+        lacking[no_x] = seeming
+        return lacking
+
+    def unread_standards(self, ids: Ints) -> Mask:
+        """The rows that `lack_nominal`, except those whose x cell the user has declared to be the
+        name of an unknown."""
+        lacking = self.lack_nominal(ids)
+        if self._x and (declared := [label for label, _kind in self._x.sample_kinds]):
+            lacking &= ~self._x.has(ids, declared)
+        return lacking
 
     def unused(self, rows: Rows) -> Mask:
         """A mask of the rows marked Use = No or Exclude = Yes."""

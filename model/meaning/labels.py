@@ -6,12 +6,14 @@ from enum import StrEnum
 
 from model.meaning.vocabulary import is_just, pattern, plain, says, starts_with
 from model.parsing import parse_cell
+from model.parsing.placeholders import ERROR
 from model.support.lazy import lazy_pattern
 from model.table import Column, name_key
 from model.table.roles import Role
 
 _BATCH_CODE = lazy_pattern(r" (?:no |# )?(?:(?:[a-z]{1,3} )?\d+|[a-z](?!\S| °))")
 _RANGE = lazy_pattern(r"([\d.,]+) ?%? ?(?:[-–~]|to|đến) ?([\d.,]+) ?%?")
+_FAULTY_NUMBER = lazy_pattern(rf"[^\w#]*\d.*|[OolI][\d.,OolI]*\d.*|(?!#N/A)(?:{ERROR})")
 
 Limits = tuple[float | None, float | None]
 
@@ -70,6 +72,13 @@ def sample_kind(label: str) -> SampleKind | None:
         ),
         None,
     )
+
+
+def may_be_nominal(text: str) -> bool:
+    """Whether a text among the concentrations may stand for a known one, and not name an unknown
+    sample: 6 ppm, 6O, O.5, #REF!, Std 6 or QC."""
+    is_known = sample_kind(text) in (SampleKind.STANDARD, SampleKind.QC)
+    return is_known or bool(_FAULTY_NUMBER.fullmatch(text))
 
 
 def kind_in(column: Column, label: str) -> SampleKind | None:

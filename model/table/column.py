@@ -73,7 +73,7 @@ class Column:
     reference: str = ""
     """The label of the reference group; empty for the first in order."""
     sample_kinds: tuple[tuple[str, str], ...] = ()
-    """For a column of sample types, pairs of a label and the kind that the user chose for it."""
+    """Pairs of a label and the kind of sample that the user chose for it."""
 
     @classmethod
     def loaded(cls, key: int, name: str, cells: Cells, origin: datetime | None = None) -> Column:

@@ -56,3 +56,14 @@ def test_the_limit_of_the_cv_can_be_set(run):
     run.page.cv_limit.entered.emit("1")
     run.settle()
     assert "CV 1.41 %" in cell(run, 0, 3)
+
+
+def test_a_mistyped_standard_is_asked_about_until_its_cell_is_corrected(run):
+    run.session.apply("", lambda document: typed(document, 3, "Conc", "4O"))
+    run.settle()
+    bar = run.panes.offer
+    assert "“4O” in “Conc” is not a number" in bar.text.text()
+    run.click(bar.buttons[-1])
+    run.keys("Ctrl+A")
+    run.write("4\n")
+    assert (run.session.analysis.fit.n, bar.isVisible()) == (4, False)

@@ -87,7 +87,7 @@ HIDINGS = {
     "left out": lambda d, rows: d.with_table(d.table.leave_out(ids(*rows))),
     "deleted": lambda d, rows: d.with_table(d.table.delete_rows(ids(*rows))),
     "retyped": lambda d, rows: typed(d, TYPE, rows, "Unknown"),
-    "no nominal": lambda d, rows: typed(d, CONC, rows, None),
+    "no nominal": lambda d, rows: HIDINGS["left out"](typed(d, CONC, rows, None), rows),
     "no reading": lambda d, rows: typed(d, AREA, rows, None),
     "n.d.": lambda d, rows: typed(d, AREA, rows, "n.d."),
     "filtered by name": lambda d, rows: only_where(

@@ -81,7 +81,8 @@ class ShapeController(QObject):
     def _refresh(self) -> None:
         """Moving a point changes nothing that an offer rests on, so it costs nothing here."""
         document, table = self._session.document, self._session.document.table
-        columns = [(c.name, c.role, c.chosen_type) for c in table.columns]
+        columns = [(c.name, c.role, c.chosen_type, c.sample_kinds) for c in table.columns]
+        x = None if document.plotted is None else table.column(document.plotted)
         shape = (
             document.spec,
             document.guessed,
@@ -89,8 +90,9 @@ class ShapeController(QObject):
             table.filtering,
             table.left_out,
             columns,
+            x and x.current.counts(),
         )
-        if (*shape, len(table)) != self._looked_at:
+        if (*shape, len(table)) != self._looked_at or (self._offer and self._offer.cell):
             self._looked_at = (*shape, len(table))
             self._offer = _samples_offer(document) or next(table_questions(document), None)
             if not (self._offer or StabilitySettings.are_in(document)):  # It compares the batches.
@@ -123,7 +125,7 @@ class ShapeController(QObject):
         self._show()
 
     def _accept(self, place: int) -> None:
-        if self._offer and place == len(self._offer.answers):
+        if self._offer and place == len(self._answers.labels(self._offer)):
             self._session.set_view(tab="shelf_life")
         elif self._offer:
             self._answers.give(self._offer, place)
