@@ -227,7 +227,7 @@ def _add_shared_options(command: argparse.ArgumentParser) -> None:
 
 
 def build_parser() -> argparse.ArgumentParser:
-    description = _("Linear regression. With no command, opens the window on FILE or an example.")
+    description = _("Regression. With no command, opens the window on FILE or an example.")
     parser = Parser(
         prog="slopewise",
         usage="slopewise [FILE]\n       slopewise {fit,shelf-life} FILE …\n"

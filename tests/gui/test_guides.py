@@ -4,6 +4,8 @@ from functools import partial
 
 import pytest
 
+import resources
+from gui.support import preferences
 from gui.views.homework.editor import Editor
 from gui.views.window import dialogs
 from tests.gui.reader import Reader
@@ -222,3 +224,14 @@ def test_setting_homework(app, answers, tmp_path):
     answers.destination = tmp_path / "Week 3.slopewise-teacher"
     reader.press("Save both copies…")
     assert "Week 3 (for students).slopewise-homework" in app.notice
+
+
+def test_the_guides_tables_open_from_a_copy_outside_the_installation(app, monkeypatch):
+    monkeypatch.setattr(dialogs, "choose_file", lambda _window, folder, *_: folder / "spring.csv")
+    menu = app.panes.menus.menus["examples"]
+    menu.aboutToShow.emit()
+    menu.actions()[-1].trigger()
+    app.settle()
+    opened = app.session.current.table_path
+    assert opened.is_relative_to(preferences.home())
+    assert opened.read_bytes() == (resources.DOCS / "data" / "spring.csv").read_bytes()

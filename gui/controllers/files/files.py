@@ -6,6 +6,7 @@ The readers are slow to import, so they load when the first file is opened.
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
+import resources
 from gui.controllers.files.importing import ImportPreview
 from gui.controllers.files.other_files import OtherFiles
 from gui.controllers.files.saving import FileVersion, Saver
@@ -25,7 +27,7 @@ from model.files import suffixes
 from model.files.examples import Example
 from model.files.origins import Origin
 from model.files.project import SUFFIX, Project, save_project
-from model.support.atomic import clear_drafts, written_at
+from model.support.atomic import clear_drafts, write_bytes, written_at
 from model.support.i18n import _
 
 if TYPE_CHECKING:
@@ -89,15 +91,25 @@ class Files(QObject):
     def open_example(self, example: Example) -> None:
         self._replace(opened_example(example))
 
-    def choose_and_open(self) -> None:
+    def choose_and_open(self, folder: Path | None = None) -> None:
         from model.reading import TABLE_SUFFIXES
 
         kinds = (
             _("Tables and projects"),
             (SUFFIX, suffixes.LESSON, *suffixes.HOMEWORK, *TABLE_SUFFIXES),
         )
-        if path := dialogs.choose_file(self._window, preferences.last_folder(), *kinds):
+        if path := dialogs.choose_file(self._window, folder or preferences.last_folder(), *kinds):
             self.open(path)
+
+    def choose_guide_table(self) -> None:
+        """Offers copies of the guides' tables, so that no work is saved inside the installation."""
+        folder = preferences.home() / "tables"
+        with suppress(OSError):  # Writing will say what is wrong.
+            folder.mkdir(parents=True, exist_ok=True)
+        for table in (resources.DOCS / "data").glob("*.csv"):
+            if not (folder / table.name).exists():
+                write_bytes(folder / table.name, table.read_bytes())
+        self.choose_and_open(folder)
 
     def open(self, path: Path) -> None:
         from model.files.opening import open_path

@@ -148,6 +148,8 @@ class Actions(QObject):
         self._fill(self._other_models, partial(self._examples, linear=False))
         menu.addSeparator()
         menu.addMenu(self._other_models)
+        tables = menu.addAction(_("Tables from the guides…"))
+        tables.triggered.connect(partial(self._run, self._window.files.choose_guide_table))
 
     def _examples(self, linear: bool) -> Iterable[tuple[str, Command]]:
         return (
@@ -320,6 +322,9 @@ class Actions(QObject):
         actions["type_and_role"].setEnabled(not self._window.classroom.board.locks_columns)
         actions["pairs"].setEnabled(actions["type_and_role"].isEnabled())
         actions["all_rows"].setEnabled(bool(current.document.table.filtering))
+        actions["reading_steps"].setEnabled(
+            current.document.source is not None and not current.example
+        )
         actions["reread"].setEnabled(current.reread is not None)
         for page, job in JOBS_BY_PAGE.items():
             actions[f"end.{page}"].setVisible(job.settings.are_in(current.document))

@@ -87,7 +87,7 @@ class Waiting(QDialog):
 def show_about(parent: QWidget) -> None:
     lines = (
         f"Slopewise {__version__}",
-        _("Linear regression that you can drag. It never uses the network."),
+        _("Regression that you can drag. It never uses the network."),
         _(
             "Free software under the MIT licence. Built on Qt and PySide6 (LGPL 3), pyqtgraph, "
             "NumPy, SciPy, pandas and scikit-learn."
