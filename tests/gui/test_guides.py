@@ -215,7 +215,7 @@ def test_the_first_lesson(teacher):
 def test_setting_homework(app, answers, tmp_path):
     reader = Reader(app, "homework.md", "Set homework for a class")
     reader.menu(EXAMPLES + "Galton’s fathers and sons")
-    reader.menu("Learn ▸ Set homework…")
+    reader.menu("Learn ▸ For teachers ▸ Set homework…")
     app.window.view.findChild(Editor).title.setText("Week 3")
     app.tick(reader.button("Add a question"), "A figure of the fit")
     reader.choose("w₁ (Father)")

@@ -141,13 +141,13 @@ MENUS = (
         Menu("lessons", N_("Lessons")),
         Item("open_lesson", N_("Open a lesson file…")),
         Menu("teach", N_("For teachers"), (
-            Item("add_step", N_("Add this as a step…"), ("Ctrl+Shift+A",)),
+            Item("add_step", N_("Add this as a lesson step…"), ("Ctrl+Shift+A",)),
             Item("edit_lesson", N_("Edit the lesson…")),
             Item("reset_progress", N_("Reset lesson progress…")),
+            None,
+            Item("set_homework", N_("Set homework…")),
+            Item("mark_homework", N_("Mark hand-ins…")),
         )),
-        None,
-        Item("set_homework", N_("Set homework…")),
-        Item("mark_homework", N_("Mark hand-ins…")),
         None,
     )),
     Menu("help", N_("&Help"), (
