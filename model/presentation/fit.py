@@ -1,9 +1,15 @@
 """A fit's coefficients and summary figures as tables, and notes on the rows that it uses."""
 
 import math
+from itertools import islice
+
+import numpy as np
 
 from model.analysis.analysis import Analysis
 from model.kinds.fitted import Figure
+from model.meaning.evidence import top_rows
+from model.parsing.cell import cell_doubt
+from model.parsing.placeholders import is_placeholder
 from model.presentation.agreement import identity_notes
 from model.presentation.answers import level_text
 from model.presentation.findings import doubt_text
@@ -17,6 +23,7 @@ PENDING = "…"
 """Stands in for a figure that is still being computed."""
 ABOUT = "≈ "
 """Marks a provisional figure, which is replaced when the drag ends."""
+_MOST_NAMED_CELLS = 2
 
 
 def interval_text(low: float, high: float, digits: int = 4) -> str:
@@ -125,9 +132,37 @@ def left_out_notes(count: int) -> list[str]:
     return [text.format(count=count)] if count else []
 
 
+def _is_understood(text: str) -> bool:
+    """Whether the text is no slip: a placeholder such as NA, or a number with two readings."""
+    return is_placeholder(text) or bool(cell_doubt(text))
+
+
+def _unreadable_cell_notes(analysis: Analysis) -> list[str]:
+    """Name the first cells that keep a row out of the fit by holding text among numbers."""
+    table, marks = analysis.table, analysis.reader.marks
+    columns = [c for c in analysis.reader.columns.values() if c.current.may_hold_text]
+    ids, found = top_rows(table), []
+    for column in (column for column in columns if not column.is_text):
+        texts = column.current.read(ids).all_texts()
+        places = np.flatnonzero((texts != "") & np.isnan(column.numbers(ids)))
+        own = ids[places]
+        meant = table.left_out.holds(own) | table.filtered_out(own) | marks.unused(own)
+        meant |= marks.other_samples(own) | np.isin(own, analysis.untyped_unknowns(own))
+        message = _("“{text}” in row {row} is not a number.")
+        if column.origin is not None:
+            message = _("“{text}” in row {row} is not a date.")
+        slips = (place for place in places[~meant].tolist() if not _is_understood(texts[place]))
+        for place in islice(slips, _MOST_NAMED_CELLS):
+            row = analysis.row_number(int(ids[place]))
+            text = texts[place] if len(texts[place]) <= 30 else f"{texts[place][:29]}…"
+            found.append((row, message.format(text=text, row=row)))
+    return [note for _row, note in sorted(found)[:_MOST_NAMED_CELLS]]
+
+
 def row_notes(analysis: Analysis) -> list[str]:
     """Sentences that count the rows that are left out, and those held out for testing."""
-    notes = left_out_notes(analysis.rows_left_out)
+    if notes := left_out_notes(analysis.rows_left_out):
+        notes += _unreadable_cell_notes(analysis)
     if count := analysis.fit.extent.test_rows:
         text = ngettext(
             "{count:,} row is held out for testing.",

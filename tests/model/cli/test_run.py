@@ -229,3 +229,14 @@ def test_plain_commands_import_no_qt():
     assert json.loads(done.stdout)["n"] == 5
     assert "model.cli" in done.stderr
     assert "PySide6" not in done.stderr
+
+
+def test_the_first_cells_that_are_no_numbers_are_named(run):
+    rows = ["1,NA", "2,4.1", "3,6", "4,8 cm", "S,10", "6,1O.5", "7,14.2", "8,16"]
+    Path("slips.csv").write_text("\n".join(["x,y", *rows]))
+    named = "“8 cm” in row 4 is not a number.", "“S” in row 5 is not a number."
+    errors = run("fit slips.csv")[2]
+    assert [line for line in errors.splitlines() if "not a number" in line] == list(named)
+    errors = run("fit slips.csv --leave-out 4")[2]
+    assert "8 cm" not in errors
+    assert "“1O.5” in row 6 is not a number." in errors
