@@ -208,7 +208,12 @@ class ColumnConverter:
         numbers, self.is_duration = clock.seconds_of(matches) / divisor, True
         self.scan = self.scan.with_numbers(cells.rows, numbers)
         message = _("In “{column}”, “{text}” is read as {number}.")
-        number = f"{numbers[-1]:g} {self.unit}".strip()
+        if not (unit := self.unit or named):
+            message = _(
+                "In “{column}”, “{text}” is read as {number} hours, "
+                "or minutes if it means minutes and seconds."
+            )
+        number = f"{numbers[-1]:g} {unit}".strip()
         self._record(StepKind.CLOCK, cells.rows, message, text=cells.texts[-1], number=number)
 
     def _read_units(self) -> None:

@@ -162,3 +162,11 @@ def test_many_timestamps_are_not_parsed_one_by_one():
     with patch.object(scan, "read_cell", side_effect=AssertionError):
         parsed = scan.parse(np.arange(2000), [f"{moment:%d/%m/%Y %H:%M}" for moment in moments])
     assert np.all(np.diff(parsed.first) == 3_600_000)
+
+
+@pytest.mark.parametrize(
+    ("name", "read"), [("Time", "9.75 hours, or"), ("Time (min)", "9.75 min.")]
+)
+def test_a_clock_time_is_read_in_a_named_unit(name, read):
+    (note,) = read_text(f"{name},y\n9:05,1\n9:20,2\n9:45,4\n").notes
+    assert f"“9:45” is read as {read}" in note
