@@ -180,6 +180,11 @@ def _add_shared_options(command: argparse.ArgumentParser) -> None:
     add("--save", type=Path, metavar="OUT", help=_("also save the set-up as a .slopewise project"))
     add("--language", choices=list(LANGUAGES), help=_("default: the system’s"))
     add("--sheet", metavar="NAME", help=_("the sheet of a workbook"))
+    add(
+        "--variables-in",
+        choices=["columns", "rows"],
+        help=_("rows: the table is typed across, so read each row as a column"),
+    )
     add("--separator", metavar="CHAR", help=_("what separates the cells of a line"))
     add("--decimal", choices=[".", ","], metavar=".|,", help=_("the decimal mark"))
     add("--dates", choices=["dmy", "mdy"], help=_("whether the day or the month comes first"))

@@ -15,6 +15,7 @@ from model.files.opening import Opened
 from model.files.plate_maps import with_imported_map
 from model.files.predictions import read_new_rows
 from model.meaning.questions import Unsettled
+from model.meaning.read_options import LAYOUT_OPTIONS
 from model.presentation.predictions import prediction_notes
 from model.reading import read_table
 from model.refusal import Refusal
@@ -22,7 +23,7 @@ from model.support.atomic import same_file
 from model.support.i18n import _
 from model.table import name_key
 
-_OWN_LAYOUT: dict[str, Any] = dict.fromkeys(("sheet", "header_row", "separator", "encoding"))
+_OWN_LAYOUT: dict[str, Any] = dict.fromkeys(LAYOUT_OPTIONS)
 """The reading options that describe only the main table's file."""
 
 

@@ -13,14 +13,13 @@ from model.document.replacement import Matches, needed_columns, with_data
 from model.document.shaping import GROUP, SERIES, VALUE
 from model.files.opening import Opened, with_stated_details
 from model.files.project import SUFFIX
-from model.meaning.read_options import ReadingAnswer
+from model.meaning.read_options import LAYOUT_OPTIONS, ReadingAnswer
 from model.meaning.steps import listed_steps
 from model.reading import Imported, ReadOptions, read_table
 from model.refusal import Refusal
 from model.support.i18n import _
 from model.table.cells import union
 
-_LAYOUT = "sheet", "header_row", "separator", "encoding"
 _NOTHING_ASKED = ReadOptions()
 
 
@@ -38,10 +37,10 @@ def _best_layout(
     names = {column.name for column in needed_columns(document)}
     if stacks := document.table.stacked_from:
         names = names.union(*stacks) - {GROUP, SERIES, VALUE}
-    layout = {name: value for name, value in earlier.pairs() if name in _LAYOUT}
-    sheet = {name: value for name, value in layout.items() if name == "sheet"}
+    layout = {name: value for name, value in earlier.pairs() if name in LAYOUT_OPTIONS}
+    lasting = {name: value for name, value in layout.items() if name in ("sheet", "variables_in")}
     any_sheet = {name: value for name, value in layout.items() if name != "sheet"}
-    ways = [sheet, layout, {}, any_sheet]
+    ways = [lasting, layout, {}, any_sheet]
     best, most, refusals = None, -1, []
     for way in (way for place, way in enumerate(ways) if way not in ways[:place]):
         try:
@@ -73,7 +72,9 @@ def read_like(document: Document, path: Path, asked: ReadOptions = _NOTHING_ASKE
     # A file with another separator comes from another program.
     is_alike = earlier.separator in (None, imported.options.separator)
     offered = {answer.pair for question in imported.questions for answer in question.answers}
-    answers = [pair for pair in earlier.pairs() if pair in offered and pair[0] not in _LAYOUT]
+    answers = [
+        pair for pair in earlier.pairs() if pair in offered and pair[0] not in LAYOUT_OPTIONS
+    ]
     return Opened.from_import(
         path.name, read(*answers, **layout) if answers and is_alike else imported
     )
@@ -104,7 +105,8 @@ def read_again(document: Document, path: Path, answer: ReadingAnswer) -> Documen
     if new.imported is None or new.imported.sha256 != source.sha256:
         message = _("“{name}” is no longer the file that this table was read from. Open it anew.")
         raise Refusal(message.format(name=path.name))
-    if not (document.spec.y and document.spec.xs) or answer.option in ("header_row", "align"):
+    renames_columns = answer.option in ("header_row", "align", "variables_in")
+    if renames_columns or not (document.spec.y and document.spec.xs):
         return new.document
     kept = with_data(document, new.document.table, new.document.source, Matches())
     kept, taken = with_labels_as_written(kept), {(step.kind, step.column) for step in source.steps}

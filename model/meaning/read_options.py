@@ -9,6 +9,8 @@ from model.meaning.questions import Answer, OpenQuestion, Setting
 
 Pairs = tuple[tuple[str, str | int], ...]
 """`ReadOptions` as saved: (field name, value) pairs, with a pair for each item of a tuple."""
+LAYOUT_OPTIONS = "sheet", "header_row", "variables_in", "separator", "encoding"
+"""The `ReadOptions` that locate the cells in one file, as opposed to saying what they mean."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,9 @@ class ReadOptions:
     sheet: str | None = None
     header_row: int | None = None
     """The header's line in the file, counted from 1; 0 means that there is no header."""
+    variables_in: str | None = None
+    """Either "columns" or, for a table that is typed across, "rows". Each row is then read as a
+    column, starting with the row at `header_row`."""
     separator: str | None = None
     """One character. A space stands for any run of spaces and tabs."""
     decimal: str | None = None

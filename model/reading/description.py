@@ -22,6 +22,8 @@ def describe(table: Table, options: ReadOptions) -> str:
     ]
     if options.sheet is not None:
         parts.append(_("sheet “{name}”").format(name=options.sheet))
+    if options.variables_in == "rows":
+        parts.append(_("rows read as columns"))
     if options.header_row == 0:
         parts.append(_("no header"))
     elif options.header_row not in (None, 1):

@@ -24,6 +24,8 @@ from model.table.table import MOST_ROWS
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods")
 _WORK_IT_OUT = ReadOptions()
+_LONGEST_PASTE_ACROSS = 5_000
+"""In characters. The window waits for this check, so it has to be quick."""
 
 
 def read_table(path: Path, options: ReadOptions = _WORK_IT_OUT, is_map: bool = False) -> Imported:
@@ -72,6 +74,15 @@ def read_text(text: str, options: ReadOptions = _WORK_IT_OUT, is_map: bool = Fal
     data = text.encode(errors="replace")
     scanned = _scan_text(data, replace(options, encoding=None), is_map)
     return _whole(scanned, options, [], _digest(data), is_map)
+
+
+def is_typed_across(text: str) -> bool:
+    """Whether a pasted text is a short table that seems to have a variable in each row."""
+    try:
+        questions = read_text(text).questions if len(text) < _LONGEST_PASTE_ACROSS else ()
+    except Refusal:
+        return False
+    return any(question.answers[0].option == "variables_in" for question in questions)
 
 
 def _imported(

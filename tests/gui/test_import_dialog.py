@@ -2,6 +2,7 @@ import pytest
 
 from gui.views.window.import_dialog import ImportDialog
 from tests.gui.test_files import open_text
+from tests.gui.test_table import paste
 
 
 @pytest.mark.parametrize(
@@ -32,3 +33,14 @@ def test_an_answer_shows_in_the_preview_and_can_be_changed(app, tmp_path):
     app.choose(dialog.choices["align"], "Line up at the left")
     app.click(dialog.open_button)
     assert [column.name for column in app.session.document.table.columns] == ["x", "y", "Column 3"]
+
+
+def test_a_pasted_table_that_is_typed_across_takes_one_click(app):
+    paste(app, "Year 2018 2019 2020\nSales 1200 1300 1400", 0, 0)
+    dialog = app.window.view.findChild(ImportDialog)
+    shown = {field for field, control in dialog.choices.items() if control.isVisible()}
+    assert shown == {"variables_in", "separator", "decimal", "dates"}
+    app.click(dialog.readings[0])
+    assert dialog.choices["variables_in"].currentText() == "A row"
+    app.click(dialog.open_button)
+    assert app.coefficients[1] == pytest.approx(100)

@@ -167,7 +167,7 @@ class Files(QObject):
     ) -> None:
         from gui.views.window.import_dialog import ImportDialog
 
-        dialog = ImportDialog(self._window, name, options)
+        dialog = ImportDialog(self._window, name, options, is_file=path is not None)
         use = partial(self._use, name, read, path, again=again)
         ImportPreview(dialog, self._session.tasks, read, use, first)
 

@@ -109,8 +109,9 @@ class OtherFiles(QObject):
         from model.files.opening import open_path
         from model.reading import ReadOptions
 
-        sheet = first.imported.options.sheet if first and first.imported else None
-        dialog = ImportDialog(self._window, path.name, ReadOptions(sheet=sheet))
+        found = first.imported.options if first and first.imported else ReadOptions()
+        options = ReadOptions(sheet=found.sheet, variables_in=found.variables_in)
+        dialog = ImportDialog(self._window, path.name, options)
 
         def chosen(new: Opened, _options: ReadOptions) -> None:
             use(path, new, Matches())

@@ -146,12 +146,17 @@ class Clipboard(QObject):
             return
         from model.reading.block import PastedText  # slow to import
         from model.reading.plates.table import is_pasted_plate
+        from model.reading.sources import is_typed_across
 
+        position, place = self._table.view.corner()
+        over_example = self._session.current.is_untouched_example and not (position or place)
+        if (is_blank or over_example) and not is_own and is_typed_across(text):
+            self._open_text(text)
+            return
         if not is_own and well_column(document.table) and is_pasted_plate(text):
             paste_plate_map(self._session, self._table.view.window(), text)
             return
         source = PastedText(text, tabbed=is_own)
-        position, place = self._table.view.corner()
         selected = self._session.selection, self._table.selected_keys()
         dates = edits.conventions(document)[1]
         self._read(_Paste(source, position, place, selected, header, dates, is_own))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
@@ -34,10 +35,15 @@ _MOST_ANSWERS = 3
 class ImportDialog(QDialog):
     options_changed = Signal()
 
-    def __init__(self, parent: QWidget, name: str, options: ReadOptions) -> None:
+    def __init__(
+        self, parent: QWidget, name: str, options: ReadOptions, is_file: bool = True
+    ) -> None:
         super().__init__(parent, modal=True)
         self.setWindowTitle(_("How to read “{name}”").format(name=name))
         self.options, automatic = options, (None, _("Automatic"))
+        self._is_file, self._asked = is_file, set[str]()
+        """The options that a question has been about, whose controls then stay on show."""
+        self._has_sheets = False
         separators = (
             (",", _("Comma")),
             (";", _("Semicolon")),
@@ -47,6 +53,10 @@ class ImportDialog(QDialog):
         )
         self.choices = {
             "sheet": Dropdown(_("Sheet"), [automatic]),
+            "variables_in": Dropdown(
+                _("Each variable is in"),
+                [automatic, ("columns", _("A column")), ("rows", _("A row"))],
+            ),
             "separator": Dropdown(_("Separator"), [automatic, *separators]),
             "encoding": Dropdown(_("Encoding"), [automatic, *ENCODINGS.items()]),
             "decimal": Dropdown(
@@ -92,7 +102,11 @@ class ImportDialog(QDialog):
         self.as_written = QCheckBox(_("Keep every value and row as written"))
         self.as_written.setChecked(options.as_written)
         self.as_written.toggled.connect(partial(self._change, "as_written"))
-        self._grid, self._placed = QGridLayout(), list[QWidget]()
+        self._grid = QGridLayout()
+        controls: list[QWidget] = [self.header_row, *self.choices.values()]
+        self._titles = {control: label(control.accessibleName()) for control in controls}
+        for widget in (*controls, *self._titles.values()):
+            widget.setParent(self)
         self.notice, self.summary, self.preview = Notice(), caption(), TableView(editable=False)
         self._question: ReadingQuestion | None = None
         self.readings = [QPushButton(autoDefault=False) for _way in range(_MOST_ANSWERS)]
@@ -108,22 +122,31 @@ class ImportDialog(QDialog):
         layout = column(self.notice, self.as_written, self.preview, self.summary, buttons, on=self)
         layout.insertLayout(1, self._grid)
         layout.setContentsMargins(12, 12, 12, 12)
-        self._place(self.header_row)
-        for field, choice in self.choices.items():
-            if field not in _ONLY_WHEN_ASKED or getattr(options, field):
-                self._place(choice)
+        self._place_controls()
         self._show_options()
         self.resize(720, 520)
 
-    def _place(self, control: QWidget) -> None:
-        if control not in self._placed:
-            line, place = divmod(len(self._placed), 3)
-            self._grid.addWidget(label(control.accessibleName()), 2 * line, place)
+    def _applies(self, field: str) -> bool:
+        if field == "sheet":
+            return bool(self._has_sheets)
+        if field in ("separator", "encoding"):
+            return not self._has_sheets and (self._is_file or field == "separator")
+        is_wanted = field in self._asked or getattr(self.options, field)
+        return field not in _ONLY_WHEN_ASKED or bool(is_wanted)
+
+    def _place_controls(self) -> None:
+        """Lay out the controls that apply to this file, three to a line, and hide the others."""
+        shown = [self.header_row, *(c for field, c in self.choices.items() if self._applies(field))]
+        for control, title in self._titles.items():
+            for widget in title, control:
+                self._grid.removeWidget(widget)
+                widget.setVisible(control in shown)
+        for index, control in enumerate(shown):
+            line, place = divmod(index, 3)
+            self._grid.addWidget(self._titles[control], 2 * line, place)
             self._grid.addWidget(control, 2 * line + 1, place)
-            if self._placed:
-                self.setTabOrder(self._placed[-1], control)
-            self._placed.append(control)
-            control.show()
+        for before, after in pairwise(shown):
+            self.setTabOrder(before, after)
 
     def _show_options(self) -> None:
         line = self.options.header_row
@@ -146,8 +169,9 @@ class ImportDialog(QDialog):
             button.setVisible(way < len(answers))
         for button, answer in zip(self.readings, answers, strict=False):
             button.setText(no_mnemonic(answer.label))
+        self._asked.update(answer.option for answer in answers[:1])
+        self._place_controls()
         if answers and (control := self.choices.get(answers[0].option)):
-            self._place(control)
             control.setFocus()
 
     def _change(self, field: str, value: object) -> None:
@@ -171,9 +195,7 @@ class ImportDialog(QDialog):
         sheet = self.choices["sheet"]
         sheet.offer([(None, _("Automatic")), *((name, name) for name in imported.sheets)])
         sheet.show_value(self.options.sheet)
-        sheet.setEnabled(bool(imported.sheets))
-        for field in "separator", "encoding":
-            self.choices[field].setEnabled(not imported.sheets)
+        self._has_sheets = bool(imported.sheets)
         self._ask(next(iter(imported.questions), None))
         self.summary.say(imported.description)
         self.preview.cells.display(imported.table)

@@ -50,6 +50,11 @@ class DecimalMarks:
     point_is_safe: bool
     """Whether 1.200 may be read as 1.2 without further evidence, as in a comma-separated file."""
 
+    @classmethod
+    def of_text(cls, given: str | None, separator: str) -> "DecimalMarks":
+        """For a text file. Semicolons and tabs are usual where 1.200 means 1200."""
+        return cls(given, point_is_safe=separator not in (";", "\t"))
+
     def choose(self, scans: Sequence[Scan]) -> Conventions:
         return _choose(scans, _MARKS, self.given)
 

@@ -38,8 +38,8 @@ class _PlateAssembly(Assembly):
 
 
 def may_be_plate(options: ReadOptions) -> bool:
-    """Whether to look for plate grids, which a chosen header row or `as_written` rules out."""
-    return options.header_row is None and not options.as_written
+    """Whether to look for plate grids, which options that say how to read a grid rule out."""
+    return options.header_row is None and not options.as_written and options.variables_in != "rows"
 
 
 def has_plate(grids: Iterable[PlateGrid]) -> bool:
@@ -59,7 +59,7 @@ def scan_plate_text(
             grids = find_grids(split_head(data.splitlines(keepends=True), separator))
             if separator == SPACES and _has_gaps(grids):
                 return None
-            marks = DecimalMarks(options.decimal, point_is_safe=separator not in (";", "\t"))
+            marks = DecimalMarks.of_text(options.decimal, separator)
             settled = replace(options, sheet=None, separator=separator)
             return scan_grids(grids, marks, settled, is_map)
     return None

@@ -19,8 +19,10 @@ from model.reading.sheets.grid import NO_VALUE, Grid, cell_text, past_midnight
 from model.reading.sheets.markup import column_letters
 from model.reading.structure.layout import Layout, Survey
 from model.reading.structure.lines import HEAD_LINES, Row, sample
+from model.reading.structure.transposed import MOST_LINES_TO_ASK, find_transposed
 from model.refusal import Refusal
 from model.support.i18n import _, ngettext
+from model.table.table import MOST_COLUMNS
 
 
 def head_of(grid: Grid, extra_lines: int = 0) -> list[Row]:
@@ -36,6 +38,8 @@ def head_of(grid: Grid, extra_lines: int = 0) -> list[Row]:
 
 def scan_sheet(grid: Grid, options: ReadOptions) -> tuple[Assembly, list[Scan]]:
     head = head_of(grid, options.header_row or 0)
+    if transposed := _scan_transposed(grid, head, options):
+        return transposed
     layout = _layout(grid, head, options.header_row)
     across = ColumnMerges(grid, head, layout.header_line, layout.data_line)
     scans = stack(_batches(grid, across, layout.data_line - 1), grid.height)
@@ -52,6 +56,35 @@ def scan_sheet(grid: Grid, options: ReadOptions) -> tuple[Assembly, list[Scan]]:
     )
     marks = DecimalMarks(options.decimal, point_is_safe=True)
     return Assembly(replace(layout, names=names), marks, settled, notes, hidden=hidden), scans
+
+
+def _scan_transposed(
+    grid: Grid, head: list[Row], options: ReadOptions
+) -> tuple[Assembly, list[Scan]] | None:
+    """Scan a sheet that is typed across; None if its variables are in columns."""
+    if options.variables_in == "rows":
+        head = head_of(grid, MOST_COLUMNS)
+    elif len(head) > MOST_LINES_TO_ASK:
+        return None
+    hidden_lines = [row.line for row in head if grid.hidden_rows[row.line - 1]]
+    shown = [row for row in head if row.line not in hidden_lines]
+    if (found := find_transposed(shown, options, Survey(sample(shown)))) is None:
+        return None
+    start, lines = found.layout.data_line - 1, {row.line for row in found.rows}
+    scans = [
+        _scan_cells(cells[start:], 0, set())
+        for batch in grid.batches()
+        for line, cells in enumerate(batch.rows, batch.start + 1)
+        if line in lines
+    ]
+    notes = [*found.remarks, *_stray_notes(grid)]
+    if hidden_lines:
+        message = _("These hidden rows of the sheet are not read: {rows}.")
+        notes.append(message.format(rows=listed(hidden_lines)))
+    marks = DecimalMarks(options.decimal, point_is_safe=True)
+    settled = replace(options, sheet=grid.name, separator=None, encoding=None)
+    hidden = np.flatnonzero(grid.hidden_columns[start:])
+    return Assembly(found.layout, marks, settled, notes, hidden, questions=found.questions), scans
 
 
 def _layout(grid: Grid, head: list[Row], header_row: int | None) -> Layout:

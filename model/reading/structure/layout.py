@@ -280,7 +280,7 @@ class Survey:
         for test in _YEAR.fullmatch, words.without_unit, _is_date:
             if all(map(test, own)) and not any(all(map(test, c)) for c in columns if c):
                 return 1
-        numbers = list(map(_amount, own))
+        numbers = list(map(amount, own))
         labels = sorted(self.used - self.numeric) or [p for p in line.words if p < min(self.used)]
         if not all(one < other for one, other in pairwise(numbers)) or len(own) < 3 - bool(labels):
             return 0
@@ -418,7 +418,7 @@ def _is_date(text: str) -> bool:
     return read_cell(text).kind >= CellKind.DATE
 
 
-def _amount(text: str) -> float:
+def amount(text: str) -> float:
     """The number in the text, with or without a unit; NaN if it has none."""
     number = read_cell((words.without_unit(text) or (text,))[0]).first
     return number if isinstance(number, float) else math.nan
@@ -438,6 +438,6 @@ def _is_unlike(cell: str, column: list[str]) -> bool:
         return True
     if words.without_unit(cell) and not any(map(words.without_unit, column)):
         return True
-    numbers = list(map(_amount, column))
+    numbers = list(map(amount, column))
     reach = 3 * (max(numbers) - min(numbers))
-    return len(numbers) > 1 and not min(numbers) - reach <= _amount(cell) <= max(numbers) + reach
+    return len(numbers) > 1 and not min(numbers) - reach <= amount(cell) <= max(numbers) + reach

@@ -19,6 +19,7 @@ from model.reading.text.body import Body
 from model.reading.text.head import Head
 from model.reading.text.separator import declared_separator, find_separator
 from model.reading.text.splitting import SPACES, UNSEPARATED, head_of, split_head
+from model.reading.text.transposed import scan_transposed_text
 from model.refusal import Refusal
 from model.support.i18n import _
 
@@ -91,6 +92,8 @@ def scan_delimited(data: bytes, options: ReadOptions) -> tuple[Assembly, list[Sc
     top = Head(head, separator)
     rows = top.rows[1 if declared else 0 :]
     survey = Survey(sample(rows, 100 + (options.header_row or 0)))
+    if transposed := scan_transposed_text(data, head, separator, options, survey):
+        return transposed
     if options.header_row is None and (line := _header_far_down(data, head)):
         assembly, scans = scan_delimited(data, replace(options, header_row=line))
         assembly.layout = replace(assembly.layout, is_chosen=False)
@@ -104,7 +107,7 @@ def scan_delimited(data: bytes, options: ReadOptions) -> tuple[Assembly, list[Sc
     layout = _past_quoted_breaks(layout, rows)
     shown = None if separator == UNSEPARATED else separator
     settled = replace(options, sheet=None, header_row=layout.header_line, separator=shown)
-    marks = DecimalMarks(options.decimal, point_is_safe=separator not in (";", "\t"))
+    marks = DecimalMarks.of_text(options.decimal, separator)
     assembly = Assembly(layout, marks, settled)
     width = fields.count_fields(layout, survey, separator)
     if 0 < len(layout.names) != width and not fields.may_be_split(layout, survey, head, settled):

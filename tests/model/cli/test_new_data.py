@@ -178,3 +178,14 @@ def test_new_rows_bring_their_own_weights(command):
     peer = sm.WLS([1.1, 1.9, 3.2, 3.9], sm.add_constant([1, 2, 3, 4]), [1, 2, 1, 3]).fit()
     expected = peer.get_prediction([[1, 2.5]], weights=[4]).conf_int(obs=True)[0]
     assert (weighed["prediction"], bare["prediction"]) == (pytest.approx(expected), [None, None])
+
+
+def test_rows_are_read_as_columns_in_the_next_file_too(command):
+    asked = command("fit one.csv --x Dose --y Area", one="Dose,1,2,3,4\nArea,11,19,32,39\n")
+    assert "Read rows as columns: --variables-in rows" in asked
+    first = command("fit one.csv --variables-in rows --save one.slopewise")
+    assert first["W"] == pytest.approx(np.polyfit([1, 2, 3, 4], [11, 19, 32, 39], 1)[::-1])
+    across = "Dose,1,2,3,5\nArea,20,41,59,102\n"
+    down = "Dose,Area\n1,20\n2,41\n3,59\n5,102\n"
+    for text in across, f"Vial,a,b,c,d\n{across}", down:
+        assert command("fit one.slopewise --data two.csv", two=text)["W"] == LINE
