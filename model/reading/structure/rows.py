@@ -144,7 +144,7 @@ class Rows:
         others = (wordy | last_comments) & ~self.announcements | apart | self._numbered_headers
         rows = np.flatnonzero(others | self.repeats)
         first, end = self.valued.argmax(), len(wordy) - self.valued[::-1].argmax()
-        rows = rows[(first < rows) & (rows < end)]
+        rows = rows[(first < rows) & (rows < min(int(end), len(wordy) - 1))]
         units = self.repeats[rows] & self.repeats[rows - 1]
         # What stands between the data and a repeated header belongs to that header.
         solid = np.flatnonzero(self.is_data | self.repeats)

@@ -231,3 +231,9 @@ def test_a_sentence_below_the_table_gives_it_no_number(contents):
 def test_numbered_blocks_under_headings_are_all_used(contents):
     imported = read_text("x,y\nLot A\n1,96\n2,84\nLot B\n1,95\n2,83\n")
     assert contents(imported)["Batch"] == ["Lot A", "Lot A", "Lot B", "Lot B"]
+
+
+def test_the_last_row_heads_no_table():
+    rows = "=;2;3.5;3.5;g;12;Time (s)", "g;7;9:45;4,5;7;2;7", "5 g;2;8;8;2;2024-01-02"
+    table = read_text("\n".join((*rows, "=;4,5;x: 1;8;1;8;7")).replace(";", "\t")).table
+    assert len(table) == 3
