@@ -31,8 +31,13 @@ def _differ(ranks: Floats, y: Floats, series: Ints) -> bool:
     degree, error, dof, spans = min(len(y) // 3, 8), 0.0, 0, []
     # A short series could bend to one stray row, and so seem to explain it.
     kept = np.arange(len(y)) != np.abs(_residuals(ranks, y, degree)[0]).argmax()
-    for own in (series == each for each in range(series.max() + 1)):
-        if (count := len(np.unique(ranks[own]))) < _LEAST_RUN or not np.ptp(y[own]):
+    members = [series == each for each in range(series.max() + 1)]
+    # Labels that each have the same x values were set by design. Others may just restate y, as
+    # “not detected” does, which a flat series gives away.
+    is_designed = len({np.sort(ranks[own]).tobytes() for own in members}) == 1
+    for own in members:
+        count = len(np.unique(ranks[own]))
+        if count < _LEAST_RUN or not (is_designed or np.ptp(y[own])):
             return False
         own &= kept
         gaps, free = _residuals(ranks[own], y[own], min(count - 1, max(int(own.sum()) - 3, 1), 4))
@@ -41,10 +46,12 @@ def _differ(ranks: Floats, y: Floats, series: Ints) -> bool:
     starts, ends = zip(*spans, strict=True)
     gaps, pooled_dof = _residuals(ranks[kept], y[kept], degree)
     pooled = float(gaps @ gaps)
-    if max(starts) >= min(ends) or pooled - error < 0.01 * len(y) * y.var():
+    explained = (pooled - error) / (len(y) * y.var())
+    if max(starts) >= min(ends) or explained < 0.01:
         return False
     # With few rows to judge the scatter by, the series must lie further apart.
-    return bool(pooled / pooled_dof > (4 + 400 / dof**1.5) * error / dof)
+    caution = 100 if is_designed and explained > 0.25 else 400
+    return bool(pooled / pooled_dof > (4 + caution / dof**1.5) * error / dof)
 
 
 @np.errstate(all="ignore")

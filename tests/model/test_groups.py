@@ -161,6 +161,20 @@ def test_groups_on_one_curve_raise_no_question(noise):
         assert evident_series(document_of(data)) is None, seed
 
 
+@pytest.mark.parametrize("vehicle", [[3, 3, 3, 3, 3, 3], [4, 1, 5, 2, 3, 6]])
+def test_a_drug_beside_its_flat_vehicle_is_two_series(vehicle):
+    data = {"x": [1, 3, 10, 30, 100, 300] * 2, "y": [5, 12, 40, 75, 93, 98, *vehicle]}
+    assert (
+        "“tray” divides" in evident_series(document_of(data | {"tray": [3] * 6 + [8] * 6})).message
+    )
+
+
+def test_a_label_that_restates_y_is_no_series():
+    y = np.array([0, 9, 0, 12, 14, 0, 19, 0, 22, 25, 0, 28.0])
+    data = {"x": np.arange(12.0) ** 2, "y": y, "seen": 3 + 5.0 * (y > 0)}
+    assert evident_series(document_of(data)) is None
+
+
 def test_groups_are_saved_and_reach_the_table_the_report_and_the_export(fit):
     line = f"{ENZYME} --role lot=by --inverse 40 --save p.slopewise"
     groups = fit(with_flat_group(enzyme()), line)["groups"]
