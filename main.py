@@ -20,7 +20,7 @@ def _write_report(path: Path, report: Report) -> None:
 
 
 def _names_a_file(argument: str) -> bool:
-    """No command or option looks like this, so the window need not wait for their modules."""
+    """Whether the argument is surely a path, so that the commands need not be imported."""
     path = Path(argument)
     return path.is_absolute() or (bool(path.suffix) and not argument.startswith("-"))
 

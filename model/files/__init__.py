@@ -1,1 +1,1 @@
-"""Reading tables, and writing projects, reports and exports."""
+"""Opening tables and examples, and writing projects, reports and exports."""

@@ -29,6 +29,7 @@ Text = str | dict[str, str]
 
 
 def localised(text: Text, code: str | None = None) -> str:
+    """The text in the language `code`, by default the current one; failing that, in English."""
     if isinstance(text, str):
         return text
     return text.get(code or language()) or text.get("en") or next(iter(text.values()), "")
@@ -59,13 +60,16 @@ class Example(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     options: dict[str, float | str] = {}
     """The options of the kind of model, named as on the command line."""
     limits: list[float] = []
-    """Values of y to find x for, as true means."""
+    """Values of y for inverse questions (x from y), each taken as a true mean."""
     samples: list[list[float]] = []
+    """The readings of each unknown sample of a calibration."""
     test_fraction: float | None = None
     batch: str | None = None
+    """The batch column of a stability study, whose specification is `lower` and `upper`."""
     lower: float | None = None
     upper: float | None = None
     tab: str = "fit"
+    """The name of the page to open on."""
 
     def document(self) -> Document:
         def table_in(code: str | None) -> Table:

@@ -1,4 +1,4 @@
-"""The table, with fitted values and residuals, as text or as a workbook."""
+"""Exports the table, with fitted values and residuals, as CSV or as a workbook."""
 
 from __future__ import annotations
 
@@ -75,8 +75,8 @@ def _exported_blocks(analysis: Analysis) -> Iterator[list[Column]]:
         columns = cut_out(table, ids, keys)
         if not analysis.problem:
             selected = analysis.reader.read(ids)
-            places = (selected.training + 2 * selected.test) * analysis.fit.has_fit(selected)
-            use = Cells(np.full(len(ids), np.nan), uses[places])
+            use_indices = (selected.training + 2 * selected.test) * analysis.fit.has_fit(selected)
+            use = Cells(np.full(len(ids), np.nan), uses[use_indices])
             for extra in *result_columns(analysis, ids), Column.loaded(-3, _("Use"), use):
                 name = unique_name(extra.name, (column.name for column in columns))
                 columns.append(replace(extra, name=name))

@@ -1,4 +1,4 @@
-"""Reads the next file of a kind as the last one was read, and puts a document's set-up on it."""
+"""Reads new data for an existing document, with the same reading options and the same settings."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -32,7 +32,10 @@ def _earlier_reading(document: Document) -> ReadOptions:
 def _best_layout(
     read: Callable[..., Imported], document: Document
 ) -> tuple[Imported, dict[str, Any]]:
-    """The first layout that finds the columns. Titles come and go, so the header is sought anew."""
+    """The table read in the layout that finds most needed columns, and that layout's options.
+
+    The header row is first sought afresh, since titles above it come and go.
+    """
     earlier = _earlier_reading(document)
     names = {column.name for column in needed_columns(document)}
     if stacks := document.table.stacked_from:
@@ -42,7 +45,7 @@ def _best_layout(
     any_sheet = {name: value for name, value in layout.items() if name != "sheet"}
     ways = [lasting, layout, {}, any_sheet]
     best, most, refusals = None, -1, []
-    for way in (way for place, way in enumerate(ways) if way not in ways[:place]):
+    for way in (way for index, way in enumerate(ways) if way not in ways[:index]):
         try:
             imported = read(**way)
         except Refusal as refusal:
@@ -58,7 +61,11 @@ def _best_layout(
 
 
 def read_like(document: Document, path: Path, asked: ReadOptions = _NOTHING_ASKED) -> Opened:
-    """Reads a table by what is `asked`, then by what it shows, then as the document's was read."""
+    """Reads a table in the way that the document's own file was read.
+
+    The options in `asked` come first, then whatever the new file proves, and then the answers that
+    were given for the earlier file.
+    """
     if path.suffix.lower() == SUFFIX:
         raise Refusal(_("“{name}” is a project. Choose a table of data.").format(name=path.name))
     earlier = _earlier_reading(document)
@@ -81,7 +88,7 @@ def read_like(document: Document, path: Path, asked: ReadOptions = _NOTHING_ASKE
 
 
 def on_new_data(document: Document, new: Opened, matches: Matches) -> Opened:
-    """`new` with the set-up of `document`. Raises `Unsettled` for what the names leave open."""
+    """`new` with the settings of `document`. Raises `Unsettled` if a column has no clear match."""
     replaced = with_data(document, new.document.table, new.document.source, matches)
     return new._replace(document=with_stated_details(replaced))
 
@@ -96,7 +103,7 @@ def has_own_changes(document: Document) -> bool:
 
 
 def read_again(document: Document, path: Path, answer: ReadingAnswer) -> Document:
-    """Reads the document's own file with one more answer. The set-up stays, if its columns do."""
+    """Reads the document's file again with one more answer, keeping the settings if it can."""
     source, options = document.source, _earlier_reading(document)
     assert source is not None
     if any(a.option == "header_row" for question in source.questions for a in question.answers):

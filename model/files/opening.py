@@ -1,4 +1,4 @@
-"""From a path, whatever it holds, to a document."""
+"""Opens a project or a table file as a document."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +18,7 @@ class Opened(NamedTuple):
     document: Document
     view: View = View()
     imported: Imported | None = None
-    """None for a project."""
+    """The file reader's result, or None for a project."""
 
     @classmethod
     def from_import(cls, name: str, imported: Imported) -> "Opened":
@@ -39,7 +39,7 @@ class Opened(NamedTuple):
 
 
 def with_stated_details(document: Document) -> Document:
-    """The document with what its file says beyond the numbers: its labels and its storage."""
+    """The document with its group labels as written, and any storage that the titles state."""
     document = with_labels_as_written(document)
     stored_at = stated_storage(document.source.titles if document.source else ())
     return StabilitySettings.update(document, stored_at=stored_at) if stored_at else document

@@ -12,9 +12,11 @@ from model.support.i18n import _
 
 
 class Origin(NamedTuple):
+    """The files behind one open document."""
+
     source: Source | None
     table: Path | None = None
-    """The path of the data file. A reopened project knows only that file's name, so has None."""
+    """The path of the data file. None in a reopened project, which knows only the file's name."""
     project: Path | None = None
 
     def is_table(self, path: Path, sha256: str) -> bool:
@@ -47,7 +49,7 @@ def _is_data(path: Path) -> Refusal:
 
 
 def refuse_to_replace(path: Path, origins: Sequence[Origin], saving: bool = False) -> None:
-    """Refuse to write over a data file, or over an open project unless that is what is `saving`."""
+    """Refuse to write over a data file or, unless `saving` a project, over an open project."""
     try:
         if not path.is_file():
             return
@@ -60,6 +62,6 @@ def refuse_to_replace(path: Path, origins: Sequence[Origin], saving: bool = Fals
 
 
 def refuse_to_replace_inputs(path: Path, inputs: Sequence[Path | None]) -> None:
-    """Refuse to write over any other file that a command reads, such as a list of samples."""
+    """Refuse to write over any of the `inputs` that a command reads, such as a list of samples."""
     if any(same_file(path, other) for other in inputs):
         raise _is_data(path)

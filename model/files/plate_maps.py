@@ -1,4 +1,4 @@
-"""From a file or a pasted text that holds a plate map, to the document that has its columns."""
+"""Adds the columns of an imported plate map to a document."""
 
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from model.reading import Imported
 
 
 def with_imported_map(document: Document, name: str, imported: Imported) -> Document:
-    """Raises `Unsettled` for the reader's questions: the map's file is not read again later."""
+    """The document with the map's columns. Raises `Unsettled` if the map has an open question."""
     for question in imported.questions:
         raise Unsettled(question)
     read = Opened.from_import(name, imported).document
@@ -25,7 +25,7 @@ def with_imported_map(document: Document, name: str, imported: Imported) -> Docu
 
 
 def with_maps_kept(earlier: Document, reread: Document) -> Document:
-    """A plate that was read afresh, with the maps that had been added to it."""
+    """The `reread` document with the plate maps that had been added to the `earlier` one."""
     table, source = with_maps_of(earlier, reread.table, reread.source)
     if table is reread.table:
         return reread

@@ -1,4 +1,4 @@
-"""Which reports a document has, and making one by its name: `FIT`, or the name of a job."""
+"""Lists a document's reports and makes them. A report's name is `FIT` or the name of a job."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -23,7 +23,7 @@ def report_titles(document: Document) -> dict[str, str]:
 
 
 def usual_report(document: Document) -> str:
-    """The report that was last chosen, or else that of a job that is set up, or else the fit's."""
+    """The name of the default report: the last chosen, else a set-up job's, else the fit's."""
     if document.report.job and document.report.job in report_titles(document):
         return document.report.job
     return next((j.name for j in started_jobs(document) if j.report().is_set_up(document)), FIT)
@@ -39,7 +39,7 @@ def report_obstacle(analysis: Analysis, name: str) -> str | None:
 def make_report(
     analysis: Analysis, name: str = FIT, predictions: Sequence[Listing] | None = None
 ) -> Report:
-    """`predictions` replace the prediction that the document asks for."""
+    """The report of this name. `predictions` replace the one that the document asks for."""
     if name == FIT:
         content = partial(fit_content, predictions=predictions, job_listings=job_listings)
         return Report.of(analysis, _(_FIT_TITLE), content)

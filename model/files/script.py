@@ -52,7 +52,7 @@ def _terms(fit: Fitted, names: Names) -> list[str]:
     assert isinstance(fit, TermsFit)
     design = fit.design
     return [
-        " * ".join(_expression(names, design.variables[place], power) for place, power in term)
+        " * ".join(_expression(names, design.variables[index], power) for index, power in term)
         for term in design.terms[design.spec.intercept :]
     ]
 
@@ -154,7 +154,7 @@ def export_script(path: Path, analysis: Analysis) -> None:
 def _script(
     path: Path, analysis: Analysis, group: str = "", opens: bool = True, closes: bool = True
 ) -> str:
-    """One fit. Of several groups, the first `opens` the script and the last `closes` it."""
+    """The code for one fit. Of several groups, the first `opens` the script, the last `closes`."""
     fit, reader, spec = analysis.fit, analysis.reader, analysis.document.spec
     if fit.objection:
         raise Refusal(fit.objection)

@@ -1,4 +1,4 @@
-"""A small picture of each kind of model: the real fit of its example."""
+"""A thumbnail of each kind of model: the real fit of its example."""
 
 import functools
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Writes columns as an XLSX sheet, row by row, and stops as soon as it is told to."""
+"""Writes columns as an XLSX sheet, row by row, and stops promptly when cancelled."""
 
 import contextlib
 import tempfile
@@ -47,7 +47,7 @@ class _Stoppable:
 
 
 def write_workbook(file: BinaryIO, blocks: Iterable[Sequence[Column]], row_count: int) -> None:
-    """Write one sheet from `blocks`, each the same columns for the next rows. May raise OSError."""
+    """Write one sheet. Each block holds the same columns for the next rows. May raise OSError."""
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 

@@ -1,4 +1,4 @@
-"""What one cell can mean, and what it means when typed."""
+"""Reads one cell's text as a number, a date or text, keeping both readings if it is ambiguous."""
 
 from __future__ import annotations
 
@@ -24,6 +24,8 @@ _LONGEST_VALUE = 400
 
 
 class CellKind(IntEnum):
+    """What a cell's text can be read as."""
+
     BLANK = 0
     TEXT = 1
     NUMBER = 2
@@ -31,15 +33,19 @@ class CellKind(IntEnum):
     POINT = 3
     """A number only with a decimal point: 70.5."""
     COMMA = 4
+    """A number only with a decimal comma: 70,5."""
     EITHER_MARK = 5
-    """Two different numbers: 1,200."""
+    """Two different numbers, depending on the decimal mark: 1,200."""
     DATE = 6
     DAY_FIRST = 7
     MONTH_FIRST = 8
     EITHER_ORDER = 9
+    """Two different dates, depending on whether the day or the month comes first: 01/02/2025."""
 
 
 class Reading(NamedTuple):
+    """The possible values of a cell. `second` is set only if there are two."""
+
     kind: CellKind
     text: str
     first: float | datetime | None = None
@@ -86,7 +92,10 @@ def has_comma(text: str) -> bool:
 
 
 def parse_cell(text: str, decimal: str | None = None, dates: str | None = None) -> Value:
-    """A typed cell's value. 1,200 and 01/02/2025 stay text unless `decimal` and `dates` say."""
+    """A typed cell's value.
+
+    1,200 stays text unless `decimal` gives the mark, and 01/02/2025 unless `dates` gives the order.
+    """
     kind, text, first, second = read_cell(text)
     # Cells are edited with a decimal point, so a typed one never separates thousands.
     if kind is CellKind.EITHER_MARK and has_comma(text):
@@ -109,7 +118,7 @@ def both_readings(text: str) -> dict[str, str]:
 
 
 def cell_doubt(text: str) -> str | None:
-    """Why `text` stayed text, if it is because it can be read in two ways."""
+    """A message giving both readings of an ambiguous cell; None for any other cell."""
     two_ways = read_cell(text).second is not None or in_brackets(clean(text))
     if not two_ways or not isinstance(parse_cell(text), str):
         return None
@@ -118,7 +127,7 @@ def cell_doubt(text: str) -> str | None:
 
 
 def cell_note(text: str) -> str | None:
-    """What to tell someone who typed a number with a footnote mark."""
+    """A message that a typed number's footnote mark was dropped; None if it has no such mark."""
     bare = without_footnote(clean(text))
     if bare is None or not isinstance(parse_cell(text), float):
         return None

@@ -1,4 +1,4 @@
-"""Dates as people write them. A time with a zone is converted to UTC."""
+"""Reads dates and times in the forms that people write. A time with a zone is converted to UTC."""
 
 import functools
 import re
@@ -36,7 +36,7 @@ def date_pattern(date: str) -> re.Pattern[str]:
 _START = lazy_pattern(rf"\d|{_WEEKDAY}(?:\d|{'|'.join(_MONTHS)}|ngày)", re.IGNORECASE)
 _EITHER_ORDER = rf"(?P<day>\d\d?)(?P<gap>[-/])(?P<month>\d\d?)(?P=gap){_YEAR}"
 MONTH_AND_YEAR = rf"{_NAME}(?:-| ?['’])(?P<year>\d\d)"
-"""Jan-25, as spreadsheets show a month."""
+"""The pattern of a month as spreadsheets show it: Jan-25."""
 _WHOLE_DATES = (
     r"(?P<year>\d{4})(?P<gap>[-/.])(?P<month>\d\d?)(?P=gap)(?P<day>\d\d?)",
     # Nobody writes the month first with dots. The look-ahead keeps out versions like 1.2.10.
@@ -70,9 +70,9 @@ def read_date(text: str) -> tuple[datetime | None, datetime | None]:
 
 
 def date_fields(text: str) -> tuple[re.Match[str], bool] | None:
-    """Where a whole date has its fields, and whether day and month may be the other way round.
+    """The match of a date with day, month and year, and whether day and month may be swapped.
 
-    The same holds for every text that differs from it in digits alone.
+    The match's spans hold for every text that differs from `text` only in its digits.
     """
     if not _START.match(text):
         return None

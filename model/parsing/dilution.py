@@ -1,4 +1,4 @@
-"""Dilution factors as labs write them."""
+"""Reads dilution factors in the forms that labs write."""
 
 import re
 

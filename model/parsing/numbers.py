@@ -1,4 +1,4 @@
-"""Numbers as people write them."""
+"""Reads numbers with either decimal mark, digit groups, currencies, per cent and footnote marks."""
 
 import math
 import re
@@ -7,7 +7,7 @@ from model.support.lazy import lazy_pattern
 
 _PLAIN_SIGNS = str.maketrans("−–‒‐‑’", "-----'")
 _CURRENCY = r"(?:(?:US|R|A|C)?[$€£¥₫₹₩₽฿]|USD|EUR|GBP|CHF|JPY|VND|VNĐ|đ)"
-_DRESSED = lazy_pattern(
+_DECORATED = lazy_pattern(
     rf"(?P<open>\()? ?(?P<before>[-+])? ?(?:{_CURRENCY} ?)?(?P<open_late>\()?(?P<after>[-+])?"
     r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.,])?)"
     r"(?:(?:[eED]|(?: ?[×x*·] ?10\^))(?P<exponent>[-+]?[0-9]+))?"
@@ -17,7 +17,7 @@ _BRACKETED = lazy_pattern(r"\( ?([0-9.,][0-9.,' ]*(?:[eE][-+]?[0-9]+)?) ?%? ?\)(
 _FOOTNOTE = r"[*†‡§¶ᵃᵇᶜᵈᵉᶠ]{1,3}|\(\*+\)|⁽?[¹²³⁴⁵ᵃᵇᶜᵈᵉᶠ]⁾"
 _REFERENCE = r"\([a-f]\)|\[(?:[a-f]|[1-9][0-9]?)\]"
 # After a whole number, (2) is as likely a share or a part of a name.
-_MARKED = lazy_pattern(
+_FOOTNOTED = lazy_pattern(
     rf"(?P<number>[^A-Za-z].*?(?<=[0-9%)]))(?: ?(?:{_FOOTNOTE}|{_REFERENCE}),?){{1,3}}"
     r"|(?P<decimal>[-−]?[0-9]*[.,][0-9]+) ?(?:\([1-9]\)|#)|[*†‡]{1,3} ?(?P<late>[-−]?[0-9].*)"
 )
@@ -34,17 +34,17 @@ def _grouped(mark: str, other: str) -> re.Pattern[str]:
 _GROUPED = {".": _grouped(".", ","), ",": _grouped(",", ".")}
 _UNGROUPED = {mark: lazy_pattern(rf"[0-9]+[{mark}]?[0-9]*|[{mark}][0-9]+") for mark in ".,"}
 _BARE_DECIMAL = lazy_pattern(r"-?(?![1-9][0-9]{0,2}\.[0-9]{3}$)[0-9]{1,99}\.[0-9]+")
-"""Most cells, which need no further look. 1.200 is left out, since it may mean 1,200."""
+"""A plain decimal, as most cells are. It excludes 1.200, which may mean 1200."""
 
 
 def read_number(text: str) -> tuple[float | None, float | None]:
-    """The value if the decimal mark is a point, and if it is a comma; None where it has none."""
+    """The text's value with a decimal point, and with a decimal comma; None for an invalid one."""
     if _BARE_DECIMAL.fullmatch(text):
         return float(text), None
     if not text.isascii():
         text = _POWER.sub(lambda power: "^" + power[0].translate(_LOWERED), text)
         text = text.translate(_PLAIN_SIGNS)
-    match = _DRESSED.fullmatch(text)
+    match = _DECORATED.fullmatch(text)
     if not match or in_brackets(text):
         return None, None
     early, before, late, after, digits, exponent, behind, close = match.groups("")
@@ -56,7 +56,10 @@ def read_number(text: str) -> tuple[float | None, float | None]:
 
 
 def in_brackets(text: str) -> str | None:
-    """The digits of (0.03): a loss to an accountant, a trace below the limit to an analyst."""
+    """The digits of a bracketed number such as (0.03); None for any other text.
+
+    Such a cell is ambiguous: a loss to an accountant, but a trace below the limit to an analyst.
+    """
     match = _BRACKETED.fullmatch(text)
     return match[1] if match and read_number(match[1].strip()) != (None, None) else None
 
@@ -66,8 +69,8 @@ def has_currency(text: str) -> bool:
 
 
 def without_footnote(text: str) -> str | None:
-    """94.8 for 94.8*, 94.8ᵃ, 94.8 (a) or 94.8[1]; None if there is no such mark."""
-    match = _MARKED.fullmatch(text)
+    """The number without its footnote mark (94.8*, 94.8ᵃ or 94.8[1] → 94.8); None if unmarked."""
+    match = _FOOTNOTED.fullmatch(text)
     return match and (match["number"] or match["decimal"] or match["late"])
 
 

@@ -1,4 +1,4 @@
-"""Texts that stand in for a number, as opposed to those that name something."""
+"""Tells placeholders for a missing number (NA, <0.5) from names, which are all other texts."""
 
 import re
 from collections import Counter
@@ -10,6 +10,7 @@ from model.support.arrays import Floats, Texts
 from model.support.lazy import lazy_pattern
 
 ERROR = r"#[A-Z/0_]+[!?]|#N/A|#NV|#{3,}|Err:\d+"
+"""The pattern of a spreadsheet's error values, such as #DIV/0!."""
 _MISSING = (
     rf"n\.?/?[adt]\.?|n[./][cfrq]\.?|[-+]?(?:nan|inf|infinity|∞)|null|missing|[-–—.?*/]+|{ERROR}"
 )
@@ -36,7 +37,7 @@ _CHUNK = 4096
 
 
 def is_placeholder(text: str) -> bool:
-    """Whether `text` belongs among numbers although it is none: NA, <0.5, #DIV/0!, OVRFLW."""
+    """Whether `text` stands for a missing or censored number: NA, <0.5, #DIV/0!, OVRFLW."""
     return bool(_PLACEHOLDER.fullmatch(text))
 
 
@@ -47,7 +48,7 @@ def _is_name(text: str) -> bool:
 
 
 def count_names(texts: Texts, enough: int | None = None) -> int:
-    """The cells that are neither blank, placeholders, nor values with two readings.
+    """The number of cells that are neither blank, placeholders, nor values with two readings.
 
     Counting stops once it has passed `enough`.
     """
@@ -61,9 +62,9 @@ def count_names(texts: Texts, enough: int | None = None) -> int:
 
 
 def are_status_words(texts: Texts, numbers: Floats) -> bool:
-    """Whether a column's names stand in for results: a word or two among many different numbers.
+    """Whether a column's texts are status words in place of results, and not names of groups.
 
-    Groups that are called by numbers repeat those numbers too.
+    That is so if a few words stand among mostly distinct numbers. Numbered groups would repeat.
     """
     names = {text for text in set(texts[:_CHUNK].tolist()) if _is_name(text)}
     if len(names) > _FEW_WORDS or any(character.isdigit() for character in "".join(names)):

@@ -1,4 +1,4 @@
-"""Time points as stability studies write them: Initial, T0, 3M, 1Y, 6 months, 3 tháng."""
+"""Reads the time points of stability studies: Initial, T0, 3M, 1Y, 6 months, 3 tháng."""
 
 import re
 from enum import StrEnum
@@ -37,7 +37,7 @@ _TIME = lazy_pattern(
 class Time(NamedTuple):
     amount: float
     unit: TimeUnit | None
-    """None where the text names none."""
+    """None if the text names no unit."""
 
 
 def unit_called(word: str) -> TimeUnit | None:
@@ -47,12 +47,12 @@ def unit_called(word: str) -> TimeUnit | None:
 
 
 def is_start(text: str) -> bool:
+    """Whether the text is a word for time zero, such as Initial or Baseline."""
     return bool(_START.fullmatch(clean(text).casefold()))
 
 
 def read_time(text: str) -> Time | None:
-    """The time point that the whole text spells, or None. A remark in brackets may follow the
-    start."""
+    """The time point that the whole text spells, or None. "Initial (T0)" is time zero too."""
     text = " ".join(clean(text).casefold().split())
     first, _bracket, remark = text.removesuffix(")").partition("(")
     if is_start(first) or (is_start(remark) and read_time(first.strip())):

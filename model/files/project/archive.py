@@ -27,7 +27,9 @@ from model.table.table import MOST_COLUMNS, MOST_ROWS
 
 SUFFIX = ".slopewise"
 _MARKS = "left_out", "held_out", "added", "deleted"
+"""The names of the table's sets of rows, each saved as an array of row ids."""
 PACKINGS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
+"""The compression methods that are accepted in an archive."""
 DAMAGE = zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, OSError, RuntimeError
 """What reading a damaged archive may raise."""
 _FIRST_WITH_ROLES = 3
@@ -40,7 +42,7 @@ class Project(NamedTuple):
     home: str | None = None
     """In a recovery copy, the path of the project that it belongs to."""
     home_saved_at: int | None = None
-    """When the file at `home` was last written, as far as the copy knew, in nanoseconds."""
+    """The modification time of `home`, in nanoseconds, when its window last read or wrote it."""
 
 
 def _write_array(archive: zipfile.ZipFile, name: str, array: NDArray[Any], dtype: str) -> None:
@@ -103,7 +105,7 @@ def _read_cells(archive: zipfile.ZipFile, name: str, count: int) -> Cells:
 
 
 def _read_table(archive: zipfile.ZipFile, described: Table) -> Table:
-    """Give the table that `project.json` describes its rows and cells."""
+    """The table that `project.json` describes, with its rows and cells read from the archive."""
     count, columns = described.id_count, []
     order = _read_ids(archive, "order.i32", count)
     marks = {mark: _read_ids(archive, f"{mark}.i32", count) for mark in _MARKS}

@@ -31,7 +31,7 @@ def _pin(old: Json) -> Json:
 
 
 def migrated(old: Json) -> Json:
-    """Fields that format 2 added are left out wherever their defaults are right."""
+    """The JSON in format 2. New fields are left out wherever their defaults are right."""
     settings = dict(old["settings"])
     spec, study = settings.pop("spec"), settings["shelf_life"]
     # Whoever set a limit had chosen y.

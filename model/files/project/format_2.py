@@ -26,7 +26,10 @@ _MOVED_OUT = "lower", "upper", "batch", "settled"
 
 
 def _chosen_role(key: int, settings: Json, spec: Json) -> Json:
-    """`settled` listed every chosen y, the chosen time, and the columns that make no difference."""
+    """The role fields of a column, from format 2's batch and its `settled` list.
+
+    That list held every chosen y, the chosen time, and the columns that make no difference.
+    """
     study = settings["shelf_life"]
     if key == study["batch"]:
         return {"role": "batch", "role_is_chosen": True}
@@ -47,7 +50,7 @@ def _limits(asked: Json) -> Json:
 
 
 def _jobs(settings: Json, y: tuple[int, ...], tab: str) -> Json:
-    """Format 2 had settings for both jobs in every project. Only a job in use is started."""
+    """The settings of the jobs that are in use. Format 2 held both jobs' in every project."""
     others, study, criteria = settings["set_aside"], settings["shelf_life"], settings["criteria"]
     samples = _per_response([*((o["y"], o["samples"]) for o in others), (y, settings["samples"])])
     limits = _per_response([*((o["y"], _limits(o)) for o in others), (y, _limits(study))])
@@ -62,7 +65,7 @@ def _jobs(settings: Json, y: tuple[int, ...], tab: str) -> Json:
 
 
 def _source(old: Json, table: Json) -> Json:
-    """Format 2 kept the rows that the reader left out, and the cells with a mark or a spread."""
+    """The source, with its left-out rows, footnote marks and ± spreads as reading steps."""
     source, cells = dict(old), defaultdict[tuple[str, bool], dict[int, str]](dict)
     steps = [
         Step(StepKind.ROWS, _(why["text"]), tuple(why["edges"]), reason=why["text"])
@@ -105,7 +108,7 @@ def migrated(old: Json) -> Json:
 
 
 def with_every_spelling_filtered(table: Table) -> Table:
-    """A filter of format 2 ignored case and spaces, so it comes to list each spelling."""
+    """The table with every spelling listed in each filter. Format 2 ignored case and spaces."""
     for wanted in table.filters:
         keys = set(map(label_key, wanted.labels))
         labels = distinct_labels(table, table.column(wanted.key), len(table))
@@ -115,7 +118,10 @@ def with_every_spelling_filtered(table: Table) -> Table:
 
 
 def with_the_same_samples_fitted(document: Document) -> Document:
-    """Format 2 fitted blanks that had an x, and any type of sample that a filter asked for."""
+    """The document with the types of sample that format 2 fitted marked as standards.
+
+    Format 2 fitted blanks that had an x, and any type of sample that a filter asked for.
+    """
     table, key = document.table, document.plotted
     if key is None or (types := RowMarks(table, document.spec).types) is None:
         return document

@@ -23,14 +23,14 @@ from model.table.order import RowOrder
 
 VERSION = 3
 ARRAYS = Layers, RowOrder, RowSet
-"""The types of the fields that other members of the archive hold."""
+"""The types of the fields that are saved as arrays in the archive, and not in the JSON."""
 _MIGRATIONS = {1: format_1.migrated, 2: format_2.migrated}
 _TERM = "$term"
 
 
 @dataclass(frozen=True)
 class Manifest:
-    """As read from a file, the document's table has no cells and no rows yet."""
+    """The content of `project.json`. When read, its document's table has no cells or rows yet."""
 
     version: int
     """The format in which the file was saved."""
@@ -60,7 +60,7 @@ def saved_fields(kind: Any) -> list[dataclasses.Field[Any]]:
 
 
 def stored(value: Any) -> Any:
-    """What `json` writes for a value of a type that it does not know."""
+    """The JSON form of a value that `json` cannot encode itself."""
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, Term):
@@ -83,7 +83,7 @@ def _with_terms(fields: dict[str, Any]) -> Any:
 
 
 def _has_unknown_field(written: Any, decoded: Any) -> bool:
-    """msgspec skips the fields that a dataclass lacks, which would silently lose a setting."""
+    """Whether the JSON has a field that the dataclasses lack. msgspec would silently drop it."""
     if isinstance(written, dict) and dataclasses.is_dataclass(decoded):
         known = {field.name for field in dataclasses.fields(decoded)}
         return any(
@@ -94,7 +94,7 @@ def _has_unknown_field(written: Any, decoded: Any) -> bool:
 
 
 def _converted(written: dict[str, Any]) -> Manifest:
-    """Raises `NewerFormat` for a job, field, choice or kind of model that is not known here."""
+    """The JSON as a `Manifest`. Raises `NewerFormat` for an unknown job, field, choice or kind."""
     newer, jobs = NewerFormat(written["version"]), written["document"].pop("jobs", {})
     if not jobs.keys() <= JOBS.keys():
         raise newer
@@ -112,7 +112,7 @@ def _converted(written: dict[str, Any]) -> Manifest:
 
 
 def decoded(text: bytes) -> Manifest:
-    """Raises `NewerFormat`, or for damage a `ValueError` or `KeyError`."""
+    """The manifest, migrated. Raises `NewerFormat`, or for damage `ValueError` or `KeyError`."""
     try:
         written = json.loads(text, object_hook=_with_terms)
         if (version := msgspec.convert(written, _Stamp).version) > VERSION:
