@@ -60,11 +60,13 @@ class Application(QObject):
             window.rebuild()
 
     def prefer(self, name: str, value: str) -> None:
+        """Save a preference, then rebuild every window with it."""
         preferences.remember(name, value)
         # Deferred, because rebuilding destroys the menu that made this call.
         QTimer.singleShot(0, self, self._rebuild_windows)
 
     def present(self, presenting: bool) -> None:
+        """Turn presentation mode on or off in every window."""
         self.presenting = presenting
         QTimer.singleShot(0, self, self._rebuild_windows)
 
@@ -125,6 +127,7 @@ class Application(QObject):
             self.open(path)
 
     def secure(self) -> None:
+        """Write every window's recovery copies now, and wait until they are on disk."""
         for window in self.windows:
             window.secure()
 

@@ -18,6 +18,7 @@ SETTLE_MS = 40
 
 
 def needs_every_row(analysis: Analysis) -> bool:
+    """The `slow` test for a view that reads every row: such a view is slow on a large table."""
     return analysis.is_large
 
 
@@ -36,8 +37,11 @@ class Refresher(QObject, Generic[Result]):
         needs_fit: bool = True,
         whole: bool = False,
     ) -> None:
-        """If each group has its own fit, the box gets the shown group's, unless it is about the
-        `whole` table."""
+        """`compute` runs on a worker if `slow` says so. `clear` is called if there is no result.
+
+        If each group has its own fit, `compute` gets the shown group's analysis, or with `whole`
+        the analysis of all groups.
+        """
         super().__init__(box)
         self._needs_fit, self._whole = needs_fit, whole
         self._session, self._box = session, box

@@ -32,6 +32,8 @@ Change = Callable[[Document], Document]
 
 @dataclass(eq=False)
 class OpenDocument:
+    """A document with its view settings, its files and its undo history."""
+
     document: Document
     view: View = field(default_factory=View)
     project_path: Path | None = None
@@ -42,7 +44,7 @@ class OpenDocument:
     """Reopens the import preview of the file that the table was read from."""
     example: Example | None = None
     scratch: bool = False
-    """Whether this is throwaway work, such as a lesson's, dropped unasked unless it was saved."""
+    """Whether this is throwaway work, such as a lesson's. Until saved, it is dropped unasked."""
     history: QUndoStack = field(default_factory=QUndoStack)
     switcher: Switcher = field(default_factory=Switcher)
 
@@ -83,7 +85,7 @@ class OpenDocument:
 
 
 class _Step(QUndoCommand):
-    """Documents are immutable and share their data, so a step just keeps both versions."""
+    """An undo step. Documents are immutable and share their data, so it keeps both versions."""
 
     def __init__(
         self, text: str, before: Document, after: Document, install: Callable[[Document], None]
@@ -99,18 +101,23 @@ class _Step(QUndoCommand):
 
 
 class Session(QObject):
+    """One window's state. A preview is an edit on show, as in a drag, but not yet an undo step."""
+
     replaced = Signal()
     """Emitted, before `changed`, when another document has been opened."""
     changed = Signal()
     """Emitted when the document or its analysis changes, in a preview too."""
     committed = Signal()
+    """Emitted when the document changes for good or a preview ends, but not during a preview."""
     fit_cancelled = Signal()
     settling = Signal()
     """Emitted to make editors commit any text that is still being typed."""
     selection_changed = Signal()
     view_changed = Signal()
     picked = Signal(str)
+    """Emitted with the name of the group that is now highlighted, or "" for none."""
     refused = Signal(str)
+    """Emitted with a message for the user, such as why an edit was not made."""
 
     def __init__(self, open_document: OpenDocument, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -132,12 +139,12 @@ class Session(QObject):
 
     @property
     def single(self) -> Analysis:
-        """The analysis for whatever needs one fit: if each group has its own, the shown group's."""
+        """The analysis with a single fit: the shown group's if each has one, else the whole."""
         group = None if self.pending else shown_group(self.analysis, self.current.view)
         return group or self.analysis
 
     def pick(self, group: str) -> None:
-        """Pick out the group of this name, or none if it is empty."""
+        """Highlight the group of this name, or no group if the name is empty."""
         if group != self.current.view.group:
             self.current.view = replace(self.current.view, group=group)
             self.picked.emit(group)
@@ -148,11 +155,11 @@ class Session(QObject):
 
     @property
     def own_work(self) -> OpenDocument:
+        """The user's own document, even while a lesson or a game is on show."""
         return self.suspended or self.current
 
     def open(self, open_document: OpenDocument, aside: bool = False) -> None:
-        """Show `open_document`. With `aside`, the user's own work is suspended until `resume`;
-        without, it is dropped."""
+        """Show `open_document`, dropping the user's own work, or with `aside` suspending it."""
         earlier, self.suspended = {self.current, self.own_work}, self.own_work if aside else None
         self.current, self.selection = open_document, NO_ROWS
         self.undo_group.addStack(open_document.history)
@@ -173,6 +180,7 @@ class Session(QObject):
         self.picked.emit(open_document.view.group)
 
     def resume(self) -> None:
+        """Return from a lesson or a game to the user's suspended work."""
         if self.suspended:
             self.open(self.suspended)
 
@@ -215,6 +223,7 @@ class Session(QObject):
         return self.tasks.wait()
 
     def update(self, text: str, **settings: Any) -> None:
+        """Set fields of the document, as one undo step called `text`."""
         self.apply(text, lambda document: replace(document, **settings))
 
     def begin_preview(self, row: int | None = None) -> None:

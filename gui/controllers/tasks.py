@@ -38,10 +38,12 @@ class Task:
     owner: QObject
     queue: Queue | None
     share: float = 0
+    """The fraction of the work that is done."""
     cancelled: bool = False
     """Whether the task was cancelled or abandoned, in which case its result is discarded."""
 
     def checkpoint(self, share: float) -> None:
+        """Record the fraction done, or raise `Cancelled` to stop the worker."""
         if self.cancelled:
             raise progress.Cancelled
         self.share = share
@@ -77,8 +79,8 @@ class Tasks(QObject):
     ) -> None:
         """Run `work`, which must not touch Qt, on a worker. With no title it shows no progress.
 
-        Only an `owner`'s latest task counts, and only while the owner exists. Tasks with none,
-        such as edits and exports, are seen through.
+        Only an `owner`'s latest task delivers its result, and only while the owner exists. Tasks
+        without an owner, such as edits and exports, are never superseded.
         """
         if owner is not None:
             self.abandon(owner)
@@ -88,6 +90,7 @@ class Tasks(QObject):
         self.changed.emit()
 
     def abandon(self, owner: QObject) -> None:
+        """Cancel `owner`'s tasks without calling any of their callbacks."""
         for task in self.running:
             task.cancelled |= task.owner is owner
 
@@ -97,7 +100,7 @@ class Tasks(QObject):
     def wait(self, owner: QObject | None = None, queues: Container[Queue] = (Queue.SAVES,)) -> bool:
         """Wait for `owner`'s tasks, or the ownerless ones, except those queued outside `queues`.
 
-        The window paints meanwhile, and soon offers Cancel. False if the user pressed that.
+        The window paints meanwhile, and soon offers Cancel. Returns False if the user cancels.
         """
 
         def awaited() -> Task | None:
@@ -152,6 +155,7 @@ class Tasks(QObject):
 
     @property
     def shown(self) -> Task | None:
+        """The task whose progress the status line shows: the oldest that has a title."""
         return next((task for task in self.running if task.title and not task.cancelled), None)
 
     def cancel_shown(self) -> None:

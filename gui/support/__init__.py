@@ -1,1 +1,1 @@
-"""Preferences, colours, and what the desktop needs to know."""
+"""Preferences, the theme, the clipboard and integration with the desktop."""

@@ -41,6 +41,8 @@ _VALUED_CELL = lazy_pattern(
 
 
 class Flavours(NamedTuple):
+    """The same cells in two clipboard formats. `html` is empty if the copy is too large."""
+
     text: str
     html: str
 
@@ -63,9 +65,9 @@ def system_mark() -> str:
 
 
 def flavours_of(cells: str, mark: str) -> Flavours:
-    """The cells as plain text and as HTML.
+    """Tab-separated `cells` as plain text with this decimal `mark`, and as HTML.
 
-    Unlike `spreadsheet_mime_data`, it may run on a worker.
+    This function makes no Qt object, so it may run on a worker.
     """
     text = cells if mark == "." else _QUOTED_OR_DECIMAL.sub(_with_comma, cells)
     if len(cells) > MOST_HTML_CHARACTERS:

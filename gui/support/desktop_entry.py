@@ -51,13 +51,13 @@ def _install_on_linux() -> None:
     )
     entry = (templates / "slopewise.desktop").read_text("utf-8")
     entry = entry.replace("Exec=slopewise", "Exec=" + _command())
-    for place, content in {
+    for relative_path, content in {
         "applications/slopewise.desktop": entry.encode(),
         "mime/packages/slopewise.xml": (templates / "slopewise.xml").read_bytes(),
         "icons/hicolor/scalable/apps/slopewise.svg": resources.ICON.read_bytes(),
     }.items():
-        (share / place).parent.mkdir(parents=True, exist_ok=True)
-        write_bytes(share / place, content)
+        (share / relative_path).parent.mkdir(parents=True, exist_ok=True)
+        write_bytes(share / relative_path, content)
     for tool, folder in (
         ("update-mime-database", "mime"),
         ("update-desktop-database", "applications"),

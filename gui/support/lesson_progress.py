@@ -19,6 +19,7 @@ class Progress(NamedTuple):
     done: frozenset[int] = frozenset()
 
     def left(self, lesson: Lesson) -> list[int]:
+        """The indices of the steps that are not yet done."""
         return [number for number in range(len(lesson.steps)) if number not in self.done]
 
 
@@ -36,6 +37,7 @@ def _record(lesson: Lesson) -> QSettings:
 
 
 def recall(lesson: Lesson) -> Progress:
+    """The saved progress in `lesson`."""
     record, numbers = _record(lesson), {str(n): n for n in range(len(lesson.steps) + 1)}
     done = (numbers.get(word) for word in str(record.value("done", "")).split())
     step = numbers.get(str(record.value("step")), 0)
@@ -47,6 +49,7 @@ def forget_all() -> None:
 
 
 def keep(lesson: Lesson, progress: Progress) -> None:
+    """Save the progress in `lesson`."""
     record = _record(lesson)
     record.setValue("step", progress.step)
     record.setValue("done", " ".join(map(str, sorted(progress.done))))

@@ -8,6 +8,7 @@ from PySide6.QtCore import QByteArray, QLocale, QSettings, QStandardPaths, Qt
 from PySide6.QtGui import QGuiApplication
 
 MOST_RECENT = 8
+"""The length of the list of recent files."""
 _ESCAPED = "escaped:"
 _Location = QStandardPaths.StandardLocation
 
@@ -54,6 +55,7 @@ def is_dark() -> bool:
 
 
 def layout(name: str) -> QByteArray:
+    """The saved Qt geometry or splitter state of this name; empty if there is none."""
     value = _settings().value(name)
     return value if isinstance(value, QByteArray) else QByteArray()
 

@@ -1,4 +1,4 @@
-"""Qt has no Vietnamese of its own, so its buttons and dialogs draw on our catalogue."""
+"""Translates the texts of Qt's standard buttons and dialogs, since Qt has no Vietnamese."""
 
 from PySide6.QtCore import QTranslator
 

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, QSocketNotifier
 
 
-def before_ending(owner: QObject, last_word: Callable[[], None]) -> None:
-    """On a signal to end, runs `last_word` from the event loop, then raises the signal again."""
+def before_ending(owner: QObject, save_work: Callable[[], None]) -> None:
+    """On a signal to end, runs `save_work` from the event loop, then raises the signal again."""
     if sys.platform == "win32":
         return
     # Python handles no signal while Qt is idle, but it does write the signal's number here.
@@ -25,7 +25,7 @@ def before_ending(owner: QObject, last_word: Callable[[], None]) -> None:
     def end() -> None:
         if (number := receiver.recv(1)[0]) in caught:
             try:
-                last_word()
+                save_work()
             finally:
                 signal.signal(number, signal.SIG_DFL)
                 signal.raise_signal(number)

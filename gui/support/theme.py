@@ -10,6 +10,11 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 @dataclass(frozen=True)
 class Theme:
+    """The colours, by use. `paper` is the background, `ink` the text and `rule` dividing lines.
+
+    `yours` is for the student's own line, and `test` for the rows of the test set.
+    """
+
     paper: str
     panel: str
     rule: str
@@ -32,8 +37,9 @@ class Theme:
     def presenting(self) -> bool:
         return self.scale > 1
 
-    def group(self, place: int) -> str:
-        return self.groups[place % len(self.groups)]
+    def group(self, index: int) -> str:
+        """The colour of the group with this index. The colours repeat."""
+        return self.groups[index % len(self.groups)]
 
     @functools.lru_cache(maxsize=256)  # noqa: B019 - there are only four themes
     def pen(self, colour: str, width: float = 1, dashed: bool = False, opacity: float = 1) -> QPen:
@@ -95,6 +101,7 @@ def faded(colour: str, opacity: float) -> QColor:
 
 
 def font(size: float = 1, bold: bool = False) -> QFont:
+    """The application's font, `size` times as large."""
     result = QApplication.font()
     result.setPointSizeF(result.pointSizeF() * size)
     result.setBold(bold)

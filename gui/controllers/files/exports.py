@@ -1,4 +1,4 @@
-"""Handing results on: reports, pictures, tables and scripts."""
+"""Exports and copies pictures, slides, tables, scripts and results, writing off the GUI thread."""
 
 from collections.abc import Callable
 from functools import partial
@@ -41,9 +41,10 @@ class Exports(QObject):
         self._session, self._pictures, self._origins = session, pictures, origins
 
     def destination(self, kind: str, suffix: str, label: str = "") -> Path | None:
-        """Ask where to export.
+        """Ask where to export; None if the user cancels.
 
-        `label` is added to the suggested name, to differ from the data's.
+        `kind` names the file type in the dialog. `label` is added to the suggested file name, so
+        that it differs from the data file's.
         """
         if not self._session.settle():
             return None
@@ -85,6 +86,7 @@ class Exports(QObject):
     def export(
         self, kind: str, suffix: str, label: str, export: Callable[[Path, Analysis], None]
     ) -> None:
+        """Ask for a path, then call `export` with the finished analysis on the export thread."""
         if path := self.destination(kind, suffix, label):
             analysis = self._session.analysis
             again = partial(self.export, kind, suffix, label, export)

@@ -42,7 +42,7 @@ def opened_example(example: Example) -> OpenDocument:
 
 class Files(QObject):
     told = Signal(str, str, object)
-    """A message, the name of an action that goes with it, and that action."""
+    """A message for the user, the label of its button (or ""), and the button's callback."""
     saved = Signal()
     homework_chosen = Signal(object)
     lesson_chosen = Signal(object)
@@ -61,12 +61,14 @@ class Files(QObject):
         return bool(self._session.tasks.of(self) or self._window.findChild(ImportPreview))
 
     def may_leave_lesson(self) -> bool:
+        """Whether a lesson's document may be dropped. Offers to save it if it is `at_risk`."""
         self._session.tasks.abandon(self)  # A file must not arrive in the middle of a question.
         return self._session.settle() and (
             self._session.suspended is None or self._may_drop(self._session.current)
         )
 
     def may_drop_work(self) -> bool:
+        """Whether every open document may be dropped. Offers to save each that is `at_risk`."""
         return self.may_leave_lesson() and self._may_drop(self._session.own_work)
 
     def _may_drop(self, open_document: OpenDocument) -> bool:
@@ -206,6 +208,7 @@ class Files(QObject):
             self.told.emit(" ".join(opened.imported.notes), "", None)
 
     def reread(self) -> None:
+        """Reopen the import preview of the file that the table came from."""
         if reread := self._session.current.reread:
             reread()
 

@@ -1,6 +1,6 @@
-"""Files that meet the open set-up: the next day's data, and new rows to predict.
+"""Uses another file with the open document: as new data, a plate map or rows to predict.
 
-The readers are slow to import, so they load when the first file is chosen.
+The file readers are slow to import, so they load when the first file is chosen.
 """
 
 from __future__ import annotations
@@ -39,7 +39,7 @@ Result = TypeVar("Result")
 
 
 class _Home(NamedTuple):
-    """Where the work on one file's data is kept."""
+    """The project file and the data file that belong to one set of data."""
 
     project_path: Path | None
     saved_at: int | None
@@ -48,7 +48,7 @@ class _Home(NamedTuple):
 
 
 def _is_same_file(one: Source | None, other: Source | None) -> bool:
-    """Undoing a step of the reader gives the same file another `Source`."""
+    """Whether two sources are the same file. Undoing a reading step makes a new `Source`."""
     if one is None or other is None:
         return one is other
     return (one.name, one.sha256) == (other.name, other.sha256)
@@ -56,7 +56,7 @@ def _is_same_file(one: Source | None, other: Source | None) -> bool:
 
 class OtherFiles(QObject):
     told = Signal(str, str, object)
-    """A message, the name of an action that goes with it, and that action."""
+    """A message for the user, the label of its button (or ""), and the button's callback."""
 
     def __init__(
         self,
@@ -68,12 +68,12 @@ class OtherFiles(QObject):
         super().__init__(session)
         self._may_drop = may_drop
         self._untouched: Callable[[], Document | None] = lambda: None
-        """What the last new data gave. The next ones take nothing from it that is not in a file."""
+        """Gives the result of the last Replace data. If unedited, it is replaced unasked."""
         self._session, self._window, self._origins = session, window, origins
         self._homes: WeakKeyDictionary[OpenDocument, list[tuple[Source | None, _Home]]] = (
             WeakKeyDictionary()
         )
-        """For each file that the work has had; that of the data on show comes first."""
+        """A `_Home` for each data file that a document has had, with the current one first."""
         session.changed.connect(self._follow_data)  # Before any view hears of the change.
         session.replaced.connect(partial(session.tasks.abandon, self))
 
@@ -127,7 +127,7 @@ class OtherFiles(QObject):
         work: Callable[[], Result],
         done: Callable[[Result], None],
     ) -> None:
-        """`use` is tried again with the answer to any question that `work` raises."""
+        """Run `work` on a worker. If it raises an open question, ask it and call `use` again."""
 
         def attempt() -> Result | Unsettled[Matches]:
             try:
@@ -187,13 +187,14 @@ class OtherFiles(QObject):
         )
 
     def _follow_data(self) -> None:
-        """Each file's data have their own project, through undo too, so Save never crosses them."""
+        """Switch to the project file of the data on show, so that Save never overwrites the project
+        of other data, even after an undo."""
         current = self._session.current
         homes, source = self._homes.get(current, []), current.document.source
-        place = next((n for n, (own, _home) in enumerate(homes) if _is_same_file(own, source)), 0)
-        if place:
+        index = next((n for n, (own, _home) in enumerate(homes) if _is_same_file(own, source)), 0)
+        if index:
             here = _Home(current.project_path, current.saved_at, current.table_path, current.reread)
-            homes[0], homes[place] = homes[place], (homes[0][0], here)
+            homes[0], homes[index] = homes[index], (homes[0][0], here)
             current.project_path, current.saved_at, current.table_path, current.reread = homes[0][1]
             current.view = replace(current.view, x_range=None, y_range=None)
             self._session.replaced.emit()

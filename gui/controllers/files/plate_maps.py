@@ -1,4 +1,4 @@
-"""Adds a plate map from a file or the clipboard. The readers load when the first is asked for."""
+"""Adds a plate map from a file or the clipboard. The file readers are imported on first use."""
 
 from __future__ import annotations
 

@@ -33,13 +33,14 @@ def autosave_warning(reason: str) -> str:
 
 @dataclass(frozen=True)
 class Slot:
-    """The file of one window's unsaved work, and the lock that shows that its window is open."""
+    """The file of one window's recovery copy, and a lock that is held while the window is open."""
 
     path: Path
     lock: QLockFile
 
     @classmethod
     def claim(cls, path: Path) -> Slot | None:
+        """Lock the slot at `path`. None if a running process holds it."""
         lock = QLockFile(str(path.with_suffix(".lock")))
         lock.setStaleLockTime(0)  # Only the death of its process frees a lock, never its age.
         # Qt trusts a lock that is empty or names another machine, but removes none that is held.
@@ -48,6 +49,7 @@ class Slot:
 
     @classmethod
     def fresh(cls, folder: Path, suffix: str) -> Slot:
+        """A new locked slot with a random name in `folder`."""
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -58,6 +60,7 @@ class Slot:
 
     @classmethod
     def orphans(cls) -> Iterator[Slot]:
+        """Lock and yield each recovery copy that no running process holds."""
         clear_drafts(_folder(), ".*.part")
         traces = *_folder().glob(f"*{SUFFIX}"), *_folder().glob("*.lock")
         for path in sorted({trace.with_suffix(SUFFIX) for trace in traces}):
@@ -103,6 +106,8 @@ def _same_copy(one: Project | None, other: Project | None) -> bool:
 
 
 class Autosave(QObject):
+    """Keeps the recovery copy of the `watched` document up to date."""
+
     def __init__(
         self, session: Session, watched: Callable[[], OpenDocument | None], slot: Slot | None = None
     ) -> None:
@@ -141,7 +146,7 @@ class Autosave(QObject):
         self._session.tasks.start("", write, self._pace, self._warn, queue=Queue.RECOVERY)
 
     def _pace(self, seconds: float) -> None:
-        """A big table is copied less often, so that the disk is mostly idle."""
+        """Wait 20 times as long as the last copy took, so that the disk is mostly idle."""
         self._timer.setInterval(min(max(DELAY_MS, round(20_000 * seconds)), LONGEST_DELAY_MS))
 
     def _warn(self, reason: str) -> None:

@@ -1,4 +1,4 @@
-"""The checks and the write that projects, teacher's copies and hand-ins all go through."""
+"""Saves projects, teacher's copies and hand-ins, asking before it overwrites anything."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +16,7 @@ from model.support.i18n import _
 
 
 class FileVersion(NamedTuple):
-    """A file as a window last read or wrote it."""
+    """A file's path, and its modification time when this window last read or wrote it."""
 
     path: Path
     written_at: int | None
@@ -35,10 +35,10 @@ class Saver:
         always_choose: bool = False,
         warning: Callable[[Path], str] = lambda _path: "",
     ) -> Path | None:
-        """The work's `own` file, or else one that the user chooses. None if they cancel.
+        """The path to save to: the work's `own` file, or else a chosen one. None if cancelled.
 
         The user must agree to replace `own` if it has changed on disk, and to replace any other
-        file for which `warning` returns a question.
+        file for which `warning` returns a prompt.
         """
 
         def may_replace(path: Path) -> bool:

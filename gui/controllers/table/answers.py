@@ -1,4 +1,4 @@
-"""Turns the answers of an open question into buttons' labels, and a click into an edit."""
+"""Turns the answers of an open question into button labels, and a click into an edit."""
 
 from typing import Any
 
@@ -18,10 +18,10 @@ class Answers:
         correct = [_("Correct the cell")] if question.cell else []
         return [*(answer.label for answer in question.answers), *correct]
 
-    def give(self, question: OpenQuestion[Any], place: int) -> None:
-        """`place` counts among the `labels`."""
-        if place < len(question.answers):
+    def give(self, question: OpenQuestion[Any], index: int) -> None:
+        """Apply the answer at this index of `labels`, or start editing the cell in question."""
+        if index < len(question.answers):
             rows = len(self._session.document.table)
-            self._session.apply(N_("Answer a question"), question.answers[place].apply, rows)
+            self._session.apply(N_("Answer a question"), question.answers[index].apply, rows)
         elif question.cell:
             self._table.edit_cell(*question.cell)

@@ -43,11 +43,11 @@ class _Copied(NamedTuple):
 
 
 class _Paste(NamedTuple):
-    """A paste in progress, with the user's answers so far on its header, mark and dates."""
+    """A paste in progress, with the answers so far on its header, decimal mark and date order."""
 
     source: PastedText
     position: int
-    place: int
+    first_column: int
     selected: tuple[Ints, list[int]]
     header: bool | None
     dates: str | None
@@ -65,14 +65,14 @@ def _only_value(block: Block) -> Value:
 
 
 def _cells_as_text(
-    analysis: Analysis, ids: Ints, places: list[int], header: bool, safe: bool
+    analysis: Analysis, ids: Ints, indices: list[int], header: bool, safe: bool
 ) -> str:
     table = analysis.table
     parts: list[str] = []
     for rows in blocks(len(ids)):
-        keys = [table.columns[place].key for place in places if place < len(table.columns)]
+        keys = [table.columns[index].key for index in indices if index < len(table.columns)]
         columns = cut_out(table, ids[rows], keys)
-        if extras := [place - len(table.columns) for place in places[len(keys) :]]:
+        if extras := [index - len(table.columns) for index in indices[len(keys) :]]:
             columns += map(result_columns(analysis, ids[rows]).__getitem__, extras)
         if header and not parts:
             parts.append(
@@ -93,15 +93,15 @@ class Clipboard(QObject):
 
     def copy(self, header: bool = False, then: Callable[[], None] | None = None) -> None:
         analysis, view, tasks = self._session.analysis, self._table.view, self._session.tasks
-        ids, places = analysis.table.order.ids[view.selected_positions()], view.selected_columns()
-        if not (len(ids) and places):
+        ids, indices = analysis.table.order.ids[view.selected_positions()], view.selected_columns()
+        if not (len(ids) and indices):
             return
         mark = system_mark()
 
         def write() -> tuple[Flavours, _Copied]:
-            own = safe = _cells_as_text(analysis, ids, places, header, safe=True)
+            own = safe = _cells_as_text(analysis, ids, indices, header, safe=True)
             if "'" in safe:
-                own = _cells_as_text(analysis, ids, places, header, safe=False)
+                own = _cells_as_text(analysis, ids, indices, header, safe=False)
             offered = flavours_of(safe, mark)
             return offered, _Copied(hash(offered.text), "" if own == offered.text else own, header)
 
@@ -111,7 +111,7 @@ class Clipboard(QObject):
             if then:
                 then()
 
-        cost = len(ids) * len(places) * Cost.EDITED_OR_COPIED_VALUE
+        cost = len(ids) * len(indices) * Cost.EDITED_OR_COPIED_VALUE
         if blocks_window(cost) or self._session.pending:
             tasks.start(_("Copy"), write, offer, owner=self)
         else:
@@ -148,8 +148,8 @@ class Clipboard(QObject):
         from model.reading.plates.table import is_pasted_plate
         from model.reading.sources import is_typed_across
 
-        position, place = self._table.view.corner()
-        over_example = self._session.current.is_untouched_example and not (position or place)
+        position, first_column = self._table.view.corner()
+        over_example = self._session.current.is_untouched_example and not (position or first_column)
         if (is_blank or over_example) and not is_own and is_typed_across(text):
             self._open_text(text)
             return
@@ -159,11 +159,11 @@ class Clipboard(QObject):
         source = PastedText(text, tabbed=is_own)
         selected = self._session.selection, self._table.selected_keys()
         dates = edits.conventions(document)[1]
-        self._read(_Paste(source, position, place, selected, header, dates, is_own))
+        self._read(_Paste(source, position, first_column, selected, header, dates, is_own))
 
     def _read(self, paste: _Paste) -> None:
         document, source, header = self._session.document, paste.source, paste.header
-        names = [column.name for column in document.table.columns[paste.place :]]
+        names = [column.name for column in document.table.columns[paste.first_column :]]
 
         def read() -> Pasted | None:
             headed = header
@@ -199,7 +199,7 @@ class Clipboard(QObject):
             else:
                 self._read(paste._replace(header=header))
 
-        is_whole = paste.place == 0 and _is_table(source.text)
+        is_whole = paste.first_column == 0 and _is_table(source.text)
         if pasted is None and is_whole and self._session.current.is_untouched_example:
             self._open_text(source.text)  # The example's other rows would spoil the fit.
         elif pasted is None:
@@ -223,8 +223,8 @@ class Clipboard(QObject):
         def change(document: Document) -> Document:
             if fills:
                 return edits.fill(document, ids, keys, _only_value(block))
-            place = min(paste.place, len(document.table.columns))
-            return edits.paste(document, paste.position, place, block)
+            first_column = min(paste.first_column, len(document.table.columns))
+            return edits.paste(document, paste.position, first_column, block)
 
         def explain() -> None:
             if block.names and paste.header is None:

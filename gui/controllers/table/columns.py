@@ -48,17 +48,17 @@ class ColumnController(QObject):
         if table.columns:
             self._open_at(0 if key is None else table.columns.index(table.column(key)))
 
-    def _open_at(self, place: int) -> None:
+    def _open_at(self, column_index: int) -> None:
         self._session.settling.emit()
         document = self._session.document
-        column = document.table.columns[place]
+        column = document.table.columns[column_index]
         self.menu.fill(document, column, partial(self._groups, column.key))
         work, view = partial(summarise, document.table, column), self.menu.summary
         self._session.tasks.start("", work, view.display, owner=self)
-        self.menu.popup(self._table.view.below_header(place))
+        self.menu.popup(self._table.view.below_header(column_index))
 
     def _groups(self, key: int) -> Sequence[str]:
-        """The fit's own levels, since a group whose rows are all left out is no reference."""
+        """The labels that may be the reference group: the fit's levels, or else the column's."""
         analysis = self._session.analysis
         levels = {} if self._session.pending or analysis.problem else analysis.fit.levels
         table = analysis.table

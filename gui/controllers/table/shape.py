@@ -1,4 +1,4 @@
-"""Stacks columns and chooses rows, and offers to where a table evidently needs it."""
+"""Stacks columns, filters rows and fills blanks, and shows the open questions about the table."""
 
 from dataclasses import replace
 from functools import partial
@@ -29,6 +29,7 @@ from model.stability.settings import StabilitySettings, limits_of
 from model.support.i18n import N_, _
 
 MOST_VALUES = 500
+"""The most labels that the filter dialog lists."""
 
 
 def _use_for_this_y(document: Document) -> Document:
@@ -79,7 +80,7 @@ class ShapeController(QObject):
         self._dismissed, self._looked_at = set(), None
 
     def _refresh(self) -> None:
-        """Moving a point changes nothing that an offer rests on, so it costs nothing here."""
+        """Look for an open question again, unless nothing has changed that could raise one."""
         document, table = self._session.document, self._session.document.table
         columns = [(c.name, c.role, c.chosen_type, c.sample_kinds) for c in table.columns]
         x = None if document.plotted is None else table.column(document.plotted)
@@ -114,7 +115,7 @@ class ShapeController(QObject):
             self._bar.display(offer.message, [*self._answers.labels(offer), *each])
 
     def _ask_again(self, refusal: str) -> None:
-        """Bring back a dismissed question if a refusal, such as that of a report, quotes it."""
+        """Bring back a dismissed open question if a refusal, such as a report's, quotes it."""
         if self._offer and self._offer.message in refusal:
             self._dismissed.discard(self._offer.message)
             self._show()
@@ -124,24 +125,25 @@ class ShapeController(QObject):
             self._dismissed.add(self._offer.message)
         self._show()
 
-    def _accept(self, place: int) -> None:
-        if self._offer and place == len(self._answers.labels(self._offer)):
+    def _accept(self, index: int) -> None:
+        if self._offer and index == len(self._answers.labels(self._offer)):
             self._session.set_view(tab="shelf_life")
         elif self._offer:
-            self._answers.give(self._offer, place)
+            self._answers.give(self._offer, index)
 
     def stack(self) -> None:
+        """Ask which columns to stack into one column of values."""
         document = self._session.document
         table, selected = document.table, self._table.selected_keys()
         if len(selected) < 2:
             selected = [c.key for c in side_by_side(table, document.spec.predictors)]
         columns = [c for c in table.columns if not c.is_text and c.origin is None]
         dialog = StackDialog(self._bar.window())
-        ticked = {place for place, column in enumerate(columns) if column.key in selected}
+        ticked = {index for index, column in enumerate(columns) if column.key in selected}
         dialog.offer([column.name for column in columns], ticked)
 
         def apply() -> None:
-            keys = [columns[place].key for place in dialog.ticked()]
+            keys = [columns[index].key for index in dialog.ticked()]
             change = partial(shaping.stacked, keys=keys)
             self._session.apply(N_("Stack columns"), change, len(table) * len(keys))
 
@@ -149,6 +151,7 @@ class ShapeController(QObject):
         dialog.open()
 
     def choose_rows(self) -> None:
+        """Ask for the labels or the range of a column by which to filter the rows."""
         table, dialog = self._session.document.table, FilterDialog(self._bar.window())
         kept = {wanted.key: wanted.labels for wanted in table.filters}
         texts = [column.key for column in table.columns if column.is_text]
@@ -165,7 +168,7 @@ class ShapeController(QObject):
             dialog.show_range(bounds, not table.column(key).is_text)
 
         def apply() -> None:
-            key, chosen = dialog.column.value, [labels[place] for place in dialog.ticked()]
+            key, chosen = dialog.column.value, [labels[index] for index in dialog.ticked()]
             assert isinstance(key, int)
             change = partial(_only_where, key=key, labels=chosen, limits=dialog.typed_range())
             self._session.apply(N_("Use only some rows"), change)

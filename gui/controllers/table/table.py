@@ -40,13 +40,13 @@ def _without_stale_reasons(document: Document) -> Document:
 
 class TableController(QObject):
     told = Signal(str, str, object)
-    """A message, the name of an action that goes with it, and that action."""
+    """A message for the user, the label of its button (or ""), and the button's callback."""
 
     def __init__(self, session: Session, view: TableView) -> None:
         super().__init__(view)
         self._session, self.view = session, view
         self._syncing = False
-        self._headings: list[object] = []
+        self._header_texts: list[object] = []
         self._axes: list[tuple[int, str]] = []
         self._with_results = session.current.view.fitted_columns
         session.replaced.connect(self._start_over)
@@ -60,7 +60,7 @@ class TableController(QObject):
         self._show_selection()
 
     def _start_over(self) -> None:
-        self._headings, self._axes = [], []
+        self._header_texts, self._axes = [], []
         self.view.reset()
         self.view.horizontalScrollBar().setValue(0)
         self.view.scrollToTop()
@@ -81,13 +81,13 @@ class TableController(QObject):
         )
         self._syncing = False
         if not session.previewing:
-            self._fit_headings(analysis.document)
+            self._fit_header(analysis.document)
 
-    def _fit_headings(self, document: Document) -> None:
+    def _fit_header(self, document: Document) -> None:
         spec, columns = document.spec, document.table.columns
-        headings = [self._with_results, *((c.name, column_caption(c, spec)) for c in columns)]
-        if headings != self._headings:
-            self._headings = headings
+        texts = [self._with_results, *((c.name, column_caption(c, spec)) for c in columns)]
+        if texts != self._header_texts:
+            self._header_texts = texts
             self.view.fit_columns()
         axes = [(c.key, column_caption(c, spec)) for c in columns if c.key in spec.columns]
         if axes != self._axes:
@@ -115,17 +115,14 @@ class TableController(QObject):
     def selected_keys(self) -> list[int]:
         columns = self._session.document.table.columns
         return [
-            columns[place].key for place in self.view.selected_columns() if place < len(columns)
+            columns[index].key for index in self.view.selected_columns() if index < len(columns)
         ]
 
     def current_key(self) -> int | None:
-        keys, columns, place = (
-            self.selected_keys(),
-            self._session.document.table.columns,
-            self.view.currentIndex().column(),
-        )
+        keys, columns = self.selected_keys(), self._session.document.table.columns
+        index = self.view.currentIndex().column()
         return (
-            keys[0] if len(keys) == 1 else columns[place].key if 0 <= place < len(columns) else None
+            keys[0] if len(keys) == 1 else columns[index].key if 0 <= index < len(columns) else None
         )
 
     def _type(self, position: int, key: int, text: str) -> None:
@@ -139,8 +136,8 @@ class TableController(QObject):
         elif (note := cell_note(text)) and not self._session.document.table.column(key).is_text:
             self._session.refused.emit(note)
 
-    def _rename(self, place: int, name: str) -> None:
-        key = self._session.document.table.columns[place].key
+    def _rename(self, index: int, name: str) -> None:
+        key = self._session.document.table.columns[index].key
         self._session.apply(N_("Rename column"), lambda d: renamed(d, key, name))
 
     def edit_cell(self, row: int, key: int) -> None:
@@ -188,12 +185,13 @@ class TableController(QObject):
             )
 
     def _offer_reason(self, ids: Ints) -> None:
-        """Nothing waits for it, and only a lab page offers it unasked."""
+        """On a job's page, offer to record why these rows were left out."""
         if self._session.current.view.tab in JOBS_BY_PAGE:
             ask = partial(self._ask_for_reason, ids)
             self.told.emit(left_out_notes(len(ids))[0], _("Give a reason…"), ask)
 
     def give_reason(self) -> None:
+        """Ask why the selected rows were left out or changed, and record it for the report."""
         ids = _needing_reason(self._session.document.table, self._session.selection)
         if not len(ids):
             raise Refusal(_("A reason is for rows that are left out or changed. Select some."))
@@ -208,13 +206,13 @@ class TableController(QObject):
             self._session.apply(N_("Reason"), lambda d: d.with_reason(ids, text), len(ids))
 
     def insert_column(self) -> None:
-        """To the right of the current one."""
+        """Insert an empty column to the right of the current column."""
         count, current = len(self._session.document.table.columns), self.view.currentIndex()
-        place = min(current.column() + 1, count) if current.isValid() else count
+        index = min(current.column() + 1, count) if current.isValid() else count
         self._session.apply(
-            N_("Insert column"), lambda d: d.with_table(d.table.insert_column(place))
+            N_("Insert column"), lambda d: d.with_table(d.table.insert_column(index))
         )
-        self.view.setCurrentIndex(self.view.cells.index(0, place))
+        self.view.setCurrentIndex(self.view.cells.index(0, index))
 
     def delete_columns(self) -> None:
         if keys := set(self.selected_keys()):
@@ -231,6 +229,7 @@ class TableController(QObject):
             )
 
     def restore(self) -> None:
+        """Put back the values and rows as they were loaded."""
         table = self._session.document.table
         if table.edited_cells:
             self._session.apply(

@@ -1,4 +1,4 @@
-"""Shows the bar of columns while y and x are a toss-up, and applies what is clicked in it."""
+"""Runs the bar that offers columns for y and x, shown while neither is evident (a toss-up)."""
 
 from collections.abc import Sequence
 
@@ -30,7 +30,7 @@ class TossUpController(QObject):
         self._bar, self._questions = bar, questions
         self._dismissed = False
         self._in_use = False
-        """Once a chip is clicked the bar stays until it is closed, so that more xs can follow."""
+        """Whether a column was clicked. The bar then stays open, so that more xs can follow."""
         session.replaced.connect(self._start_over)
         for signal in session.committed, classroom.changed, *(each.toggled for each in questions):
             signal.connect(self._refresh)

@@ -41,6 +41,7 @@ if TYPE_CHECKING:
 
 Command = Callable[[], object]
 VIEW_SWITCHES = "line", "residuals", "confidence_band", "prediction_band", "fitted_columns"
+"""The checkable actions that each set the `View` field of the same name."""
 NEED_ROWS = (
     "delete_rows",
     "leave_out",
@@ -50,6 +51,7 @@ NEED_ROWS = (
     "cut",
     "copy_with_names",
 )
+"""The actions that are disabled while no row is selected."""
 
 
 class Window(Protocol):
@@ -111,7 +113,7 @@ class Actions(QObject):
         self._refresh()
 
     def _run(self, command: Command, *_checked: bool) -> None:
-        """What is half typed or half dragged is settled first, so that no command misses it."""
+        """Run a command, after committing any typing and cancelling any drag."""
         self._panes.finish_typing()
         self._session.cancel_preview()
         try:
@@ -122,7 +124,7 @@ class Actions(QObject):
     def _fill(
         self, menu: QMenu, entries: Callable[[], Iterable[tuple[str, Command | None]]]
     ) -> None:
-        """An entry with no command is a heading."""
+        """Refill a menu from (text, command) pairs. A pair with no command starts a section."""
         menu.clear()
         for text, command in entries():
             if command is None:

@@ -18,6 +18,7 @@ REVEALING_ACTIONS = (
 
 
 def guard_answers(classroom: Classroom, actions: dict[str, QAction]) -> None:
+    """Disable the actions that would reveal a hidden answer, and enable them again afterwards."""
     play, hidden = classroom.board.play, classroom.board.hidden
     step = play.step if play and not play.solved else None
     asks = bool(hidden) and step is not None and step.wants_number

@@ -23,7 +23,10 @@ from model.teaching.lessons.schema import Lesson, LessonStep
 
 
 def menu_entries(classroom: Classroom) -> Iterator[tuple[str, Callable[[], None] | None]]:
-    """Each course's heading, then its lessons' texts and commands. A faulty file's says why."""
+    """The Lessons menu as (text, command): each course's title, then its lessons.
+
+    A course's title has no command. The command of a faulty lesson file reports the fault.
+    """
 
     def start(path: Path, lesson: Lesson | None) -> None:
         classroom.start_lesson(lesson or read_lesson(path))
@@ -46,7 +49,7 @@ def reset_progress(classroom: Classroom, parent: QWidget) -> None:
 
 
 def _tries_prediction(step: LessonStep | None) -> bool:
-    """Whether solving a step replaces its picture, rather than only showing more."""
+    """Whether a step asks the student to predict an outcome, and then changes the picture."""
     return bool(step and step.predict and step.then and step.then.given().keys() - {"show", "tab"})
 
 
@@ -98,9 +101,9 @@ class LessonController(QObject):
 
     def _show_step(self, play: LessonRun, step: LessonStep) -> None:
         bar, lesson, number = self._bar, play.lesson, play.progress.step
-        place = _("Step {number} of {count}").format(number=number + 1, count=len(lesson.steps))
+        counter = _("Step {number} of {count}").format(number=number + 1, count=len(lesson.steps))
         choices = [localised(choice.text) for choice in step.choices]
-        title = f"{place} · {localised(lesson.title)}"
+        title = f"{counter} · {localised(lesson.title)}"
         bar.display(title, step.wording(), step.wants_number, choices)
         draft = self._classroom.draft
         bar.display_reply(*(draft[1] if draft and draft[0] is play else play.reply), play.solved)

@@ -66,7 +66,7 @@ class ModelChoice(QObject):
         )
 
     def choose_y(self, y: Term) -> None:
-        """A column of labels brings the kind that takes them."""
+        """Make `y` the response. A column of labels also switches the model to a classifier."""
         table, spec = self._session.document.table, self._session.document.spec
         if y == spec.y:
             self._change(lambda document: document.confirming("y"))
@@ -77,13 +77,13 @@ class ModelChoice(QObject):
         self._change(lambda document: columns.with_chosen_axis(document, spec, "y"))
 
     def choose_x(self, key: int) -> None:
-        """The column becomes the only x."""
+        """Make the column the only x."""
         spec = self._session.document.spec
         spec = spec if spec.predictors == (key,) else spec.with_xs((Term.of(key),))
         self._change(lambda document: columns.with_chosen_axis(document, spec, "x"))
 
     def choose_pair(self, y: int, x: int) -> None:
-        """Two columns of numbers become y and the only x, under a kind that takes such a pair."""
+        """Make two numeric columns y and the only x, switching to a linear model if necessary."""
         table, spec = self._session.document.table, self._session.document.spec
         kind = kind_called(spec.kind)
         if kind.takes_labels or not kind.takes_x:
@@ -93,11 +93,15 @@ class ModelChoice(QObject):
         self._change(lambda document: chosen(chosen(document, spec, "y"), spec, "x"))
 
     def add_x(self, key: int) -> None:
-        """The column joins the other xs, even if those were only guessed."""
+        """Add the column to the other xs, keeping those even if they were only guessed."""
         if key not in self._session.document.spec.predictors:
             self._change(lambda document: columns.with_x(document.confirming("x"), key))
 
     def tick_x(self, key: int) -> None:
+        """Add the column as an x. A numeric column replaces xs that were only guessed.
+
+        The column becomes the only x if it was y, or if the kind of model takes no further terms.
+        """
         spec = self._session.document.spec
         is_y = spec.y is not None and key in spec.y.columns
         if is_y or not kind_called(spec.kind).takes_terms:
@@ -106,9 +110,11 @@ class ModelChoice(QObject):
             self._change(lambda document: columns.with_x(document, key))
 
     def choose_by(self, key: int | None) -> None:
+        """Fit each group of this column separately, or with None fit all rows together."""
         self._change(lambda document: columns.with_fit_for_each(document, key))
 
     def remove(self, key: int) -> None:
+        """Take the column out of the model."""
         self._choose(self._session.document.spec.without({key}))
 
     def _add_term(self, text: str) -> None:

@@ -1,4 +1,4 @@
-"""Connects one screen to the session, and keeps its title, messages and progress current."""
+"""Creates the controllers of a window's panes, and shows the session's messages and progress."""
 
 from collections.abc import Callable
 
@@ -80,7 +80,7 @@ class PanesController(QObject):
         show_pairs(self._session, self._choice, self.panes)
 
     def _add_lessons(self) -> None:
-        """Put the lesson bar to work when a lesson, a game or made-up data first has the window."""
+        """Create the lesson bar's controller when a lesson, game or made-up data first needs it."""
         if self._lessons is None and self._session.suspended:
             from gui.controllers.window.lessons import LessonController
 
@@ -93,6 +93,7 @@ class PanesController(QObject):
         self.panes.invite_edits(not (board.game or board.hidden))
 
     def tell(self, text: str, action: str = "", act: Callable[[], None] | None = None) -> None:
+        """Show a message above the panes, with a button labelled `action` that calls `act`."""
         if text:
             self._offered = act
             self.panes.notice.say(text, action)

@@ -1,4 +1,4 @@
-"""One window and the work in it."""
+"""One window: joins its session, files and views, and rebuilds or closes them."""
 
 from __future__ import annotations
 
@@ -91,7 +91,7 @@ class WindowController(QObject):
             autosave.update_copy()
 
     def secure(self) -> None:
-        """Put everything on disk now, asking nothing: the process is about to end."""
+        """Write the recovery copies and finish the saves now, since the process is about to end."""
         self.session.settling.emit()
         self.autosave()
         self.session.tasks.flush()
