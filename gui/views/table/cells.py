@@ -1,4 +1,5 @@
-"""Presents a table to Qt. It holds no data of its own, and asks for edits by signal."""
+"""The Qt item model of the data table. It holds no data of its own, and asks for edits by
+signal."""
 
 import math
 from collections.abc import Callable
@@ -31,19 +32,20 @@ from model.table import Table
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 CAPTION = Role.AccessibleDescriptionRole
-"""The header data that say what a column is. Screen readers speak them after its name."""
+"""The header role of a column's caption, such as "x". Screen readers speak it after the name."""
 IN_FIT = Role.UserRole
+"""The header role that says whether the model uses a column."""
 _ROOT = QModelIndex()
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 _PAGE = 32
-"""Rows that are read together, since that costs no more than reading one."""
+"""The number of rows that are read together, since that costs no more than reading one."""
 
 
 class TableModel(QAbstractTableModel):
     entered = Signal(int, int, str)
-    """Position, column key and text."""
+    """Emitted with the row's position, the column's key and the text that was typed."""
 
     def __init__(self, parent: QObject, editable: bool = True) -> None:
         super().__init__(parent)
@@ -64,7 +66,10 @@ class TableModel(QAbstractTableModel):
         ready: bool = True,
         moving: int | None = None,
     ) -> None:
-        """`results` adds the fitted and residual columns. `moving` is the only row that changed."""
+        """Show `table`. `results` adds the fitted and residual columns, filled in once `ready`.
+
+        `moving` is the id of the only row that changed, as in a drag.
+        """
         self.table, self._analysis = table, analysis if ready else None
         self._cells, self._pages = {}, {}
         if analysis is not None:
@@ -88,7 +93,7 @@ class TableModel(QAbstractTableModel):
             self._readable = None
 
     def _resize(self, rows: int, columns: int) -> None:
-        """Growing or shrinking at the end keeps the scroll position, which a reset would lose."""
+        """Add or remove rows and columns at the end. A reset would lose the scroll position."""
         for axis, new, insert, inserted, remove, removed in (
             (
                 0,
@@ -141,11 +146,11 @@ class TableModel(QAbstractTableModel):
         return column.name if named else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        place = index.row(), index.column()
-        if (cell := self._cells.get(place)) is None:
+        at = index.row(), index.column()
+        if (cell := self._cells.get(at)) is None:
             if len(self._cells) > 10_000:
                 self._cells, self._pages = {}, {}
-            cell = self._cells[place] = self._describe(*place)
+            cell = self._cells[at] = self._describe(*at)
         return cell.get(role)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
@@ -153,10 +158,10 @@ class TableModel(QAbstractTableModel):
         return True
 
     def _paged(self, position: int, what: object, read: Callable[[Ints], list[Any]]) -> Any:
-        page, place = divmod(position, _PAGE)
+        page, offset = divmod(position, _PAGE)
         if (page, what) not in self._pages:
             self._pages[page, what] = read(self.table.order.ids[page * _PAGE : (page + 1) * _PAGE])
-        return self._pages[page, what][place]
+        return self._pages[page, what][offset]
 
     def _uses(self, ids: Ints) -> list[tuple[bool, bool]]:
         """Whether each row is used, in the fit or as a run's sample, and whether it is held out."""
@@ -185,15 +190,18 @@ class TableModel(QAbstractTableModel):
             Role.ForegroundRole: QColor(theme.current().muted),
         }
 
-    def _describe(self, position: int, place: int) -> dict[int, Any]:
+    def _describe(self, position: int, section: int) -> dict[int, Any]:
         table, colours = self.table, theme.current()
-        if not (0 <= position < len(table) and 0 <= place < len(table.columns) + 2):
+        if not (0 <= position < len(table) and 0 <= section < len(table.columns) + 2):
             return {Role.EditRole: ""}
-        if place >= len(table.columns):
-            return self._result(position, place - len(table.columns))
-        column, (usable, held_out) = table.columns[place], self._paged(position, "uses", self._uses)
-        value, notes = self._paged(position, place, column.values), []
-        was = self._paged(position, (place, "loaded"), lambda ids: column.as_loaded.values(ids))
+        if section >= len(table.columns):
+            return self._result(position, section - len(table.columns))
+        column, (usable, held_out) = (
+            table.columns[section],
+            self._paged(position, "uses", self._uses),
+        )
+        value, notes = self._paged(position, section, column.values), []
+        was = self._paged(position, (section, "loaded"), lambda ids: column.as_loaded.values(ids))
         cell: dict[int, Any] = dict.fromkeys((Role.DisplayRole, Role.EditRole), value or "")
         if isinstance(value, float):
             cell[Role.EditRole] = column.exact(value)

@@ -24,7 +24,7 @@ class ColumnHeader(QHeaderView):
         self._hovered = -1
 
     def lock(self, locked: bool) -> None:
-        """Locked captions are shown, but take no click."""
+        """Make the captions ignore clicks, or accept them again."""
         if locked != self._locked:
             self._locked = locked
             self.viewport().update()
@@ -36,28 +36,28 @@ class ColumnHeader(QHeaderView):
     def sizeHint(self) -> QSize:
         return QSize(0, self.name_height + QFontMetrics(self._fonts[True]).height() + _PADDING)
 
-    def _data(self, place: int, role: int) -> str:
-        return self.model().headerData(place, self.orientation(), role) or ""
+    def _data(self, section: int, role: int) -> str:
+        return self.model().headerData(section, self.orientation(), role) or ""
 
-    def caption_width(self, place: int) -> int:
-        metrics = QFontMetrics(self._fonts[bool(self._data(place, IN_FIT))])
-        return metrics.horizontalAdvance(self._data(place, CAPTION)) + self._arrow + 3 * _PADDING
+    def caption_width(self, section: int) -> int:
+        metrics = QFontMetrics(self._fonts[bool(self._data(section, IN_FIT))])
+        return metrics.horizontalAdvance(self._data(section, CAPTION)) + self._arrow + 3 * _PADDING
 
-    def caption_rect(self, place: int) -> QRect:
-        left, top = self.sectionViewportPosition(place), self.name_height
-        return QRect(left, top, self.sectionSize(place), self.height() - top)
+    def caption_rect(self, section: int) -> QRect:
+        left, top = self.sectionViewportPosition(section), self.name_height
+        return QRect(left, top, self.sectionSize(section), self.height() - top)
 
     def _caption_at(self, point: QPoint) -> int:
-        """The place of the column whose caption would take a click here, or −1."""
-        place = self.logicalIndexAt(point)
-        if self._locked or place < 0 or not self._data(place, CAPTION):
+        """The index of the column whose caption would take a click at `point`, or −1."""
+        section = self.logicalIndexAt(point)
+        if self._locked or section < 0 or not self._data(section, CAPTION):
             return -1
-        clickable = self.caption_rect(place).adjusted(_GRIP, 0, -_GRIP, 0)
-        return place if clickable.contains(point) else -1
+        clickable = self.caption_rect(section).adjusted(_GRIP, 0, -_GRIP, 0)
+        return section if clickable.contains(point) else -1
 
-    def _hover(self, place: int) -> None:
-        if place != self._hovered:
-            self._hovered = place
+    def _hover(self, section: int) -> None:
+        if section != self._hovered:
+            self._hovered = section
             self.viewport().update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -68,11 +68,11 @@ class ColumnHeader(QHeaderView):
         self._hover(-1)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        place = self._caption_at(event.position().toPoint())
+        section = self._caption_at(event.position().toPoint())
         plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
-        if plain and place >= 0:
+        if plain and section >= 0:
             self._hover(-1)  # The menu takes the mouse, so no event will say that it has left.
-            self.caption_clicked.emit(place)
+            self.caption_clicked.emit(section)
         else:
             super().mousePressEvent(event)
 
@@ -80,13 +80,13 @@ class ColumnHeader(QHeaderView):
         if self._caption_at(event.position().toPoint()) < 0:
             super().mouseDoubleClickEvent(event)
 
-    def paintSection(self, painter: QPainter, rect: QRect, place: int) -> None:
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         option, colours = QStyleOptionHeader(), theme.current()
         self.initStyleOption(option)
         option.rect = rect
         self.style().drawControl(QStyle.ControlElement.CE_HeaderSection, option, painter, self)
         room = rect.adjusted(_PADDING, _PADDING - 1, -_PADDING, 0)
-        name = self._data(place, Qt.ItemDataRole.DisplayRole)
+        name = self._data(section, Qt.ItemDataRole.DisplayRole)
         painter.setFont(self.font())
         painter.setPen(QColor(colours.ink))
         painter.drawText(
@@ -94,18 +94,18 @@ class ColumnHeader(QHeaderView):
             Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextSingleLine,
             self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room.width()),
         )
-        if self._data(place, CAPTION):
+        if self._data(section, CAPTION):
             room.setTop(rect.top() + self.name_height)
-            self._paint_caption(painter, room.adjusted(0, 0, 0, -_PADDING), place)
+            self._paint_caption(painter, room.adjusted(0, 0, 0, -_PADDING), section)
 
-    def _paint_caption(self, painter: QPainter, room: QRect, place: int) -> None:
-        colours, in_fit = theme.current(), bool(self._data(place, IN_FIT))
-        if place == self._hovered:
+    def _paint_caption(self, painter: QPainter, room: QRect, section: int) -> None:
+        colours, in_fit = theme.current(), bool(self._data(section, IN_FIT))
+        if section == self._hovered:
             painter.fillRect(room, theme.faded(colours.accent, 0.18))
         colour = colours.data if in_fit else colours.muted
         arrow = 0 if self._locked else self._arrow
         metrics = QFontMetrics(self._fonts[in_fit])
-        text = self._data(place, CAPTION)
+        text = self._data(section, CAPTION)
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width() - arrow)
         width = metrics.horizontalAdvance(text)
         room.setLeft(room.left() + (room.width() - width - arrow) // 2)

@@ -19,7 +19,7 @@ from model.table import Column
 
 
 class ColumnMenu(QMenu):
-    """Each signal carries the column's key first."""
+    """A column's menu. Each signal carries the column's key first."""
 
     y_chosen = Signal(int)
     x_chosen = Signal(int)
@@ -31,7 +31,7 @@ class ColumnMenu(QMenu):
     reference_chosen = Signal(int, str)
 
     def fill(self, document: Document, column: Column, groups: Callable[[], Sequence[str]]) -> None:
-        """`groups` gives the column's labels, and is called only if they are to be shown."""
+        """Rebuild the menu for `column`. `groups` gives its labels, and is called on demand."""
         clear_menu(self)
         self.setAccessibleName(_("Type and role of “{name}”").format(name=column.name))
         self.summary, holder = SummaryView(), QWidgetAction(self)

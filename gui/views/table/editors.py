@@ -10,7 +10,7 @@ ARROWS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right
 
 
 class FillOnce(QStyledItemDelegate):
-    """Qt would refill an open editor whenever a result arrives, wiping out what was typed."""
+    """A delegate that fills an editor only once. Qt would wipe out typing when a result arrives."""
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         if not editor.property("filled"):
@@ -19,7 +19,7 @@ class FillOnce(QStyledItemDelegate):
 
 
 class ArrowsLeave(QObject):
-    """An entry begun by typing ends at any arrow; after F2, the arrows move within the text."""
+    """An event filter that passes arrow keys from a cell's editor to the table, ending the edit."""
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() != QEvent.Type.KeyPress:
@@ -31,6 +31,8 @@ class ArrowsLeave(QObject):
 
 
 class NameEditor(QLineEdit):
+    """The editor of a column's name. Escape discards the change, and losing the focus keeps it."""
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setModified(False)

@@ -1,4 +1,4 @@
-"""What a paste leaves open, asked with one button for each meaning. Cancel pastes nothing."""
+"""Dialogs that settle an ambiguous paste, with a button for each meaning. Cancel pastes nothing."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""A column's figures, above its histogram or the counts of its groups."""
+"""A column's summary statistics, above its histogram or the counts of its groups."""
 
 from collections.abc import Sequence
 
@@ -15,10 +15,10 @@ _LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
 
 
 def paint_histogram(painter: QPainter, room: QRectF, counts: Sequence[int], colour: str) -> None:
-    for place, count in enumerate(counts):
+    for index, count in enumerate(counts):
         if count:  # Even one outlier among a million rows gets a visible bar.
             width, height = room.width() / len(counts), max(room.height() * count / max(counts), 2)
-            bar = QRectF(room.left() + place * width, room.bottom() - height, width - 1, height)
+            bar = QRectF(room.left() + index * width, room.bottom() - height, width - 1, height)
             painter.fillRect(bar, QColor(colour))
 
 

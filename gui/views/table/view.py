@@ -1,4 +1,4 @@
-"""The table editor, with a spreadsheet's habits."""
+"""The data table's view, with a spreadsheet's keys for moving and editing."""
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
@@ -17,10 +17,11 @@ _Hint = QAbstractItemDelegate.EndEditHint
 _Select = QItemSelectionModel.SelectionFlag
 _Move = QTableView.CursorAction
 MOST_RANGES = 500
+"""The most separate runs of rows that `select_positions` selects."""
 
 
 def _edits_in_place(event: QKeyEvent) -> bool:
-    """Qt's key on macOS is Return, which moves down here. Spreadsheets there use Control+U."""
+    """Whether the key edits the current cell: F2, or Control+U as in spreadsheets on macOS."""
     control = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.MetaModifier
     return event.key() == Qt.Key.Key_F2 or (
         event.key() == Qt.Key.Key_U and event.modifiers() in control
@@ -30,7 +31,7 @@ def _edits_in_place(event: QKeyEvent) -> bool:
 class TableView(QTableView):
     rows_selected = Signal()
     renamed = Signal(int, str)
-    """The column's place, and its new name."""
+    """Emitted with the column's index and its new name."""
     menu_requested = Signal(QPoint)
     width_wanted = Signal(int)
 
@@ -75,8 +76,8 @@ class TableView(QTableView):
         self.menu_requested.emit(self.viewport().mapToGlobal(point))
 
     def _column_menu(self, point: QPoint) -> None:
-        if (place := self.header.logicalIndexAt(point)) not in self.selected_columns():
-            self.selectColumn(place)
+        if (section := self.header.logicalIndexAt(point)) not in self.selected_columns():
+            self.selectColumn(section)
         self.menu_requested.emit(self.header.mapToGlobal(point))
 
     def _row_menu(self, point: QPoint) -> None:
@@ -92,18 +93,18 @@ class TableView(QTableView):
         return [(span.top(), span.bottom() + 1, span.left(), span.right() + 1) for span in spans]
 
     def selected_positions(self) -> Ints:
-        """Ascending, without the blank last row."""
+        """The positions of the selected rows, ascending, without the blank last row."""
         count = len(self.cells.table)
         spans = [np.arange(top, min(stop, count)) for top, stop, *_sides in self._ranges()]
         return spans[0] if len(spans) == 1 else union(*spans)
 
     def selected_columns(self) -> list[int]:
         return sorted(
-            {place for *_ends, left, stop in self._ranges() for place in range(left, stop)}
+            {section for *_ends, left, stop in self._ranges() for section in range(left, stop)}
         )
 
     def corner(self) -> tuple[int, int]:
-        """The top left of the selection, or the current cell."""
+        """The row and column of the selection's top left cell, or else of the current cell."""
         current = max(self.currentIndex().row(), 0), max(self.currentIndex().column(), 0)
         return min(((top, left) for top, _stop, left, _end in self._ranges()), default=current)
 
@@ -123,16 +124,16 @@ class TableView(QTableView):
     def fit_columns(self) -> None:
         """Size the columns to their first few rows, however long the table is."""
         measure, cells = self.fontMetrics().horizontalAdvance, self.cells
-        for place in range(cells.columnCount()):
-            rows = range(min(cells.rowCount(), 30 if place < 12 else 8 if place < 30 else 0))
-            texts = [cells.data(cells.index(position, place)) or "" for position in rows]
-            texts += [cells.headerData(place, Qt.Orientation.Horizontal), "000000"]
+        for section in range(cells.columnCount()):
+            rows = range(min(cells.rowCount(), 30 if section < 12 else 8 if section < 30 else 0))
+            texts = [cells.data(cells.index(position, section)) or "" for position in rows]
+            texts += [cells.headerData(section, Qt.Orientation.Horizontal), "000000"]
             width = min(max(map(measure, texts)) + 14, 220)
-            self.setColumnWidth(place, max(width, self.header.caption_width(place)))
+            self.setColumnWidth(section, max(width, self.header.caption_width(section)))
         self.width_wanted.emit(self.header.length() + measure(f"{cells.rowCount():03}") + 24)
 
     def updateGeometries(self) -> None:
-        """Lets the view scroll on to the start of a column. Half of one would show .7 for 18.7."""
+        """Extends the scroll range to a column's left edge. A cut column would show .7 for 18.7."""
         bar, header = self.horizontalScrollBar(), self.header
         position = bar.value()
         super().updateGeometries()
@@ -153,35 +154,36 @@ class TableView(QTableView):
             bar.setValue(whole if bar.value() < least else min(bar.value(), left))
 
     def reveal_axes(self) -> None:
+        """Scrolls sideways to the model's columns, or to y if they do not all fit."""
         used = self.cells.spec.columns
-        if places := [p for p, column in enumerate(self.cells.table.columns) if column.key in used]:
-            self._reveal(places[0], places[-1])
+        if sections := [n for n, c in enumerate(self.cells.table.columns) if c.key in used]:
+            self._reveal(sections[0], sections[-1])
         y = self.cells.spec.y  # It comes first where they do not all fit.
-        for place in places:
-            if y is not None and self.cells.table.columns[place].key in y.columns:
-                self._reveal(place, place)
+        for section in sections:
+            if y is not None and self.cells.table.columns[section].key in y.columns:
+                self._reveal(section, section)
 
-    def below_header(self, place: int) -> QPoint:
-        """Where a column's menu opens, on the screen. The column is scrolled into view."""
-        self._reveal(place, place)
-        corner = self.header.caption_rect(place).bottomLeft()
+    def below_header(self, section: int) -> QPoint:
+        """Scrolls a column into view, and returns the screen position at which its menu opens."""
+        self._reveal(section, section)
+        corner = self.header.caption_rect(section).bottomLeft()
         return self.header.mapToGlobal(QPoint(max(corner.x(), 0), corner.y()))
 
-    def begin_renaming(self, place: int) -> None:
-        if not 0 <= place < len(self.cells.table.columns):
+    def begin_renaming(self, section: int) -> None:
+        if not 0 <= section < len(self.cells.table.columns):
             return
         header = self.header
-        editor = NameEditor(self.cells.table.columns[place].name, header)
+        editor = NameEditor(self.cells.table.columns[section].name, header)
         editor.setAccessibleName(_("Column name"))
-        left, height = header.sectionViewportPosition(place), header.name_height + 2
-        editor.setGeometry(left, 0, header.sectionSize(place), height)
+        left, height = header.sectionViewportPosition(section), header.name_height + 2
+        editor.setGeometry(left, 0, header.sectionSize(section), height)
 
         def finish() -> None:
             editor.blockSignals(True)
             self.setFocus()
             editor.deleteLater()
             if editor.isModified():
-                self.renamed.emit(place, editor.text())
+                self.renamed.emit(section, editor.text())
 
         editor.editingFinished.connect(finish)
         editor.selectAll()
@@ -240,4 +242,4 @@ class TableView(QTableView):
                 editor.installEventFilter(ArrowsLeave(editor))
 
     def keyboardSearch(self, search: str) -> None:
-        """Qt would search a million rows for what is typed on a cell that cannot be edited."""
+        """Disables Qt's search by typing, which would read every row of a long table."""

@@ -27,6 +27,7 @@ def tip(text: str) -> str:
 
 
 def no_mnemonic(text: str) -> str:
+    """The text with each & doubled, so that a menu or button shows it literally."""
     return text.replace("&", "&&")
 
 
@@ -48,6 +49,7 @@ def shortened(text: str, metrics: QFontMetrics, width: int, lines: int) -> str:
 
 
 def tint(widget: QWidget, role: QPalette.ColorRole, colour: str) -> None:
+    """Sets one colour of a widget's palette, leaving its disabled look alone."""
     palette = widget.palette()
     palette.setColor(QPalette.ColorGroup.Active, role, QColor(colour))
     palette.setColor(QPalette.ColorGroup.Inactive, role, QColor(colour))
@@ -57,8 +59,8 @@ def tint(widget: QWidget, role: QPalette.ColorRole, colour: str) -> None:
 class Text(QWidget):
     """A label that wraps, and takes no room while it is empty.
 
-    Unlike a QLabel, it has the window laid out again only when its height changes; doing so for
-    each new text would triple the cost of a drag frame.
+    Unlike a QLabel, it asks for a new layout only when its height changes. A layout for each new
+    text would triple the cost of a drag frame.
     """
 
     def __init__(
@@ -86,6 +88,7 @@ class Text(QWidget):
         return self.label.text()
 
     def say(self, text: str) -> None:
+        """Sets the text. An empty text hides the widget."""
         if text != self.label.text():
             height, self._heights = self._heights.get(self.width()), {}
             self.label.setText(text)
@@ -110,14 +113,17 @@ class Text(QWidget):
 
 
 def caption(text: str = "") -> Text:
+    """A wrapping label in the muted colour."""
     return Text(text, theme.current().muted)
 
 
 def heading(text: str = "") -> Text:
+    """A wrapping label in bold."""
     return Text(text, bold=True)
 
 
 def label(text: str, buddy: QWidget | None = None) -> QLabel:
+    """A plain one-line label, whose text also becomes the accessible name of `buddy`."""
     result = QLabel(text)
     result.setTextFormat(Qt.TextFormat.PlainText)
     if buddy is not None:
@@ -138,6 +144,7 @@ def row(*widgets: QWidget | None) -> QHBoxLayout:
 
 
 def column(*parts: QWidget | QHBoxLayout | QVBoxLayout, on: QWidget | None = None) -> QVBoxLayout:
+    """A vertical layout of the parts, installed `on` a widget if one is given."""
     layout = QVBoxLayout() if on is None else QVBoxLayout(on)
     layout.setContentsMargins(0, 0, 0, 0)
     for part in parts:
@@ -163,7 +170,7 @@ def check_box(text: str, checked: bool = False) -> QCheckBox:
 
 
 class Strip(QFrame):
-    """The tinted ground of a message, no taller than its contents."""
+    """The tinted background of a message, no taller than its contents."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -193,6 +200,7 @@ class Notice(Strip):
         self.hide()
 
     def say(self, text: str, action: str = "") -> None:
+        """Shows `text`, with a button labelled `action` if given. No text hides the notice."""
         self.text.say(text)
         self.button.setText(action)
         self.button.setVisible(bool(action))

@@ -18,7 +18,7 @@ from model.support.decimal_mark import field_at_rest, with_points
 class Entry(QLineEdit):
     """A text box that signals only the user's changes, and is not overwritten while they type.
 
-    Like a cell, it is edited with a decimal point: one more digit could turn 70,55 into thousands.
+    With the focus it shows a decimal point, since one more digit could turn 70,55 into thousands.
     """
 
     entered = Signal(str)
@@ -31,6 +31,7 @@ class Entry(QLineEdit):
         self._value = ""
 
     def finish(self) -> None:
+        """Emits `entered` if the user has changed the text."""
         if self.isModified():
             self.setModified(False)
             self.entered.emit(self.text().strip())
@@ -72,15 +73,16 @@ class Dropdown(QComboBox):
         self.chosen.emit(self._options[index][0])
 
     def offer(self, options: Iterable[tuple[object, str]]) -> None:
+        """Sets the list of options, each a value and its text."""
         if (options := list(options)) != self._options:
             self._options = options
             self.clear()
             texts, metrics = [text for _value, text in options], self.fontMetrics()
             short = distinct_names(texts, metrics, 48 * metrics.averageCharWidth())
-            for place, text in enumerate(texts):
+            for index, text in enumerate(texts):
                 self.addItem(short[text])
                 if short[text] != text:
-                    self.setItemData(place, tip(text), Qt.ItemDataRole.ToolTipRole)
+                    self.setItemData(index, tip(text), Qt.ItemDataRole.ToolTipRole)
 
     def show_value(self, value: object) -> None:
         values = [option[0] for option in self._options]
@@ -92,6 +94,8 @@ class Dropdown(QComboBox):
 
 
 class Counter(QSpinBox):
+    """A spin box that signals only the user's finished changes."""
+
     def __init__(self, least: int, most: int, suffix: str = "") -> None:
         super().__init__(minimum=least, maximum=most, suffix=suffix)
         self.setKeyboardTracking(False)

@@ -1,5 +1,4 @@
-"""A table with a row for each group, which sorts by a click on its header and picks by a click on
-a row."""
+"""A table with a row for each group. A click on the header sorts; one on a row picks a group."""
 
 import math
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from gui.views.widgets.result_table import ResultTable
 from model.presentation.listing import Listing
 
 MOST_ROWS = 8
+"""The most rows on show before the table scrolls."""
 
 
 class _Rows(ResultTable):
@@ -48,7 +48,7 @@ class GroupTable(ListingView):
         self._given = Listing("")
         self._numbers: Sequence[Sequence[float]] = ()
         self._sorted_by: tuple[int, bool] | None = None
-        """The column, and whether it descends."""
+        """The index of the sort column, and whether the order is descending."""
         self._rows.horizontalHeader().sectionClicked.connect(self._sort_by)
         for signal in self._rows.clicked, self._rows.activated:
             signal.connect(lambda index: self.group_chosen.emit(self.listing.rows[index.row()][0]))
@@ -57,8 +57,10 @@ class GroupTable(ListingView):
         return [self._rows]
 
     def show_groups(self, listing: Listing, numbers: Sequence[Sequence[float]] = ()) -> None:
-        """Each row starts with its group's name. `numbers` are its cells as values to sort by, NaN
-        for text."""
+        """Shows a listing whose rows each start with a group's name.
+
+        `numbers` has the same shape, and holds the values to sort by, with NaN for text.
+        """
         if listing.header != self._given.header:
             self._sorted_by = None
         self._given, self._numbers = listing, numbers
@@ -73,16 +75,17 @@ class GroupTable(ListingView):
         if self._sorted_by:
             (column, descends), rows = self._sorted_by, listing.rows
             values = [row[column] for row in self._numbers] or [math.nan] * len(rows)
-            known = [place for place, value in enumerate(values) if not math.isnan(value)]
-            texts = [place for place, value in enumerate(values) if math.isnan(value)]
+            known = [index for index, value in enumerate(values) if not math.isnan(value)]
+            texts = [index for index, value in enumerate(values) if math.isnan(value)]
             known.sort(key=values.__getitem__, reverse=descends)
-            texts.sort(key=lambda place: rows[place][column].casefold(), reverse=descends)
+            texts.sort(key=lambda index: rows[index][column].casefold(), reverse=descends)
             header = list(listing.header)
             header[column] += " ▼" if descends else " ▲"
             listing = replace(listing, header=tuple(header), rows=[rows[p] for p in known + texts])
         self.display(listing)
 
     def mark(self, group: str) -> None:
+        """Highlights the row of this group, and scrolls to it."""
         rows, names = self._rows, [row[0] for row in self.listing.rows]
         if group != rows.picked and group in names:
             rows.scrollTo(rows.cells.index(names.index(group), 0))

@@ -1,4 +1,4 @@
-"""Single lines of text, painted quickly: most of a frame's texts were in the frame before."""
+"""Measures, shortens and paints single lines of text, fast enough for a drag frame."""
 
 import functools
 from collections import defaultdict
@@ -9,17 +9,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
 _CONTEXT = 2
-"""How many characters a shortened name keeps at its start, and before it differs."""
+"""The characters that a shortened name keeps at its start, and before its first difference."""
 
 
 def _shared_length(names: Iterable[str]) -> int:
-    places = zip(*names, strict=False)
-    return len(list(takewhile(lambda letters: len(set(letters)) == 1, places)))
+    columns = zip(*names, strict=False)
+    return len(list(takewhile(lambda letters: len(set(letters)) == 1, columns)))
 
 
 def distinct_names(names: Iterable[str], metrics: QFontMetrics, room: int) -> dict[str, str]:
-    """Each name shortened in the middle to `room` pixels. Names that would then look alike give up
-    their common start instead."""
+    """Maps each name to a form that fits `room` pixels, elided in the middle.
+
+    Names that would then look alike lose their common start instead.
+    """
     shown = {name: metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room) for name in names}
     alike = defaultdict(list)
     for name, text in shown.items():
@@ -39,6 +41,8 @@ def distinct_names(names: Iterable[str], metrics: QFontMetrics, room: int) -> di
 
 
 class Lettering:
+    """A font with a cache of text widths, since most of a frame's texts were in the last frame."""
+
     def __init__(self, font: QFont) -> None:
         self.font, self.metrics = font, QFontMetrics(font)
         self.height, self._ascent = self.metrics.height(), self.metrics.ascent()
@@ -53,6 +57,7 @@ class Lettering:
         painter.drawText(round(left), round(top) + self._ascent, text)
 
     def fitted(self, text: str, room: int) -> str:
+        """The text, elided at its end if it is wider than `room` pixels."""
         if self.width(text) <= room:
             return text
         return self.metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)

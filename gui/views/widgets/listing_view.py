@@ -1,4 +1,4 @@
-"""A `Listing` with its title and notes."""
+"""Shows a `Listing`, which is a table of results, with its title and notes."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ from model.support.i18n import _
 
 class ListingView(QWidget):
     def __init__(self, titled: bool = True, pairs: int = 1) -> None:
-        """A listing of names and values can be set in several `pairs` of columns, side by side."""
+        """`pairs` splits a listing of names and values into that many tables, side by side."""
         super().__init__()
         self.listing, self._titled = Listing(""), titled
         self._title, self._notes = heading(), caption()
@@ -23,8 +23,8 @@ class ListingView(QWidget):
         self.grid, side_by_side = self._grids[0], row(*self._grids)
         column(self._title, side_by_side, self._notes, on=self).setSpacing(3)
         side_by_side.setSpacing(24)
-        for place, grid in enumerate(self._grids):
-            side_by_side.setStretch(place, 1)
+        for index, grid in enumerate(self._grids):
+            side_by_side.setStretch(index, 1)
             side_by_side.setAlignment(grid, Qt.AlignmentFlag.AlignTop)
             grid.setAccessibleName(_("Results"))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)

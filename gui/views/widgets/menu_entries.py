@@ -9,6 +9,7 @@ from gui.views.widgets.basic import no_mnemonic
 
 
 def add_choice(menu: QMenu, text: str, checked: bool, choose: Callable[[], None]) -> QAction:
+    """Adds a checkable action that calls `choose`."""
     action = menu.addAction(no_mnemonic(text))
     action.setCheckable(True)
     action.setChecked(checked)
@@ -17,7 +18,7 @@ def add_choice(menu: QMenu, text: str, checked: bool, choose: Callable[[], None]
 
 
 def clear_menu(menu: QMenu) -> None:
-    """`QMenu.clear` alone would keep the submenus alive."""
+    """Empties a menu and deletes its submenus, which `QMenu.clear` would keep alive."""
     for submenu in menu.findChildren(QMenu):
         submenu.deleteLater()
     menu.clear()

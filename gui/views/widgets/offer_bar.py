@@ -1,4 +1,4 @@
-"""A question about the table, with a button for each answer."""
+"""A bar that shows an open question about the table, with a button for each answer."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -15,12 +15,13 @@ _LONGEST_LABEL = 26
 
 class OfferBar(Strip):
     chosen = Signal(int)
+    """Emitted with the index of the answer that was clicked."""
     dismissed = Signal()
     toggled = Signal()
-    """The bar has appeared or gone."""
+    """Emitted when the bar appears or disappears."""
 
     def __init__(self, wide: bool) -> None:
-        """A `wide` one runs across the window, with its buttons beside the text."""
+        """A `wide` bar runs across the window, with its buttons beside the text, not under it."""
         super().__init__()
         colours = theme.current()
         self.text, self._grid = Text(colour=colours.warning), QGridLayout()
@@ -57,12 +58,12 @@ class OfferBar(Strip):
         self.buttons = []
         metrics = self.fontMetrics()
         room = metrics.averageCharWidth() * _LONGEST_LABEL
-        for place, label in enumerate(self._labels):
+        for index, label in enumerate(self._labels):
             shown = metrics.elidedText(label, Qt.TextElideMode.ElideMiddle, room)
             self.buttons.append(button := QPushButton(no_mnemonic(shown)))
             button.setToolTip(tip(label if shown != label else ""))
-            button.clicked.connect(partial(self._report, place))
-            self._grid.addWidget(button, *divmod(place, self._across))
+            button.clicked.connect(partial(self._report, index))
+            self._grid.addWidget(button, *divmod(index, self._across))
 
-    def _report(self, place: int, *_checked: bool) -> None:
-        self.chosen.emit(place)
+    def _report(self, index: int, *_checked: bool) -> None:
+        self.chosen.emit(index)

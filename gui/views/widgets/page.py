@@ -56,6 +56,7 @@ class LiveBox(QWidget):
             self.state_changed.emit()
 
     def show_problem(self, text: str | None) -> None:
+        """Shows `text` in place of the results. "" shows neither, and None the results again."""
         self.show_pending(False)
         self.problem.say(text or "")
         if self.body.isHidden() == (text is None):
@@ -84,7 +85,7 @@ class Placement(Enum):
 
 
 class Page(QScrollArea):
-    """Controls and figures for the side panel, and perhaps a picture for the centre."""
+    """Controls and results for the side panel, and perhaps a picture for the window's centre."""
 
     centre_changed = Signal()
     least_width_changed = Signal()
@@ -121,12 +122,11 @@ class Page(QScrollArea):
         return super().viewportEvent(event)
 
     def slide_caption(self) -> str:
-        """What a slide of this page says under the equation."""
+        """The text under the equation when this page is exported as a slide."""
         return ""
 
     def set_picture(self, picture: QWidget, placement: Placement | None, box: LiveBox) -> None:
-        """Sets the page's picture, which is greyed while `box` is out of date and hidden while it
-        is empty."""
+        """Sets the page's picture, which is greyed or hidden whenever the results in `box` are."""
         if picture is self.picture:
             return
         if self._source is not None:

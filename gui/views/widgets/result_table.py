@@ -34,9 +34,9 @@ ROOT = QModelIndex()
 GAP, MARGIN = 12, 2
 _MEASURED_ROWS = 16
 NAME_ROOM = 4, 14
-"""The least and most width, in line heights, that a table asks for its names."""
+"""The least and most width, in line heights, of the first column, which holds the row labels."""
 _BESIDE = 350
-"""The width that a table's names leave in the window, for a plot and margins."""
+"""The pixels of the window's width that row labels must leave free for a plot and margins."""
 _SELECT_ALL = QKeySequence.StandardKey.SelectAll
 _ARROWS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right
 
@@ -81,7 +81,7 @@ class ListingModel(QAbstractTableModel):
         return tips[column] if column < len(tips) else ""
 
     def tip_at(self, row: int, column: int) -> str:
-        """A cell's tooltip: the formula behind its figure, or else its full text, as for a name."""
+        """A cell's tooltip: the formula behind its number, or else the cell's full text."""
         if row < len(self.listing.row_tips):
             return self.listing.row_tips[row]
         return (self._column_tip(column) if column else "") or self.listing.rows[row][column]
@@ -94,8 +94,7 @@ class ListingModel(QAbstractTableModel):
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> str | None:
-        """Gives both headers even if they are hidden, since a screen reader names a cell by
-        them."""
+        """Gives column and row headers even if hidden, since screen readers name a cell by them."""
         if role not in (Role.DisplayRole, Role.AccessibleTextRole, Role.ToolTipRole):
             return None
         if orientation == Qt.Orientation.Vertical:
@@ -205,6 +204,7 @@ class ResultTable(QTableView):
         self._place_columns()
 
     def wanted_widths(self) -> list[int]:
+        """The width that each column needs, measured on the header and a sample of the rows."""
         listing = self.listing
         rows = [listing.rows[row] for row in range(min(len(listing.rows), _MEASURED_ROWS))]
         if len(listing.rows) > len(rows) and not isinstance(listing.rows, LazyRows):
@@ -213,6 +213,7 @@ class ResultTable(QTableView):
         return self.widths_of(lines)
 
     def widths_of(self, lines: list[Row]) -> list[int]:
+        """The width of each column's widest text in `lines`, plus the gap between columns."""
         gap = round(GAP * theme.current().scale)
         return [max(map(self.letters.width, texts)) + gap for texts in zip(*lines, strict=True)]
 
@@ -220,6 +221,7 @@ class ResultTable(QTableView):
         return sum(widths) <= self.width()
 
     def least_width(self, widths: list[int]) -> int:
+        """The table's minimum width: every number in full, and row labels within `NAME_ROOM`."""
         numbers, (least, most) = sum(widths[1:]), (n * self.line_height for n in NAME_ROOM)
         spare = self.window().width() - _BESIDE - numbers
         return numbers + min([*widths[:1], most, max(spare, least)])
@@ -228,10 +230,7 @@ class ResultTable(QTableView):
         return len(self.listing.rows) * self.line_height
 
     def shared_out(self, widths: list[int], room: int) -> list[int]:
-        """Column widths that fill `room`.
-
-        If it is short, the first column shrinks.
-        """
+        """The `widths` stretched equally to fill `room`. If too wide, only the first shrinks."""
         each = max((room - sum(widths)) // len(widths), 0)
         widths = [width + each for width in widths]
         return [max(widths[0] + room - sum(widths), 1), *widths[1:]]
@@ -252,8 +251,7 @@ class ResultTable(QTableView):
         super().resizeEvent(event)
 
     def write(self, painter: QPainter, rect: QRect, column: int, text: str) -> None:
-        """Paints a cell: a name left-aligned and perhaps elided, a figure right-aligned and
-        whole."""
+        """Paints a cell's text: a row label at the left, perhaps elided; a number at the right."""
         letters, top = self.letters, rect.y() + MARGIN
         if column:
             letters.draw(painter, rect.right() - MARGIN - letters.width(text), top, text)
@@ -333,5 +331,5 @@ class ResultTable(QTableView):
         super().focusOutEvent(event)
 
     def focus_left(self) -> None:
-        """Clears the selection, so that only the table that Copy would take shows one."""
+        """Called when the focus is lost. Clears the selection, since Copy would not take it."""
         self.clearSelection()

@@ -13,7 +13,7 @@ from model.support.formatting import format_exact
 class NumberSlider(QWidget):
     """A slider with a text box, which signals only the user's changes.
 
-    A typed number may lie between stops.
+    The slider takes only the values in `stops`, but a typed number may lie between them.
     """
 
     slid = Signal(float)
@@ -24,7 +24,7 @@ class NumberSlider(QWidget):
         self.name, self._stops = label(name, self.slider), stops
         self.slider.setMaximum(len(stops) - 1)
         self.slider.setPageStep(5)
-        self.slider.valueChanged.connect(lambda place: self.slid.emit(self._stops[place]))
+        self.slider.valueChanged.connect(lambda index: self.slid.emit(self._stops[index]))
         self.setLayout(row(self.name, self.slider, self.entry))
 
     def show_value(self, value: float, stops: Sequence[float] | None = None) -> None:
@@ -39,6 +39,7 @@ class NumberSlider(QWidget):
 
 
 def align(*sliders: NumberSlider) -> None:
+    """Gives the sliders' labels the same width, so that the sliders line up."""
     widest = max(slider.name.sizeHint().width() for slider in sliders)
     for slider in sliders:
         slider.name.setMinimumWidth(widest)

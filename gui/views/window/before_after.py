@@ -1,4 +1,4 @@
-"""Keeps the centre's old picture beside the new one, once a prediction has been tried."""
+"""Shows the centre's old picture beside the new one, once a lesson has tested a student's guess."""
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QPixmap
@@ -31,18 +31,18 @@ class BeforeAfter(QWidget):
         self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
-        for place, (title, picture) in enumerate(
+        for index, (title, picture) in enumerate(
             zip(self._titles, (self.before, centre), strict=True)
         ):
             title.label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            grid.addWidget(title, 0, place)
-            grid.addWidget(picture, 1, place)
+            grid.addWidget(title, 0, index)
+            grid.addWidget(picture, 1, index)
         grid.setRowStretch(1, 1)
         grid.setColumnStretch(1, 1)
         self.display(None)
 
     def snapshot(self) -> QPixmap:
-        """The centre at the size that it will have under a title and a lesson's feedback."""
+        """An image of the centre, at the size that it will have as the Before half."""
         text_height = 3 * self.fontMetrics().lineSpacing()
         with self._centre.resized(QSize(self.width() // 2, self.height() - text_height)):
             self._centre.grab()  # Rendering delivers the pending resizes to the charts.
@@ -53,6 +53,7 @@ class BeforeAfter(QWidget):
             return self._centre.grab()
 
     def display(self, before: QPixmap | None) -> None:
+        """Shows the image `before` beside the live centre, or with None the centre alone."""
         self.before.picture = before or QPixmap()
         self._grid.setColumnStretch(0, 0 if before is None else 1)
         for part in self.before, *self._titles:

@@ -64,7 +64,7 @@ def confirm(parent: QWidget, text: str) -> bool:
 
 
 class Waiting(QDialog):
-    """Holds back all input but Cancel, while a command waits for earlier work."""
+    """A progress dialog that blocks all input but Cancel, while a command waits for other work."""
 
     def __init__(self) -> None:
         super().__init__(QApplication.activeWindow(), modal=True)

@@ -14,7 +14,7 @@ class MainWindow(QMainWindow):
     files_dropped = Signal(list)
     escape_pressed = Signal()
     closing = Signal()
-    """Comes just before `closed`, while work can still be written to disk."""
+    """Emitted just before `closed`, while work can still be written to disk."""
     closed = Signal()
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""Every action and where it stands, declared as data."""
+"""Declares the menus and their actions as data, and builds them."""
 
 import itertools
 from collections.abc import Iterable
@@ -184,6 +184,7 @@ class Menus:
                 menu.addAction(self._action(entry, menu))
 
     def list_pages(self, pages: Iterable[PageTitle]) -> None:
+        """Adds an action that opens each page and, for a job's page, one that ends the job."""
         go_to, data, learn = (self.menus[name] for name in ("go_to", "data", "learn"))
         numbers, endings = itertools.count(1), []
         for page in pages:

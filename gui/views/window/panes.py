@@ -1,4 +1,4 @@
-"""Everything inside the window. It is made anew when the language or the theme changes."""
+"""Lays out everything inside the window. It is rebuilt when the language or the theme changes."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPalette, QShowEvent
@@ -33,10 +33,11 @@ from model.support.i18n import _
 
 TABLE_WIDTH, PANEL_WIDTH = 205, 440
 STEP_PANEL = 360
-"""For a lesson's step, which shows only a part of a page."""
+"""The side panel's width during a lesson's step, which shows only a part of a page."""
 PRESENTING_PANEL = 490
+"""The side panel's usual width in presentation mode."""
 LEAST_CENTRE = 290
-"""The width that the pictures keep, however wide a page's tables are."""
+"""The width that the centre's pictures keep, however wide a page's tables are."""
 
 
 class StatusLine(QWidget):
@@ -88,6 +89,8 @@ def _first_control(region: QWidget) -> QWidget | None:
 
 
 class Panes(QWidget):
+    """The data table, the centre and the side panel, under the tool bar and the message bars."""
+
     table_toggled = Signal(bool)
 
     def __init__(self) -> None:
@@ -143,6 +146,7 @@ class Panes(QWidget):
         self.table_toggled.emit(shown)
 
     def invite_edits(self, inviting: bool) -> None:
+        """Show or hide the hint that points can be dragged."""
         self._hint.label.setVisible(inviting)
 
     def hide_parts(self, names: frozenset[str]) -> None:
@@ -178,6 +182,7 @@ class Panes(QWidget):
             part.setHidden(part.name in self._hidden)
 
     def slide(self) -> Slide:
+        """What is on show, as the content of a slide to export."""
         panel, headline = self.panel, self.panel.header.headline
         shown = "equation" not in self._hidden
         return Slide(
@@ -208,7 +213,7 @@ class Panes(QWidget):
             self.table.reveal_axes()
 
     def _refit_panel(self) -> None:
-        """A page's figures arrive after its room was made. During a drag, the plot keeps still."""
+        """Resize the panel for results that have just arrived, but not during a drag."""
         if not self.centre.is_still and self.splitter.sizes()[2]:
             self._make_room_for_panel(self.panel.page)
 
@@ -225,12 +230,12 @@ class Panes(QWidget):
         self.splitter.setSizes(sizes)
 
     def pictures(self) -> list[QWidget]:
-        """What the centre shows."""
+        """The widgets on show in the centre: the main plot, the page's picture, or both."""
         plot, own = self.plot, self.centre.picture
         return [plot] if own is None else [plot, own] if plot.isVisible() else [own]
 
     def focus_next_pane(self) -> None:
-        """Of those on show. Each is entered at its first control."""
+        """Move the focus to the first control of the next visible pane."""
         picture, focused = self.centre.picture, self.focusWidget()
         regions = self.table, self.plot, picture, self.panel, self.model_bar, self.toss_up
         entrances = [
@@ -242,13 +247,13 @@ class Panes(QWidget):
         entrances[(next(inside, -1) + 1) % len(entrances)][1].setFocus()
 
     def finish_typing(self) -> None:
-        """A shortcut takes no focus, so what is half typed would otherwise be missed."""
+        """Commit any half-typed text, which a shortcut would miss since it takes no focus."""
         self.table.finish_editing()
         if isinstance(focused := self.focusWidget(), Entry):
             focused.finish()
 
     def _make_room_for_table(self, wanted: int) -> None:
-        """Unless the user has chosen, the table fits its columns while the plot stays larger."""
+        """Fit the table to its columns, keeping the plot larger, unless the user has sized it."""
         if self.table.isVisible() and not self.panes_chosen:
             room = sum(self.splitter.sizes()[:2])
             self._give_width(0, max(min(wanted, round(0.42 * room), room - LEAST_CENTRE), 0))

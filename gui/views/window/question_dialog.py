@@ -1,4 +1,4 @@
-"""One question, with a button for each answer."""
+"""A dialog that asks an open question, with a button for each answer."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -23,13 +23,13 @@ class QuestionDialog(QDialog):
         self.setMinimumWidth(metrics.averageCharWidth() * 56)
         self.question, self.buttons, grid = Text(question), dict[str, QPushButton](), QGridLayout()
         room = metrics.averageCharWidth() * _LONGEST_LABEL
-        for place, (label, answer) in enumerate(answers.items()):
+        for index, (label, answer) in enumerate(answers.items()):
             shown = metrics.elidedText(label, Qt.TextElideMode.ElideMiddle, room)
             button = self.buttons[label] = QPushButton(no_mnemonic(shown), autoDefault=False)
             button.setToolTip(tip(label))
             button.setAccessibleDescription(question)
             button.clicked.connect(partial(self._choose, answer))
-            grid.addWidget(button, place % _IN_A_COLUMN, place // _IN_A_COLUMN)
+            grid.addWidget(button, index % _IN_A_COLUMN, index // _IN_A_COLUMN)
         cancel = QPushButton(_("Cancel"), autoDefault=False)
         cancel.clicked.connect(self.reject)
         layout = column(self.question, on=self)

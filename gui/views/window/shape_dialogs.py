@@ -39,17 +39,18 @@ class TickDialog(QDialog):
 
     def offer(self, texts: Sequence[str], ticked: Collection[int]) -> None:
         self.entries.clear()
-        for place, text in enumerate(texts):
+        for index, text in enumerate(texts):
             item = QListWidgetItem(text)
             item.setCheckState(
-                Qt.CheckState.Checked if place in ticked else Qt.CheckState.Unchecked
+                Qt.CheckState.Checked if index in ticked else Qt.CheckState.Unchecked
             )
             self.entries.addItem(item)
         self._allow()
 
     def ticked(self) -> list[int]:
-        states = (self.entries.item(place).checkState() for place in range(self.entries.count()))
-        return [place for place, state in enumerate(states) if state == Qt.CheckState.Checked]
+        """The indices of the ticked entries."""
+        states = (self.entries.item(index).checkState() for index in range(self.entries.count()))
+        return [index for index, state in enumerate(states) if state == Qt.CheckState.Checked]
 
     def _allow(self) -> None:
         self._buttons.button(_Button.Ok).setEnabled(len(self.ticked()) >= self._least)
@@ -72,7 +73,7 @@ class FilterDialog(TickDialog):
         self.parts.insertLayout(0, chooser := row(label(_("Column")), self.column))
         chooser.setStretch(1, 1)
         self.ends: list[tuple[Dropdown, QLineEdit]] = []
-        """The sign and the limit of the range's lower end, and of its upper end."""
+        """The boxes for the comparison and the limit, at the range's lower and upper ends."""
         self._range = QWidget()
         self._range.setLayout(layout := row(label(_("Keep"))))
         layout.setContentsMargins(0, 0, 0, 0)
@@ -95,5 +96,5 @@ class FilterDialog(TickDialog):
             limit.setText(bound.limit)
 
     def typed_range(self) -> list[tuple[str, str]]:
-        """The sign and the text of each limit that is filled in."""
+        """The comparison, such as ">=", and the typed text of each limit that is filled in."""
         return [(str(sign.value), box.text()) for sign, box in self.ends if box.text().strip()]

@@ -1,4 +1,4 @@
-"""The equation, and under it one page at a time."""
+"""The side panel: the equation, and under it one page at a time."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -17,6 +17,8 @@ from model.support.i18n import N_, _
 
 
 class Listed(Enum):
+    """Where a page is offered."""
+
     TAB = auto()
     """A tab of its own, and the View menu."""
     JOB = auto()
@@ -38,7 +40,7 @@ class SidePanel(QWidget):
     page_chosen = Signal(object)
     page_shown = Signal(object)
     wanted = Signal()
-    """The panel must be in view, even if it was collapsed."""
+    """Emitted to bring the panel into view, even if it was collapsed."""
 
     def __init__(self) -> None:
         super().__init__(autoFillBackground=True)

@@ -1,4 +1,4 @@
-"""The centre of the window as a 16:9 slide, under its equation and without handles."""
+"""Exports the window's centre as a 16:9 slide, under its equation and without drag handles."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,20 +43,20 @@ def _without_handles(chart: Chart) -> Iterator[None]:
         chart.layers = layers
 
 
-def _paint_whole(painter: QPainter, content: QWidget, place: QRect) -> None:
-    """Paint all of a scroll area's content, shrunk to fit `place`."""
-    shrink = min(place.width() / content.width(), place.height() / content.height(), 1)
+def _paint_whole(painter: QPainter, content: QWidget, target: QRect) -> None:
+    """Paint all of a scroll area's content, shrunk to fit `target`."""
+    shrink = min(target.width() / content.width(), target.height() / content.height(), 1)
     painter.save()
-    painter.translate(place.topLeft())
+    painter.translate(target.topLeft())
     painter.scale(shrink, shrink)
     content.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
     painter.restore()
 
 
-def _paint_picture(painter: QPainter, picture: QWidget, place: QRect) -> None:
+def _paint_picture(painter: QPainter, picture: QWidget, target: QRect) -> None:
     """Paint a page's picture. Charts are drawn as vectors, so that they stay sharp."""
     if isinstance(picture, QScrollArea) and (content := picture.widget()) is not None:
-        _paint_whole(painter, content, place)
+        _paint_whole(painter, content, target)
         return
     rest = QRegion(picture.rect())
     for chart in [picture] if isinstance(picture, Chart) else picture.findChildren(Chart):
@@ -65,9 +65,9 @@ def _paint_picture(painter: QPainter, picture: QWidget, place: QRect) -> None:
             rest -= QRegion(own)
             chart.plotItem.layout.activate()
             with _without_handles(chart):
-                chart.render_to(painter, QRectF(own.translated(place.topLeft())))
+                chart.render_to(painter, QRectF(own.translated(target.topLeft())))
     if not rest.isEmpty():
-        corner = place.topLeft() + rest.boundingRect().topLeft()
+        corner = target.topLeft() + rest.boundingRect().topLeft()
         picture.render(painter, corner, rest, QWidget.RenderFlag.DrawChildren)
 
 

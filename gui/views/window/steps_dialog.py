@@ -1,4 +1,4 @@
-"""Lists what the reader did to the file's values and rows, with an Undo for each step."""
+"""Lists what the file reader did to the file's values and rows, with an Undo for each step."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -39,9 +39,9 @@ class StepsDialog(QDialog):
         layout = column(on=(page := QWidget()))
         layout.setSpacing(10)
         self.buttons = [QPushButton(_("Undo"), autoDefault=False) for _step in steps]
-        for place, (message, button) in enumerate(zip(steps, self.buttons, strict=True)):
+        for index, (message, button) in enumerate(zip(steps, self.buttons, strict=True)):
             button.setAccessibleDescription(message)
-            button.clicked.connect(partial(self._request, place))
+            button.clicked.connect(partial(self._request, index))
             layout.addLayout(line := row(Text(message), button))
             line.setStretch(0, 1)
         if not steps:
@@ -51,5 +51,5 @@ class StepsDialog(QDialog):
             earlier.deleteLater()  # Its button may still be in the middle of a click.
         self._list.setWidget(page)
 
-    def _request(self, place: int, *_checked: bool) -> None:
-        self.undo_requested.emit(place)
+    def _request(self, index: int, *_checked: bool) -> None:
+        self.undo_requested.emit(index)

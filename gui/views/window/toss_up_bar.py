@@ -1,4 +1,4 @@
-"""Says that y and x are a guess, and offers each column for either in one click."""
+"""The bar that says that y and x are only a guess, and has a button (a chip) for each column."""
 
 from collections.abc import Collection, Sequence
 from functools import partial
@@ -39,7 +39,7 @@ def _chip_style() -> str:
 
 
 class ColumnChips(QWidget):
-    """A button for each column that there is room for. A last button lists the others."""
+    """The buttons that choose a column for one axis. A last button lists those that do not fit."""
 
     chosen = Signal(int)
 
@@ -60,7 +60,7 @@ class ColumnChips(QWidget):
         return QSize(0, self.fontMetrics().height() + 6)
 
     def display(self, columns: Sequence[tuple[int, str]], in_use: Collection[int]) -> None:
-        """`columns` holds each one's key and name."""
+        """Shows a chip for each (key, name) in `columns`, and highlights the keys `in_use`."""
         if list(columns) != list(self._names.items()):
             self._names = dict(columns)
             for chip in self.chips.values():
@@ -101,7 +101,7 @@ class ColumnChips(QWidget):
             add_choice(menu, self._names[key], key in self._in_use, partial(self.chosen.emit, key))
 
     def _arrange(self) -> None:
-        """Drops chips from the end until the rest fit. The list's button names a column in use."""
+        """Hides chips from the end until the rest fit. The last button names any hidden choice."""
         keys, chips = list(self._names), list(self.chips.values())
         widths = [chip.sizeHint().width() + _GAP for chip in chips]
         for count in range(len(chips), -1, -1):
@@ -111,9 +111,9 @@ class ColumnChips(QWidget):
             rest = self.more.sizeHint().width() if count < len(keys) else 0
             if sum(widths[:count]) + rest <= self.width():
                 break
-        for place, chip in enumerate(chips):
-            chip.setGeometry(sum(widths[:place]), 0, widths[place] - _GAP, self.height())
-            chip.setVisible(place < count)
+        for index, chip in enumerate(chips):
+            chip.setGeometry(sum(widths[:index]), 0, widths[index] - _GAP, self.height())
+            chip.setVisible(index < count)
         self._highlight(self.more, used is not None)
         self.more.setGeometry(sum(widths[:count]), 0, rest, self.height())
         self.more.setVisible(count < len(keys))
@@ -151,7 +151,7 @@ class TossUpBar(Strip):
         self.text.say(f"{_(_GUESSES[frozenset(axes)])}\n{_(_INSTRUCTION)}")
 
     def chain_tabs(self) -> None:
-        """Qt would put new chips at the end of the window's order of tabbing."""
+        """Sets the tab order, since Qt would put new chips after everything else in the window."""
         earlier: QWidget = self.text
         for chips in self.for_y, self.for_x:
             for button in *chips.chips.values(), chips.more:
