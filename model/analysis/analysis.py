@@ -258,25 +258,32 @@ class Analysis:
 
     @property
     def rows_left_out(self) -> int:
-        """The number of rows neither fitted nor held out, not counting QCs, blanks and unknowns."""
-        others = self.reader.marks.other_sample_count + self._untyped_unknown_count
+        """The number of rows neither fitted nor held out, not counting QCs, blanks, unknowns and
+        the empty wells of a calibration."""
+        others = self.reader.marks.other_sample_count + self._untyped_sample_count
         return len(self.table) - others - self.fit.n - self.fit.extent.test_rows
 
     @lazy
-    def _untyped_unknown_count(self) -> int:
-        return len(self.untyped_unknowns(self.table.order.ids))
+    def _untyped_sample_count(self) -> int:
+        return len(self._untyped_samples(self.table.order.ids))
 
     def untyped_unknowns(self, ids: Ints) -> Ints:
         """The rows among `ids` that a calibration reads as unknowns for having a y and no x."""
+        if not len(ids := self._untyped_samples(ids)) or self.axes is None:
+            return ids
+        unknown: Ints = ids[self.table.column(self.axes[1]).labels(ids) != ""]
+        return unknown
+
+    def _untyped_samples(self, ids: Ints) -> Ints:
+        """The rows among `ids` that have no x and are in a calibration: unknowns, or empty rows."""
         if self.axes is None or not any(job.reads_unknowns for job in self.document.jobs):
             return ids[:0]
         table, marks = self.table, self.reader.marks
-        x, y = map(table.column, self.axes)
+        x = table.column(self.axes[0])
         ids = ids[np.isnan(x.numbers(ids)) & (not x.is_text)]
         aside = table.left_out.holds(ids) | table.filtered_out(ids) | marks.unused(ids)
         aside |= marks.unread_standards(ids)
-        unknown: Ints = ids[(y.labels(ids) != "") & ~aside & ~marks.other_samples(ids)]
-        return unknown
+        return ids[~aside & ~marks.other_samples(ids)]
 
     @lazy
     def axes(self) -> tuple[int, int] | None:

@@ -11,9 +11,11 @@ from model.analysis.analysis import Analysis
 from model.calibration.acceptance import Acceptance, acceptance, verdict
 from model.calibration.read_back import detection_limits, read_back
 from model.calibration.settings import CalibrationSettings, anchors_of, criteria_of
-from model.calibration.table_samples import TableSample
+from model.calibration.table_samples import problem_of
 from model.document.questions import Question
 from model.stats.inverse import Interval, Solution
+from model.support.formatting import format_number
+from model.support.i18n import _
 from model.support.lazy import lazy
 from model.table.roles import Role
 
@@ -51,7 +53,7 @@ class SampleResult(NamedTuple):
     """Whether the repeat readings disagree: their CV is over the limit, or some give no single
     x."""
     problem: str = ""
-    """Why a sample of the table cannot be given a result."""
+    """Why the sample cannot be given a result."""
 
     @property
     def value(self) -> float | None:
@@ -96,17 +98,29 @@ class Assay:
         return low, high
 
     @lazy
-    def quantitation_limit(self) -> float | None:
-        """The limit of quantitation, or None where it does not apply.
-
-        The limit is a distance from zero, so it does not apply to a date or to an x that can be
-        negative. Nor does it under acceptance criteria, where the standards set the range.
-        """
-        if criteria_of(self.analysis.document):
-            return None
+    def _q2_limit(self) -> float | None:
+        """ICH Q2's limit of quantitation. It is a distance from zero, so there is none for a date,
+        or for an x that can be negative."""
         limits = detection_limits(self.analysis)
         dated = self.analysis.table.column(self._key).origin is not None
         return limits.quantitation if limits and self.ends[0] >= 0 and not dated else None
+
+    @property
+    def quantitation_limit(self) -> float | None:
+        """The limit of quantitation; None under criteria, where the standards set the range."""
+        return None if criteria_of(self.analysis.document) else self._q2_limit
+
+    @lazy
+    def misfit(self) -> str:
+        """The warning that a calibration's line is too far from its standards to quantify anything
+        in their range; otherwise empty."""
+        limit, high = self._q2_limit, self.ends[1]
+        if limit is None or limit <= high or not CalibrationSettings.are_in(self.analysis.document):
+            return ""
+        return _(
+            "A line does not fit these standards: its limit of quantitation, {limit}, "
+            "is above the highest of them, {high}."
+        ).format(limit=format_number(limit), high=format_number(high, 6))
 
     def bound(self, flag: Flag) -> float:
         """The end of the range of quantitation that a flagged x lies beyond."""
@@ -114,8 +128,11 @@ class Assay:
         return high if flag is Flag.ABOVE_STANDARDS else max(low, self.quantitation_limit or low)
 
     def result(self, sample: Question) -> SampleResult:
-        if isinstance(sample, TableSample) and sample.problem:
-            return SampleResult((), None, sample.dilution, None, problem=sample.problem)
+        problem = problem_of(sample)
+        if not problem and self.quantitation_limit and self.misfit:
+            problem = _("the line does not fit")
+        if problem:
+            return SampleResult((), None, sample.dilution, None, problem=problem)
         result = self._of_mean(sample)
         is_dated = self.analysis.table.column(self._key).origin is not None
         if len(sample.readings) < 2 or is_dated:

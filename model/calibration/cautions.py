@@ -16,21 +16,26 @@ from model.document.shaping import quoted
 from model.meaning.labels import SampleKind
 from model.presentation.answers import x_scale
 from model.support.arrays import Ints
+from model.support.formatting import short_list
 from model.support.i18n import _, ngettext
 from model.table.cells import union
 
-_MOST_NAMED = 8
 _QC_LEVELS = 3
 
 
 def _naming(analysis: Analysis, *cautions: tuple[str, Ints]) -> Iterator[str]:
     """Each caution that has rows, with the rows' numbers filled in for {rows}."""
     for text, ids in cautions:
-        shown = ", ".join(str(analysis.row_number(row)) for row in ids[:_MOST_NAMED])
-        more = _("{items} and {count:,} more").format(items=shown, count=len(ids) - _MOST_NAMED)
-        rows = ngettext("row {numbers}", "rows {numbers}", len(ids))
         if len(ids):
-            yield text.format(rows=rows.format(numbers=more if len(ids) > _MOST_NAMED else shown))
+            numbers = short_list(analysis.table.order.positions(ids) + 1)
+            rows = ngettext("row {numbers}", "rows {numbers}", len(ids))
+            yield text.format(rows=rows.format(numbers=numbers))
+
+
+def needs_weighting(analysis: Analysis, result: Acceptance) -> bool:
+    """Whether a standard at the lowest level fails in an unweighted fit."""
+    is_unweighted = analysis.kind.takes_weights and not analysis.document.spec.is_weighted
+    return is_unweighted and bool((result.to_reject & (read_back(analysis).level_of == 0)).any())
 
 
 def _of_standards(analysis: Analysis, result: Acceptance) -> Iterator[str]:
@@ -50,8 +55,7 @@ def _of_standards(analysis: Analysis, result: Acceptance) -> Iterator[str]:
         (_("Rejected, and counted as failing: {rows}."), back.ids[aside]),
         (_("Filtered out or unreadable, and counted as failing: {rows}."), back.ids[unused]),
     )
-    is_unweighted = analysis.kind.takes_weights and not analysis.document.spec.is_weighted
-    if is_unweighted and (result.to_reject & (back.level_of == 0)).any():
+    if needs_weighting(analysis, result):
         yield _(
             "Low standards often fail in an unweighted fit. Check the weighting before rejecting."
         )
@@ -84,7 +88,11 @@ def _of_the_table(analysis: Analysis) -> Iterator[str]:
     run, table = Run(analysis.document), analysis.table
     backs = (read_back(analysis, kind) for kind in (SampleKind.STANDARD, SampleKind.QC))
     if lost := sum(int((back.is_lost & ~back.is_anchor).sum()) for back in backs):
-        text = _("Standards and QCs removed since loading, and counted as failing: {count:,}.")
+        text = ngettext(
+            "{count:,} standard or QC was removed since loading, and counts as failing.",
+            "{count:,} standards or QCs were removed since loading, and count as failing.",
+            lost,
+        )
         yield text.format(count=lost)
     counted, changes = run.counted, table.changes()
     changed = counted[np.isin(counted, union(changes.added, *changes.values.values()))]
@@ -106,8 +114,10 @@ def _of_the_table(analysis: Analysis) -> Iterator[str]:
     if run.filters:
         whole = Run(analysis.document.with_table(replace(table, filters=())))
         if hidden := len(whole.counted) - len(counted):
-            text = _(
-                "Standards and QCs hidden by the filter on {names}, and not judged: {count:,}."
+            text = ngettext(
+                "The filter on {names} hides {count:,} standard or QC, which is not judged.",
+                "The filter on {names} hides {count:,} standards or QCs, which are not judged.",
+                hidden,
             )
             names = quoted([table.column(wanted.key).name for wanted in run.filters])
             yield text.format(names=names, count=hidden)

@@ -11,7 +11,7 @@ from model.calibration.assay import Assay
 from model.calibration.cautions import caution_texts
 from model.calibration.read_back import detection_limits, read_back
 from model.calibration.rejection import rejected
-from model.calibration.table_samples import TableSample, all_samples, blanks
+from model.calibration.table_samples import TableSample, all_samples, blanks, problem_of
 from model.calibration.wording import MOST_LISTED, evenly_listed, limits_method, reason_text
 from model.meaning.labels import SampleKind
 from model.presentation.json_output import Json, inverse_json
@@ -78,7 +78,7 @@ def _acceptance(analysis: Analysis) -> Json | None:
     back = read_back(analysis)
     return {
         "passed": result.passed,
-        "reason": reason_text(result),
+        "reason": reason_text(analysis, result),
         "cautions": caution_texts(analysis, result),
         "standards": result.standards,
         "standards_passing": int(result.passing.sum()),
@@ -141,7 +141,7 @@ def inverse_with_results(analysis: Analysis) -> list[Json]:
     return [
         inverse_json(analysis, sample)
         | {
-            "dilution": None if result.problem else sample.dilution,
+            "dilution": None if problem_of(sample) else sample.dilution,
             "unread": list(filter(None, sample.unread)),
             "result": result.value,
             "cv": result.cv,

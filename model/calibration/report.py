@@ -13,6 +13,7 @@ from model.calibration.cautions import caution_texts
 from model.calibration.plate import plate_of
 from model.calibration.read_back import detection_limits, read_back, require_calibration
 from model.calibration.read_back_points import read_back_picture
+from model.calibration.rejection import rejected
 from model.calibration.role_changes import role_change_texts
 from model.calibration.sample_wording import (
     blanks_listing,
@@ -33,7 +34,7 @@ from model.refusal import Refusal
 from model.report import fit
 from model.report.audit import Audit
 from model.report.parts import MAIN, MOST_ROWS, STRIP, Content, Part, Plot, pictured, unanswered
-from model.support.i18n import _
+from model.support.i18n import _, ngettext
 from model.support.progress import checkpoint
 
 
@@ -57,9 +58,13 @@ def _sample_cautions(analysis: Analysis) -> list[str]:
             "Export the list for the others."
         )
         cautions.append(text.format(shown=MOST_ROWS, count=len(samples)))
-    if counts:
-        flags = "; ".join(f"{flag}: {count}" for flag, count in counts.items())
-        cautions.append(_("Unknown samples that are flagged ({flags}).").format(flags=flags))
+    for flag, count in counts.items():
+        text = ngettext(
+            "{count:,} unknown sample is flagged “{flag}”.",
+            "{count:,} unknown samples are flagged “{flag}”.",
+            count,
+        )
+        cautions.append(text.format(count=count, flag=flag))
     return cautions
 
 
@@ -67,7 +72,11 @@ def _range_facts(analysis: Analysis) -> list[Row]:
     levels, column = read_back(analysis).levels.x, x_scale(analysis.profile)[0]
     if not len(levels):
         return []
-    text = _("{name} from {low} to {high}; levels: {count:,}")
+    text = ngettext(
+        "{name} from {low} to {high}, at {count:,} level",
+        "{name} from {low} to {high}, at {count:,} levels",
+        len(levels),
+    )
     ends = {"low": column.show(levels[0], 6), "high": column.show(levels[-1], 6)}
     return [(_("Standards"), text.format(name=column.name, count=len(levels), **ends))]
 
@@ -94,6 +103,8 @@ def content(analysis: Analysis, predictions: Sequence[Listing] | None) -> Conten
     document, analysis = analysis.document, analysis.finished()
     audit = Audit.of_fit(analysis, unfitted_rows(document))
     audit = replace(audit, qcs=rows_of_kind(document, SampleKind.QC))
+    if not analysis.is_grouped and verdict(analysis):
+        audit = replace(audit, named_by_job=read_back(analysis).ids[rejected(analysis)])
     return fit.audited_content(analysis, _content, predictions, audit)
 
 
@@ -105,7 +116,7 @@ def _content(analysis: Analysis, predictions: Sequence[Listing] | None) -> Conte
     picture = read_back_picture(analysis)
     if result:
         criteria = calibration.criteria_text(result.criteria)
-        answer = Listing(calibration.verdict_text(result), notes=(*curve, criteria))
+        answer = Listing(calibration.verdict_text(analysis, result), notes=(*curve, criteria))
         cautions = caution_texts(analysis, result)
         method.append(calibration.scope_text())
     else:
@@ -115,8 +126,13 @@ def _content(analysis: Analysis, predictions: Sequence[Listing] | None) -> Conte
     samples = Part(samples_listing(analysis))
     asked = fit.asked_parts(analysis, predictions)
     cautions += _sample_cautions(analysis)
-    if changes.rows:
-        cautions.append(f"{changes.title}: {len(changes.rows):,}.")
+    if count := len(changes.rows):
+        text = ngettext(
+            "{count:,} change was made to typed or pasted samples.",
+            "{count:,} changes were made to typed or pasted samples.",
+            count,
+        )
+        cautions.append(text.format(count=count))
     cautions += fit.fit_cautions(diagnostics)
     has_levels = 0 < len(picture.levels) <= MOST_ROWS
     errors = [Plot(picture, _("Standards read back"), STRIP)] if has_levels else []

@@ -35,13 +35,12 @@ from model.reading.structure.lines import Row
 from model.refusal import Refusal
 from model.support.atomic import write_bytes
 from model.support.decimal_mark import decimal_points
-from model.support.formatting import format_exact
+from model.support.formatting import format_exact, short_list
 from model.support.i18n import _
 from model.support.progress import checkpoint
 from model.table import name_key
 
 _BETWEEN_READINGS = re.compile(r" *; *| {2,}|, ")
-_MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -96,12 +95,6 @@ def _is_numeric(cells: Sequence[str]) -> bool:
     telling = [cell for cell in cells if cell and not is_reading_placeholder(cell)]
     count = sum(_holds_number(cell) or bool(written_dilution(cell)) for cell in telling)
     return count > 0 and 2 * count >= len(telling)
-
-
-def _listed(items: Sequence[str]) -> str:
-    shown = ", ".join(items[:_MOST_NAMED])
-    more = _("{items} and {count:,} more").format(items=shown, count=len(items) - _MOST_NAMED)
-    return more if len(items) > _MOST_NAMED else shown
 
 
 def _decimal_mark(cells: Iterable[str], document: Document, choices: Choices) -> str | None:
@@ -166,7 +159,7 @@ class _ListReader:
             return [], rows
         if start or not self._is_known(header):
             note = _("Line {line} was taken as the header: {cells}.")
-            self._notes.append(note.format(line=rows[start].line, cells=_listed(header)))
+            self._notes.append(note.format(line=rows[start].line, cells=short_list(header)))
         above = list(filter(None, rows[start - 1].cells)) if start else []
         if len(above) == len(header) and _holds_number(above[-1]):
             message = _("Line {line} is a header, but has readings above it. Put it first.")
@@ -434,7 +427,7 @@ class _ListReader:
             (_("Not used as readings: {items}."), list(map(self._title, ignored))),
         ):
             if items:
-                self._notes.append(message.format(items=_listed(items)))
+                self._notes.append(message.format(items=short_list(items)))
 
 
 _NOTHING_CHOSEN = Choices()
@@ -487,7 +480,7 @@ def samples_from_file(
     samples, notes = _ListReader(rows, document, choices).read()
     if hidden:
         note = _("Left out of the list, being hidden: rows {items}.")
-        notes += (note.format(items=_listed(list(map(str, hidden)))),)
+        notes += (note.format(items=short_list(hidden)),)
     return SampleList(samples, notes)
 
 

@@ -12,7 +12,14 @@ from model.calibration.assay import Assay, Flag, SampleResult
 from model.calibration.read_back import require_calibration
 from model.calibration.sample_edits import SampleField, part_names
 from model.calibration.settings import CalibrationSettings, SampleChange, criteria_of
-from model.calibration.table_samples import TableSample, all_samples, blanks, listed_twice
+from model.calibration.table_samples import (
+    TableSample,
+    all_samples,
+    blanks,
+    listed_twice,
+    problem_of,
+)
+from model.calibration.wording import unit_of_x
 from model.document.document import Document
 from model.document.questions import Question
 from model.presentation.answers import (
@@ -29,13 +36,18 @@ from model.presentation.answers import readings_text as plain_readings_text
 from model.presentation.listing import LazyRows, Listing, Row
 from model.presentation.shape import row_list
 from model.support.decimal_mark import decimal_points, listed
-from model.support.formatting import NO_VALUE, format_exact, format_in_full, format_number
+from model.support.formatting import (
+    NO_VALUE,
+    format_exact,
+    format_in_full,
+    format_number,
+    short_list,
+)
 from model.support.i18n import N_, _
 from model.support.progress import checkpoint
 from model.table import Column
 
 READING_DIGITS = 10
-_MOST_NAMED = 20
 _FLAGS = {
     Flag.BELOW_STANDARDS: N_("below range"),
     Flag.BELOW_QUANTITATION: N_("below LOQ"),
@@ -153,7 +165,7 @@ def sample_texts(assay: Assay, sample: Question) -> SampleTexts:
     )
     return SampleTexts(
         _title(sample),
-        NO_VALUE if result.problem else format_number(factor, 6),
+        NO_VALUE if problem_of(sample) else format_number(factor, 6),
         readings_text(_rounded(sample)),
         _beyond(assay, result.flag, 1) if result.flag else values(1),
         _percent(result.cv),
@@ -164,33 +176,35 @@ def sample_texts(assay: Assay, sample: Question) -> SampleTexts:
     )
 
 
-def range_note(assay: Assay) -> str:
+def _range_note(assay: Assay) -> str:
     column, (low, high) = x_scale(assay.profile)[0], assay.ends
     ends = {"low": column.show(low, 6), "high": column.show(high, 6)}
-    note = _("Result = x × dilution. Flags compare x with the standards, {low} to {high}.")
+    note = _("The range is {low} to {high}, before any dilution.")
     if (limit := assay.quantitation_limit) is not None and limit > low:
         note = _(
-            "Result = x × dilution. Flags compare x with the standards, {low} to {high}, "
-            "and with the limit of quantitation (LOQ), {limit}."
+            "The range is {low} to {high}, and the limit of quantitation (LOQ) is {limit}, "
+            "before any dilution."
         )
     return note.format(limit=format_number(limit), **ends)
 
 
+def _copy_notes(document: Document) -> list[str]:
+    note = _(
+        "These typed or pasted samples have the name of a row of the table, but do not follow "
+        "it: {names}. Remove any that are old copies."
+    )
+    return [note.format(names=short_list(names, 20))] if (names := listed_twice(document)) else []
+
+
 def sample_cautions(assay: Assay) -> list[str]:
-    """Cautions that concern all the unknown samples: a failed or unjudged run, or repeated
-    names."""
-    document, notes = assay.analysis.document, []
+    """Cautions that concern all the unknown samples: a line that does not fit, a failed or unjudged
+    run, or repeated names."""
+    notes = [assay.misfit] if assay.misfit else []
     if assay.run_passed is False:
         notes.append(_("The run fails its criteria, so these results are not valid."))
     elif assay.run_passed is None:
         notes.append(_("These results are not judged, since the run has no verdict."))
-    if names := listed_twice(document):
-        note = _(
-            "These typed or pasted samples have the name of a row of the table, but do not follow "
-            "it: {names}. Remove any that are old copies."
-        )
-        notes.append(note.format(names=", ".join(names[:_MOST_NAMED])))
-    return notes
+    return notes + _copy_notes(assay.analysis.document)
 
 
 def samples_listing(analysis: Analysis) -> Listing:
@@ -207,8 +221,9 @@ def samples_listing(analysis: Analysis) -> Listing:
         *(_("Sample"), _("Row"), _("Dilution"), response_column(profile).name, _("Found")),
         *(_("CV, %"), _("Result"), interval_title(profile), _("Flag")),
     )
-    notes = [*sample_cautions(assay), *held_notes(profile), range_note(assay)]
-    notes.append(_("Found is x, on the scale of “{name}”.").format(name=x_scale(profile)[0].name))
+    notes = [*sample_cautions(assay), *held_notes(profile), _range_note(assay)]
+    note = _("Found is on the scale of “{name}”. Result = Found × dilution.")
+    notes.append(note.format(name=x_scale(profile)[0].name))
     if any(len(sample.readings) > 1 for sample in samples):
         note = _("Readings scatter if their CV, each being read back, is above {limit} %.")
         notes.append(note.format(limit=_percent(assay.cv_limit)))
@@ -258,8 +273,7 @@ def _shown_field(sample: Question, field: SampleField) -> str:
         case SampleField.NAME:
             return _title(sample)
         case SampleField.DILUTION:
-            has_none = isinstance(sample, TableSample) and sample.problem
-            return NO_VALUE if has_none else format_in_full(sample.dilution)
+            return NO_VALUE if problem_of(sample) else format_in_full(sample.dilution)
         case SampleField.READINGS:
             return readings_text(sample)
         case SampleField.WEIGHT:
@@ -278,20 +292,21 @@ def _field_texts(sample: Question, count: int) -> Row:
 def editable_listing(analysis: Analysis) -> Listing:
     """The calibration page's editable table of unknown samples.
 
-    To save width, the flag is a second line under x, and the interval under the result.
+    To save width, the flag is a second line under x, and the interval under the result. What the
+    verdict above the table says is not repeated.
     """
     require_calibration(analysis)
     assay, samples, titles = Assay(analysis), all_samples(analysis), _field_titles(analysis)
-    x_name = x_scale(assay.profile)[0].name
-    notes = (*sample_cautions(assay), *held_notes(assay.profile)) if samples else ()
-    faulty = [s for s in samples if isinstance(s, TableSample) and s.problem]
-    notes += tuple(f"{s.name}: {s.problem}" for s in faulty[:3])
+    x_name, unit = x_scale(assay.profile)[0].name, unit_of_x(analysis)
+    notes = (*_copy_notes(analysis.document), *held_notes(assay.profile))
+    notes += tuple([f"{s.name}: {problem_of(s)}" for s in samples if problem_of(s)][:3])
 
     def row(place: int) -> Row:
         texts, result = sample_texts(assay, samples[place]), assay.result(samples[place])
         extrapolated = any(found.extrapolated for found in result.found)
-        flag = texts.flag or (_("extrapolated") if extrapolated else "")
-        if result.problem:
+        flag = "; ".join(sample_flags(result)) if assay.run_passed is False else texts.flag
+        flag = flag or (_("extrapolated") if extrapolated else "")
+        if problem_of(samples[place]):
             flag = _("no result")
         elif flag == _("readings scatter") and texts.cv:
             flag = _("CV {cv} %").format(cv=texts.cv)
@@ -306,6 +321,9 @@ def editable_listing(analysis: Analysis) -> Listing:
 
     if analysis.document.spec.needs_sample_weight and not all(s.weight for s in samples):
         notes += (_("An interval needs the sample’s weight."),)
+    if assay.run_passed is not False and not assay.misfit:
+        note = _("Under each result is its {interval}.")
+        notes += (f"{note.format(interval=interval_title(assay.profile))} {_range_note(assay)}",)
     tips = (
         "",
         _("A factor, such as 10, 1:10 or 10x"),
@@ -318,9 +336,9 @@ def editable_listing(analysis: Analysis) -> Listing:
     )
     listing = Listing(
         _("Unknown samples"),
-        (*titles, "x", _("Result")),
+        (*titles, "x", f"{_('Result')} ({unit})" if unit else _("Result")),
         LazyRows(len(samples), row),
-        (*notes, range_note(assay)) if samples else (),
+        notes if samples else (),
         column_tips=tips,
     )
     return _with_blank_row(listing)
@@ -372,7 +390,7 @@ def _exported_rows(assay: Assay, sample: Question) -> list[Row]:
     is_read = sample.readings and not result.problem
     solutions, intervals = assay.profile.answer(sample) if is_read else ((), None)
     asked = _title(sample), readings_text(sample)
-    dilution = "" if result.problem else format_exact(sample.dilution)
+    dilution = "" if problem_of(sample) else format_exact(sample.dilution)
     remark, withheld = _remark(assay, sample, result), _withheld(assay, result)
     checks = _flag(assay, result), "" if result.cv is None else format_exact(100 * result.cv)
     rows: list[Row] = []

@@ -43,6 +43,10 @@ class TableSample(Question):
     """Why the sample has no result, although it may have readings."""
 
 
+def problem_of(sample: Question) -> str:
+    return sample.problem if isinstance(sample, TableSample) else ""
+
+
 def rows_of_kind(document: Document, kind: SampleKind) -> Ints:
     """The ids of the rows of one kind that are not left out; none until a calibration is started.
 

@@ -28,18 +28,15 @@ from model.meaning.labels import SampleKind
 from model.presentation.answers import response_column, x_scale
 from model.presentation.fit import subset_notes
 from model.presentation.listing import LazyRows, Listing, Row
-from model.support.arrays import Ints
-from model.support.decimal_mark import with_mark
-from model.support.formatting import NO_VALUE, format_number, format_percent
-from model.support.i18n import _
+from model.reading.cells.units import unit_of_name
+from model.report.parts import cap_notes
+from model.support.arrays import Floats, Ints
+from model.support.decimal_mark import listed, with_mark
+from model.support.formatting import NO_VALUE, format_number, format_percent, short_list
+from model.support.i18n import _, ngettext
 from model.table.roles import Role
 
 MOST_LISTED = 500
-
-
-def _cap_notes(count: int) -> tuple[str, ...]:
-    note = _("The first {shown:,} of {count:,} are listed. All of them count.")
-    return (note.format(shown=MOST_LISTED, count=count),) if count > MOST_LISTED else ()
 
 
 def evenly_listed(count: int) -> Ints:
@@ -89,76 +86,98 @@ def scope_text() -> str:
     )
 
 
-def _curve_reasons(result: Acceptance) -> list[str]:
+def unit_of_x(analysis: Analysis) -> str:
+    column = x_scale(analysis.profile)[0]
+    return column.unit or unit_of_name(column.name)
+
+
+def _levels_text(analysis: Analysis, x: Floats) -> str:
+    """Nominal values, worded so as not to be taken for counts: “10 ng/mL”, or “Conc = 10”."""
+    column, unit = x_scale(analysis.profile)[0], unit_of_x(analysis)
+    values = short_list([column.show(level, 6) for level in np.unique(x)], 4, listed)
+    return f"{values} {unit}" if unit else f"{column.name} = {values}"
+
+
+def _curve_reasons(analysis: Analysis, result: Acceptance) -> list[str]:
+    levels, needed = len(result.level_passes), result.criteria.levels
+    texts = []
+    if not result.enough_standards:
+        texts.append(_("{passing:,} of {standards:,} standards pass, but {needed:,} must."))
+    if not result.enough_levels:
+        texts.append(_("{good:,} of {levels:,} levels pass, but {levels_needed} must."))
     if result.curve_passed:
         texts = [
             _("{passing:,} of {standards:,} standards and {good:,} of {levels:,} levels pass.")
         ]
-    else:
-        texts = []
-    if not result.enough_standards:
-        texts.append(
-            _("Standards that pass: {passing:,} of {standards:,}, but {standards_needed:,} must.")
+        if levels == result.standards:
+            texts = [_("{passing:,} of {standards:,} standards pass.")]
+    elif not texts:
+        x = read_back(analysis).x[result.to_reject]
+        text = ngettext(
+            "The standard at {levels} fails and is still in the fit.",
+            "Standards at {levels} fail and are still in the fit.",
+            len(x),
         )
-    if not result.enough_levels:
-        texts.append(_("Levels that pass: {good:,} of {levels:,}, but {levels_needed} must."))
-    if not texts:
-        texts.append(_("Failing standards that are still in the fit: {failing:,}."))
+        return [text.format(levels=_levels_text(analysis, x))]
+    elif levels == result.standards:  # Both count the same rows, so the stricter says it all.
+        texts = texts[:1] if result.standards_needed >= needed else texts[-1:]
     counts = {
         "passing": int(result.passing.sum()),
         "standards": result.standards,
-        "standards_needed": result.standards_needed,
+        "needed": result.standards_needed,
         "good": int(result.level_passes.sum()),
-        "levels": len(result.level_passes),
-        "levels_needed": result.criteria.levels,
-        "failing": int(result.to_reject.sum()),
+        "levels": levels,
+        "levels_needed": needed,
     }
     return [text.format(**counts) for text in texts]
 
 
-def _qc_reason(qc: QcAcceptance) -> str:
-    if qc.passed:
-        text = _("QCs that pass: {passing:,} of {count:,}.")
-    elif qc.without_level:
-        text = _("QCs without a nominal value above 0: {without_level:,}.")
-    elif qc.enough:
-        text = _("QC levels at which fewer than half pass: {levels:,}.")
-    else:
-        text = _("QCs that pass: {passing:,} of {count:,}, but {needed:,} must.")
-    return text.format(
-        passing=int(qc.passes.sum()),
-        count=len(qc.passes),
-        needed=qc.needed,
-        without_level=qc.without_level,
-        levels=int((~qc.level_passes).sum()),
-    )
+def _qc_reason(analysis: Analysis, qc: QcAcceptance) -> str:
+    if qc.without_level:
+        return ngettext(
+            "{count:,} QC has no nominal value above 0.",
+            "{count:,} QCs have no nominal value above 0.",
+            qc.without_level,
+        ).format(count=qc.without_level)
+    if qc.enough and not qc.passed:
+        x = read_back(analysis, SampleKind.QC).levels.x[~qc.level_passes]
+        text = _("Fewer than half of the QCs at {levels} pass.")
+        return text.format(levels=_levels_text(analysis, x))
+    text = _("{passing:,} of {count:,} QCs pass.")
+    if not qc.passed:
+        text = _("{passing:,} of {count:,} QCs pass, but {needed:,} must.")
+    return text.format(passing=int(qc.passes.sum()), count=len(qc.passes), needed=qc.needed)
 
 
-def reason_text(result: Acceptance) -> str:
+def reason_text(analysis: Analysis, result: Acceptance) -> str:
     """Why the run passes or fails. If only the QCs fail, they come before the standards."""
-    curve = _curve_reasons(result)
+    curve = _curve_reasons(analysis, result)
     if result.qc is None:
         return " ".join((*curve, _("There are no QCs, so only the curve was judged.")))
-    qcs = _qc_reason(result.qc)
+    qcs = _qc_reason(analysis, result.qc)
     return " ".join((qcs, *curve) if result.curve_passed and not result.passed else (*curve, qcs))
 
 
-def verdict_text(result: Acceptance) -> str:
-    return f"{outcome_text(result.passed)}. {reason_text(result)}"
+def verdict_text(analysis: Analysis, result: Acceptance) -> str:
+    return f"{outcome_text(result.passed)}. {reason_text(analysis, result)}"
 
 
 def acceptance_listing(analysis: Analysis) -> Listing:
     """The verdict with its reason, any cautions, and the criteria."""
     if (result := verdict(analysis)) is None:
         return Listing(_("Acceptance"))
-    notes = verdict_text(result), *caution_texts(analysis, result), criteria_text(result.criteria)
+    cautions = caution_texts(analysis, result)
+    notes = verdict_text(analysis, result), *cautions, criteria_text(result.criteria)
     return Listing(_("Acceptance"), notes=notes)
 
 
 def levels_listing(analysis: Analysis) -> Listing:
+    """Each level's recovery and RSD. Empty without replicates, as the standards then say it all."""
     levels, title = read_back(analysis).levels, _("Levels")
     if not len(levels.x):
         return Listing(title, notes=(_("Recovery needs standards whose x is a number above 0."),))
+    if levels.standards.max() == 1:
+        return Listing(title)
     return _levels_listing(analysis, title, _("Recovery"), levels, verdict(analysis))
 
 
@@ -194,7 +213,7 @@ def _levels_listing(
     )
     header += (_("Within"), _("Verdict")) if result else ()
     rows = LazyRows(min(len(levels.x), MOST_LISTED), row)
-    return Listing(title, header, rows, _cap_notes(len(levels.x)), column_tips=tips)
+    return Listing(title, header, rows, cap_notes(len(rows), len(levels.x)), column_tips=tips)
 
 
 def _row_number(analysis: Analysis, back: ReadBack, place: int) -> str:
@@ -236,7 +255,7 @@ def qc_listing(analysis: Analysis) -> Listing:
         _("QCs"),
         (_("Row"), _("Name"), _("Nominal"), _("Found"), _("Accuracy"), ""),
         LazyRows(min(len(qcs.ids), MOST_LISTED), row),
-        _cap_notes(len(qcs.ids)),
+        cap_notes(MOST_LISTED, len(qcs.ids)),
     )
 
 
@@ -275,7 +294,7 @@ def standards_listing(analysis: Analysis) -> Listing:
     return Listing(
         _("Standards read back"),
         (*header, "") if remarked else header,
-        LazyRows(len(places), lambda listed: row(places[listed])),
+        LazyRows(len(places), lambda shown: row(places[shown])),
         subset_notes(len(places), len(back.ids)),
         column_tips=tips,
     )

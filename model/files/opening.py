@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from model.calibration.settings import CalibrationSettings
 from model.document.document import Document
 from model.document.reading_steps import with_labels_as_written
 from model.document.source import Source
 from model.document.view import View
 from model.files.project import SUFFIX, load_project
-from model.jobs import with_evident_jobs
+from model.jobs import JOBS, with_evident_jobs
 from model.reading import Imported, ReadOptions, read_table
 from model.stability.settings import StabilitySettings
 from model.stability.titles import stated_storage
@@ -35,7 +36,9 @@ class Opened(NamedTuple):
             titles=imported.titles,
         )
         document = with_stated_details(Document.of(imported.table, source))
-        return cls(with_evident_jobs(document), imported=imported)
+        document = with_evident_jobs(document)
+        is_run = CalibrationSettings.are_in(document)
+        return cls(document, View(tab=JOBS["calibration"].page) if is_run else View(), imported)
 
 
 def with_stated_details(document: Document) -> Document:

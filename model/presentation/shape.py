@@ -6,6 +6,7 @@ from model.document.shaping import quoted
 from model.formula.writing import TYPESET_COMPARISONS
 from model.support.arrays import Ints
 from model.support.decimal_mark import with_mark
+from model.support.formatting import short_list
 from model.support.i18n import N_, _
 from model.table import Table
 from model.table.text_rule import BelowLimit
@@ -20,10 +21,7 @@ BELOW_LIMIT_CHOICES = {
 
 
 def row_list(numbers: Ints) -> str:
-    listed = ", ".join(map(str, np.sort(numbers)[:MOST_ROWS_NAMED].tolist()))
-    if len(numbers) <= MOST_ROWS_NAMED:
-        return listed
-    return _("{rows} and {count:,} more").format(rows=listed, count=len(numbers) - MOST_ROWS_NAMED)
+    return short_list(np.sort(numbers), MOST_ROWS_NAMED)
 
 
 def filter_notes(table: Table) -> list[str]:

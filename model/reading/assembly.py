@@ -14,6 +14,7 @@ from model.reading.cells.conventions import DecimalMarks, choose_orders
 from model.reading.cells.conversions import ColumnConverter
 from model.reading.cells.scan import Scan
 from model.reading.cells.words import is_entry
+from model.reading.description import describe
 from model.reading.limits import check_shape
 from model.reading.results import MOST_LISTED, listed
 from model.reading.structure.clutter import Clutter, find_clutter, header_below
@@ -67,6 +68,9 @@ class Assembly:
         else:
             left, right = _("Line up at the left"), _("Line up at the right")
             self._ask(message, (left, "align", "first"), (right, "align", "last"))
+
+    def summary(self, table: Table) -> str:
+        return describe(table, self.options)
 
     def table(self, scans: list[Scan]) -> Table:
         self._check_header(scans)

@@ -9,7 +9,6 @@ from pathlib import Path
 from model.meaning.read_options import ReadOptions
 from model.reading.assembly import Assembly
 from model.reading.cells.scan import Scan
-from model.reading.description import describe
 from model.reading.limits import check_file_size
 from model.reading.plates.table import may_be_plate, scan_plate_text
 from model.reading.results import Imported
@@ -95,7 +94,7 @@ def _imported(
     return Imported(
         table,
         assembly.options,
-        describe(table, assembly.options),
+        assembly.summary(table),
         tuple(assembly.remarks),
         tuple(assembly.steps),
         tuple(assembly.questions),

@@ -22,7 +22,7 @@ from model.stats.factor import BLOCK_ROWS, blocks
 from model.support.arrays import Ints, Mask
 from model.support.decimal_mark import with_mark
 from model.support.formatting import format_exact, format_number
-from model.support.i18n import _
+from model.support.i18n import _, ngettext
 from model.support.lazy import lazy
 from model.table import Column, Table
 from model.table.cells import NO_ROWS, union
@@ -80,6 +80,8 @@ class Audit:
     qcs: Ints = field(default_factory=lambda: NO_ROWS)
     """The ids of the QCs, which are also listed with the data, the only section with their
     readings."""
+    named_by_job: Ints = field(default_factory=lambda: NO_ROWS)
+    """The ids of the unused rows that the job's own cautions name, such as rejected standards."""
 
     @classmethod
     def of_fit(cls, analysis: Analysis, elsewhere: Ints = NO_ROWS) -> Audit:
@@ -371,12 +373,19 @@ class Audit:
 
     def cautions(self) -> list[str]:
         """Cautions on the rows that are not in the fit, followed by the `change_cautions`."""
-        notes = [
-            text.format(rows=row_list(ids + 1))
-            for text, ids in (
-                (_("Rows left out of the fit: {rows}."), self._unused),
-                (_("Rows held out for testing: {rows}."), self.tested),
+        unused, notes = np.setdiff1d(self._unused, self.named_by_job), []
+        if len(unused):
+            text = ngettext(
+                "Row {rows} is left out of the fit.",
+                "Rows {rows} are left out of the fit.",
+                len(unused),
             )
-            if len(ids)
-        ]
+            notes.append(text.format(rows=row_list(unused + 1)))
+        if len(self.tested):
+            text = ngettext(
+                "Row {rows} is held out for testing.",
+                "Rows {rows} are held out for testing.",
+                len(self.tested),
+            )
+            notes.append(text.format(rows=row_list(self.tested + 1)))
         return notes + self.change_cautions()

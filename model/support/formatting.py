@@ -1,10 +1,12 @@
 """Numbers and dates as text. Text for people has the chosen decimal mark."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime, timedelta
+from itertools import islice
 
 from model.support.decimal_mark import with_mark
+from model.support.i18n import _
 
 NO_VALUE = "—"
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -82,6 +84,15 @@ def digits_to_resolve(number: float, resolution: float, least: int = 4) -> int:
 def round_to_resolution(number: float, resolution: float) -> float:
     """The shortest decimal that lies within `resolution` of `number`."""
     return round(number, -math.floor(math.log10(resolution))) + 0.0 if resolution > 0 else number
+
+
+def short_list(
+    items: Collection[object], most: int = 8, join: Callable[[Iterable[str]], str] = ", ".join
+) -> str:
+    """The first few items with commas between them, and a count of the rest."""
+    shown = join(map(str, islice(items, most)))
+    more = _("{items} and {count:,} more").format(items=shown, count=len(items) - most)
+    return more if len(items) > most else shown
 
 
 def weighted_sum(coefficients: Sequence[str], names: Sequence[str]) -> str:

@@ -53,6 +53,26 @@ def test_one_click_on_a_weighting_turns_a_fail_into_a_pass(app, page):
     assert [button.isChecked() for button in page.adopt.buttons()] == [True, False, False]
 
 
+def test_low_standards_that_fail_bring_a_button_for_the_weighting(app, page):
+    app.choose(page.criteria.choice, "ICH M10, chromatography")
+    assert page.sign.text() == "✗"
+    app.click(page.weigh)
+    assert app.session.document.spec.weights == "1/x^2"
+    assert (page.sign.text(), page.weigh.isVisible()) == ("✓", False)
+
+
+def test_only_what_applies_is_shown(app, page):
+    def shown():
+        parts = page.remove, page.clear, page.export, page.cv_row
+        return [*(part.isVisible() for part in parts), not page.samples.grid.isColumnHidden(3)]
+
+    assert [page.tabs.isTabVisible(place) for place in range(5)] == [True] * 3 + [False] * 2
+    assert not any(shown())
+    QApplication.clipboard().setText("Sample\tDilution\tArea 1\tArea 2\nA\t5\t900\t910\n")
+    app.click(page.paste)
+    assert shown() == [False, True, True, True, True]
+
+
 def test_the_picture_has_each_deviation_inside_its_limits(app, page):
     app.choose(page.criteria.choice, "ICH M10, ligand binding")
     page.adopt.button(2).click()
@@ -76,7 +96,7 @@ def test_a_run_is_rejected_refitted_and_anchored_on_its_page(app):
     app.choose(page.criteria.choice, "ICH M10, ligand binding")
     page.adopt.button(2).click()
     app.settle()
-    assert page.verdict.text().startswith("Fail. Failing standards that are still in the fit: 1.")
+    assert page.verdict.text().startswith("Fail. The standard at Conc = 20 fails and is still")
     app.click(page.reject)
     assert page.verdict.text().startswith("Pass. 7 of 8")
     assert not page.reject.isVisible()

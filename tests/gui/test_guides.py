@@ -162,8 +162,8 @@ def test_a_plate(analyst, monkeypatch):
     reader.open("plate.csv")
     pick_file(monkeypatch, reader.table("plate-map.csv"))
     reader.menu("Data ▸ Column ▸ Add plate map…")
-    reader.model(FOUR_PL)
     reader.menu("Data ▸ Calibration")
+    reader.press("Use the 4PL")
     reader.choose("ICH M10, ligand binding")
     reader.sees("Pass", "14 of 14 standards", "309", "140.8")
 

@@ -94,6 +94,8 @@ def test_there_is_no_report_while_a_question_is_open(app, answers, tmp_path):
 @pytest.mark.parametrize("action", ["report.html", "page.calibration"])
 def test_a_dismissed_question_comes_back_when_its_answer_is_needed(app, tmp_path, action):
     open_a_run_with_controls(app, tmp_path)
+    assert app.session.current.view.tab == "calibration"
+    app.do("page.fit")
     app.panes.offer.dismissed.emit()
     assert not app.panes.offer.isVisible()
     app.do(action)

@@ -62,6 +62,9 @@ def test_maps_come_from_a_file_or_a_paste_undo_and_reach_the_report(
     app.click(panel.open_map)
     app.settle()
     QApplication.clipboard().setText(text(grid(names, "Sample")))
+    assert app.page.samples.isVisible()
+    app.page.tabs.setCurrentIndex(4)
+    app.settle()
     app.click(panel.paste_map)
     app.settle()
     assert column_names(app) == ["Well", "OD450", "Conc", "Sample"]
@@ -107,3 +110,8 @@ def test_unknowns_without_a_type_are_not_greyed_like_rows_left_out(app):
     cells.display(app.session.document.table, app.session.analysis)
     colours = [cells.index(row, 1).data(Qt.ItemDataRole.ForegroundRole) for row in range(5)]
     assert [colour is not None for colour in colours] == [False] * 4 + [True]
+
+
+def test_a_plate_without_a_map_has_no_axes_of_the_last_table(app, panel):
+    assert app.plot.frame().x_range == (0, 1)
+    assert "To see a plot" in app.plot.empty_text.text()

@@ -159,3 +159,12 @@ def test_a_column_of_weights_adds_one_for_the_samples(lab):
     click(lab, 1, 3)
     lab.write("3\n")
     assert "…" in cell(lab, 1, 5)
+
+
+def test_a_narrow_table_shortens_names_and_never_a_reading(lab):
+    paste_list(lab, "Sample|Dilution|Area\nA very long name of a sample, lot 12|10|33.123456\n")
+    grid = lab.page.samples.grid
+    wanted = grid.wanted_widths()
+    widths = grid.shared_out(wanted, grid.least_width(wanted))
+    assert widths[0] < wanted[0]
+    assert widths[1:] == wanted[1:]

@@ -36,7 +36,7 @@ def test_only_pasted_samples_are_edited_in_the_tab_and_that_is_recorded(run):
     cells = run.page.samples.grid.model()
     assert not cells.index(1, 1).flags() & Qt.ItemFlag.ItemIsEditable
     click(run, 0, 0)
-    assert not run.page.remove.isEnabled()
+    assert not run.page.remove.isVisible()
     assert run.session.selection.tolist() == [5, 6]
 
     cells.setData(cells.index(3, 2), "450")

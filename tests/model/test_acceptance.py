@@ -126,7 +126,7 @@ def test_three_quarters_must_pass_and_leaving_out_does_not_help(failing, left_ou
 
 def test_five_good_levels_are_too_few():
     analysis = analyse({"x": X[:15], "y": Y[:15]}, criteria=HPLC)
-    assert "Fail. Levels that pass: 5 of 5, but 6 must." in acceptance_listing(analysis).notes[0]
+    assert "Fail. 5 of 5 levels pass, but 6 must." in acceptance_listing(analysis).notes[0]
 
 
 def test_a_lost_lowest_level_narrows_the_range_and_loosens_nothing():

@@ -120,7 +120,7 @@ def test_a_filter_that_chooses_the_run_says_what_it_hides():
     data |= {"Conc": x, "Area": x * np.repeat([1000, 1300], [22, 6])}
     document = document_of(data, "Area", ["Conc"], criteria=PRESETS["chromatography"])
     assert [passes(only_where(document, 1, [tray])) for tray in "ab"] == [True, False]
-    assert "on “Tray”, and not judged: 14." in said(only_where(document, 1, ["a"]))
+    assert "on “Tray” hides 14 standards or QCs" in said(only_where(document, 1, ["a"]))
 
 
 def test_a_pass_that_rests_on_a_role_taken_away_says_so():

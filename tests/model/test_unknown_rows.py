@@ -10,6 +10,7 @@ from model.analysis.analysis import Analysis
 from model.calibration.acceptance import verdict
 from model.calibration.cautions import caution_texts
 from model.calibration.criteria import PRESETS
+from model.calibration.json_output import inverse_with_results
 from model.calibration.table_samples import all_samples, blanks
 from model.document import shaping
 from model.document.open_questions import open_questions
@@ -117,3 +118,12 @@ def test_only_a_calibration_asks_and_the_command_line_can_answer(tmp_path, capsy
     results = json.loads(capsys.readouterr().out)
     assert [one["name"] for one in results["inverse"]] == ["6 ppm"]
     assert "row 7" in results["acceptance"]["cautions"][0]
+
+
+def test_a_line_through_an_elisa_gives_no_results_and_empty_wells_are_not_left_out():
+    rows = [f"{x},{2.5 * x / (x + 60):.3f}" for x in (12.5, 25, 50, 100, 200, 400, 800)]
+    lines = (f"A{n},{row}" for n, row in enumerate([*rows, ",1.2", ",", ","], 1))
+    analysis = Analysis(opened("\n".join(["Well,Conc,OD450", *lines])))
+    (sample,) = inverse_with_results(analysis)
+    assert (sample["result"], sample["flag"], sample["dilution"]) == (None, None, 1)
+    assert (sample["problem"], analysis.rows_left_out) == ("the line does not fit", 0)

@@ -136,6 +136,7 @@ class PlotController(QObject):
         self.plot.name_axes("", "")
         self.plot.set_title("")
         self.plot.set_scales((LINEAR, LINEAR))
+        self.plot.set_ranges((0, 1), (0, 1))  # The last table's ranges would mislead.
         self.plot.empty_text.say(reason)
         self.shown.emit()
 
@@ -207,6 +208,8 @@ class PlotController(QObject):
         self.shown.emit()
 
     def _invite(self) -> None:
+        if self.points is None and len(self._session.analysis.table):
+            return  # The text says why there is no plot.
         usual = _("Double-click to add a point, or type or paste numbers into the table.")
         invitation = (self._overlay and self._overlay.invitation) or usual
         self.plot.empty_text.say("" if len(self._session.analysis.table) else invitation)

@@ -36,6 +36,11 @@ class _PlateAssembly(Assembly):
         wells = Cells(np.full(len(names), np.nan), names)
         return Table.loaded([Column.loaded(len(made), self.layout.names[0], wells), *made])
 
+    def summary(self, table: Table) -> str:
+        count = len(self.layout.names) - 1
+        grids = ngettext("{count} plate grid", "{count} plate grids", count).format(count=count)
+        return f"{super().summary(table)} · {grids}"
+
 
 def may_be_plate(options: ReadOptions) -> bool:
     """Whether to look for plate grids, which options that say how to read a grid rule out."""
@@ -90,16 +95,11 @@ def scan_grids(
     names = [_("Well")]
     for grid in grids:
         names.append(unique_name(_title(grid, is_map), names))
-    remark = ngettext(
-        "{count} plate grid is read as a column, with a row for each well.",
-        "{count} plate grids are read as columns, with a row for each well.",
-        len(grids),
-    ).format(count=len(grids))
     mixed = _("“{name}” is read as concentrations. Dilutions need a grid of their own.")
     remarks = [mixed.format(name=n) for n in names if is_just(n, "concentration_or_dilution")]
     layout = Layout(1, tuple(names), 2, header_rows=(tuple(names),))
     scans = scan_rows([[grid.cells.get(well, "") for grid in grids] for well in wells])
-    return _PlateAssembly(layout, marks, options, [remark, *remarks], wells=wells), scans
+    return _PlateAssembly(layout, marks, options, remarks, wells=wells), scans
 
 
 def is_pasted_plate(text: str) -> bool:

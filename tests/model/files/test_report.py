@@ -74,7 +74,7 @@ def test_every_changed_or_left_out_row_is_listed_with_its_reason():
         "|4|3|<0.5|Left out|“<0.5” is below a limit|",
         "|2|1|3.5|y changed from 3 to 3.5|",
         "|9|8|9|Deleted|",
-        "|Rows left out of the fit: 4, 5, 6.|1 value differs from the loaded data.|",
+        "|Rows 4, 5, 6 are left out of the fit.|1 value differs from the loaded data.|",
         "in the order of loading",
         "|lab.csv|SHA-256: ab12|",
         "|Reviewed by|",

@@ -39,7 +39,7 @@ def test_rows_keep_their_numbers_through_sorting_and_deleting():
     document = document_of({"x": x, "y": np.round(2 * x + 0.1 * np.sin(x) + 9 * (x == 9), 1)})
     table = document.table.leave_out(ids(3)).delete_rows(ids(0)).sorted_by(0, True)
     found = text(document.with_table(table), "calibration")
-    for expected in "out of the fit: 4.", "Row 9 lies far", "|1|1|2.1|Deleted|", "|4|4|7.9|Left":
+    for expected in "Row 4 is left out", "Row 9 lies far", "|1|1|2.1|Deleted|", "|4|4|7.9|Left":
         assert expected in found
     assert "|12|12|23.9|" in found.partition("|Standards read back|")[2].partition("|Limits|")[0]
 
@@ -74,7 +74,7 @@ def test_many_standards_are_sampled_across_the_table():
 def test_page_one_counts_the_flags_of_every_unknown():
     samples = (Question((20.0,)),) * 600 + (Question((900.0,)),) * 3
     report = make_report(Analysis(set_up(long_line(20), samples=samples)), "calibration")
-    assert "above range: 3" in before_the_figure(report)
+    assert "3 unknown samples are flagged “above range”" in before_the_figure(report)
 
 
 def test_new_rows_are_in_the_report_and_a_late_extrapolation_is_a_caution(command, tmp_path):

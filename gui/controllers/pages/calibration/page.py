@@ -99,18 +99,16 @@ class CalibrationController(QObject):
     def _display(self, shown: _Unknowns) -> None:
         page, self._from_table = self.page, shown.from_table
         self._table.cells.from_table = len(shown.from_table)
+        samples = *shown.from_table, *self._samples
+        self._table.show_x(any(sample.dilution != 1 for sample in samples))
         page.samples.display(shown.listing)
         page.blanks.display(shown.blanks)
-        page.invitation.say(
-            _("Change or leave out the table’s unknowns in the table. Others can be added here.")
-            if shown.from_table
-            else _("The table holds the standards. Type or paste the unknowns here.")
-        )
-        page.invitation.setVisible(not self._samples)
+        page.invitation.setVisible(not samples)
         self._offer_removal()
         self._show_cv_limit()
-        page.clear.setEnabled(bool(self._samples))
-        page.export.setEnabled(bool(self._samples or shown.from_table))
+        page.cv_row.setVisible(any(len(sample.readings) > 1 for sample in samples))
+        page.clear.setVisible(bool(self._samples))
+        page.export.setVisible(bool(samples))
 
     def _show_cv_limit(self) -> None:
         limit = CalibrationSettings.of(self._session.document).cv_limit
@@ -147,7 +145,7 @@ class CalibrationController(QObject):
         return [place for place in places if 0 <= place < len(self._samples)]
 
     def _offer_removal(self) -> None:
-        self.page.remove.setEnabled(bool(self._selected_rows()))
+        self.page.remove.setVisible(bool(self._selected_rows()))
 
     def _text_to_edit(self, row: int, field: SampleField) -> str:
         samples = *self._from_table, *self._samples

@@ -33,7 +33,7 @@ class PlateController(QObject):
         """The plate needs no fit, so it is there before it has a map."""
         if self._page.isVisible():
             self._plate = plate = plate_of(self._session.analysis)
-            self._page.plate.setVisible(plate is not None)
+            self._page.offer_part(self._page.plate, plate is not None)
             if plate:
                 self._page.plate.chart.display(plate, set(self._session.selection.tolist()))
 

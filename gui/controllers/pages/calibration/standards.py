@@ -9,12 +9,14 @@ from PySide6.QtCore import QObject
 from gui.controllers.pages.groups import are_many, follow_pick
 from gui.controllers.refresher import Refresher
 from gui.controllers.session import Session
-from gui.views.pages.calibration.page import CalibrationPage
+from gui.views.pages.calibration.page import ADVISED, CalibrationPage
 from gui.views.widgets.page import Placement
 from model.analysis.analysis import Analysis
 from model.calibration.acceptance import WEIGHTINGS, verdict
-from model.calibration.cautions import caution_texts
+from model.calibration.assay import Assay
+from model.calibration.cautions import caution_texts, needs_weighting
 from model.calibration.criteria import OWN, PRESETS, Criteria
+from model.calibration.read_back import read_back
 from model.calibration.read_back_points import ReadBackPicture, read_back_picture
 from model.calibration.rejection import with_anchors, with_failing_rejected
 from model.calibration.settings import CalibrationSettings, criteria_of, with_criteria
@@ -32,6 +34,9 @@ from model.document.document import Document
 from model.document.edits import conventions, parse_number
 from model.document.numbers import parse_readings
 from model.document.open_questions import open_questions
+from model.document.spec import RowWeights
+from model.kinds.registry import kind_called
+from model.meaning.labels import SampleKind
 from model.presentation.groups import problem_of
 from model.presentation.listing import Listing, TextCell
 from model.refusal import Refusal
@@ -40,13 +45,18 @@ from model.support.decimal_mark import with_mark
 from model.support.formatting import format_exact
 from model.support.i18n import N_, _
 
+_LEVELS_FOR_4PL = 5
+
 
 class _Verdict(NamedTuple):
     picture: ReadBackPicture
-    passed: bool = True
+    has_qcs: bool
+    misfit: str
+    passed: bool | None = None
     text: str = ""
     cautions: tuple[str, ...] = ()
     can_reject: bool = False
+    needs_weighting: bool = False
 
 
 def reads_back_slowly(analysis: Analysis) -> bool:
@@ -61,16 +71,20 @@ def _refits_slowly(analysis: Analysis) -> bool:
 
 
 def _verdict(analysis: Analysis) -> _Verdict:
-    picture = read_back_picture(analysis)
+    picture, qcs = read_back_picture(analysis), read_back(analysis, SampleKind.QC)
+    shown = _Verdict(picture, len(qcs.ids) > 0, Assay(analysis).misfit)
     if (result := verdict(analysis)) is None:
         asked = next(open_questions(analysis.document), None)
         if asked is None or criteria_of(analysis.document) is None:
-            return _Verdict(picture)
+            return shown
         text = _("No verdict until this question is answered:")
-        return _Verdict(picture, False, text, (asked.message,))
-    cautions = tuple(caution_texts(analysis, result))
-    return _Verdict(
-        picture, result.passed, verdict_text(result), cautions, bool(result.to_reject.any())
+        return shown._replace(text=text, cautions=(asked.message,))
+    return shown._replace(
+        passed=result.passed,
+        text=verdict_text(analysis, result),
+        cautions=tuple(caution_texts(analysis, result)),
+        can_reject=bool(result.to_reject.any()),
+        needs_weighting=needs_weighting(analysis, result),
     )
 
 
@@ -93,9 +107,7 @@ def _standards(analysis: Analysis) -> tuple[Listing, Listing, Listing]:
 
 
 def _qcs(analysis: Analysis) -> tuple[Listing, Listing]:
-    if listing := qc_listing(analysis):
-        return qc_levels_listing(analysis), listing
-    raise Refusal(_("To judge QCs, put them in the table with QC as their sample type."))
+    return qc_levels_listing(analysis), qc_listing(analysis)
 
 
 def _weightings(analysis: Analysis) -> Listing:
@@ -108,9 +120,8 @@ class StandardsController(QObject):
     def __init__(self, session: Session, page: CalibrationPage) -> None:
         super().__init__(page)
         self._session, self._page = session, page
-        Refresher(
-            session, page.box, _verdict, self._show_verdict, reads_back_slowly, page.details.hide
-        )
+        no_fit = partial(page.set_fitted, False)
+        Refresher(session, page.box, _verdict, self._show_verdict, reads_back_slowly, no_fit)
         Refresher(session, page.standards_box, _standards, self._show_standards, reads_back_slowly)
         Refresher(session, page.weighting_box, _weightings, page.weightings.display, _refits_slowly)
         Refresher(session, page.qc_box, _qcs, self._show_qcs, reads_back_slowly)
@@ -122,14 +133,20 @@ class StandardsController(QObject):
         page.anchors.entered.connect(self._set_anchors)
         session.committed.connect(self._show_settings)
         page.criteria.choice.chosen.connect(self._choose_criteria)
-        page.adopt.idClicked.connect(self._adopt)
+        page.adopt.idClicked.connect(lambda place: self._adopt(WEIGHTINGS[place]))
+        page.weigh.clicked.connect(lambda: self._adopt(ADVISED))
+        page.misfit.acted.connect(self._use_4pl)
         for field, entry in page.criteria.entries.items():
             entry.entered.connect(partial(self._set_limit, field))
         self._show_settings()
 
     def _show_verdict(self, shown: _Verdict) -> None:
         page = self._page
-        page.details.show()
+        page.set_fitted(True)
+        page.offer_part(page.qc_box, shown.has_qcs)
+        has_levels = len(shown.picture.levels) >= _LEVELS_FOR_4PL
+        page.misfit.say(shown.misfit, _("Use the 4PL") if has_levels else "")
+        page.weigh.setVisible(shown.needs_weighting)
         page.show_verdict(shown.passed, shown.text, shown.cautions)
         page.reject.setVisible(shown.can_reject)
         page.place_picture(Placement.BELOW if len(shown.picture.levels) else None)
@@ -148,6 +165,13 @@ class StandardsController(QObject):
         slow = _refits_slowly(self._session.single)
         self._session.apply(N_("Reject and refit"), with_failing_rejected, slow=slow)
 
+    def _use_4pl(self) -> None:
+        session, curve = self._session, kind_called("4pl")
+        spec = session.current.switcher.switched(
+            session.document.spec, session.document.table, curve
+        )
+        session.apply(N_("Change model"), lambda document: document.remodelled(spec))
+
     def _set_anchors(self, text: str) -> None:
         def anchored(document: Document) -> Document:
             return with_anchors(document, parse_readings(text, conventions(document)[0]))
@@ -159,7 +183,10 @@ class StandardsController(QObject):
         document = self._session.document
         anchors = CalibrationSettings.of(document).anchors
         self._page.anchors.show_value("  ".join(with_mark(format_exact(x)) for x in anchors))
-        self._page.criteria.display(criteria_of(document))
+        criteria = criteria_of(document)
+        allows_anchors = criteria not in (None, PRESETS["chromatography"])
+        self._page.anchors_row.setVisible(allows_anchors or bool(anchors))
+        self._page.criteria.display(criteria)
         for button, weights in zip(self._page.adopt.buttons(), WEIGHTINGS, strict=True):
             button.setChecked(document.spec.weighted(weights) == document.spec)
 
@@ -185,9 +212,9 @@ class StandardsController(QObject):
             self._set_criteria(criteria)
         self._show_settings()
 
-    def _adopt(self, place: int) -> None:
+    def _adopt(self, weights: RowWeights) -> None:
         def weighted(document: Document) -> Document:
-            return document.with_spec(document.spec.weighted(WEIGHTINGS[place]))
+            return document.with_spec(document.spec.weighted(weights))
 
         self._session.apply(N_("Change the weighting"), weighted)
         self._show_settings()

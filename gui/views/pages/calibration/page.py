@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QPushButton, QRadioButton, QTabBar, QWidget
 
 from gui.support import theme
 from gui.views.pages.calibration.plate_panel import PlatePanel
 from gui.views.pages.calibration.read_back_chart import ReadBackChart
 from gui.views.pages.calibration.sample_table import SamplesView
-from gui.views.widgets.basic import Notice, Text, caption, column, label, row, tip
+from gui.views.widgets.basic import Notice, Strip, Text, caption, column, label, row, tint, tip
 from gui.views.widgets.fields import Dropdown, Entry
 from gui.views.widgets.group_table import GroupTable
 from gui.views.widgets.listing_view import ListingView
@@ -17,9 +18,13 @@ from gui.views.widgets.page import LiveBox, Page, Placement
 from model.calibration.acceptance import WEIGHTINGS
 from model.calibration.criteria import OWN, TITLES, Criteria
 from model.calibration.wording import criteria_text, weighting_name
+from model.document.spec import RowWeights
 from model.support.formatting import format_number
 from model.support.i18n import N_, _
 
+ADVISED: RowWeights = "1/x^2"
+"""The weighting that is offered when low standards fail."""
+_SIGNS = {True: "✓", False: "✗", None: "?"}
 _LIMITS = {
     "within": N_("Within ± %"),
     "share": N_("Standards to pass, %"),
@@ -61,48 +66,76 @@ class CriteriaForm(QWidget):
             entry.show_value("" if value is None else format_number(scale * value, 6))
 
 
+def _labelled(title: str, entry: Entry) -> QWidget:
+    """An entry with its label, as one widget that can be hidden."""
+    column(row(label(title), entry, None), on=(both := QWidget()))
+    return both
+
+
 class CalibrationPage(Page):
     def __init__(self) -> None:
         self.notice, self.question = Notice(closable=True), OfferBar(wide=False)
         self.criteria, self.chart = CriteriaForm(), ReadBackChart()
-        self.verdict, self.cautions = Text(bold=True), caption()
-        self._passed: bool | None = None
+        self.verdict, self.cautions, self.sign = Text(bold=True), caption(), label("")
+        self.misfit = Notice()
         self.tabs = QTabBar(expanding=False, documentMode=True)
         self.tabs.setAccessibleName(_("Calibration"))
         self.reject = QPushButton(_("Reject and refit"))
         self.reject.setToolTip(
             tip(_("Leave out the worst failing standard and refit, until none in the fit fails"))
         )
+        self.weigh = QPushButton(_("Use {weighting}").format(weighting=weighting_name(ADVISED)))
         self.reject.hide()
-        self.box = LiveBox(self.criteria, self.verdict, self.cautions, row(self.reject, None))
-        self._parts = {
-            _("Unknowns"): self._samples_part(),
-            _("Standards"): self._standards_part(),
-            _("Weighting"): self._weighting_part(),
-            _("QCs"): self._qc_part(),
-        }
-        for title in self._parts:
-            self.tabs.addTab(title)
-        self.details = QWidget()
-        column(self.tabs, self.question, *self._parts.values(), on=self.details)
+        self.weigh.hide()
+        self.box = LiveBox(
+            self.criteria,
+            self._verdict_strip(),
+            self.misfit,
+            self.cautions,
+            row(self.weigh, self.reject, None),
+        )
         self.plate = PlatePanel()
+        self._parts: dict[QWidget, str] = {
+            self._samples_part(): _("Unknowns"),
+            self._standards_part(): _("Standards"),
+            self._weighting_part(): _("Weighting"),
+            self._qc_part(): _("QCs"),
+            self.plate: _("Plate"),
+        }
+        for title in self._parts.values():
+            self.tabs.addTab(title)
+        self._absent: set[QWidget] = {self.qc_box, self.plate}
+        self._is_fitted = False
         self.verdicts = GroupTable(titled=False)
         self.verdicts_box = LiveBox(self.verdicts)
-        super().__init__(self.verdicts_box, self.box, self.notice, self.plate, self.details)
+        parts = column(self.tabs, self.question, *self._parts)
+        super().__init__(self.verdicts_box, self.box, self.notice, parts)
         self.set_picture(self.chart, Placement.BELOW, self.box)
-        self.tabs.currentChanged.connect(self._show_part)
-        self._show_part(0)
+        self._show_parts()
+        self.tabs.currentChanged.connect(self._show_parts)
+
+    def _verdict_strip(self) -> Strip:
+        self._strip, font = Strip(), self.sign.font()
+        font.setPointSizeF(2 * font.pointSizeF())
+        self.sign.setFont(font)
+        self._strip.setLayout(line := row(self.sign, self.verdict))
+        line.setStretch(1, 1)
+        line.setContentsMargins(8, 4, 6, 4)
+        self._strip.hide()
+        return self._strip
 
     def _samples_part(self) -> LiveBox:
         self.paste, self.export = QPushButton(_("Paste list")), QPushButton(_("Export…"))
         self.paste.setToolTip(tip(_("One sample a row: its name, any dilution, then its readings")))
         self.remove, self.clear = QPushButton(_("Remove")), QPushButton(_("Clear"))
         self.samples = SamplesView(titled=False)
-        self.invitation = caption()
+        self.invitation = caption(
+            _("The table holds the standards. Type or paste the unknowns here.")
+        )
         self.blanks, self.cv_limit = ListingView(), Entry(_("Flag a CV above, %"), 4)
-        buttons = row(self.paste, self.remove, self.clear, None, self.export)
-        limit = row(label(_("Flag a CV above, %")), self.cv_limit, None)
-        self.samples_box = LiveBox(buttons, self.samples, self.invitation, limit, self.blanks)
+        buttons = row(self.paste, self.clear, self.remove, None, self.export)
+        self.cv_row = _labelled(_("Flag a CV above, %"), self.cv_limit)
+        self.samples_box = LiveBox(buttons, self.samples, self.invitation, self.cv_row, self.blanks)
         return self.samples_box
 
     def _standards_part(self) -> LiveBox:
@@ -115,8 +148,8 @@ class CalibrationPage(Page):
         self.anchors.setToolTip(
             tip(_("Levels beyond the range that are fitted, but not judged. Put spaces between."))
         )
-        anchors = row(label(_("Anchor points")), self.anchors, None)
-        self.standards_box = LiveBox(self.levels, anchors, self.limits, self.standards)
+        self.anchors_row = _labelled(_("Anchor points"), self.anchors)
+        self.standards_box = LiveBox(self.levels, self.standards, self.anchors_row, self.limits)
         return self.standards_box
 
     def _qc_part(self) -> LiveBox:
@@ -133,14 +166,39 @@ class CalibrationPage(Page):
         )
         return self.weighting_box
 
-    def _show_part(self, shown: int) -> None:
-        for place, box in enumerate(self._parts.values()):
-            box.setVisible(place == shown)
+    def _show_parts(self) -> None:
+        """Show the chosen tab's part. Without a fit there is only the plate, to add its map to."""
+        for place, part in enumerate(self._parts):
+            self.tabs.setTabVisible(place, part not in self._absent)
+        self.tabs.setVisible(self._is_fitted)
+        self.plate.hint.setVisible(not self._is_fitted)
+        chosen = [*self._parts][self.tabs.currentIndex()] if self._is_fitted else self.plate
+        for part in self._parts:
+            part.setVisible(part is chosen and part not in self._absent)
 
-    def show_verdict(self, passed: bool, verdict: str, cautions: Sequence[str]) -> None:
-        if passed != self._passed:
-            self._passed, colours = passed, theme.current()
-            self.verdict.restyle(colours.ink if passed else colours.warning, 1.1, bold=True)
+    def offer_part(self, part: QWidget, applies: bool) -> None:
+        if applies == (part in self._absent):
+            self._absent ^= {part}
+            if not applies and [*self._parts][self.tabs.currentIndex()] is part:
+                self.tabs.setCurrentIndex(0)
+            self._show_parts()
+
+    def set_fitted(self, is_fitted: bool) -> None:
+        if is_fitted != self._is_fitted:
+            self._is_fitted = is_fitted
+            self._show_parts()
+
+    def show_verdict(self, passed: bool | None, verdict: str, cautions: Sequence[str]) -> None:
+        """`passed` is None while an open question withholds the verdict."""
+        if (sign := _SIGNS[passed]) != self.sign.text():
+            colours = theme.current()
+            ink = colours.ink if passed else colours.warning
+            ground = colours.panel if passed else colours.warning_paper
+            self.sign.setText(sign)
+            self.verdict.restyle(ink, 1, bold=True)
+            tint(self.sign, QPalette.ColorRole.WindowText, colours.accent if passed else ink)
+            tint(self._strip, QPalette.ColorRole.Window, ground)
+        self._strip.setVisible(bool(verdict))
         self.verdict.say(verdict)
         self.cautions.say("\n".join(cautions))
 

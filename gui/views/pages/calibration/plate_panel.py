@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from gui.views.pages.calibration.plate_chart import PlateChart
-from gui.views.widgets.basic import column, row, tip
+from gui.views.widgets.basic import caption, column, row, tip
 from model.support.i18n import _
 
 
@@ -15,4 +15,5 @@ class PlatePanel(QWidget):
         self.paste_map = QPushButton(_("Paste plate map"))
         for button in self.open_map, self.paste_map:
             button.setToolTip(tip(_("Grids of names, types, concentrations or dilutions")))
-        column(self.chart, row(self.open_map, self.paste_map, None), on=self)
+        self.hint = caption(_("A plate map gives the standards’ concentrations."))
+        column(self.chart, self.hint, row(self.open_map, self.paste_map, None), on=self)

@@ -53,7 +53,8 @@ class ReadBackChart(Chart):
         if count <= MOST_JOINED:
             places = np.arange(count, dtype=float)
             marks.append(Polyline(places, picture.means, colours.pen(colours.fit, 2)))
-            legend.append(Key(_("mean"), colours.fit, "—"))
+            if len(picture.places) > count:
+                legend.append(Key(_("mean"), colours.fit, "—"))
         # A deviation that is off the scale, or cannot be computed, is drawn at the edge.
         edge, size = 1.05 * reach, 9 * colours.scale
         heights = np.clip(np.nan_to_num(picture.deviations, nan=edge), -edge, edge)

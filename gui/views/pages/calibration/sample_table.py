@@ -21,8 +21,6 @@ from gui.views.widgets.result_table import (
 from model.calibration.sample_edits import SampleField
 from model.support.i18n import _
 
-SQUEEZE = 5
-"""The pixels that each column's gap may lose, to avoid scrolling sideways."""
 _ROWS_ON_SHOW = 7
 _FIGURES = 2
 """The last columns: x and the result, with the flag and the interval as their second lines."""
@@ -88,6 +86,7 @@ class SampleTable(ResultTable):
 
     def __init__(self) -> None:
         super().__init__(_SampleModel)
+        self._shows_x = True
         self._row_height = 2 * self.letters.height + 5
         self.verticalHeader().setDefaultSectionSize(self._row_height)
         self.setItemDelegate(_Editors(self))
@@ -98,6 +97,11 @@ class SampleTable(ResultTable):
         )
         self.clicked.connect(self._begin_new_sample)
         self.verticalScrollBar().valueChanged.connect(self._measure_again)
+
+    def show_x(self, shown: bool) -> None:
+        """x equals the result unless a sample is diluted. This takes effect at the next display."""
+        if shown != self._shows_x:
+            self._shows_x, self._widths = shown, []
 
     def _begin_new_sample(self, index: QModelIndex) -> None:
         if index.row() == self.cells.rowCount() - 1:
@@ -128,6 +132,8 @@ class SampleTable(ResultTable):
             return max(map(self.letters.width, (*texts, *others)), default=0) + GAP
 
         widths = [widest(column, 0, title) for column, title in enumerate(self.listing.header)]
+        if not self._shows_x:  # Its flags are painted under the name, and so still show.
+            widths[-2] = 0
         widths[SampleField.NAME] = max(
             widths[SampleField.NAME], widest(-2, 1) + GAP - widths[SampleField.DILUTION]
         )
@@ -137,22 +143,31 @@ class SampleTable(ResultTable):
     def has_room_for(self, widths: list[int]) -> bool:
         return self.least_width(widths) <= self.viewport().width()
 
+    def _widest_reading(self) -> int:
+        """The least width of the readings' column, in which each line holds one whole reading."""
+        widths = [self.letters.width(self.listing.header[SampleField.READINGS])]
+        for row in self._rows_on_show():
+            readings = self.listing.rows[row][SampleField.READINGS].split("  ")
+            lines = [_joined(readings[1:], 1, last=True), *readings]
+            widths += map(self.letters.width, lines)
+        return max(widths) + GAP
+
     def least_width(self, widths: list[int]) -> int:
-        texts = SampleField.NAME, SampleField.READINGS
-        figures = (width - SQUEEZE for column, width in enumerate(widths) if column not in texts)
-        return sum(figures) + 6 * self.line_height
+        figures = sum(widths) - widths[SampleField.NAME] - widths[SampleField.READINGS]
+        return (
+            figures + self._widest_reading() + min(widths[SampleField.NAME], 2 * self.line_height)
+        )
 
     def shared_out(self, widths: list[int], room: int) -> list[int]:
-        """The columns' widths. With too little room, names and readings share what the figures
-        leave."""
-        if sum(widths) - SQUEEZE * len(widths) <= room:
-            return super().shared_out(widths, room)
-        widths = [width - SQUEEZE for width in widths]
-        name, readings = widths[SampleField.NAME], widths[SampleField.READINGS]
-        left = max(room - sum(widths) + name + readings, 2)
-        widths[SampleField.NAME] = min(name, max(2 * left // 5, left - readings // 2 - GAP))
-        widths[SampleField.READINGS] = left - widths[SampleField.NAME]
-        return widths
+        """The columns' widths. With too little room, repeat readings wrap, then names shrink."""
+        for column, width in enumerate(widths):
+            self.setColumnHidden(column, not width)
+        widths, spare = list(widths), room - sum(widths)
+        if spare < 0:
+            wrapped = max(widths[SampleField.READINGS] + spare, self._widest_reading())
+            widths[SampleField.READINGS] = wrapped
+        shared = iter(super().shared_out(list(filter(None, widths)), room))
+        return [width and next(shared) for width in widths]
 
     def rows_height(self) -> int:
         return min(len(self.listing.rows), _ROWS_ON_SHOW) * self._row_height
@@ -180,8 +195,8 @@ class SampleTable(ResultTable):
         elif not text and (field is SampleField.READINGS or not any(cells)):
             prompts = {SampleField.NAME: _("name"), SampleField.READINGS: _("readings")}
             lines, colour = [prompts.get(field, "")], colours.left_out
-        elif field is SampleField.READINGS and letters.width(text) > rect.width() - SQUEEZE:
-            lines = self._wrapped(text, rect.width() - SQUEEZE)
+        elif field is SampleField.READINGS and letters.width(text) > rect.width() - GAP:
+            lines = self._wrapped(text, rect.width() - GAP)
         elif field is SampleField.NAME:  # The names in one list often differ only at their ends.
             lines = [letters.metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, rect.width())]
         self._use_pen(painter, colour)
