@@ -114,8 +114,8 @@ class Assay:
     def misfit(self) -> str:
         """The warning that a calibration's line is too far from its standards to quantify anything
         in their range; otherwise empty."""
-        limit, high = self._q2_limit, self.ends[1]
-        if limit is None or limit <= high or not CalibrationSettings.are_in(self.analysis.document):
+        limit = self._q2_limit if CalibrationSettings.are_in(self.analysis.document) else None
+        if limit is None or limit <= (high := self.ends[1]):
             return ""
         return _(
             "A line does not fit these standards: its limit of quantitation, {limit}, "

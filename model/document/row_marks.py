@@ -102,16 +102,16 @@ class RowMarks:
         """A mask of the rows that seem to be standards, but have no number for x. A row's sample
         type decides; without one, its name or the text in its x cell does."""
         lacking = np.zeros(len(ids), bool)
-        if self._x is None or not (no_x := np.isnan(self._x.numbers(ids))).any():
+        if self._x is None or not len(places := np.flatnonzero(np.isnan(self._x.numbers(ids)))):
             return lacking
-        ids = ids[no_x]
-        seeming = by_label(self._x, ids, may_be_nominal, bool)
-        if self._names:
-            seeming |= by_label(self._names, ids, sample_kind, object) == SampleKind.STANDARD
         if self.types:
-            kinds = by_label(self.types, ids, partial(kind_in, self.types), object)
-            seeming = np.where(kinds.astype(bool), kinds == SampleKind.STANDARD, seeming)
-        lacking[no_x] = seeming
+            kinds = by_label(self.types, ids[places], partial(kind_in, self.types), object)
+            lacking[places] = kinds == SampleKind.STANDARD
+            places = places[~kinds.astype(bool)]
+        lacking[places] = by_label(self._x, ids[places], may_be_nominal, bool)
+        if self._names:
+            named = by_label(self._names, ids[places], sample_kind, object)
+            lacking[places] |= named == SampleKind.STANDARD
         return lacking
 
     def unread_standards(self, ids: Ints) -> Mask:
