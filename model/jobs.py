@@ -86,6 +86,8 @@ class Job:
     """The job's answers that belong among the results of the fit itself."""
     fit_options: Callable[[], FitOptions] | None = None
     command: Callable[[], JobCommand] | None = None
+    makes_own_fits: bool = False
+    """Whether the job takes only y and the confidence level from the document's model."""
 
     @property
     def name(self) -> str:
@@ -141,6 +143,7 @@ _JOBS = (
         stability.is_evident,
         _stability_report,
         command=_stability_command,
+        makes_own_fits=True,
     ),
 )
 JOBS = {job.name: job for job in _JOBS}

@@ -103,8 +103,8 @@ class Driver:
     def tick(self, button, *path):
         """Pick an entry of a button's menu, by the texts that lead to it."""
         menu = button.menu()
-        menu.aboutToShow.emit()
         for text in path:
+            menu.aboutToShow.emit()
             action = next(action for action in menu.actions() if action.text() == text)
             menu = action.menu()
         action.trigger()

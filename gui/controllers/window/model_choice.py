@@ -12,6 +12,7 @@ from model.document.spec import ModelSpec
 from model.document.terms import Term, parse_predictor, parse_term
 from model.document.weights import parse_weights
 from model.files.sketches import sketches
+from model.jobs import JOBS_BY_PAGE
 from model.kinds.kind import Kind
 from model.kinds.linear.kind import Linear
 from model.kinds.penalty_options import PENALTIES
@@ -29,6 +30,7 @@ class ModelChoice(QObject):
         super().__init__(bar)
         self._session, self._bar = session, bar
         session.committed.connect(self._refresh)
+        session.view_changed.connect(self._refresh)
         bar.spec_chosen.connect(self._choose)
         bar.term_typed.connect(self._add_term)
         bar.y_typed.connect(self._set_y)
@@ -43,7 +45,8 @@ class ModelChoice(QObject):
         self._refresh()
 
     def _refresh(self) -> None:
-        self._bar.display(self._session.document)
+        job = JOBS_BY_PAGE.get(self._session.current.view.tab)
+        self._bar.display(self._session.document, only_y=bool(job and job.makes_own_fits))
 
     def _change(self, change: Change) -> None:
         self._session.apply(N_("Change model"), change)

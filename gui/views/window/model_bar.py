@@ -27,12 +27,14 @@ from model.kinds.switching import can_be_y
 from model.presentation.answers import level_text
 from model.presentation.equation import weights_label
 from model.stats.transforms import Transform
-from model.support.i18n import _
+from model.support.i18n import _, ngettext
 from model.table import Column
 from model.table.roles import Role
 
 LEVELS = 0.8, 0.9, 0.95, 0.99, 0.999
-MOST_SUGGESTED = 4
+MOST_FLAT = 4
+"""The x menu gives each predictor its own submenus if there are more predictors than this."""
+WIDEST_NAME = 150
 USUAL_WEIGHTS = "1/x", "1/x^2", "1/y", "1/y^2"
 
 
@@ -54,6 +56,19 @@ class _TickList(QMenu):
             super().keyPressEvent(event)
 
 
+def _filled_on_opening(menu: QMenu, fill: Callable[[QMenu], None]) -> QMenu:
+    def refill() -> None:
+        clear_menu(menu)
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    return scrolling(menu)
+
+
+def _add_submenu(menu: QMenu, title: str, fill: Callable[[QMenu], None]) -> None:
+    _filled_on_opening(menu.addMenu(no_mnemonic(title)), fill)
+
+
 class ModelBar(QWidget):
     spec_chosen = Signal(object)
     term_typed = Signal(str)
@@ -72,7 +87,7 @@ class ModelBar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._document = Document()
+        self._document, self._only_y = Document(), False
         self._drafts: dict[str, str] = {}
         """A formula stays in its box until the model changes, so a refused one can be mended."""
         self.gallery: ModelMenu | None = None
@@ -80,7 +95,7 @@ class ModelBar(QWidget):
         self.model_button.setAccessibleName(_("Model"))
         self.model_button.clicked.connect(self._open_gallery)
         keys = QKeySequence("Ctrl+K")
-        QShortcut(keys, self).activated.connect(self._open_gallery)
+        QShortcut(keys, self.model_button).activated.connect(self._open_gallery)
         keys_text = keys.toString(QKeySequence.SequenceFormat.NativeText)
         self.model_button.setToolTip(tip(f"{_('The kind of model')} ({keys_text})"))
         self.y_button = self._menu_button(QMenu(self), self._fill_y, _("What to predict"))
@@ -97,13 +112,13 @@ class ModelBar(QWidget):
         self.degree.valueChanged.connect(lambda degree: self._choose(degree=degree))
         self.intercept.clicked.connect(lambda intercept: self._choose(intercept=intercept))
         self._for_x = label(" x"), self.x_button
-        self._for_terms = label(" " + _("Degree"), self.degree), self.degree, self.intercept
+        self._for_degree = label(" " + _("Degree"), self.degree), self.degree
         for_y = label(" y"), self.y_button
         parts: dict[str, Sequence[QWidget]] = {
             "model.kind": [self.model_button],
             "model.y": for_y,
             "model.x": self._for_x,
-            "model.degree": self._for_terms[:2],
+            "model.degree": self._for_degree,
             "model.intercept": [self.intercept],
             "model.options": [self.by_button, self.options],
         }
@@ -122,15 +137,10 @@ class ModelBar(QWidget):
         self.gallery.drop_from(self.model_button, self._spec.kind)
 
     def _menu_button(self, menu: QMenu, fill: Callable[[QMenu], None], purpose: str) -> QPushButton:
-        def refill() -> None:
-            clear_menu(menu)
-            fill(menu)
-
         button = QPushButton()
         button.setToolTip(tip(purpose))
         button.setAccessibleName(purpose)
-        button.setMenu(scrolling(menu))
-        menu.aboutToShow.connect(refill)
+        button.setMenu(_filled_on_opening(menu, fill))
         return button
 
     @property
@@ -147,7 +157,22 @@ class ModelBar(QWidget):
     def _name(self, term: Term) -> str:
         return term.label(self._document.table, typeset=True)
 
-    def display(self, document: Document) -> None:
+    def _button_text(self, terms: Sequence[Term]) -> str:
+        """The names of the terms or, if several would not fit on the button, their number."""
+        metrics, count = self.fontMetrics(), len(terms)
+        text = ", ".join(map(self._name, terms[:MOST_FLAT])) or _("Choose…")
+        if count > MOST_FLAT or (count > 1 and metrics.horizontalAdvance(text) > WIDEST_NAME):
+            if all(term == Term.of(term.columns[0]) for term in terms):
+                return ngettext("{count:,} column", "{count:,} columns", count).format(count=count)
+            return ngettext("{count:,} term", "{count:,} terms", count).format(count=count)
+        return no_mnemonic(metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, WIDEST_NAME))
+
+    def _takes_degree(self, term: Term) -> bool:
+        return bool(term.simple and not self._document.table.column(term.simple.column).is_text)
+
+    def display(self, document: Document, only_y: bool = False) -> None:
+        """`only_y` is for a page that makes its own fits. It leaves y and the confidence level."""
+        self._only_y = only_y
         if document.spec != self._spec:
             self._drafts.clear()
         self._document, spec = document, document.spec
@@ -155,10 +180,8 @@ class ModelBar(QWidget):
             if isinstance(term := action.data(), Term):
                 action.setChecked(term in spec.xs)
         metrics = self.fontMetrics()
-        for button, terms in (self.y_button, [spec.y] if spec.y else []), (self.x_button, spec.xs):
-            text = ", ".join(map(self._name, terms[:8])) or _("Choose…")
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, 150)
-            button.setText(no_mnemonic(text))
+        self.y_button.setText(self._button_text([spec.y] if spec.y else []))
+        self.x_button.setText(self._button_text(spec.xs))
         by = (
             _("One fit")
             if spec.by is None
@@ -167,16 +190,22 @@ class ModelBar(QWidget):
         self.by_button.setText(
             no_mnemonic(metrics.elidedText(by, Qt.TextElideMode.ElideRight, 130))
         )
-        self.by_button.setVisible(any(True for _column in dividing_columns(document)))
         kind = self._kind
         title = metrics.elidedText(
             kind.model_title(spec), Qt.TextElideMode.ElideRight, 170 if kind.takes_terms else 260
         )
         self.model_button.setText(f"{title} ▾")
         self.model_button.setAccessibleDescription(_(kind.title))
-        for widgets, taken in (self._for_x, kind.takes_x), (self._for_terms, kind.takes_terms):
+        has_degree = not spec.xs or any(map(self._takes_degree, spec.xs))
+        for widgets, applies in (
+            ([self.model_button], True),
+            (self._for_x, kind.takes_x),
+            (self._for_degree, kind.takes_terms and has_degree),
+            ([self.intercept], kind.takes_terms),
+            ([self.by_button], any(True for _column in dividing_columns(document))),
+        ):
             for widget in widgets:
-                widget.setVisible(taken)
+                widget.setVisible(applies and not only_y)
         self.degree.show_value(spec.degree)
         self.intercept.setChecked(spec.intercept)
 
@@ -220,7 +249,7 @@ class ModelBar(QWidget):
             self._add_formula_box(menu, _("Formula for y"), example, self.y_typed)
             return
         add(column for column in possible if not column.is_text)
-        if labelled := [column for column in possible if column.is_text]:
+        if labelled := [column for column in possible if column.is_text and not self._only_y]:
             menu.addSection(_("Two classes, by a logistic model"))
             add(labelled)
         menu.addSection(_("Fit on the scale of"))
@@ -259,25 +288,41 @@ class ModelBar(QWidget):
         menu.addSeparator()
         if len(free) > 1:
             menu.addAction(_("All other columns"), self.all_xs_chosen.emit)
-        used = spec.predictors[:MOST_SUGGESTED]
-        numeric = [key for key in used if not table.column(key).is_text]
-        for term in [x for x in spec.xs if x.simple and x.simple.column in numeric][
-            :MOST_SUGGESTED
-        ]:
-
-            def swap(new: Term, old: Term = term) -> None:
-                self.spec_chosen.emit(
-                    spec.with_xs(tuple(new if x == old else x for x in self._spec.xs))
-                )
-
-            title = _("Transform {name}").format(name=table.column(term.columns[0]).name)
-            self._add_scales(menu.addMenu(no_mnemonic(title)), term, swap)
-        products = [Term.of(a).times(Term.of(b)) for a, b in itertools.combinations(used, 2)]
-        powers = [Term.of(key, power=power) for key in numeric for power in (2, 3)]
-        if powers + products:
-            self._add_toggles(menu.addMenu(_("Powers and products")), powers + products)
+        if len(spec.predictors) > MOST_FLAT:
+            _add_submenu(menu, _("Transform"), self._add_transforms)
+            _add_submenu(menu, _("Powers and products"), self._fill_products_by_column)
+        else:
+            self._add_transforms(menu)
+            if terms := self._powers_and_products(spec.predictors):
+                self._add_toggles(menu.addMenu(_("Powers and products")), terms)
         example = _("Add a term: a*b, x^2, 1/(x+273)")
         self._add_formula_box(menu, _("Add a term"), example, self.term_typed)
+
+    def _add_transforms(self, menu: QMenu) -> None:
+        for term in filter(self._takes_degree, self._spec.xs):
+            name = self._document.table.column(term.columns[0]).name
+            fill = partial(self._add_scales, term=term, choose=partial(self._swap, term))
+            _add_submenu(menu, _("Transform {name}").format(name=name), fill)
+
+    def _swap(self, old: Term, new: Term) -> None:
+        xs = tuple(new if x == old else x for x in self._spec.xs)
+        self.spec_chosen.emit(self._spec.with_xs(xs))
+
+    def _powers_and_products(self, keys: Sequence[int]) -> list[Term]:
+        """The squares and cubes of these predictors, and their products with every other."""
+        numeric = (key for key in keys if not self._document.table.column(key).is_text)
+        pairs = itertools.combinations(self._spec.predictors, 2)
+        return [
+            *(Term.of(key, power=power) for key in numeric for power in (2, 3)),
+            *(Term.of(a).times(Term.of(b)) for a, b in pairs if a in keys or b in keys),
+        ]
+
+    def _fill_products_by_column(self, menu: QMenu) -> None:
+        def fill(key: int, submenu: QMenu) -> None:
+            self._add_toggles(submenu, self._powers_and_products([key]))
+
+        for key in self._spec.predictors:
+            _add_submenu(menu, self._document.table.column(key).name, partial(fill, key))
 
     def _fill_by(self, menu: QMenu) -> None:
         by, choose = self._spec.by, self.by_chosen.emit
@@ -307,7 +352,7 @@ class ModelBar(QWidget):
 
     def _fill_options(self, menu: QMenu) -> None:
         document = self._document
-        if self._kind.takes_weights:
+        if self._kind.takes_weights and not self._only_y:
             self._fill_weights(menu.addMenu(_("Weight the rows by")))
         levels = menu.addMenu(_("Confidence level"))
         for level in sorted({*LEVELS, document.level}):
