@@ -145,7 +145,7 @@ class User:
         self.screen.press(*menu_keys("view", "language", "language.vi"))
         self.expect("Vietnamese", "Mất mát")
         self.screen.press("ctrl+p")
-        self.screen.wait_for_title("^Chọn báo cáo")
+        self.screen.wait_for_title("^(Chọn|Thông tin) báo cáo")
         self.screen.wait_until_still()
         self.screen.press("Return")
         self.expect_file("the PDF report", self.name_file("^Báo cáo", "report.pdf"), "Phương pháp")

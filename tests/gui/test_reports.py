@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 from gui.views.report import dialogs
 from gui.views.report.dialogs import ask_for_report
 from model.document.questions import Question
+from model.document.report_setup import ReportSetup
 from model.table.reasons import reason_texts
 from tests.model.support import set_up
 
@@ -34,16 +35,25 @@ def reasons(app):
     return reason_texts(app.session.document.reasons, np.arange(3)).tolist()
 
 
-def test_the_user_chooses_the_report_and_the_open_page_does_not(
+def test_the_open_page_proposes_its_report(app, answers, tmp_path):
+    app.load_example("batches")
+    assert pages_of(app, answers, tmp_path)[0].startswith("Stability report")
+
+
+def test_a_lone_report_is_not_offered_as_a_choice(app):
+    dialog = dialogs.ReportDialog(app.window.view, ReportSetup("fit"), {"fit": "Regression"}, {})
+    assert (dialog.jobs["fit"].isHidden(), dialog.chosen().job) == (True, "fit")
+
+
+def test_the_chosen_report_is_remembered_and_a_plain_one_changes_nothing(
     app, answers, tmp_path, monkeypatch
 ):
-    app.do("page.calibration")
+    app.do("page.shelf_life")
     started = app.session.document
     assert pages_of(app, answers, tmp_path)[0].startswith("Regression report")
     assert app.session.document is started
-
-    app.do("page.shelf_life")
     app.enter(app.page.lower_limit, "80")
+    app.do("page.fit")
 
     def fill_in(dialog):
         dialog.jobs["stability"].click()

@@ -12,6 +12,7 @@ from gui.controllers.session import Session
 from gui.controllers.tasks import Queue
 from gui.views.report import dialogs, printing
 from model.files.reports import FIT, make_report, report_obstacle, report_titles, usual_report
+from model.jobs import JOBS_BY_PAGE
 from model.refusal import Refusal
 from model.report import Report
 from model.support.i18n import N_, _
@@ -40,12 +41,15 @@ class Reports:
             session.document.report,
             self._obstacles(titles),
         )
-        job = next(job for job in (usual_report(session.document), *titles) if job not in obstacles)
-        chosen = dialogs.ask_for_report(self._window, replace(saved, job=job), titles, obstacles)
+        of_page = [job.name] if (job := JOBS_BY_PAGE.get(current.view.tab)) else []
+        preferred = *of_page, usual_report(session.document), *titles
+        first = next(name for name in preferred if name in titles and name not in obstacles)
+        offered = replace(saved, job=first)
+        chosen = dialogs.ask_for_report(self._window, offered, titles, obstacles)
         if chosen is None or session.current is not current:
             return None
         # A plain report of a fit leaves nothing to save.
-        if not (job == FIT and chosen == replace(saved, job=job)):
+        if not (first == FIT and chosen == offered):
             session.update(N_("Report"), report=chosen)
         return chosen.job
 

@@ -40,10 +40,12 @@ class ReportDialog(_Form):
         obstacles: Mapping[str, str],
     ) -> None:
         """Offers the reports in `titles`, starting on `setup.job`. An obstacle disables one."""
-        super().__init__(parent, _("Which report?"))
+        has_choice = len(titles) > 1
+        super().__init__(parent, _("Which report?") if has_choice else _("Report details"))
         self.jobs = {job: QRadioButton(title) for job, title in titles.items()}
         self.form.addRow(column(*self.jobs.values()))
         for job, button in self.jobs.items():
+            button.setVisible(has_choice)
             button.setEnabled(job not in obstacles)
             button.setToolTip(tip(obstacles.get(job, "")))
             button.setChecked(job == setup.job)
@@ -66,7 +68,7 @@ class ReportDialog(_Form):
         self.form.addRow(self._problem)
         self.form.addRow(self.buttons)
         self.notes.textChanged.connect(self._check)
-        self.jobs[setup.job or "fit"].setFocus()
+        (self.jobs[setup.job or "fit"] if has_choice else self.title).setFocus()
 
     def chosen(self) -> ReportSetup:
         job = next(job for job, button in self.jobs.items() if button.isChecked())
