@@ -37,10 +37,13 @@ def interval_text(low: float, high: float, digits: int = 4) -> str:
     )
 
 
-def coefficients_listing(analysis: Analysis, with_intervals: bool = True) -> Listing:
+def coefficients_listing(
+    analysis: Analysis, with_intervals: bool = True, beside_tests: bool = False
+) -> Listing:
     """The table of coefficients and derived quantities, with standard errors but no tests.
 
     `with_intervals` adds the derived quantities' intervals, which may take passes over the rows.
+    `beside_tests` omits those that the coefficients' own intervals would repeat.
     """
     fit = analysis.fit
     if fit.objection:
@@ -60,6 +63,8 @@ def coefficients_listing(analysis: Analysis, with_intervals: bool = True) -> Lis
         if figure.label not in columns[0]:
             row = figure.label, about + format_number(figure.value), format_number(figure.se)
             rows.append(row[: len(header)])
+        elif beside_tests:
+            continue
         if figure.interval and not math.isnan(figure.interval[0]):
             ends = about + interval_text(*figure.interval)
             notes.append(f"{figure.label}, {level_text(level)}: {ends}")

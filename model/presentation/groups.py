@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
@@ -156,13 +156,16 @@ def for_each_group(
 
 
 def named_notes(notes: Mapping[str, Iterable[str]], count: int) -> list[str]:
-    """The groups' notes, each prefixed with its group's name. A note that all `count` groups have
-    is given once, with no name."""
-    own = {name: dict.fromkeys(texts) for name, texts in notes.items()}
-    times = Counter(text for texts in own.values() for text in texts)
-    pairs = ((name, text) for name, texts in own.items() for text in texts)
-    named = (text if times[text] == count > 1 else f"{name}: {text}" for name, text in pairs)
-    return list(dict.fromkeys(named))
+    """Each of the groups' notes once, prefixed with the names of the groups that have it. A note
+    that all `count` groups have gets no prefix."""
+    concerned = defaultdict[str, list[str]](list)
+    for name, texts in notes.items():
+        for text in dict.fromkeys(texts):
+            concerned[text].append(name)
+    return [
+        text if len(names) == count else f"{', '.join(names)}: {text}"
+        for text, names in concerned.items()
+    ]
 
 
 def joined_listings(analysis: Analysis, listings: Mapping[str, Iterable[Listing]]) -> list[Listing]:

@@ -89,7 +89,7 @@ def coefficients_table(analysis: Analysis, with_intervals: bool = True) -> Listi
 
     Unless `with_intervals`, a nonlinear curve's tests and intervals are marked as pending.
     """
-    values, fit = coefficients_listing(analysis, with_intervals), analysis.fit
+    values, fit = coefficients_listing(analysis, with_intervals, beside_tests=True), analysis.fit
     if not values or not fit.dof:
         return values
     if with_intervals or not isinstance(fit, CurveFit):

@@ -6,7 +6,7 @@ import numpy as np
 
 from model.analysis.analysis import Analysis
 from model.document.rows import RowReader
-from model.support.i18n import N_, _
+from model.support.i18n import N_, _, ngettext
 
 CHI2_TAIL_AREA = 0.01
 """χ² is called too large if its p is below this, and too small if 1 − p is."""
@@ -43,6 +43,10 @@ def known_error_notes(analysis: Analysis) -> list[str]:
     notes = [text.format(name=name)]
     if analysis.rows_left_out and (rows := _rows_without_error(analysis, key)):
         listed = ", ".join(map(str, rows[:_MOST_ROWS])) + (", …" if rows[_MOST_ROWS:] else "")
-        text = _("Rows left out because “{name}” is missing, zero or negative: {rows}.")
+        text = ngettext(
+            "Row {rows} is left out because “{name}” is missing, zero or negative.",
+            "Rows {rows} are left out because “{name}” is missing, zero or negative.",
+            len(rows),
+        )
         notes.append(text.format(name=name, rows=listed))
     return notes

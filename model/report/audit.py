@@ -60,6 +60,11 @@ def _padded(column: Column, ids: Ints, decimals: int) -> list[str]:
     return texts
 
 
+def _naming(text: str, ids: Ints) -> list[str]:
+    """The sentence with these rows' numbers in place of {rows}; none if there are no rows."""
+    return [text.format(rows=row_list(ids + 1))] if len(ids) else []
+
+
 @dataclass(frozen=True, eq=False)
 class Audit:
     """Makes the sections and cautions of the audit trail. Rows are in the order of loading."""
@@ -284,7 +289,8 @@ class Audit:
                 reason = reason or _("Drawn at random")
             events += changes[:MOST_CHANGES_IN_A_ROW]
             if (more := len(changes) - MOST_CHANGES_IN_A_ROW) > 0:
-                events.append(_("further changes: {count:,}").format(count=more))
+                text = ngettext("{count:,} more change", "{count:,} more changes", more)
+                events.append(text.format(count=more))
             yield "; ".join(events), reason or (_("none given") if by_hand[place] else "")
 
     def _exceptions(self) -> Listing:
@@ -325,7 +331,8 @@ class Audit:
             (_("With a footnote mark"), self._marked),
             (_("Below a limit, and counted as a number"), union(*self._substituted.values())),
         ):
-            yield from (f"{event}: {rows}" for rows in spans(ids))
+            text = ngettext("{event}: row {rows}", "{event}: rows {rows}", len(ids))
+            yield from (text.format(event=event, rows=rows) for rows in spans(ids))
 
     def _data(self) -> Listing:
         ids = self._ids[self.used[self._ids] | np.isin(self._ids, union(self._unused, self.qcs))]
@@ -359,33 +366,31 @@ class Audit:
 
     def change_cautions(self) -> list[str]:
         """Cautions on how the data differ from the file."""
+        substituted = union(*self._substituted.values())
+        marked = ngettext(
+            "Row {rows} is used although a value has a footnote mark.",
+            "Rows {rows} are used although a value has a footnote mark.",
+            len(self._marked),
+        )
+        counted = ngettext(
+            "In row {rows}, a result below a limit counts as a number.",
+            "In rows {rows}, a result below a limit counts as a number.",
+            len(substituted),
+        )
         notes = change_notes(self._table) + filter_notes(self._table)
-        for text, ids in (
-            (_("Rows used although a value has a footnote mark: {rows}."), self._marked),
-            (
-                _("Rows in which a result below a limit counts as a number: {rows}."),
-                union(*self._substituted.values()),
-            ),
-        ):
-            if len(ids):
-                notes.append(text.format(rows=row_list(ids + 1)))
-        return notes
+        return notes + _naming(marked, self._marked) + _naming(counted, substituted)
 
     def cautions(self) -> list[str]:
         """Cautions on the rows that are not in the fit, followed by the `change_cautions`."""
-        unused, notes = np.setdiff1d(self._unused, self.named_by_job), []
-        if len(unused):
-            text = ngettext(
-                "Row {rows} is left out of the fit.",
-                "Rows {rows} are left out of the fit.",
-                len(unused),
-            )
-            notes.append(text.format(rows=row_list(unused + 1)))
-        if len(self.tested):
-            text = ngettext(
-                "Row {rows} is held out for testing.",
-                "Rows {rows} are held out for testing.",
-                len(self.tested),
-            )
-            notes.append(text.format(rows=row_list(self.tested + 1)))
-        return notes + self.change_cautions()
+        unused = np.setdiff1d(self._unused, self.named_by_job)
+        left_out = ngettext(
+            "Row {rows} is left out of the fit.",
+            "Rows {rows} are left out of the fit.",
+            len(unused),
+        )
+        tested = ngettext(
+            "Row {rows} is held out for testing.",
+            "Rows {rows} are held out for testing.",
+            len(self.tested),
+        )
+        return _naming(left_out, unused) + _naming(tested, self.tested) + self.change_cautions()

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from model.analysis.analysis import Analysis
+from model.analysis.analysis import Analysis, GroupAnalysis
 from model.analysis.diagnostics import Diagnostics
 from model.document.open_questions import require_settled
 from model.document.rows import term_values
@@ -16,7 +17,7 @@ from model.presentation.answers import has_reading_error, level_text
 from model.presentation.comparison import comparison_listing
 from model.presentation.equation import conventions, equation
 from model.presentation.findings import CAPTIONS, finding_texts
-from model.presentation.fit import figures_listing
+from model.presentation.fit import figure_number, figures_listing
 from model.presentation.inference import coefficients_table, diagnostic_listings
 from model.presentation.known_errors import KNOWN_ERRORS_METHOD
 from model.presentation.listing import ExtrapolationRemark, Listing
@@ -42,8 +43,11 @@ def _is_line(analysis: Analysis) -> bool:
 def model_name(analysis: Analysis) -> str:
     kind, spec = analysis.kind, analysis.document.spec
     if not analysis.is_linear:
-        is_named_curve = kind.takes_x and not kind.takes_terms
-        return f"{_(kind.title)}, {kind.form}" if is_named_curve else _(kind.title)
+        if kind.takes_terms or not kind.takes_x:
+            return _(kind.title)
+        names = zip(analysis.fit.names(), analysis.fit.names(typeset=True), strict=True)
+        key = ", ".join(f"{symbol}\xa0=\xa0{title}" for symbol, title in names if symbol != title)
+        return "; ".join(filter(None, (f"{_(kind.title)}, {kind.form}", key)))
     if spec.degree > 1:
         return _("Polynomial of degree {degree}").format(degree=spec.degree)
     return _("Straight line") if analysis.is_straight_line else _("Linear regression")
@@ -60,6 +64,18 @@ def _coefficient_names(analysis: Analysis) -> list[str]:
 def _without_loss(listing: Listing) -> Listing:
     rows = [row for key, row in zip(listing.row_keys, listing.rows, strict=True) if key != "loss"]
     return Listing(listing.title, listing.header, rows, listing.notes)
+
+
+def _fit_table(analysis: Analysis) -> Listing:
+    """The table of MSE and the like, in which r and R² have the digits of the `key_figures`."""
+    listing = figures_listing(analysis, analysis.mae)
+    if listing and not isinstance(analysis, GroupAnalysis):
+        exact = {
+            f.key: _near_one_text(f.value) for f in analysis.fit.figures() if f.key in ("r", "r2")
+        }
+        pairs = zip(listing.row_keys, listing.rows, strict=True)
+        listing = replace(listing, rows=[(row[0], exact.get(key, row[1])) for key, row in pairs])
+    return _without_loss(listing)
 
 
 def coefficients_part(analysis: Analysis) -> Part:
@@ -100,8 +116,11 @@ def key_figures(diagnostics: Diagnostics) -> str:
         if figure.key == "r2":
             pairs.append((figure.label, _near_one_text(figure.value)))
         elif figure.interval or figure.key in ("error_rate", "chi2", "chi2_dof", "chi2_p"):
-            pairs.append((figure.label, format_number(figure.value)))
-    return "  ·  ".join(f"{name} = {value}" for name, value in (*pairs, ("n", f"{fit.n}")))
+            pairs.append((figure.label, figure_number(figure.key, figure.value)))
+    pairs.append(("n", f"{fit.n}"))
+    return "  ·  ".join(
+        f"{name} {v}" if v.startswith("<") else f"{name} = {v}" for name, v in pairs
+    )
 
 
 def main_figure(analysis: Analysis) -> Part:
@@ -224,7 +243,9 @@ def _content(
     job_listings: Callable[[Analysis], list[Listing]],
 ) -> Content:
     diagnostics, of_jobs = Diagnostics(analysis), job_listings(analysis)
-    figures = () if analysis.fit.objection else (key_figures(diagnostics),)
+    # A group's key figures stand in the table of parameters by group.
+    has_summary = not (analysis.fit.objection or isinstance(analysis, GroupAnalysis))
+    figures = (key_figures(diagnostics),) if has_summary else ()
     asked = asked_parts(analysis, predictions)
     return Content(
         [(_("Model"), model_name(analysis))],
@@ -237,7 +258,7 @@ def _content(
             *asked,
             *roc_parts(analysis),
             *map(Part, of_jobs),
-            Part(_without_loss(figures_listing(analysis, analysis.mae))),
+            Part(_fit_table(analysis)),
             *check_parts(diagnostics, most_plots=4),
         ],
         fit_method(analysis, reads_samples=bool(of_jobs)),

@@ -1,17 +1,30 @@
 """The report of a grouped fit, joined from the reports that the groups would each have alone."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from model.analysis.analysis import Analysis
 from model.presentation import groups
 from model.presentation.equation import equation
 from model.presentation.listing import Listing
-from model.report.parts import Content, Part, pictured
+from model.report.parts import Content, Part, Plot, pictured
 from model.support.i18n import _
 
 MOST_DETAILED = 100
 MOST_PICTURED_GROUPS = 6
+
+
+def _with_plots(listings: Sequence[Listing], each: Mapping[str, Content]) -> list[Part]:
+    """A section for each listing, and the groups' plots under the headings that they had."""
+    plots = defaultdict[str, list[Plot]](list)
+    for name, own in each.items():
+        for part in own.results:
+            for plot in part.plots:
+                named = replace(plot, caption=f"{name}: {plot.caption}")
+                plots[part.listing.title or plot.caption].append(named)
+    parts = [Part(listing, plots=tuple(plots.pop(listing.title, ()))) for listing in listings]
+    return parts + [Part(Listing(title), plots=tuple(own)) for title, own in plots.items()]
 
 
 def joined_content(
@@ -33,13 +46,6 @@ def joined_content(
     lines = (f"{group.name}: {answers[group.name]}" for group in detailed)
     notes = groups.named_notes({name: own.answer.notes for name, own in each.items()}, len(each))
     listings = {name: [part.listing for part in own.results] for name, own in each.items()}
-    plots = [
-        replace(plot, caption=f"{name}: {plot.caption}")
-        for name, own in each.items()
-        for part in own.results
-        for plot in part.plots
-        if count <= MOST_PICTURED_GROUPS
-    ]
     first, *others = each.values()
     sentences = *filter(None, [groups.comparison_sentence(analysis)]), *lines, *notes
     results = groups.overview_listings(analysis) + groups.joined_listings(analysis, listings)
@@ -48,7 +54,9 @@ def joined_content(
         Listing(equation(analysis), notes=sentences),
         cautions,
         pictured(),
-        [*map(Part, (*results, *(predictions or ()))), pictured(*plots)],
+        _with_plots(
+            [*results, *(predictions or ())], each if count <= MOST_PICTURED_GROUPS else {}
+        ),
         [
             *groups.named_notes({name: own.method for name, own in each.items()}, len(each)),
             _(

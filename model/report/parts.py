@@ -71,9 +71,16 @@ class Part:
     def __bool__(self) -> bool:
         return bool(self.listing or self.plots or self.style == "answer")
 
+    @property
+    def plot_rows(self) -> list[tuple[Plot, ...]]:
+        """The plots, as many side by side as the page is wide enough for."""
+        across = WIDTH // max((plot.size[0] for plot in self.plots), default=WIDTH)
+        return [self.plots[start : start + across] for start in range(0, len(self.plots), across)]
+
     def __len__(self) -> int:
-        """The number of table rows and sentences. A page may end after any of them."""
-        return len(self.listing.rows) + len(self.listing.notes)
+        """The number of lines, after any of which a page may end: rows of plots, then the table's
+        rows, then sentences."""
+        return len(self.plot_rows) + len(self.listing.rows) + len(self.listing.notes)
 
     def printable(self) -> Part:
         """The section with its lazy rows computed, its size capped and empty columns dropped."""
@@ -94,14 +101,19 @@ class Part:
         )
 
     def cut(self, start: int, stop: int) -> Part:
-        """The rows and sentences from `start` to `stop`, under the same header, for one page."""
-        listing, count = self.listing, len(self.listing.rows)
+        """The lines from `start` to `stop`, under the same header, for one page."""
+        listing, plot_rows = self.listing, self.plot_rows
         title = listing.title
         if start and title:
             title = _("{title} (continued)").format(title=title)
-        notes = listing.notes[max(start - count, 0) : max(stop - count, 0)]
-        kept = Listing(title, listing.header, listing.rows[start:stop], notes)
-        return Part(kept, self.style, () if start else self.plots)
+
+        def after(count: int) -> slice:
+            return slice(max(start - count, 0), max(stop - count, 0))
+
+        rows = listing.rows[after(len(plot_rows))]
+        notes = listing.notes[after(len(plot_rows) + len(listing.rows))]
+        plots = tuple(plot for row in plot_rows[start:stop] for plot in row)
+        return Part(Listing(title, listing.header, rows, notes), self.style, plots)
 
 
 def sentences(title: str, notes: Iterable[str], style: Style = "words") -> Part:

@@ -83,7 +83,7 @@ def test_a_sentence_reads_chi2(scale, words):
 
 def test_rows_without_a_usable_error_are_named():
     sigma = np.array([0.1, 0, 0.2, -0.3, 0.4, np.nan, 0.6, 0.7])
-    assert conventions(known(sigma=sigma))[1].endswith(": 2, 4, 6.")
+    assert conventions(known(sigma=sigma))[1].startswith("Rows 2, 4, 6 are left out")
     with pytest.raises(Refusal, match="row 2"):
         model.fit(X, Y, sigma=sigma)
 

@@ -32,6 +32,8 @@ MOST_LINES = 56
 """The most lines that are typeset at once: a few more than a page holds."""
 LEAST_LINES = 4
 """A section starts on the next page if fewer of its lines would fit on this one."""
+LEAST_SIGNED = 3
+"""The fewest sections on the last page: the method, the source and the signatures."""
 _LONG_IN_A_CELL = re.compile(r"(?:\S{12,40}?(?<![\d.,+−e-])|\S{40})(?=\S{4})")
 """The start of a long word, up to a place that is not within a number."""
 _LONG_IN_A_SENTENCE = re.compile(r"\S{70}")
@@ -99,7 +101,8 @@ def _pages(report: Report, height: float, typeset: Typesetter) -> Iterator[PageL
             count, piece = _fitting(part, start, most, height - top, typeset)
             is_rest = start + count == len(part)
             is_short = len(part) <= 3 * LEAST_LINES and part.style != "cautions"
-            ends_well = is_rest or (count >= LEAST_LINES and not is_short)
+            is_among_plots = start + count < len(part.plot_rows)
+            ends_well = is_rest or is_among_plots or (count >= LEAST_LINES and not is_short)
             if not page or (ends_well and top + piece.height <= height):
                 page.append((top, piece))
                 top, start = top + piece.height + GAP, start + count
@@ -107,12 +110,20 @@ def _pages(report: Report, height: float, typeset: Typesetter) -> Iterator[PageL
                     break
                 # The next page will hold about as much, which saves trying more.
                 most = max(int(count * height / piece.height), 1)
-            # Nobody should sign a page that holds nothing else.
-            carried = [page.pop()[1]] if part.style == "signatures" and len(page) > 1 else []
             yield page
-            page = [(0.0, before) for before in carried]
-            top = sum(before.height + GAP for before in carried)
+            page, top = [], 0.0
     yield page
+
+
+def _fill_last_page(pages: list[PageLayout], height: float) -> None:
+    """Move sections over from the page before, since nobody should sign a nearly empty page."""
+    while len(pages) > 1 and len(pages[-1]) < LEAST_SIGNED and len(pages[-2]) > 1:
+        moved = pages[-2][-1][1]
+        lowered = [(top + moved.height + GAP, piece) for top, piece in pages[-1]]
+        top, last = lowered[-1]
+        if top + last.height > height:
+            return
+        pages[-2:] = pages[-2][:-1], [(0.0, moved), *lowered]
 
 
 def _draw_footer(painter: QPainter, area: QRectF, left: str, right: str) -> None:
@@ -145,6 +156,7 @@ def pdf(report: Report, pictures: Mapping[Plot, bytes]) -> bytes:
 
     typeset = partial(_typeset, report, pictures, writer)
     pages = list(_pages(report, area.height() - FOOTER, typeset))
+    _fill_last_page(pages, area.height() - FOOTER)
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         for number, page in enumerate(pages, 1):

@@ -91,7 +91,7 @@ def test_what_the_reader_set_right_is_shown_as_written_after_stacking(command):
         "|7|2|B|3.9*|value is written “3.9*”",
         "|9|4|B|8.3†|value is written “8.3†”",
         "|10|Total|B|20.4|Left out|It is a total or an average|",
-        "footnote mark: 7, 9.",
+        "Rows 7, 9 are used although a value has a footnote mark.",
         "Stacked from the columns “A”, “B”.",
     ):
         assert expected in found
@@ -140,7 +140,13 @@ def test_a_calibration_leads_with_its_verdict_line_and_cautions(command):
     slope, intercept, r = (float(value.replace("−", "-")) for value in figures.values())
     assert (slope, intercept) == pytest.approx(np.polyfit(x, y, 1), 1e-3)
     assert r == pytest.approx(np.corrcoef(x, y)[0, 1], abs=1e-7)
-    for expected in "|Calibration report|", "|Fail. ", "failing: rows 1, 2.", "mark: 5.", "|Lan|":
+    for expected in (
+        "|Calibration report|",
+        "|Fail. ",
+        "failing: rows 1, 2.",
+        "Row 5 is used",
+        "|Lan|",
+    ):
         assert expected in lead
     assert "|2|2|19.7|Left out|Bubble|" in text_of(report)
     assert "|5|20|203*|" in text_of(report)
@@ -244,3 +250,20 @@ def test_a_report_does_not_depend_on_how_words_are_translated(monkeypatch):
     assert "an answer lies beyond the data and is extrapolated" in found
     assert "MSE" in found
     assert "LOSS" not in found
+
+
+def test_the_summary_and_the_table_give_a_figure_alike(command):
+    table = "x,y,s\n1,1,0.001\n2,1.4,0.001\n3,1.62,0.001\n4,1.95,0.001\n6,2.6,0.001\n"
+    found = text_of(command("fit", table, "--x", "x", "--y", "y", "--sigma", "s"))
+    r = np.corrcoef([1, 2, 3, 4, 6], [1, 1.4, 1.62, 1.95, 2.6])[0, 1]
+    assert re.findall(r"r \(weighted\)(?: = |\|)([\d.]+)", found) == [f"{r:.5f}"] * 2
+    assert "p(χ²) < 1e−15" in found
+
+
+def test_a_report_of_groups_names_its_symbols_and_heads_its_plots(command):
+    table = (Path(__file__).parents[3] / "docs/data/dose-response.csv").read_text("utf-8")
+    report = command("fit", table, "--model", "4pl", "--by", "Compound")
+    found = text_of(report).replace("\xa0", " ")
+    assert "a = Bottom, b = Hill slope, c = EC50, d = Top" in found
+    assert not re.search(r"A: EC50", found)
+    assert [part.listing.title for part in report.parts if part.plots][1:] == ["Diagnostics"]

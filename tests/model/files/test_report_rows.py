@@ -27,7 +27,7 @@ def long_line(count):
 def listed(report, label):
     """The rows that the spans after this label name."""
     rows = []
-    for spans in re.findall(rf"\|{label}: ([\d–, ]+)", text_of(report)):
+    for spans in re.findall(rf"\|{label}: rows? ([\d–, ]+)", text_of(report)):
         for span in spans.split(", "):
             first, _dash, last = span.partition("–")
             rows += range(int(first), int(last or first) + 1)
@@ -63,7 +63,7 @@ def test_every_row_is_named_however_many_there_are():
     assert listed(report, "Deleted") == list(range(8001, 8601))
     assert listed(report, "Left out") == list(left_out + 1)
     assert listed(report, "Held out for testing") == list(held + 1)
-    assert "|Changed: 1–600|" in text_of(report)
+    assert "|Changed: rows 1–600|" in text_of(report)
 
 
 def test_many_standards_are_sampled_across_the_table():
