@@ -2,8 +2,8 @@
 
 from model.presentation.listing import Listing, Row, TextCell
 from model.stability.attributes import Attribute, Attributes
-from model.stability.settings import limits_of
-from model.stability.wording import headline, limits_text, time_text
+from model.stability.settings import limits_of, limits_text
+from model.stability.wording import headline, time_text
 from model.support.i18n import _
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from model.document.columns import column_with_role, with_role
 from model.document.document import Document
+from model.document.response import Response
 from model.document.terms import Term
 from model.meaning import storage
 from model.meaning.axes import holds_batch_dates, may_be_result
@@ -49,6 +50,13 @@ def possible_times(document: Document) -> list[Column]:
     return [*dict.fromkeys(found)]
 
 
+def time_choices(document: Document) -> list[Column]:
+    """The `possible_times`, then every other column of numbers that is not y or the batch."""
+    taken = (*(document.spec.y.columns if document.spec.y else ()), batch_key(document))
+    others = (c for c in document.table.columns if not (c.is_text or c.key in taken))
+    return [*dict.fromkeys((*possible_times(document), *others))]
+
+
 def time_key(document: Document) -> int | None:
     return next((column.key for column in possible_times(document)), None)
 
@@ -58,6 +66,12 @@ def with_time(document: Document, key: int) -> Document:
     spec = document.spec.with_xs((Term.of(key),))
     document = replace(document.with_spec(spec), guessed=document.guessed).confirming("x")
     return with_role(document, key, Role.TIME)
+
+
+def measured_term(y: Term) -> Term:
+    """y in the units of its limits: without its transform, unless that has no inverse."""
+    key = Response.of(y).column
+    return y if key is None else Term.of(key)
 
 
 def with_response(document: Document, key: int) -> Document:

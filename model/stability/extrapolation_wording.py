@@ -33,12 +33,13 @@ TIER_NAMES = {
 }
 _RULES = {
     Rule.ROOM: N_(
-        "At room temperature with no significant change, ICH Q1E allows twice the record, and at "
-        "most 12 months beyond it."
+        "At room temperature with no significant change, ICH Q1E allows a shelf life of twice the "
+        "time studied, and at most 12 months beyond it."
     ),
     Rule.ROOM_INTERMEDIATE_HOLDS: N_(
         "At room temperature, with significant change at the accelerated condition but not the "
-        "intermediate, ICH Q1E allows 1.5 times the record, and at most 6 months beyond it."
+        "intermediate, ICH Q1E allows a shelf life of 1.5 times the time studied, and at most 6 "
+        "months beyond it."
     ),
     Rule.ROOM_INTERMEDIATE_CHANGES: N_(
         "After significant change at the intermediate condition, ICH Q1E allows no extrapolation."
@@ -48,8 +49,8 @@ _RULES = {
         "without intermediate results that cover the same batches and time."
     ),
     Rule.REFRIGERATOR: N_(
-        "In a refrigerator with no significant change, ICH Q1E allows 1.5 times the record, and "
-        "at most 6 months beyond it."
+        "In a refrigerator with no significant change, ICH Q1E allows a shelf life of 1.5 times "
+        "the time studied, and at most 6 months beyond it."
     ),
     Rule.REFRIGERATOR_CHANGES: N_(
         "In a refrigerator, after significant change at the accelerated condition, ICH Q1E allows "
@@ -77,9 +78,12 @@ def _change_text(found: Extrapolation, change: Change) -> str:
     )
 
 
-def rule_reasons(found: Extrapolation) -> Iterator[str]:
-    """Sentences that state the limit on extrapolation, and the significant change behind it."""
-    yield _(_RULES[found.rule])
+def rule_text(found: Extrapolation) -> str:
+    return _(_RULES[found.rule])
+
+
+def change_reasons(found: Extrapolation) -> Iterator[str]:
+    """The sentence, if any, on the significant change that was or was not found in the table."""
     if found.rule in (Rule.FREEZER, Rule.NOT_LONG_TERM) or found.settings.significant_change:
         return
     if found.changes:

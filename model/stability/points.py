@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from model.document.axes import Axis
-from model.document.terms import Term
 from model.presentation.plotting.points import PointKind, PointKinds, group_kinds
-from model.stability.columns import batch_key
+from model.stability.columns import batch_key, measured_term
 from model.stability.shelf_life import ShelfLife
 from model.support.arrays import Floats, Ints
 from model.table.column import label_key
@@ -41,8 +40,7 @@ def _times(result: ShelfLife, ids: Ints) -> Floats:
 
 
 def _y_axis(result: ShelfLife) -> Axis:
-    key, study = result.response.column, result.study
-    return Axis(study.table, study.reader.response if key is None else Term.of(key))
+    return Axis(result.study.table, measured_term(result.study.reader.response))
 
 
 @np.errstate(all="ignore")

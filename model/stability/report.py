@@ -1,7 +1,6 @@
 """The report of a stability study: each attribute at each storage condition. It is a
 `JobReport`."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,8 +11,7 @@ from model.analysis.analysis import Analysis
 from model.document.document import Document
 from model.document.open_questions import reading_questions
 from model.document.quantity import shown_label
-from model.document.terms import Term
-from model.presentation.answers import level_text
+from model.presentation.groups import named_notes
 from model.presentation.listing import Listing, Row
 from model.presentation.shape import row_list
 from model.report.audit import Audit
@@ -22,9 +20,10 @@ from model.stability import wording as shelf_life
 from model.stability.arrhenius import Arrhenius
 from model.stability.attributes import evaluated
 from model.stability.attributes_wording import attributes_listing, overall_headline
+from model.stability.columns import measured_term
 from model.stability.conditions import Stability
 from model.stability.conditions_wording import arrhenius_listing, conditions_listing
-from model.stability.settings import StabilitySettings, attributes_of, limits_of
+from model.stability.settings import StabilitySettings, attributes_of, limits_of, limits_text
 from model.stability.shelf_life import ShelfLife
 from model.support.arrays import Ints
 from model.support.i18n import _, ngettext
@@ -51,31 +50,16 @@ def _own_cautions(result: ShelfLife) -> list[str]:
     return notes
 
 
-def _each_once(notes: Sequence[tuple[str, list[str]]], count: int) -> list[str]:
-    """Each note once, prefixed with the names that have it, unless all `count` names do."""
-    concerned = defaultdict[str, list[str]](list)
-    for name, texts in notes:
-        for text in texts:
-            concerned[text].append(name)
-    return [
-        text if len(names) == count else f"{', '.join(names)}: {text}"
-        for text, names in concerned.items()
-    ]
-
-
 def _cautions(study: Stability) -> list[str]:
-    own = [(result.study.condition.name, _own_cautions(result)) for result in study.results]
+    own = {result.study.condition.name: _own_cautions(result) for result in study.results}
     prediction = arrhenius_listing(study)
     predicted = [f"{prediction.title}: {' '.join(prediction.notes)}"] if prediction else []
-    return [*study.refusals, *_each_once(own, len(study.conditions)), *predicted]
+    return [*study.refusals, *named_notes(own, len(study.conditions)), *predicted]
 
 
 def _specification(result: ShelfLife) -> str:
-    study, is_formula = result.study, result.response.column is None
-    name = shown_label(
-        study.table, study.reader.response if is_formula else Term.of(study.response.key)
-    )
-    return f"{name} {shelf_life.limits_text(limits_of(result.document))}"
+    name = shown_label(result.study.table, measured_term(result.study.reader.response))
+    return f"{name} {limits_text(limits_of(result.document))}"
 
 
 def _facts(studies: Sequence[Stability]) -> list[Row]:
@@ -124,19 +108,14 @@ def _at(result: ShelfLife, text: str) -> str:
 
 def _details(result: ShelfLife) -> list[Part]:
     listings = shelf_life.batches_listing(result), shelf_life.pooling_listing(result)
-    caption = _at(result, _("Residuals of the model that was chosen"))
+    plot = Plot(StudyResiduals(result), _("Residuals of the model that was chosen"), STRIP)
     return [
         *(Part(replace(listing, title=_at(result, listing.title))) for listing in listings),
-        pictured(Plot(StudyResiduals(result), caption, STRIP)),
+        Part(Listing(_at(result, _("Residuals"))), plots=(plot,)),
     ]
 
 
 def _fit_method(lead: ShelfLife) -> str:
-    document = lead.document
-    both = len(limits_of(document).given) == 2
-    bound = (
-        _("two-sided {level} confidence bound") if both else _("one-sided {level} confidence bound")
-    )
     text = _(
         "Unweighted straight lines of {y} against {time}, by least squares. The statistical "
         "estimate is the first time at which the {bound} of the mean meets a limit."
@@ -144,7 +123,7 @@ def _fit_method(lead: ShelfLife) -> str:
     return text.format(
         y=shown_label(lead.study.table, lead.study.reader.response),
         time=lead.time.name,
-        bound=bound.format(level=level_text(document.level)),
+        bound=shelf_life.bound_name(lead.document),
     )
 
 
@@ -155,8 +134,9 @@ def _method(studies: Sequence[Stability]) -> list[str]:
     if any(len(result.batches) > 1 for study in studies for result in study.results):
         notes.append(
             _(
-                "Batches are tested for pooling at 0.25, as ICH Q1E describes: slopes first, then "
-                "intercepts. Batches that keep their own lines share one residual mean square."
+                "Batches are tested for pooling by analysis of covariance at 0.25, as ICH Q1E "
+                "describes: slopes first, then intercepts. Batches that keep their own lines share "
+                "one residual mean square."
             )
         )
     notes.append(
@@ -236,14 +216,14 @@ def content(analysis: Analysis, predictions: Sequence[Listing] | None = None) ->
     study, lead = limiting.answered(), limiting.long_term
     audit = _audit(analysis.document, [result for each in studies for result in each.results])
     answer = Listing(overall_headline(attributes), notes=_answer(lead).notes if lead else ())
-    cautions = [(each.name, _cautions(each.answered())) for each in attributes.each]
+    cautions = {each.name: _cautions(each.answered()) for each in attributes.each}
     results = [Part(attributes_listing(attributes))]
     for each in sorted(studies, key=lambda each: each is not study):
         results += _results(each, lead)
     return Content(
         _facts(studies),
         _with_prediction(answer, study),
-        _each_once(cautions, len(studies)) + audit.change_cautions(),
+        named_notes(cautions, len(studies)) + audit.change_cautions(),
         pictured(_figure(lead)) if lead else Part(Listing("")),
         results,
         _method(studies),

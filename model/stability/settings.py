@@ -14,6 +14,8 @@ from model.document.per_response import PerResponse, response_key
 from model.document.terms import Term
 from model.meaning.storage import Storage
 from model.support.arrays import Floats, Mask
+from model.support.decimal_mark import listed
+from model.support.formatting import format_in_full
 from model.table import Table
 from model.table.roles import Role
 
@@ -29,6 +31,10 @@ class Limits:
     def given(self) -> list[float]:
         return [limit for limit in (self.lower, self.upper) if limit is not None]
 
+    @property
+    def swapped(self) -> Limits:
+        return Limits(self.upper, self.lower)
+
     def __bool__(self) -> bool:
         return bool(self.given)
 
@@ -36,6 +42,11 @@ class Limits:
         """Which results are out of specification."""
         below = results < (-np.inf if self.lower is None else self.lower)
         return below | (results > (np.inf if self.upper is None else self.upper))
+
+
+def limits_text(limits: Limits) -> str:
+    signs = ("≥", limits.lower), ("≤", limits.upper)
+    return listed(f"{sign} {format_in_full(limit)}" for sign, limit in signs if limit is not None)
 
 
 class SignificantChange(StrEnum):

@@ -19,6 +19,7 @@ from model.meaning.questions import OpenQuestion, Unsettled
 from model.meaning.times import time_unit
 from model.parsing.times import TimeUnit
 from model.refusal import Refusal
+from model.stability import limit_slips
 from model.stability.extrapolation import Extrapolation, Rule
 from model.stability.settings import attributes_of, limits_of
 from model.stability.study import Study, study_of
@@ -187,6 +188,15 @@ class ShelfLife:
         return limits_of(self.document).exclude(self.measured)
 
     @lazy
+    def doubt_about_limits(self) -> OpenQuestion[Document] | None:
+        return limit_slips.doubt_about(limits_of(self.document), self.row_times, self.measured)
+
+    @property
+    def needs_extrapolation(self) -> bool:
+        """Whether the statistical estimate lies beyond the shortest batch's record."""
+        return bool(self.limiting.shelf_life > self.last_times.min())
+
+    @lazy
     def extrapolation(self) -> Extrapolation:
         return Extrapolation(self.study)
 
@@ -215,6 +225,11 @@ class ShelfLife:
                 Support(float(before.max(initial=0)), "failure", int(self.rows.ids[place]))
             )
         return min(found, key=lambda support: support.time)
+
+    @property
+    def is_extrapolated(self) -> bool:
+        """Whether the supported shelf life lies beyond the shortest batch's record."""
+        return bool(self.support.time > self.last_times.min())
 
     @property
     def far_beyond_data(self) -> bool:
@@ -284,8 +299,7 @@ def shelf_life(document: Document) -> ShelfLife:
             message = _("Give a limit for {name}, or remove that attribute.")
             raise Refusal(message.format(name=shown_label(document.table, document.spec.y)))
         raise Refusal(_("Give a lower limit, an upper limit or both."))
-    if len(limits) == 2 and limits[0] >= limits[1]:
-        raise Refusal(_("The lower limit must be below the upper limit."))
+    limit_slips.require_ordered(limits_of(document))
     if len(limits) == 1 and document.level <= 0.5:
         raise Refusal(_("A one-sided bound needs a confidence level above 0.5, such as 0.95."))
     study = study_of(document)
@@ -307,4 +321,6 @@ def shelf_life(document: Document) -> ShelfLife:
         raise Refusal(
             _("The numbers are too large or too small for this model. Change their units.")
         )
-    return ShelfLife(study, batches, numbers, fits, _fitted_limits(study))
+    result = ShelfLife(study, batches, numbers, fits, _fitted_limits(study))
+    limit_slips.require_no_fraction(limits_of(document), result.measured)
+    return result

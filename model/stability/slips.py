@@ -24,6 +24,12 @@ def unfilled(times: Floats, results: Floats, batches: Ints) -> Mask:
     return found
 
 
+def on_scale(results: Floats, value: float) -> Mask:
+    """Mark the results that are within a factor of 1.5 of `value`, which must not be 0."""
+    ratios = results / value
+    return (ratios < _ON_SCALE) & (ratios > 1 / _ON_SCALE)
+
+
 def off_scale(results: Floats) -> Mask:
     """Mark results on the wrong scale, such as 0.989 or 989 when all the others are near 99."""
     middle = np.sort(results)[len(results) // 2] if len(results) > 3 else 0.0
@@ -31,8 +37,7 @@ def off_scale(results: Floats) -> Mask:
         return np.zeros(len(results), bool)
     ratios = results / middle
     far: Mask = (ratios > _OFF_SCALE) | (ratios < 1 / _OFF_SCALE)
-    near = (ratios < _ON_SCALE) & (ratios > 1 / _ON_SCALE)
-    return far & (far | near).all()
+    return far & (far | on_scale(results, middle)).all()
 
 
 def pasted_twice(columns: Sequence[Texts], results: Floats) -> Mask:

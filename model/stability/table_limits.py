@@ -14,8 +14,13 @@ from model.meaning.questions import Answer, OpenQuestion
 from model.meaning.times import as_times
 from model.stability.attributes import with_attributes
 from model.stability.columns import limit_rows, prepared, time_key
-from model.stability.settings import Limits, StabilitySettings, attributes_of, with_limits
-from model.stability.wording import limits_text
+from model.stability.settings import (
+    Limits,
+    StabilitySettings,
+    attributes_of,
+    limits_text,
+    with_limits,
+)
 from model.support.i18n import _
 from model.table import Table
 from model.table.roles import Role

@@ -13,17 +13,18 @@ from model.presentation.answers import level_text
 from model.presentation.inference import source_row
 from model.presentation.listing import LazyRows, Listing, Row, TextCell
 from model.presentation.shape import row_list
-from model.stability.columns import batch_key, prepared
+from model.stability.columns import batch_key, measured_term, prepared
 from model.stability.extrapolation_wording import (
     TIER_NAMES,
     assumptions,
-    rule_reasons,
+    change_reasons,
+    rule_text,
     rule_warnings,
 )
-from model.stability.settings import Limits, limits_of
+from model.stability.settings import limits_of
 from model.stability.shelf_life import ShelfLife
 from model.stability.tiers import Tier
-from model.support.decimal_mark import listed
+from model.support.arrays import Ints
 from model.support.formatting import format_in_full, format_number, p_statement
 from model.support.i18n import N_, _, ngettext
 from model.table.column import label_key
@@ -46,14 +47,11 @@ def time_text(result: ShelfLife, time: float) -> str:
     )
 
 
-def limits_text(limits: Limits) -> str:
-    signs = ("≥", limits.lower), ("≤", limits.upper)
-    return listed(f"{sign} {format_in_full(limit)}" for sign, limit in signs if limit is not None)
-
-
 def study_title(document: Document) -> str:
     y = prepared(document).spec.y
-    return _("Stability of {name}").format(name=shown_label(document.table, y)) if y else ""
+    if y is None:
+        return ""
+    return _("Stability of {name}").format(name=shown_label(document.table, measured_term(y)))
 
 
 def headline(result: ShelfLife) -> str:
@@ -62,6 +60,8 @@ def headline(result: ShelfLife) -> str:
     if (tier := result.extrapolation.tier) is not Tier.LONG_TERM:
         text = _("Within the limits at {condition} ({tier}): {time}")
         return text.format(condition=condition, tier=_(TIER_NAMES[tier]), time=time)
+    if result.failing.all():
+        return _("No shelf life: every result is outside the limits")
     if condition:
         return _("Shelf life at {condition}: {time}").format(condition=condition, time=time)
     return _("Shelf life: {time}").format(time=time)
@@ -69,7 +69,7 @@ def headline(result: ShelfLife) -> str:
 
 def _cap(result: ShelfLife) -> list[str]:
     """The sentence, if any, on why the supported shelf life is below the statistical estimate."""
-    support, show = result.support, result.time.show
+    support = result.support
     if support.reason == "bound":
         return []
     if support.row is not None:
@@ -79,37 +79,53 @@ def _cap(result: ShelfLife) -> list[str]:
         )
         return [text.format(row=result.study.row_numbers(np.array([support.row]))[0])]
     text = _("The limit on extrapolation decides. The shortest record ends at {last}.")
-    return [text.format(last=show(result.last_times.min()))]
+    return [text.format(last=time_text(result, result.last_times.min()))]
 
 
-def reasons(result: ShelfLife) -> list[str]:
-    """Sentences on what decides the shelf life: the confidence bound, or what cuts it short."""
-    line, limits, show = result.limiting, limits_of(result.document), result.time.show
-    rule = [*rule_reasons(result.extrapolation)]
-    capped = [*cap, *rule] if (cap := _cap(result)) else []
-    if math.isinf(line.shelf_life):
-        return [*capped, _("No confidence bound ever meets a limit.")]
-    both = len(limits.given) == 2
+def bound_name(document: Document) -> str:
+    """The kind of confidence bound that the limits call for, with its level."""
+    both = len(limits_of(document).given) == 2
     bound = (
         _("two-sided {level} confidence bound") if both else _("one-sided {level} confidence bound")
     )
-    facts = {
-        "bound": bound.format(level=level_text(result.document.level)),
-        "limit": format_in_full(line.limit),
-        "crossing": show(line.line_crossing),
-        "time": show(line.shelf_life),
-    }
-    if not line.shelf_life:
+    return bound.format(level=level_text(document.level))
+
+
+def _estimate(result: ShelfLife) -> str:
+    """The sentence on where the confidence bound meets a limit, and for which batch."""
+    line = result.limiting
+    if math.isinf(line.shelf_life):
+        return _("No confidence bound ever meets a limit.")
+    if not line.shelf_life and line.name:
+        text = _("The {bound} of batch “{name}” is outside the limit of {limit} from the start.")
+    elif not line.shelf_life:
         text = _("The {bound} is outside the limit of {limit} from the start.")
-    elif line.line_crossing > line.shelf_life:
-        text = _(
-            "The line crosses {limit} at {crossing}, but the true mean could cross sooner. "
-            "The statistical estimate is where the {bound} crosses, at {time}."
-        )
+    elif line.name:
+        text = _("Batch “{name}” is the first whose {bound} reaches {limit}, at {time}.")
     else:
-        text = _("The {bound} meets the limit of {limit} at {time}.")
-    limiting = [_("Batch “{name}” is the first to reach it.").format(name=line.name)]
-    return [*capped, text.format(**facts), *(limiting if line.name else ()), *([] if cap else rule)]
+        text = _("The {bound} reaches {limit} at {time}.")
+    return text.format(
+        name=line.name,
+        bound=bound_name(result.document),
+        limit=format_in_full(line.limit),
+        time=time_text(result, line.shelf_life),
+    )
+
+
+def reasons(result: ShelfLife) -> list[str]:
+    """Sentences on what decides the shelf life: the confidence bound, or what cuts it short. The
+    limit on extrapolation is stated only where the estimate lies beyond the results."""
+    rule = [rule_text(result.extrapolation)] if result.needs_extrapolation else []
+    rule += change_reasons(result.extrapolation)
+    if cap := _cap(result):
+        return [*cap, *rule, _estimate(result)]
+    return [_estimate(result), *rule]
+
+
+def _rows(result: ShelfLife, ids: Ints) -> str:
+    """The end of a sentence that names these rows, such as “rows 4, 7.”"""
+    text = ngettext("row {rows}.", "rows {rows}.", len(ids))
+    return text.format(rows=row_list(result.study.row_numbers(ids)))
 
 
 def _unused_notes(result: ShelfLife) -> Iterator[str]:
@@ -129,8 +145,7 @@ def _unused_notes(result: ShelfLife) -> Iterator[str]:
         (~(by_choice | below | blank), _("Left out for a missing or unusable value: {rows}")),
     ):
         if which.any():
-            rows = ngettext("row {rows}.", "rows {rows}.", int(which.sum()))
-            yield text.format(rows=rows.format(rows=row_list(study.row_numbers(ids[which]))))
+            yield text.format(rows=_rows(result, ids[which]))
     if (batch := batch_key(result.document)) is not None:
         used = set(map(label_key, result.batches)) | {""}
         labels = dict.fromkeys(table.column(batch).labels(ids).tolist())
@@ -140,31 +155,33 @@ def _unused_notes(result: ShelfLife) -> Iterator[str]:
 
 
 def study_notes(result: ShelfLife) -> list[str]:
-    """The `usage_notes`, after a note if no storage condition is named."""
-    unnamed = [] if result.study.condition.name else [_("The table names no storage condition.")]
-    return unnamed + usage_notes(result)
+    """The `usage_notes`, after a note that no storage condition is named, unless they imply it."""
+    is_implied = result.is_extrapolated and result.extrapolation.storage is None
+    needs_note = not (result.study.condition.name or is_implied)
+    return [_("The table names no storage condition.")] * needs_note + usage_notes(result)
 
 
 def usage_notes(result: ShelfLife) -> list[str]:
     """Notes on how time-zero rows and dates were used, and on what an extrapolation assumes."""
     study, notes = result.study, []
     if len(study.shared_start):
-        text = _("The starting results name no condition, and are used too: {rows}.")
-        notes.append(text.format(rows=row_list(study.row_numbers(study.shared_start))))
+        text = _("The starting results name no condition, and are used too: {rows}")
+        notes.append(text.format(rows=_rows(result, study.shared_start)))
     if len(study.borrowed_start):
-        text = _("Starting results that stand only under another condition are used too: {rows}.")
-        notes.append(text.format(rows=row_list(study.row_numbers(study.borrowed_start))))
+        text = _("Starting results that stand only under another condition are used too: {rows}")
+        notes.append(text.format(rows=_rows(result, study.borrowed_start)))
     if study.own_clocks:
         notes.append(_("Times are dates, so each batch counts from its own first."))
-    if result.support.time > result.last_times.min():
+    if result.is_extrapolated:
         notes += assumptions(result.extrapolation)
     return notes
 
 
 def warnings(result: ShelfLife) -> list[str]:
     """Sentences on rows left out, and on whatever makes the shelf life doubtful."""
-    found = [*_unused_notes(result), *rule_warnings(result.extrapolation)]
-    if result.unit is None and result.support.time > result.last_times.min():
+    found = [doubt.message] if (doubt := result.doubt_about_limits) else []
+    found += [*_unused_notes(result), *rule_warnings(result.extrapolation)]
+    if result.unit is None and result.is_extrapolated:
         found.append(
             _("The unit of time is unknown. The limit on extrapolation takes it to be months.")
         )
@@ -217,10 +234,8 @@ def pooling_listing(result: ShelfLife) -> Listing:
         _("What a line for each batch leaves unexplained"),
         "",
     )
-    method = _(
-        "Analysis of covariance. The intercepts are tested against Slopes and Residual together."
-    )
-    notes = (decision, method if intercepts else _("Analysis of covariance."))
+    method = _("The intercepts are tested against Slopes and Residual together.")
+    notes = (decision, method) if intercepts else (decision,)
     return Listing(title, ("", _("df"), "SS", "MS", "F", "p"), rows, notes, tips)
 
 
@@ -236,7 +251,10 @@ def batches_listing(result: ShelfLife) -> Listing:
         )
 
     header = _("Batch"), _("Start"), _("Slope"), _("Line crosses"), _("Bound crosses")
-    return Listing(_("Lines"), header, LazyRows(len(result.lines), row))
+    y = shown_label(result.study.table, result.study.reader.response)
+    scale = _("Slopes are on the scale of {name}.").format(name=y)
+    notes = (scale,) if result.response.transformed else ()
+    return Listing(_("Lines"), header, LazyRows(len(result.lines), row), notes)
 
 
 def shelf_life_listings(result: ShelfLife) -> list[Listing]:

@@ -263,8 +263,8 @@ def test_a_pdf_keeps_short_tables_whole_and_loses_no_text(app, tmp_path, answers
     app.do("report.pdf")
     pages = [" ".join(page.extract_text().split()) for page in PdfReader(answers.destination).pages]
     assert "Made with Slopewise" in pages[-1]
-    assert all("Total" in page for page in pages if "Analysis of" in page)
-    assert any("Analysis of" in page for page in pages)
+    title = "Can the batches be pooled?" if name == "batches" else "Analysis of"
+    assert ["Total" in page for page in pages if title in page] == [True]
 
 
 def test_a_picture_leaves_out_the_selection(app):

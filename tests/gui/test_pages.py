@@ -32,7 +32,7 @@ def test_shelf_life_shows_both_crossings_and_follows_its_limit(app):
     app.do("page.shelf_life")
     app.enter(app.page.lower_limit, "80")
     assert app.page.headline.text() == "Shelf life: 2.004 years"
-    assert "2.298" in app.page.reasons.text()
+    assert app.page.listings[1].listing.rows[0][-2:] == ("2.298", "2.004")
     app.enter(app.page.lower_limit, "")
     assert "Give a lower limit" in app.page.box.problem.text()
     assert not app.page.headline.isVisible()

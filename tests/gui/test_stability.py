@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from gui.views.plot.cloud import Cloud
+from model.kinds.registry import KINDS
 from tests.gui.test_shaping import answer, open_rows, set_lower_limit
 from tests.model import test_extrapolation as extrapolation
 from tests.model.test_stability import HEADER, aged, two_conditions
@@ -113,7 +114,7 @@ def test_attributes_are_added_shown_and_removed(app, tmp_path):
     assert [row[1] for row in page.attributes.listing.rows] == ["≥ 95", "≤ 1"]
     app.choose(page.storage, "Freezer")
     assert page.headline.text() == "Assay: Shelf life at 5 °C: 12 months"
-    app.choose(page.storage, "As the table shows")
+    app.choose(page.storage, "From the condition")
     page.remove_attribute.click()
     app.settle()
     assert "Not judged, though limits were given: “Assay”." in page.notes.text()
@@ -130,3 +131,46 @@ def test_a_row_of_specifications_offers_each_attribute(app, tmp_path, place, cel
     answer(app, app.page.offer, "Use them")
     assay, impurity = app.page.attributes.listing.rows
     assert (assay[1][:4], impurity[1], assay[2]) == ("≥ 95", "≤ 0.5", "24 months")
+
+
+def test_the_page_shows_only_the_controls_that_count(app):
+    app.load_example("batches")
+    bar, page = app.panes.model_bar, app.page
+    ignored = bar.model_button, bar.x_button, bar.degree, bar.intercept, bar.by_button
+    assert not any(c.isVisible() for c in (*ignored, page.storage, page.time, page.other_model))
+    assert page.residuals.frame().x_range == pytest.approx(page.plot.frame().x_range)
+    app.enter(page.lower_limit, "90")
+    assert page.storage.isVisible()
+    app.do("page.fit")
+    assert all(control.isVisible() for control in ignored)
+    bar.kind_chosen.emit(KINDS["exponential"])
+    app.do("page.shelf_life")
+    app.enter(page.lower_limit, "95")
+    answer(app, page.other_model, "Use log(Potency)")
+    assert (page.headline.text(), app.equation) == (
+        "Shelf life: 22.11 months",
+        "Stability of Potency",
+    )
+    assert not page.other_model.isVisible()
+
+
+def test_any_column_of_numbers_can_become_the_time(app):
+    app.load(a=[0, 1, 2, 3], b=[0, 2, 4, 6], y=[100, 99.1, 97.9, 97])
+    app.do("page.shelf_life")
+    assert app.page.time.isVisible()
+    for name, key in ("a", 0), ("b", 1):
+        app.choose(app.page.time, name)
+        assert app.session.document.spec.predictors == (key,)
+
+
+def test_a_mistaken_limit_is_mended_with_one_click(app):
+    app.load_example("batches")
+    page = app.page
+    app.enter(page.lower_limit, "0.95")
+    assert not page.headline.isVisible()
+    answer(app, page.offer, "Use ≥ 95")
+    assert (page.headline.text(), page.offer.isVisible()) == ("Shelf life: 21.97 months", False)
+    app.enter(page.lower_limit, "105")
+    assert page.headline.text() == "No shelf life: every result is outside the limits"
+    answer(app, page.offer, "Make it the upper limit")
+    assert (page.lower_limit.text(), page.upper_limit.text()) == ("", "105")

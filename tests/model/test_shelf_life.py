@@ -5,7 +5,10 @@ import pytest
 import statsmodels.api as sm
 from scipy import optimize
 
+from model.meaning.questions import Unsettled
 from model.refusal import Refusal
+from model.stability import wording
+from model.stability.settings import Limits, limits_of
 from model.stability.shelf_life import shelf_life
 from model.stability.wording import warnings
 from tests.model.support import document_of, drug, set_up
@@ -103,3 +106,42 @@ def test_refusals(batch, options, words):
 def test_a_batch_with_two_time_points_is_named():
     result = study([0, 3, 6, 9, 0, 9], [100, 97, 94.5, 91, 100, 92], list("aaaabb"))
     assert "“b” has only two time points" in warnings(result)[-1]
+
+
+MONTHS, ASSAY = [0, 3, 6, 9, 12], [100.2, 99.1, 98.5, 97.4, 96.6]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [((0.95, None), (95, None)), ((0.95, 1.05), (95, 105)), ((105, 95), (95, 105))],
+)
+def test_limits_that_cannot_be_meant_give_no_shelf_life(typed, meant):
+    document = document_of({"x": MONTHS, "y": ASSAY}, limits=typed)
+    with pytest.raises(Unsettled) as asked:
+        shelf_life(document)
+    assert limits_of(asked.value.question.answers[0].apply(document)) == Limits(*meant)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [((105, None), (None, 105)), ((None, 95), (95, None)), ((9.5, 105), (95, 105))],
+)
+def test_doubtful_limits_are_the_first_warning(typed, meant):
+    result = study(MONTHS, ASSAY, None, *typed)
+    doubt = result.doubt_about_limits
+    assert wording.warnings(result)[0] == doubt.message
+    assert limits_of(doubt.answers[0].apply(result.document)) == Limits(*meant)
+
+
+@pytest.mark.parametrize(
+    ("results", "limits"),
+    [(ASSAY, (98, None)), (ASSAY, (0, 1000)), ([100, 52, 24, 13, 6], (0.9, None))],
+)
+def test_wide_or_failed_limits_raise_no_doubt(results, limits):
+    assert study(MONTHS, results, None, *limits).doubt_about_limits is None
+
+
+@pytest.mark.parametrize(("lower", "applies"), [(98, False), (95, True)])
+def test_the_rule_on_extrapolation_is_stated_only_beyond_the_results(lower, applies):
+    reasons = " ".join(wording.reasons(study(MONTHS, ASSAY, lower=lower)))
+    assert ("twice the time studied" in reasons) == applies

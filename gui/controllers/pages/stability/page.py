@@ -16,7 +16,10 @@ from model.analysis.analysis import Analysis
 from model.document import edits, shaping
 from model.document.document import Document
 from model.document.open_questions import table_questions
+from model.document.quantity import shown_label
+from model.document.spec import ModelSpec
 from model.document.terms import Term
+from model.kinds.linear.kind import Linear
 from model.meaning.evidence import texts
 from model.meaning.questions import OpenQuestion, Unsettled
 from model.meaning.storage import Storage
@@ -29,8 +32,8 @@ from model.stability.attributes import Attribute, evaluated, showing, without_sh
 from model.stability.attributes_wording import attributes_listing, overall_headline
 from model.stability.columns import (
     batch_key,
-    possible_times,
     prepared,
+    time_choices,
     time_key,
     with_batch,
     with_time,
@@ -41,7 +44,8 @@ from model.stability.points import study_cloud
 from model.stability.settings import SignificantChange, StabilitySettings, limits_of, with_limits
 from model.stability.shelf_life import ShelfLife
 from model.stability.table_limits import limits_question
-from model.support.i18n import N_
+from model.stats.transforms import Transform
+from model.support.i18n import N_, _
 from model.table.text_rule import BelowLimit, is_below_limit
 
 
@@ -54,15 +58,18 @@ class _Outcome(NamedTuple):
     attributes: Listing = Listing("")
 
 
-def _results(result: ShelfLife, prefix: str) -> ShelfLifeResults:
+def _results(study: Stability, result: ShelfLife, prefix: str) -> ShelfLifeResults:
+    settings, doubt = StabilitySettings.of(result.document), result.doubt_about_limits
+    is_declared = settings.storage or settings.significant_change
     return ShelfLifeResults(
         result,
         study_cloud(result),
         prefix + wording.headline(result),
         wording.reasons(result),
-        wording.warnings(result),
-        wording.study_notes(result),
+        wording.warnings(result)[1 if doubt else 0 :],  # The doubt is shown with its answers.
+        wording.usage_notes(result),
         (wording.pooling_listing(result), wording.batches_listing(result)),
+        bool(result.needs_extrapolation or is_declared or prefix or len(study.conditions) > 1),
     )
 
 
@@ -75,7 +82,7 @@ def _in_detail(attribute: Attribute, prefix: str) -> _Outcome:
             raise study  # With several attributes, the others stay on show.
         return _Outcome(study)
     chosen = study.chosen.outcome
-    detail = _results(chosen, prefix) if isinstance(chosen, ShelfLife) else chosen
+    detail = _results(study, chosen, prefix) if isinstance(chosen, ShelfLife) else chosen
     return _Outcome(detail, study, conditions_listing(study), arrhenius_listing(study))
 
 
@@ -125,6 +132,7 @@ class ShelfLifeController(QObject):
         page.below_limit.chosen.connect(self._set_below_limit)
         page.plot.titles_requested.connect(context.plot.plot.titles_requested)
         page.offer.chosen.connect(self._answer)
+        page.other_model.chosen.connect(self._use_logarithm)
         self._show_setup()
 
     def _hide_pooled_line(self, hidden: bool) -> None:
@@ -146,6 +154,8 @@ class ShelfLifeController(QObject):
         )
         self._hide_pooled_line(not alone)
         if isinstance(detail, ShelfLifeResults):
+            self._question = doubt = detail.result.doubt_about_limits
+            self.page.offer.display(doubt.message if doubt else "", self._answers.labels(doubt))
             self.page.display(detail, reframe=not self._session.previewing)
             self._points.follow(detail.result, detail.points.ids)
             return
@@ -165,12 +175,30 @@ class ShelfLifeController(QObject):
         response = table.column(y.columns[0]) if y else None
         self.page.display_setup(
             document,
-            possible_times(document),
+            time_choices(document),
             None if time is None else table.column(time),
             response.rule.below_limit
             if response and any(map(is_below_limit, texts(table, response)))
             else None,
         )
+        self._show_other_model(document)
+
+    def _show_other_model(self, document: Document) -> None:
+        """Say so if the Fit page has a model other than the straight lines of this page."""
+        spec, message, labels = document.spec, "", []
+        if spec.y and spec != ModelSpec(spec.y, spec.xs, by=spec.by):
+            message = _("The shelf life comes from straight lines, not the Fit page’s model.")
+            if spec.kind != Linear.name and spec.y == Term.of(key := spec.y.columns[0]):
+                logarithm = shown_label(document.table, Term.of(key, Transform.LOG))
+                labels = [_("Use {name}").format(name=logarithm)]
+        self.page.other_model.display(message, labels)
+
+    def _use_logarithm(self) -> None:
+        """Fit straight lines to log(y), on this page and the Fit page: first-order kinetics."""
+        spec = self._session.document.spec
+        assert spec.y is not None
+        line = ModelSpec(Term.of(spec.y.columns[0], Transform.LOG), spec.xs, by=spec.by)
+        self._session.apply(N_("Change model"), lambda document: document.remodelled(line))
 
     def _set_limit(self, side: str, text: str) -> None:
         def change(document: Document) -> Document:

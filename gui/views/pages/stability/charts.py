@@ -11,11 +11,12 @@ from gui.views.plot.marks import Area, Dot, Guide, Key, Label, Legend, Mark, Pol
 from gui.views.plot.symbols import Symbol
 from model.meaning.storage import ZERO_CELSIUS
 from model.presentation.plotting.points import PointKind
-from model.presentation.plotting.ranges import extent
+from model.presentation.plotting.ranges import extent, padded
 from model.stability.arrhenius import Arrhenius
-from model.stability.points import StudyCloud, batch_kinds, study_axis_titles
+from model.stability.points import StudyCloud, batch_kinds, study_axis_titles, study_cloud
 from model.stability.settings import limits_of
 from model.stability.shelf_life import ShelfLife
+from model.stats.inverse import Interval
 from model.support.arrays import Floats
 from model.support.formatting import format_number
 from model.support.i18n import _
@@ -42,6 +43,10 @@ def _batch_marks(result: ShelfLife, colours: Theme, times: Floats) -> Iterator[M
                     yield Polyline(times, bound, colours.pen(colour, 1, dashed=True))
 
 
+def _time_span(result: ShelfLife, points: StudyCloud) -> Interval:
+    return extent(np.append(result.times(), points.times))
+
+
 def draw_shelf_life(
     chart: Chart, result: ShelfLife, points: StudyCloud, reframe: bool = True, layer: str = "marks"
 ) -> Cloud:
@@ -53,8 +58,9 @@ def draw_shelf_life(
     chart.set_title(result.document.figure.title)
     if reframe:
         low, high = extent(np.array([*extent(points.results), *limits]))
-        span = extent(np.append(times, points.times))
-        chart.include(span, (low - (high - low) / 8, high + (high - low) / 12))
+        chart.include(
+            _time_span(result, points), (low - (high - low) / 8, high + (high - low) / 12)
+        )
     else:
         times = np.linspace(times[0], max(times[-1], chart.frame().x_range[1]), len(times))
     limiting, supported, floor = result.limiting, result.support.time, chart.frame().y_range[0]
@@ -77,12 +83,14 @@ def draw_shelf_life(
     return cloud
 
 
-def draw_residuals(chart: Chart, result: ShelfLife) -> None:
-    """Draw the residuals of the model that the pooling tests chose, against time."""
+def draw_residuals(chart: Chart, result: ShelfLife, above: Chart | None = None) -> None:
+    """Draw the residuals of the model that the pooling tests chose, over the same times as the plot
+    of the lines. `above` is that plot, if it is on screen."""
     colours, residuals = chart.colours, result.fit.residuals
     reach = float(np.abs(residuals).max()) or 1.0
     chart.name_axes(result.time, _("Residual"))
-    chart.include(extent(result.row_times), (-reach, reach))
+    times = above.frame().x_range if above else padded(_time_span(result, study_cloud(result)))
+    chart.set_ranges(times, padded((-reach, reach)))
     cloud = Cloud(result.row_times, residuals, batch_kinds(result), size=8)
     chart.draw([Guide(0, 0, colours.pen(colours.muted, 1)), cloud])
 

@@ -9,7 +9,7 @@ from gui.views.pages.stability.charts import draw_arrhenius, draw_residuals, dra
 from gui.views.plot.chart import Chart
 from gui.views.plot.cloud import Cloud
 from gui.views.plot.fit_plot import FitPlot
-from gui.views.widgets.basic import Notice, Text, caption, close_button, column, label, row
+from gui.views.widgets.basic import Notice, Text, caption, close_button, column, heading, label, row
 from gui.views.widgets.fields import Dropdown, Entry
 from gui.views.widgets.listing_view import ListingView
 from gui.views.widgets.offer_bar import OfferBar
@@ -22,7 +22,7 @@ from model.presentation.listing import Listing
 from model.presentation.shape import BELOW_LIMIT_CHOICES
 from model.stability.arrhenius import Arrhenius
 from model.stability.attributes import possible_attributes
-from model.stability.columns import batch_key
+from model.stability.columns import batch_key, possible_times
 from model.stability.conditions import Stability
 from model.stability.extrapolation_wording import CHANGE_NAMES, STORAGE_NAMES
 from model.stability.points import StudyCloud
@@ -46,6 +46,8 @@ class ShelfLifeResults(NamedTuple):
     warnings: Sequence[str]
     notes: Sequence[str]
     listings: Sequence[Listing]
+    needs_declarations: bool
+    """Whether the storage and significant change could affect the answer, or are declared."""
 
 
 def _labelled(control: Dropdown | Entry) -> QWidget:
@@ -54,9 +56,9 @@ def _labelled(control: Dropdown | Entry) -> QWidget:
     return holder
 
 
-def _declaration(name: str, choices: Iterable[tuple[object, str]]) -> Dropdown:
+def _declaration(name: str, undeclared: str, choices: Iterable[tuple[object, str]]) -> Dropdown:
     named = ((value, _(text)) for value, text in choices)
-    return Dropdown(name, [(None, _("As the table shows")), *named])
+    return Dropdown(name, [(None, undeclared), *named])
 
 
 class ShelfLifePage(Page):
@@ -83,14 +85,17 @@ class ShelfLifePage(Page):
         self._attribute_row.setLayout(
             row(self.attribute, self.remove_attribute, self.new_attribute, None)
         )
-        self.storage = _declaration(_("Storage"), STORAGE_NAMES.items())
-        self.change = _declaration(_("Significant change"), CHANGE_NAMES.items())
+        self.storage = _declaration(_("Storage"), _("From the condition"), STORAGE_NAMES.items())
+        self.change = _declaration(
+            _("Significant change"), _("As the table shows"), CHANGE_NAMES.items()
+        )
         self.overall, self.attributes = Text(size=1.2, bold=True), ListingView()
         for choice in self.time, self.condition, self.attribute, self.new_attribute:
             choice.setSizeAdjustPolicy(Dropdown.SizeAdjustPolicy.AdjustToContents)
         self.temperature = Entry(_("Storage temperature (°C)"), 5)
         self._time_row, self._condition_row = _labelled(self.time), _labelled(self.condition)
         self.stored_at = Entry(_("Stored at"), 16)
+        self.stored_at.setPlaceholderText(_("not stated"))
         self._stored_row = _labelled(self.stored_at)
         self._temperature_row = _labelled(self.temperature)
         self._unit_row, self._below_row = _labelled(self.unit), _labelled(self.below_limit)
@@ -98,14 +103,17 @@ class ShelfLifePage(Page):
         self.conditions, self.arrhenius = ListingView(), ListingView()
         self.listings, self.notes = [ListingView(), ListingView()], caption()
         self.offer, self._answer, self._tables = OfferBar(wide=False), QWidget(), QWidget()
+        self.other_model, self._declarations = OfferBar(wide=False), QWidget()
+        title = heading(_("Limit on extrapolation"))
+        column(title, _labelled(self.storage), _labelled(self.change), on=self._declarations)
         column(
             self.headline,
             self.reasons,
             self.warnings,
+            self.other_model,
             self.notes,
             self._stored_row,
-            _labelled(self.storage),
-            _labelled(self.change),
+            self._declarations,
             on=self._answer,
         )
         column(*self.listings, on=self._tables)
@@ -164,7 +172,8 @@ class ShelfLifePage(Page):
         self.batch.show_value(batch_key(document))
         self.time.offer((column.key, column.name) for column in times)
         self.time.show_value(time and time.key)
-        self._time_row.setVisible(len(times) > 1)
+        is_plain = time is not None and states_its_unit(time) and len(possible_times(document)) == 1
+        self._time_row.setVisible(len(times) > 1 and not is_plain)
         self.temperature.show_value(format_exact(setup.storage_temperature))
         self.stored_at.show_value(setup.stored_at)
         self.storage.show_value(setup.storage)
@@ -213,19 +222,20 @@ class ShelfLifePage(Page):
         self.place_picture(Placement.INSTEAD if shown else None)
 
     def display_question(self, message: str, answers: Sequence[str]) -> None:
+        """Show a question or a refusal in place of the answer."""
         self._show_answer(False)
         self.offer.display(message, answers)
 
     def display(self, results: ShelfLifeResults, reframe: bool) -> None:
-        self.offer.display("")
         self._show_answer(True)
+        self._declarations.setVisible(results.needs_declarations)
         self._stored_row.setVisible(not results.result.study.names_condition)
         self.headline.say(results.headline)
         self.reasons.say(" ".join(results.reasons))
         self.warnings.say("\n".join(results.warnings))
         self.notes.say(" ".join(results.notes))
         self.plot.cloud = draw_shelf_life(self.plot, results.result, results.points, reframe, "fit")
-        draw_residuals(self.residuals, results.result)
+        draw_residuals(self.residuals, results.result, self.plot)
         for view, listing in zip(self.listings, results.listings, strict=True):
             view.display(listing)
 
