@@ -16,6 +16,7 @@ from gui.controllers.session import OpenDocument, Session
 from model.analysis.analysis import Analysis
 from model.analysis.holdout import Loss
 from model.document.document import Document
+from model.document.recipe import Recipe
 from model.document.view import View
 from model.files.examples import example
 from model.stats.resampling import Resampling
@@ -181,6 +182,26 @@ class Classroom(QObject):
 
     def start_made_data(self, document: Document, tab: str) -> None:
         self._take_over(OpenDocument(document, View(tab=tab)))
+
+    def make_data(self, tab: str) -> None:
+        """Open a new sample from a straight line, on the page `tab`."""
+        from model.teaching.made_data import made
+
+        self.start_made_data(made(Recipe(seed=new_seed())), tab)
+
+    def supply_data(self, tab: str) -> None:
+        """Start the game or the made-up data that the page `tab` needs, unless in a lesson."""
+        if self.board.play:
+            return
+        if tab == "game" and self.board.game is None:
+            from model.teaching.game import ROUNDS, Game
+
+            self.start_game(Game.of_round(ROUNDS[0], new_seed()))
+        elif tab in ("make_data", "sample_again"):
+            from model.teaching.made_data import recipe_of
+
+            if recipe_of(self._session.document) is None:
+                self.make_data(tab)
 
     def lend_example(self, name: str) -> None:
         """Open a synthetic example on the present page, which the user's own data do not suit."""

@@ -24,13 +24,15 @@ def errors_listing(analysis: Analysis, loss: Loss) -> Listing:
     train, test = errors(analysis, loss)
     interval = NO_VALUE if math.isnan(test.low) else " … ".join(map(format_number, test[2:]))
     level = level_text(analysis.document.level)
+    header = "", _("Rows"), loss_name(loss), _("{level} interval").format(level=level)
+    rows = [
+        (_("Training set"), str(train.rows), format_number(train.mean), ""),
+        (_("Test set"), str(test.rows), format_number(test.mean), interval),
+    ]
     return Listing(
         _("Train and test"),
-        ("", _("Rows"), loss_name(loss), _("{level} interval").format(level=level)),
-        [
-            (_("Training set"), str(train.rows), format_number(train.mean), ""),
-            (_("Test set"), str(test.rows), format_number(test.mean), interval),
-        ],
+        header if test.rows else header[:3],
+        rows if test.rows else [rows[0][:3]],
         row_tips=(
             _("The mean loss on the rows that the fit has seen"),
             _("The mean loss on unseen rows. Its interval narrows as the test set grows."),

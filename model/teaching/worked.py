@@ -173,7 +173,7 @@ def _steps(analysis: Analysis) -> Iterator[WorkedStep]:
     roots = np.ones(len(data.y)) if data.weights is None else np.sqrt(data.weights)
     x_bar, y = design.matrix(data.variables) * roots[:, None], data.y * roots
     words = _("Put each row’s x values in X̄, and its y in Y.")
-    words += " " + _("X̄ is the design matrix, not a mean.")
+    words += " " + _("The bar marks X̄ as the design matrix, not a mean.")
     if analysis.document.spec.intercept:
         words += " " + _("The column of ones carries the intercept.")
     if data.weights is not None:

@@ -111,7 +111,8 @@ class Monkey:
         app.session.apply("", lambda d: with_limits(d, Limits(y)))
 
     def turn_page(self):
-        self.app.do(f"page.{self.pick(list(PAGES))}")
+        """By the list of pages, since the menu would give some of them data of their own."""
+        self.app.panes.panel.page_chosen.emit(self.pick(list(PAGES)))
 
     def check(self):
         """Returns whether there was a fit to compare."""

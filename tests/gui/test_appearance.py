@@ -62,7 +62,7 @@ def test_every_page_fits_a_projector_and_every_control_has_a_name(app, language)
         app.do(f"page.{page}")
         assert app.window.view.size().toTuple() == (1280, 695)
         assert app.page.horizontalScrollBar().maximum() == 0, page
-        assert app.panes.model_bar.options.isVisible()
+        assert app.panes.model_bar.options.isVisible() or page == "guess_r"
         for kind in QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider:
             for control in app.page.findChildren(kind):
                 inner = isinstance(control.parent(), QAbstractSpinBox) or not control.isVisible()

@@ -90,7 +90,6 @@ def test_the_pictures_of_every_step_take_half_a_projector(app, student, lesson):
 
 def test_the_controls_of_make_data_stay_put_when_the_equation_wraps(app, student):
     app.do("page.make_data")
-    app.click(app.page.start)
     view, header = app.window.view, app.panes.panel.header
     place, height = app.page.noise.mapTo(view, view.rect().topLeft()), header.height()
     student.sets_degree(8)

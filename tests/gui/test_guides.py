@@ -188,7 +188,7 @@ def test_the_shuttle(app, teacher):
 def test_many_samples(teacher):
     reader = teacher("Show what a 95 % interval means")
     reader.menu("Learn ▸ Make data")
-    for label in "Make data", "Many samples", "Draw 100":
+    for label in "Many samples", "Draw 100":
         reader.press(label)
     reader.sees("1 + 2·x")
     reader.choose("Bias and variance")
@@ -218,7 +218,7 @@ def test_setting_homework(app, answers, tmp_path):
     reader.menu("Learn ▸ For teachers ▸ Set homework…")
     app.window.view.findChild(Editor).title.setText("Week 3")
     app.tick(reader.button("Add a question"), "A figure of the fit")
-    reader.choose("w₁ (Father)")
+    reader.choose("the slope")
     reader.sees("0.447748", "233", "of the 465 rows")
     Reader(app, "homework.md", "Make answers hard to copy").sees("0.5 %")
     answers.destination = tmp_path / "Week 3.slopewise-teacher"

@@ -289,6 +289,23 @@ def test_what_is_asked_is_hidden_and_an_action_is_recorded(application, tmp_path
     assert panel.boxes[1].field.text() == "5"
 
 
+def test_a_hidden_slope_can_be_worked_out_from_what_the_student_is_given(application, tmp_path):
+    paths = files.copy_paths(tmp_path / "hw.slopewise-teacher")
+    files.save_copies(*paths, assignment_on(line_document(), [("figure", {})], sample_size=30))
+    app, panel = signed_in(application, paths[1])
+    app.settle()
+    assert panel.boxes[0].wording.text() == "What is the slope?"
+    assert panel.hiding_note.isVisible() and "equation" in panel.hiding_note.text()
+    n, x_mean, y_mean, sxx, _syy, sxy = (
+        float(line.partition("= ")[2]) for line in panel.sums.text().splitlines()
+    )
+    table = app.session.document.table
+    x, y = (column.numbers(table.order.ids) for column in table.columns)
+    assert n == 30
+    line = sxy / sxx, y_mean - sxy / sxx * x_mean
+    assert line == pytest.approx(np.polyfit(x, y, 1), rel=1e-5)
+
+
 @pytest.mark.parametrize("detour", ["presentation", "language.vi", "dark", "lesson"])
 def test_no_detour_brings_back_the_equation_or_the_lesson_editor(application, copies, detour):
     app, _panel = signed_in(application, copies[1])

@@ -57,8 +57,7 @@ def editor(app):
     editor = editor_after(app, "add_step")
     question = editor.form.homework
     question.kinds["figure"].trigger()
-    question.form.figure.show_value("w1")
-    question.form.text.setPlainText("How steep?")
+    editor.form.text.setPlainText("It rises.")
     return editor
 
 
@@ -87,13 +86,13 @@ def test_an_opened_lesson_can_be_reordered_and_saved_again(app, editor, path):
     editor.down.click()
     press(app, editor.save)
     first, second = load_lesson(path).steps
-    assert (first.script.asks[0].text, first.project.view.tab) == ("How steep?", "diagnostics")
+    assert (first.script.text, first.project.view.tab) == ("It rises.", "diagnostics")
     assert (second.script.text, second.script.hidden) == ("Look.", {"table"})
 
 
 def test_trying_starts_at_the_chosen_step(app, editor):
     press(app, editor.play)
-    assert app.window.classroom.board.play.step.wording().startswith("How steep? Give")
+    assert app.window.classroom.board.play.step.wording() == "It rises. What is the slope?"
 
 
 @pytest.mark.parametrize(("row", "solved"), [(3, True), (4, False)])
@@ -120,6 +119,7 @@ def test_unsaved_steps_hold_the_window_open(app, editor, path, monkeypatch):
 
 def test_an_empty_step_is_named_and_not_saved(app, editor, path):
     editor.form.homework.remove.click()
+    editor.form.text.clear()
     press(app, editor.save)
     assert editor.notice.isVisible()
     assert not path.exists()
@@ -131,6 +131,30 @@ def test_an_unreadable_file_is_refused(path, contents, reason):
         archive.writestr("lesson.json", contents)
     with pytest.raises(Refusal, match=reason):
         load_lesson(path)
+
+
+def test_a_new_lesson_starts_from_the_screen_and_its_limit(app):
+    app.load_example("drug")
+    form = editor_after(app, "edit_lesson").form
+    form.homework.kinds["x_from_y"].trigger()
+    assert form.homework.form.given.text() == "80"
+    assert not form.homework.form.text.isVisible()
+    assert form.parts["equation"].isVisible() and not form.parts["your_loss"].isVisible()
+
+
+def test_the_text_of_a_step_words_its_multiple_choice_question(app):
+    app.do("page.your_line")
+    editor = editor_after(app, "add_step")
+    assert editor.form.parts["your_loss"].isVisible()
+    editor.title.setText("Choose")
+    editor.form.homework.kinds["choice"].trigger()
+    editor.form.homework.form.choices.setPlainText("up\ndown")
+    app.choose(editor.form.homework.form.right, "down")
+    press(app, editor.play)
+    assert "Write the question" in editor.notice.text.text()
+    editor.form.text.setPlainText("Which way?")
+    press(app, editor.play)
+    assert app.window.classroom.board.play.step.wording() == "Which way?"
 
 
 def test_the_editor_offers_only_parts_that_exist():

@@ -42,11 +42,18 @@ def set_degree(app, degree):
 def test_making_data_keeps_the_users_own_work(app):
     own = app.session.current
     app.do("page.make_data")
-    assert not app.page.count.isEnabled()
-    app.click(app.page.start)
     assert len(app.session.document.table) == 30
+    assert app.page.count.isVisible() and not app.page.start.isVisible()
     app.click(app.panes.lesson_bar.leave)
-    assert app.session.current is own
+    assert app.session.current is own and own.view.tab == "fit"
+
+
+@pytest.mark.parametrize(("page", "control"), [("make_data", "count"), ("game", "score")])
+def test_passing_through_the_list_of_pages_replaces_no_data(app, page, control):
+    own = app.session.current
+    app.panes.panel.page_chosen.emit(page)
+    app.settle()
+    assert app.session.current is own and not getattr(app.page, control).isVisible()
 
 
 def test_the_plot_follows_a_slider_and_the_drag_is_one_undo_step(app):
@@ -91,7 +98,8 @@ def test_classes_get_a_classifier_and_sample_again_offers_a_function(app):
 
 def test_sample_again_explains_itself_on_other_data(app):
     own = app.session.current
-    app.do("page.sample_again")
+    app.panes.panel.page_chosen.emit("sample_again")
+    app.settle()
     assert "true function" in app.page.box.problem.text()
     app.click(app.page.make)
     app.click(app.page.draws[1])

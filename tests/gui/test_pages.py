@@ -58,7 +58,7 @@ def test_your_line_hides_the_fit_and_is_tied_to_the_loss_surface(app):
     w0, w1 = app.window.classroom.board.descent.coefficients
     assert w0 + w1 * x == pytest.approx(90, abs=0.3)
     residuals = np.array([96, 84, 70, 58, 52]) - w0 - w1 * np.arange(1, 6)
-    assert app.page.listing.listing.rows[0][1] == f"{np.mean(residuals**2) / 2:.4g}"
+    assert f"Your loss {np.mean(residuals**2) / 2:.4g}" in app.page.bars.accessibleName()
     app.do("page.descent")
     assert "106.2" in app.equation
     app.click(app.page.scaled)

@@ -44,7 +44,7 @@ def test_one_shuffle_moves_the_points_and_then_drops_its_slope(app, page):
     animation.setCurrentTime(animation.duration())
     Picture(app.plot).assert_curve(bias_colour(), X + 0.5, line.intercept + line.slope * (X + 0.5))
     assert not Picture(page.pile).is_blank(line.slope, 0.5)
-    assert page.pile.header.title.endswith(": 1")
+    assert page.pile.header.title == "1 slope by chance alone"
 
 
 def test_the_tails_are_marked_and_p_follows_a_drag(app, page):
@@ -69,7 +69,7 @@ def test_the_bootstrap_interval_is_drawn_and_can_be_cleared(app, page):
     marked = [pile.colour_at(x, height).name() == miss_colour() for x in along]
     assert marked == [False, True, True, False]
     app.click(page.reset)
-    assert page.pile.header.title.endswith(": 0")
+    assert page.pile.header.title == "No slopes drawn yet"
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,9 @@ def test_squares_start_switched_off_among_many_rows(app):
 
 def test_five_rows_are_too_few_to_choose_a_degree(app):
     app.do("page.train_test")
-    assert app.page.note.text().startswith("Too few training rows")
+    assert app.page.note.text().startswith("Choosing a degree takes 10")
+    assert app.panes.centre.picture is None
+    assert [row[0] for row in app.page.errors.listing.rows] == ["Training set"]
     app.click(app.page.example)
     assert "lowest at degree" in app.page.note.text()
 

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QToolButton
 
+from gui.controllers.window.lessons import menu_entries
 from gui.support import theme
 from gui.views.plot.marks import Dots, Filled, Polyline, Rule, Segments
 from model.files.examples import example_of
@@ -140,3 +142,28 @@ def test_descent_draws_awkward_surfaces(app, x, y, degree, intercept, rate):
             assert np.isfinite(chart.frame().x_range + chart.frame().y_range).all()
         app.click(app.page.scaled)
     assert app.page.surface.isVisible() == intercept
+
+
+def test_guessing_r_puts_the_table_and_the_model_away(app):
+    parts = app.table, app.panes.model_bar.y_button
+    app.do("page.guess_r")
+    assert not any(part.isVisible() for part in parts)
+    app.do("page.fit")
+    assert all(part.isVisible() for part in parts)
+
+
+def test_your_line_gives_each_figure_once(app):
+    app.do("page.your_line")
+    assert app.page.bars.isVisible() and not app.page.listing.isVisible()
+    app.click(app.page.absolute)
+    assert app.page.listing.isVisible() and not app.page.bars.isVisible()
+
+
+def test_a_lessons_own_axes_have_few_ticks_and_are_no_zoom(app):
+    next(start for _text, start in menu_entries(app.window.classroom) if start)()
+    app.settle()
+    show_all = next(b for b in app.panes.centre.findChildren(QToolButton) if b.text() == "Show all")
+    assert not show_all.isVisible()
+    assert app.plot.axes[0].tickValues(0, 5.6, 1100)[0][0] == 0.5
+    app.do("zoom_in")
+    assert show_all.isVisible()

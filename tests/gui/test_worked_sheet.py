@@ -56,3 +56,11 @@ def test_the_numbers_change_in_a_drag_and_keep_their_places(app):
     app.release(start)
     assert len(numbers) > 20
     assert all(layout == layouts[2] for layout in layouts[2:])
+
+
+def test_the_bar_of_the_design_matrix_is_not_cut_off_the_first_line(app):
+    app.do("page.work")
+    words = app.page.sheet.steps[0][0]
+    assert "X̄" in words.text()
+    image = words.grab().toImage()
+    assert len({image.pixel(x, 0) for x in range(image.width())}) == 1

@@ -32,7 +32,7 @@ from model.files import suffixes
 from model.files.project import Project
 from model.refusal import Refusal
 from model.support.i18n import N_, _
-from model.teaching.homework import actions, answering, files, hiding
+from model.teaching.homework import actions, answering, files, hiding, own_working
 from model.teaching.homework.answering import Resumed
 from model.teaching.homework.assignment import (
     LONGEST_TEXT,
@@ -186,11 +186,14 @@ class Answering(QObject):
             return
         if self.panel:
             delete(self.panel)
-        questions = sitting.hand_in.paper.questions
+        paper = sitting.hand_in.paper
         panel = self.panel = AnswerPanel(
-            sitting.hand_in, [wording(question, sitting.dealt) for question in questions]
+            sitting.hand_in,
+            [wording(question, sitting.dealt) for question in paper.questions],
+            own_working.hiding_note(paper),
+            own_working.given_sums(paper, sitting.dealt),
         )
-        for question, box in zip(questions, panel.boxes, strict=True):
+        for question, box in zip(paper.questions, panel.boxes, strict=True):
             box.answered.connect(partial(self._answer, sitting, question, box))
             box.record.clicked.connect(partial(self._record, sitting, question, box))
             self._hint(sitting, question, box, sitting.hand_in.answers.get(question.id, ""))

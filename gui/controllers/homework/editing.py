@@ -19,7 +19,7 @@ from model.support.decimal_mark import field_at_rest, with_mark
 from model.support.formatting import format_in_full
 from model.support.i18n import _
 from model.table import Column
-from model.teaching.homework import setting, tolerances
+from model.teaching.homework import own_working, setting, tolerances
 from model.teaching.homework.assignment import (
     MOST_QUESTIONS,
     Hiding,
@@ -133,7 +133,8 @@ class Editing(QObject):
         self._items.append((tolerances.with_digits(question, rule, self._whole), rule))
         self._list(len(self._items) - 1)
         form = self._form
-        next(f for f in (form.given, form.figure, form.text) if f.isVisibleTo(form)).setFocus()
+        fields = form.given, form.figure, form.text, form.choices, form.right
+        next((f for f in fields if f.isVisibleTo(form)), self._editor.remove).setFocus()
 
     def _remove(self) -> None:
         del self._items[self._place]
@@ -253,15 +254,18 @@ class Editing(QObject):
         self._form.right.show_value(rule.right_choice)
         preview = problem = ""
         try:
-            setting.check_question(question, rule, self._whole)
+            setting.check_question(question, rule, self._whole, self._form.handed_in)
         except Refusal as refusal:
             problem = str(refusal)
         else:
+            if asked := self._wording(structs.replace(question, text="")):
+                preview = _("After your own words, students read: “{asked}”").format(asked=asked)
             if question.is_numeric:
-                asked = self._wording(structs.replace(question, text=""))
                 right = _("Right answer for the whole table: {answer}")
                 answer = with_mark(str(key_of(question, self._whole)))
-                preview = f"{asked}\n{right.format(answer=answer)}"
+                preview += f"\n{right.format(answer=answer)}"
+                if self._form.handed_in:
+                    preview += f"\n{own_working.advice_to_teacher(question, self._whole)}"
                 if (share := self._copied_share(question, rule)) >= tolerances.MOST_COPIED:
                     problem = _(
                         "A classmate’s answer would pass in about {share} % of cases. Give each "
@@ -269,5 +273,5 @@ class Editing(QObject):
                     ).format(share=round(100 * share))
             elif question.kind == "text":
                 preview = _("The gradebook shows each answer for you to mark by hand.")
-        self._form.preview.say(preview)
+        self._form.preview.say(preview.strip())
         self._form.problem.say(problem)

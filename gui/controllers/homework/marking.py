@@ -36,8 +36,9 @@ class Marking(QObject):
     def choose_and_mark(self, teachers_copy: Path | None) -> None:
         from model.teaching.homework.marking import mark_folder
 
+        title = _("Choose your teacher’s copy")
         path = teachers_copy or dialogs.choose_file(
-            self._window, preferences.last_folder(), _("Teacher’s copy"), (suffixes.TEACHER,)
+            self._window, preferences.last_folder(), _("Teacher’s copy"), (suffixes.TEACHER,), title
         )
         title = _("Choose the folder of hand-ins")
         if path and (folder := homework_dialogs.choose_folder(self._window, path.parent, title)):
@@ -78,7 +79,8 @@ class Marking(QObject):
     def _fill_list(self, dialog: GradebookDialog, book: Gradebook, start: Path) -> None:
         from model.teaching.homework import class_list
 
-        source = dialogs.choose_file(dialog, start, _("Class list"), class_list.SUFFIXES)
+        title = _("Choose the class list")
+        source = dialogs.choose_file(dialog, start, _("Class list"), class_list.SUFFIXES, title)
         copy = source and dialogs.choose_destination(
             dialog, class_list.copy_path(source), _("Marks")
         )

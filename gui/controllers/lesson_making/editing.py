@@ -7,6 +7,7 @@ from msgspec import structs
 from PySide6.QtCore import QObject, Signal
 
 from gui.controllers.homework.editing import Editing
+from gui.views.homework.editor import KIND_NAMES
 from gui.views.window import dialogs
 from gui.views.window.lesson_editor import LessonEditor, StepForm
 from model.analysis.analysis import Analysis
@@ -66,7 +67,7 @@ class LessonEditing(QObject):
 
     def _line(self, place: int) -> str:
         script = self._steps[place].script
-        words = script.text or (script.asks[0].text if script.asks else "")
+        words = script.text or (_(KIND_NAMES[script.asks[0].kind]) if script.asks else "")
         return f"{place + 1}. {' '.join(words.split())}"
 
     def _list(self, current: int) -> None:
@@ -85,7 +86,8 @@ class LessonEditing(QObject):
         if self.place < 0:
             editor.display_form(None)
             return
-        step, form = self._steps[self.place], StepForm()
+        step = self._steps[self.place]
+        form = StepForm(step.project.view.tab)
         form.text.setPlainText(step.script.text)
         form.hint.setText(step.script.hint)
         form.why.setText(step.script.why)

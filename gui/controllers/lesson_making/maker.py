@@ -103,8 +103,12 @@ class LessonMaker(QObject):
         self._show_editor()
 
     def edit(self) -> None:
+        """Open the editor. A lesson with no steps yet gets the screen as its first."""
         self._take_up_opened()
-        self._show_editor()
+        if self.lesson.steps:
+            self._show_editor()
+        else:
+            self.add_step()
 
     def _show_editor(self) -> None:
         from gui.controllers.lesson_making.editing import LessonEditing
@@ -165,7 +169,7 @@ class LessonMaker(QObject):
             self._files.told.emit(text.format(name=path.name), "", None)
 
         def refused(reason: str) -> None:
-            self._files.told.emit(reason, _("Edit the lesson…"), self.edit)
+            self._files.told.emit(reason, _("Make or edit a lesson…"), self.edit)
 
         editor.reject()
         saver.write(path, partial(arranged.save_lesson, lesson=lesson), saved, refused)

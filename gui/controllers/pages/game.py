@@ -55,7 +55,7 @@ class GameController(QObject):
             self.page.round.show_value(board.game.round)
             self.page.own.setVisible(board.game.round is None)
         self.page.begin.setVisible(board.game is None)
-        self.page.play.setEnabled(board.game is not None)
+        self.page.play.setVisible(board.game is not None)
         brief = board.scored or bool(board.hidden)  # A lesson gives its own instructions.
         self.page.guide.say(guidance(board.game, analysis.document, brief))
         self.page.listing.display(listing)

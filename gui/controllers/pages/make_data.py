@@ -19,7 +19,7 @@ from model.document.terms import Term
 from model.formula.parser import FormulaError
 from model.refusal import Refusal
 from model.support.i18n import N_
-from model.teaching.made_data import Preset, X, Y, adjusted, made, recipe_of, remade, with_count
+from model.teaching.made_data import Preset, X, Y, adjusted, recipe_of, remade, with_count
 from model.teaching.nature import Nature
 
 CHANGE = N_("Change the made-up data")
@@ -41,7 +41,7 @@ class MakeDataController(QObject):
             (page.count, with_count),
         ):
             Sliding(session, control, CHANGE, change, refresher.refresh)
-        page.start.clicked.connect(self._start)
+        page.start.clicked.connect(lambda: self._classroom.make_data("make_data"))
         page.ready.chosen.connect(self._choose)
         page.formula.entered.connect(self._enter)
         page.afresh.clicked.connect(self._draw_afresh)
@@ -61,9 +61,6 @@ class MakeDataController(QObject):
             return truth_marks(x, nature.truth({X: x}))
 
         self._plot.set_overlay(Overlay(marks, hides_residuals=True, bare=True))
-
-    def _start(self) -> None:
-        self._classroom.start_made_data(made(Recipe(seed=new_seed())), "make_data")
 
     def _choose(self, ready: Preset) -> None:
         recipe = replace(ready.recipe, seed=new_seed())

@@ -20,7 +20,7 @@ from model.document.recipe import Recipe
 from model.kinds.registry import penalty_setting, with_model
 from model.support import progress
 from model.support.i18n import N_
-from model.teaching.made_data import adjusted, made, recipe_of, remade, with_count
+from model.teaching.made_data import adjusted, recipe_of, remade, with_count
 from model.teaching.nature import Nature
 from model.teaching.sampling import MOST_SAMPLES, Experiment, Samples
 from model.teaching.sampling_settings import Picture, Sampling
@@ -114,11 +114,10 @@ class SampleAgainController(QObject):
         self._session.apply(N_("Draw afresh"), partial(adjusted, seed=new_seed()))
 
     def _make_data(self) -> None:
-        recipe = Recipe(seed=new_seed())
         if recipe_of(self._session.document):
-            self._session.apply(CHANGE, partial(remade, recipe=recipe))
+            self._session.apply(CHANGE, partial(remade, recipe=Recipe(seed=new_seed())))
         else:
-            self._classroom.start_made_data(made(recipe), "sample_again")
+            self._classroom.make_data("sample_again")
 
     def _stop_work(self) -> None:
         self._session.tasks.abandon(self)

@@ -39,6 +39,12 @@ class PageSwitcher(QObject):
         session.set_view(tab=name)
         self._panel.wanted.emit()
 
+    def choose_from_menu(self, name: str) -> None:
+        """Show the page `name`, with the data that it needs. The list of pages supplies none, since
+        an arrow key passes through its pages."""
+        self._context.classroom.supply_data(name)
+        self.choose(name)
+
     def end_job(self, job: Job) -> None:
         """Drop the job's settings, which Undo brings back, and with them its tab."""
         session = self._context.session

@@ -38,6 +38,7 @@ class TrainTestController(QObject):
         super().__init__(page)
         session, classroom = context.session, context.classroom
         self._session, self._classroom, self._plot = session, classroom, context.plot
+        self._too_few = False
         for refresher in (
             Refresher(session, page.errors_box, self._errors, page.errors.display, needs_every_row),
             Refresher(
@@ -65,7 +66,10 @@ class TrainTestController(QObject):
         analysis, folds = self._session.single, self._classroom.board.folds
         self.page.display_setup(self._session.document.split, self._loss(analysis), folds)
         self.page.loss.setEnabled(analysis.kind.family.has_noise)
-        wanted = "degree_curve" not in self._classroom.board.hidden
+        self._place_curve()
+
+    def _place_curve(self) -> None:
+        wanted = not (self._too_few or "degree_curve" in self._classroom.board.hidden)
         self.page.place_picture(Placement.BESIDE if wanted else None)
 
     def _loss(self, analysis: Analysis) -> Loss:
@@ -76,7 +80,7 @@ class TrainTestController(QObject):
         if "split" not in self._classroom.board.hidden:
             return listing
         # The interval is about the size of the test set, which such a step leaves aside.
-        return replace(listing, header=listing.header[:-1], rows=[row[:-1] for row in listing.rows])
+        return replace(listing, header=listing.header[:3], rows=[row[:3] for row in listing.rows])
 
     def _curve(self, analysis: Analysis) -> DegreeCurve:
         return degree_curve(analysis, self._loss(analysis), self._classroom.board.folds)
@@ -107,12 +111,11 @@ class TrainTestController(QObject):
 
     def _display_curve(self, curve: DegreeCurve) -> None:
         analysis, notes = self._session.single, []
-        too_few = analysis.fit.n < FEWEST_ROWS and self._classroom.board.play is None
-        self.page.example.setVisible(too_few)
-        if too_few:
-            text = _(
-                "Too few training rows to choose a degree: {count}. It takes {fewest} or more."
-            )
+        self._too_few = analysis.fit.n < FEWEST_ROWS and self._classroom.board.play is None
+        self.page.example.setVisible(self._too_few)
+        self._place_curve()
+        if self._too_few:
+            text = _("Choosing a degree takes {fewest} training rows, and this fit has {count}.")
             notes.append(text.format(count=analysis.fit.n, fewest=FEWEST_ROWS))
         elif curve.best_degree and "best_degree" not in self._classroom.board.hidden:
             text = _("Cross-validation on the training rows is lowest at degree {degree}.")

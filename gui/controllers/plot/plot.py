@@ -227,7 +227,8 @@ class PlotController(QObject):
         view, turned = session.current.view, framed and (rescaled or not same_axes)
         if view.x_range and view.y_range and not turned:
             plot.set_ranges(view.x_range, view.y_range)
-            plot.framed.emit(False)
+            if not framed:  # A lesson's own ranges are no zoom to go back from.
+                plot.framed.emit(session.current.scratch)
         elif turned or not framed:
             self.fit_to_data()
         else:

@@ -243,7 +243,10 @@ class Actions(QObject):
             "zoom_in": partial(self._panes.plot.zoom, 0.8),
             "zoom_out": partial(self._panes.plot.zoom, 1.25),
             **{name: partial(self._switch, name) for name in VIEW_SWITCHES},
-            **{f"page.{name}": partial(panes_controller.pages.choose, name) for name in PAGES},
+            **{
+                f"page.{name}": partial(panes_controller.pages.choose_from_menu, name)
+                for name in PAGES
+            },
             **{
                 f"end.{page}": partial(panes_controller.pages.end_job, job)
                 for page, job in JOBS_BY_PAGE.items()

@@ -57,6 +57,7 @@ class PanesController(QObject):
         classroom.changed.connect(self._add_lessons)
         self._add_lessons()
         classroom.changed.connect(self._hide_parts)
+        panes.panel.page_shown.connect(self._hide_parts)
         session.tasks.changed.connect(self._follow_tasks)
         session.settling.connect(panes.finish_typing)
         session.refused.connect(self.tell)
@@ -88,8 +89,8 @@ class PanesController(QObject):
             self._lessons = LessonController(self._session, self._classroom, bar, pictures)
 
     def _hide_parts(self) -> None:
-        board = self._classroom.board
-        self.panes.hide_parts(board.hidden)
+        board, shown = self._classroom.board, self.pages.current
+        self.panes.hide_parts(board.hidden | (shown.page.hides if shown else frozenset()))
         self.panes.invite_edits(not (board.game or board.hidden))
 
     def tell(self, text: str, action: str = "", act: Callable[[], None] | None = None) -> None:

@@ -72,7 +72,9 @@ class AnswerBox(QWidget):
 
 
 class AnswerPanel(QDockWidget):
-    def __init__(self, hand_in: HandIn, wordings: list[str]) -> None:
+    def __init__(
+        self, hand_in: HandIn, wordings: list[str], hiding_note: str, sums: list[str]
+    ) -> None:
         super().__init__()
         self.setObjectName("homework")
         self.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
@@ -87,11 +89,14 @@ class AnswerPanel(QDockWidget):
             )
         ]
         numeric = any(question.is_numeric and not question.digits for question in paper.questions)
+        self.hiding_note, self.sums = caption(hiding_note), Text("\n".join(sums))
         page = Page(
             Text(paper.title, size=1.2, bold=True),
             self.name,
             caption(f"{_('Student ID')}: {hand_in.student_id}"),
             Text(paper.instructions),
+            self.hiding_note,
+            self.sums,
             caption(_("Give numbers to three significant digits or more.") if numeric else ""),
             *self.boxes,
         )

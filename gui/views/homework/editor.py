@@ -56,7 +56,7 @@ def _button(text: str) -> QPushButton:
 class QuestionForm(QWidget):
     def __init__(self, handed_in: bool) -> None:
         super().__init__()
-        self._handed_in, self.hides = handed_in, Dropdown(_("Hide"))
+        self.handed_in, self.hides = handed_in, Dropdown(_("Hide"))
         self.hides.offer((hiding, _(name)) for hiding, name in HIDING_NAMES.items())
         self.text, self.choices = _paragraphs(2), _paragraphs(4, _("One on each line"))
         self.figure, self.right = Dropdown(_("Ask for")), Dropdown(_("Right choice"))
@@ -91,8 +91,9 @@ class QuestionForm(QWidget):
             (self.given, question.kind in ("x_from_y", "y_from_x", "residual")),
             (self.choices, question.kind == "choice"),
             (self.right, question.kind in ("choice", "degree")),
-            (self.hides, self._handed_in),
-            (self.points, self._handed_in),
+            (self.text, self.handed_in),
+            (self.hides, self.handed_in),
+            (self.points, self.handed_in),
             (self.tolerance, question.is_numeric),
         ):
             self._form.setRowVisible(field, shown)
@@ -100,7 +101,8 @@ class QuestionForm(QWidget):
 
 class Editor(HomeworkDialog):
     def __init__(self, parent: QWidget, equation: str, rows: int, handed_in: bool = False) -> None:
-        """Only questions that are `handed_in` earn points, hide results or take free text."""
+        """`handed_in` is False for a lesson's question, which earns no points, takes no free text,
+        and leaves its wording and what is hidden to the step."""
         super().__init__(parent, _("Set homework"))
         self.title, self.instructions = QLineEdit(maxLength=LONGEST_LINE), _paragraphs(2)
         head = QFormLayout(top := QWidget())

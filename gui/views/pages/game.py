@@ -36,12 +36,14 @@ class GamePage(FootedPage):
         self.box = LiveBox(self.listing, self.truth, self.guide, row(self.begin, None))
         chooser = row(self.round, self.start)
         chooser.setStretch(0, 1)
-        self.play, foot = QWidget(), QWidget()
+        self.play = QWidget()
         column(
-            row(*self.draws), row(self.score, Hideable("game.reveal", self.reveal)), on=self.play
+            Hideable("game.rounds", self.own, chooser),
+            row(*self.draws),
+            row(self.score, Hideable("game.reveal", self.reveal)),
+            on=self.play,
         )
-        column(Hideable("game.rounds", self.own, chooser), self.play, on=foot)
-        super().__init__(self.box, foot=foot)
+        super().__init__(self.box, foot=self.play)
 
     def slide_caption(self) -> str:
         return self.truth.text()

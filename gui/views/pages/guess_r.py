@@ -13,9 +13,12 @@ from model.presentation.plotting.ranges import extent
 from model.support.formatting import format_number
 from model.support.i18n import _
 from model.teaching.guess_r import ROUNDS, Guessing
+from model.teaching.lessons.staging import MODEL_BAR
 
 
 class GuessRPage(Page):
+    hides = MODEL_BAR | {"table"}
+
     def __init__(self) -> None:
         self.chart = Chart(_("Guess the correlation"), type_size=1)
         self.chart.name_axes("x", "y")

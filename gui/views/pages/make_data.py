@@ -43,16 +43,17 @@ class MakeDataPage(FootedPage):
         super().__init__(self._invitation, self._key, self.complaint, self.box, foot=self._controls)
 
     def display(self, recipe: Recipe | None) -> None:
-        """Show a recipe in the controls. With None they are disabled, and show the defaults."""
+        """Show a recipe in the controls. With None, offer to make data instead."""
         self._invitation.setVisible(recipe is None)
-        self._controls.setEnabled(recipe is not None)
+        self._controls.setVisible(recipe is not None)
         self._key.setVisible(recipe is not None and not recipe.has_classes)
-        recipe = recipe or Recipe()
+        self.complaint.say("")
+        if recipe is None:
+            return
         for part in self._function, self.again:
             part.setVisible(not recipe.has_classes)
         self.ready.show_value(preset_like(recipe))
         self.formula.show_value(recipe.formula)
-        self.complaint.say("")
         self.low.show_value(recipe.low)
         self.high.show_value(recipe.high)
         self.count.show_value(recipe.count)

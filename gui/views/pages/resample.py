@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QPushButton
 
 from gui.support import theme
-from gui.views.pages.sampling_charts import bar_mark, bias_colour, miss_colour
+from gui.views.pages.sampling_charts import bar_mark, bias_colour, in_one_line, miss_colour
 from gui.views.plot.chart import Chart
 from gui.views.plot.marks import Dot, Dots, Guide, Key, Label, Legend, Mark, Rule
 from gui.views.plot.symbols import Symbol
@@ -15,7 +15,7 @@ from gui.views.widgets.listing_view import ListingView
 from gui.views.widgets.page import LiveBox, Page, Placement
 from model.presentation.plotting.ranges import extent, padded
 from model.stats.resampling import Scheme
-from model.support.i18n import _
+from model.support.i18n import _, ngettext
 from model.teaching.slope_evidence import Evidence
 
 MANY, BINS, MOST_POINTS, MOST_LABELLED = 1000, 45, 500, 40
@@ -78,14 +78,16 @@ class Pile(Chart):
             for at in np.flatnonzero(high > low)
         ]
         marks.append(Rule(observed, 0, observed, math.inf, colours.pen(colours.fit, 3)))
-        keys = [Key(_("Observed slope"), colours.fit, "━")]
+        keys, count = [Key(_("Observed slope"), colours.fit, "━")], len(slopes)
         if shuffled:
             ends = -observed, observed
             marks.append(
                 Rule(-observed, 0, -observed, math.inf, colours.pen(colours.fit, 2, dashed=True))
             )
             keys.append(Key(_("At least as steep"), miss_colour(), "■"))
-            title = _("Slopes by chance alone: {count}")
+            title = ngettext(
+                "{count} slope by chance alone", "{count} slopes by chance alone", count
+            )
         else:
             ends = evidence.t_interval
             for interval, height, name, colour in (
@@ -96,8 +98,8 @@ class Pile(Chart):
                     low, high = interval
                     marks.append(Rule(low, height, high, height, colours.pen(colour, 3)))
                     keys.append(Key(name, colour, "━"))
-            title = _("Bootstrap slopes: {count}")
-        self.set_title(title.format(count=len(slopes)))
+            title = ngettext("{count} bootstrap slope", "{count} bootstrap slopes", count)
+        self.set_title(title.format(count=count) if count else _("No slopes drawn yet"))
         self.name_axes(_("Slope"), _("Count"))
         self.set_ranges(padded(extent(np.r_[edges, ends])), (0, top))
         self.draw([*marks, Legend(keys)])
@@ -125,4 +127,4 @@ class ResamplePage(Page):
         self.set_picture(self.pile, Placement.BELOW, self.box)
 
     def slide_caption(self) -> str:
-        return "   ".join(f"{name}: {value}" for name, value in self.listing.listing.rows)
+        return in_one_line(self.listing.listing)

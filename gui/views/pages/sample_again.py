@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from gui.views.pages.sampling_charts import SamplingCharts
+from gui.views.pages.sampling_charts import SamplingCharts, in_one_line
 from gui.views.widgets.basic import column, row, tip
 from gui.views.widgets.fields import Dropdown
 from gui.views.widgets.listing_view import ListingView
@@ -54,4 +54,4 @@ class SampleAgainPage(Page):
         self.set_picture(self.charts, Placement.INSTEAD, self.box)
 
     def slide_caption(self) -> str:
-        return "   ".join(f"{name}: {value}" for name, value in self.listing.listing.rows)
+        return in_one_line(self.listing.listing)

@@ -25,6 +25,7 @@ from gui.views.plot.marks import (
 )
 from gui.views.plot.symbols import Symbol
 from gui.views.plot.truth_marks import truth_marks
+from model.presentation.listing import Listing
 from model.presentation.plotting.ranges import extent, padded
 from model.stats.inverse import Interval
 from model.support.arrays import Mask
@@ -44,6 +45,11 @@ def bias_colour() -> str:
 
 def miss_colour() -> str:
     return theme.current().group(5)
+
+
+def in_one_line(figures: Listing) -> str:
+    """A table of names and values as one line, for the caption of a slide."""
+    return "   ".join(f"{name}: {value}" for name, value in figures.rows)
 
 
 def bar_mark(

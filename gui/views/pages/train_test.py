@@ -100,9 +100,7 @@ class TrainTestPage(Page):
         listing = self.errors.listing
         if not self.errors.isVisible():
             return ""
-        errors = (
-            f"{name} {error}" for name, rows, error, *_interval in listing.rows if rows != "0"
-        )
+        errors = (f"{name} {error}" for name, _rows, error, *_interval in listing.rows)
         return f"{listing.header[2]}: {', '.join(errors)}"
 
     def display_setup(self, split: Split | None, loss: Loss, folds: int) -> None:

@@ -173,7 +173,8 @@ class CalculationSheet(Page):
         self._enlarged = enlarged
         self._list.setStretch(0, 1 if enlarged else 0)
         while len(self.steps) < len(steps):
-            self.steps.append((Text(size=1.15), Formula()))
+            self.steps.append((words := Text(size=1.15), Formula()))
+            words.label.setMargin(2)  # The bar of X̄ rises above its line, and would be cut off.
             for widget in self.steps[-1]:
                 self._list.insertWidget(self._list.count() - 1, widget)
         side = Qt.AlignmentFlag.AlignHCenter if enlarged else Qt.AlignmentFlag.AlignLeft

@@ -146,7 +146,8 @@ class YourLinePage(Page):
                 ),
             ]
         )
-        self.listing.display(judgement.listing)
+        self.bars.setHidden(absolute)  # The table that compares the lines has the same figures.
+        self.listing.display(judgement.listing if absolute else None)
         self.note.say(" ".join(notes))
         self.reveal.setChecked(revealed)
         self.absolute.setChecked(absolute)

@@ -20,6 +20,7 @@ GROUP_GAP = 4
 OVERHANG = 14
 """In pixels, as are the three above."""
 SMALLEST_TITLE = 0.7
+MOST_TICKS = 12
 
 
 class ChartAxis(pg.AxisItem):
@@ -114,7 +115,7 @@ class ChartAxis(pg.AxisItem):
             return [(rough, dates)]
         if scale.logarithmic:
             return [(rough, [scale.place(value) for value in scale.ticks((low, high), rough)])]
-        return [even_ticks(low, high, rough)]
+        return [even_ticks(low, high, max(rough, (high - low) / MOST_TICKS))]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self._groups:

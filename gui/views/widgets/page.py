@@ -89,6 +89,8 @@ class Page(QScrollArea):
 
     centre_changed = Signal()
     least_width_changed = Signal()
+    hides: frozenset[str] = frozenset()
+    """The parts of the window that have nothing to do with this page, named as in lessons."""
 
     def __init__(self, *parts: QWidget | QHBoxLayout | QVBoxLayout, fills: bool = False) -> None:
         """If the page `fills` the panel, spare height goes to the contents that can stretch."""

@@ -41,9 +41,11 @@ def ask_to_save(parent: QWidget, name: str) -> Literal["save", "discard", "cance
     )
 
 
-def choose_file(parent: QWidget, folder: Path, kind: str, suffixes: tuple[str, ...]) -> Path | None:
+def choose_file(
+    parent: QWidget, folder: Path, kind: str, suffixes: tuple[str, ...], title: str = ""
+) -> Path | None:
     filters = f"{kind} ({' '.join('*' + suffix for suffix in suffixes)});;{_('All files')} (*)"
-    chosen = QFileDialog.getOpenFileName(parent, _("Open"), str(folder), filters)[0]
+    chosen = QFileDialog.getOpenFileName(parent, title or _("Open"), str(folder), filters)[0]
     return Path(chosen) if chosen else None
 
 

@@ -31,6 +31,14 @@ PART_NAMES = {
     "errors": N_("Training and test errors"),
     "best_degree": N_("The best degree"),
 }
+_PAGE_OF_PART = {
+    "your_loss": "your_line",
+    "reveal": "your_line",
+    "stable_rate": "descent",
+    "errors": "train_test",
+    "best_degree": "train_test",
+}
+"""The parts that only one page has, and so only a step on that page offers to hide."""
 
 
 def _button(text: str) -> QPushButton:
@@ -38,7 +46,7 @@ def _button(text: str) -> QPushButton:
 
 
 class StepForm(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, page: str) -> None:
         super().__init__()
         self.text = QPlainTextEdit(tabChangesFocus=True)
         self.text.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
@@ -63,6 +71,8 @@ class StepForm(QWidget):
         self.parts = {name: check_box(_(text)) for name, text in PART_NAMES.items()}
         heading = label(_("Hide from the student"))
         column(heading, *self.parts.values(), on=(right := QWidget())).addStretch(1)
+        for name, own_page in _PAGE_OF_PART.items():
+            self.parts[name].setHidden(own_page != page)
         layout = row(scroll, right)
         layout.setStretch(0, 1)
         layout.setSpacing(12)
@@ -75,6 +85,8 @@ class StepForm(QWidget):
     def display_hidden(self, hidden: frozenset[str]) -> None:
         for name, box in self.parts.items():
             box.setChecked(name in hidden)
+            if name in hidden:  # As after a step has moved to another page.
+                box.show()
 
 
 class LessonEditor(HomeworkDialog):
@@ -99,7 +111,8 @@ class LessonEditor(HomeworkDialog):
         middle.setStretch(1, 1)
         middle.setSpacing(16)
         next_step = _(
-            "For the next step, arrange the screen and choose Learn ▸ Add this as a step."
+            "For the next step, arrange the screen and choose "
+            "Learn ▸ For teachers ▸ Add this as a lesson step."
         )
         layout = column(
             row(label(_("Title"), self.title), self.title),

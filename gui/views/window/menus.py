@@ -141,8 +141,8 @@ MENUS = (
         Menu("lessons", N_("Lessons")),
         Item("open_lesson", N_("Open a lesson file…")),
         Menu("teach", N_("For teachers"), (
+            Item("edit_lesson", N_("Make or edit a lesson…")),
             Item("add_step", N_("Add this as a lesson step…"), ("Ctrl+Shift+A",)),
-            Item("edit_lesson", N_("Edit the lesson…")),
             Item("reset_progress", N_("Reset lesson progress…")),
             None,
             Item("set_homework", N_("Set homework…")),

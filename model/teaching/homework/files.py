@@ -38,6 +38,10 @@ _STUDENTS_TAGS = {"en": " (for students)", "vi": " (cho học sinh)"}
 Contents = TeachersCopy | StudentsCopy | HandIn
 
 
+class NotHomework(Refusal):
+    """The file is damaged, or is of some other type."""
+
+
 class _Stamp(msgspec.Struct):
     version: int
 
@@ -126,7 +130,7 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
         raise Refusal(message.format(name=path.name, reason=error.strerror)) from error
     except DAMAGE as error:
         message = _("“{name}” is damaged, or is not a Slopewise homework file.")
-        raise Refusal(message.format(name=path.name)) from error
+        raise NotHomework(message.format(name=path.name)) from error
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> bytes:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from model.analysis.analysis import Analysis
+from model.files import suffixes
 from model.refusal import Refusal
 from model.support.formatting import format_in_full
 from model.support.i18n import _
@@ -238,6 +239,10 @@ def _latest_hand_ins(
         try:
             if hand_in := _read_hand_in(path, paper):
                 found.append((file, hand_in))
+        except files.NotHomework:
+            is_named_so = path.suffix == suffixes.HAND_IN
+            reason = _("It is damaged.") if is_named_so else _("It is not a hand-in.")
+            unmarked.append(UnmarkedFile(file, reason))
         except Refusal as refusal:
             unmarked.append(UnmarkedFile(file, _printable(str(refusal))))
     latest: dict[tuple[str, str], tuple[str, HandIn]] = {}

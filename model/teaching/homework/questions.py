@@ -8,6 +8,7 @@ from model.analysis.analysis import Analysis
 from model.document import questions
 from model.document.terms import MOST_DEGREE, Term
 from model.kinds.linear.kind import Linear
+from model.kinds.terms_fit import TermsFit
 from model.presentation.answers import point_text, response_column
 from model.refusal import Refusal
 from model.support.decimal_mark import decimal_points, listed
@@ -47,6 +48,7 @@ class AnswerKey(NamedTuple):
 
 class AskableFigure(NamedTuple):
     label: str
+    """The figure as a question names it, such as "the slope" or "R²"."""
     key: AnswerKey
 
 
@@ -73,6 +75,18 @@ def _coefficient_units(analysis: Analysis) -> list[tuple[str, ...] | None]:
     return [None] * len(fit.coefficients)
 
 
+def _coefficient_labels(analysis: Analysis) -> list[str]:
+    """Each coefficient in words. A curve's parameters already have names, such as EC50."""
+    fit, x = analysis.fit, analysis.profile.column
+    if not isinstance(fit, TermsFit):
+        return fit.labels()
+    intercept = [_("the intercept")] if fit.solution.intercept else []
+    terms = fit.names(typeset=True)[len(intercept) :]
+    if fit.family.has_noise and x is not None and terms == [analysis.table.column(x).name]:
+        return [*intercept, _("the slope")]
+    return [*intercept, *(_("the coefficient of {term}").format(term=term) for term in terms)]
+
+
 def _test_figures(analysis: Analysis, labels: list[str]) -> dict[str, AskableFigure]:
     level, found = analysis.document.level, {}
     if (tests := analysis.fit.tests(level)) is None:
@@ -81,15 +95,15 @@ def _test_figures(analysis: Analysis, labels: list[str]) -> dict[str, AskableFig
         for figure, label, values, own_units in (
             (
                 "t",
-                _("t statistic of {name}")
+                _("the t statistic of {name}")
                 if math.isfinite(analysis.fit.dof)
-                else _("z statistic of {name}"),
+                else _("the z statistic of {name}"),
                 tests.t,
                 (),
             ),
-            ("p", _("p value of {name}"), tests.p, ()),
-            ("low", _("Lower {level} % confidence limit of {name}"), tests.low, units),
-            ("high", _("Upper {level} % confidence limit of {name}"), tests.high, units),
+            ("p", _("the p value of {name}"), tests.p, ()),
+            ("low", _("the lower {level} % confidence limit of {name}"), tests.low, units),
+            ("high", _("the upper {level} % confidence limit of {name}"), tests.high, units),
         ):
             found[f"{figure}{place}"] = AskableFigure(
                 label.format(name=name, level=format_number(100 * level)),
@@ -102,9 +116,7 @@ def askable_figures(analysis: Analysis) -> dict[str, AskableFigure]:
     """The fit's figures that homework or a lesson can ask for, by name."""
     fit, found = analysis.fit, {}
     errors, noise = fit.standard_errors, _ROUNDING_ERROR * fit.y_scale
-    labels = [" ".join(label.split()) for label in fit.labels()]
-    labels = [label.replace(" ", " (", 1) + ")" if " " in label else label for label in labels]
-    units = _coefficient_units(analysis)
+    labels, units = _coefficient_labels(analysis), _coefficient_units(analysis)
     for place, (label, value) in enumerate(zip(labels, fit.coefficients.tolist(), strict=True)):
         own = 1e-9 * errors[place] if errors is not None and errors[place] > noise else 0
         found[f"w{place}"] = AskableFigure(
@@ -120,7 +132,7 @@ def askable_figures(analysis: Analysis) -> dict[str, AskableFigure]:
     if fit.family.has_noise:
         found["fit.mae"] = AskableFigure(_("MAE"), AnswerKey((analysis.mae,)))
     for place, error in enumerate([] if errors is None else errors.tolist()):
-        label = _("Standard error of {name}").format(name=labels[place])
+        label = _("the standard error of {name}").format(name=labels[place])
         found[f"se{place}"] = AskableFigure(
             label, AnswerKey((error,), noise if fit.is_exact else 0, units=units[place])
         )
@@ -180,9 +192,7 @@ def wording(question: HomeworkQuestion, analysis: Analysis) -> str:
     asked = ""
     if question.kind == "figure":
         figure = askable_figures(analysis).get(question.figure)
-        asked = _("Give this figure of the fit: {name}.").format(
-            name=figure.label if figure else question.figure
-        )
+        asked = _("What is {figure}?").format(figure=figure.label if figure else question.figure)
     elif question.kind == "degree":
         asked = _("Choose the degree that suits the data.")
     elif question.kind == "outlier":

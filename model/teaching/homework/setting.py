@@ -9,6 +9,7 @@ from msgspec import structs
 from model.analysis.analysis import Analysis
 from model.document.document import Document
 from model.document.source import Source
+from model.kinds.terms_fit import TermsFit
 from model.refusal import Refusal
 from model.support.formatting import format_in_full, round_to_resolution
 from model.support.i18n import _
@@ -41,11 +42,21 @@ def blank_paper() -> Paper:
 def new_question(
     kind: QuestionKind, whole: Analysis, others: list[HomeworkQuestion]
 ) -> HomeworkQuestion:
-    """A question that asks for a figure not yet asked, or gives a round value within the data."""
+    """A question of this kind, filled in so that it can be answered as it stands.
+
+    It asks for a figure that none of the `others` asks for, the slope before the intercept. To
+    find x, it takes the y of an inverse question on screen, if there is one. Otherwise it gives a
+    round x or y within the data, or the first row for a residual.
+    """
     figure, given = "", None
     if kind == "figure":
         figures, asked = askable_figures(whole), {other.figure for other in others}
-        figure = next((name for name in figures if name not in asked), next(iter(figures)))
+        has_intercept = isinstance(whole.fit, TermsFit) and whole.fit.solution.intercept
+        names = ["w1", *figures] if has_intercept and "w1" in figures else list(figures)
+        figure = next((name for name in names if name not in asked), names[0])
+    elif kind == "x_from_y" and (on_screen := [q for q in whole.document.questions if q.readings]):
+        whole.profile.require_column()
+        given = on_screen[0].readings[0]
     elif kind == "residual":
         given = float(usable_rows(whole)[0] + 1)
     elif kind in ("x_from_y", "y_from_x"):
@@ -93,7 +104,13 @@ def followed_choice(old: tuple[str, ...], new: tuple[str, ...], right: int) -> i
     return right if len(old) == len(new) else None
 
 
-def check_question(question: HomeworkQuestion, rule: MarkingRule, whole: Analysis) -> None:
+def check_question(
+    question: HomeworkQuestion, rule: MarkingRule, whole: Analysis, needs_text: bool = True
+) -> None:
+    """Refuse a question that cannot be answered or marked.
+
+    `needs_text` is False in a lesson, where the step's text words the question.
+    """
     choices = question.choices
     if not 0 <= question.points <= MOST_POINTS:
         raise Refusal(_("A question earns from 0 to {most} points.").format(most=MOST_POINTS))
@@ -108,7 +125,7 @@ def check_question(question: HomeworkQuestion, rule: MarkingRule, whole: Analysi
             raise Refusal(_("This kind of model has no degree."))
         if rule.right_choice in (None, whole.document.spec.degree):
             raise Refusal(_("Say which degree is right. Students must start with another."))
-    elif not (question.text or question.is_action):
+    elif needs_text and not (question.text or question.is_action):
         raise Refusal(_("Write the question."))
     if question.kind != "choice":
         return

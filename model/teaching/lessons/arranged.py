@@ -81,7 +81,7 @@ def _playable_step(step: ArrangedStep) -> LessonStep:
     if script.asks:
         question, rule = script.asks
         asked = Asked(question, rule, step.analysis())
-        check_question(question, rule, asked.analysis)
+        check_question(question, rule, asked.analysis, needs_text=not script.text)
         if question.is_action:
             Analysis(step.project.document).require_single()
         if question.kind == "degree" and "toolbar" in script.hidden:

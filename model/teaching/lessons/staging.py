@@ -28,7 +28,9 @@ TABS = (
     *("work", "your_line", "descent", "train_test", "game", "space"),
     *("make_data", "sample_again", "resample", "guess_r"),
 )
-_MODEL_BAR = {f"model.{name}" for name in ("kind", "y", "x", "degree", "intercept", "options")}
+MODEL_BAR = frozenset(
+    f"model.{name}" for name in ("kind", "y", "x", "degree", "intercept", "options")
+)
 _IN_PANEL = {
     *("tabs", "coefficients", "figures", "held", "questions"),
     *("instructions", "reveal", "absolute", "your_loss", "stages", "scikit_learn", "stable_rate"),
@@ -36,7 +38,7 @@ _IN_PANEL = {
     *("game.rounds", "game.reveal"),
     *("sampling.picture", "sampling.points", "sampling.figures"),
 }
-PARTS = frozenset({"table", "panel", "toolbar", "equation", "changes"} | _MODEL_BAR | _IN_PANEL)
+PARTS = frozenset({"table", "panel", "toolbar", "equation", "changes"} | MODEL_BAR | _IN_PANEL)
 """The parts of the window that a step can name. It hides those that it does not show."""
 MARKS = frozenset(
     {"residuals", "band", "crossings", "best_line", "absolute_line", "intervals", "deviations"}
@@ -94,7 +96,7 @@ def hidden_parts(scene: Scene) -> frozenset[str]:
     if scene.screen:
         return scene.screen.hidden
     shown = set(scene.show or ())
-    if shown & _MODEL_BAR:
+    if shown & MODEL_BAR:
         shown.add("toolbar")
     if shown & _IN_PANEL or scene.tab not in (None, "fit"):
         shown.add("panel")

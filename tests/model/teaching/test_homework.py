@@ -138,12 +138,10 @@ def test_every_kind_can_be_set_and_marked(tmp_path, name):
     teachers, students = saved(tmp_path, assignment)
 
     def answers(dealt):
-        profile, (_first, second, third) = Analysis(dealt).profile, assignment.paper.questions
+        profile, (first, second, third) = Analysis(dealt).profile, assignment.paper.questions
+        coefficient = profile.fit.coefficients[int(first.figure.removeprefix("w"))]
         x = profile.answer(Question((second.given,))).solutions[0].x
-        return [
-            f"{n:.5g}"
-            for n in (profile.fit.coefficients[0], x, profile.predict({0: third.given}).y)
-        ]
+        return [f"{n:.5g}" for n in (coefficient, x, profile.predict({0: third.given}).y)]
 
     hand_in(tmp_path, files.load(students), "right", answers)
     hand_in(tmp_path, files.load(students), "wrong", lambda _dealt: ["-77", "-77", "-77"])

@@ -1,5 +1,6 @@
 """Questions that must be worked out, and what a copier earns."""
 
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -8,11 +9,11 @@ from msgspec import structs
 from scipy import stats
 
 from model.document.document import Document
-from model.teaching.homework import files, setting, tolerances
+from model.teaching.homework import files, own_working, setting, tolerances
 from model.teaching.homework.dealing import deal, handed_out
 from model.teaching.homework.judging import is_right
 from model.teaching.homework.marking import mark_folder
-from model.teaching.homework.questions import key_of
+from model.teaching.homework.questions import key_of, wording
 from model.teaching.homework.unfinished import Unfinished, load_unfinished, save_unfinished
 from model.teaching.lessons.quantities import Situation, quantity
 from tests.homework import X, Y, assignment_on, hand_in, line_document
@@ -118,3 +119,36 @@ def test_a_draft_keeps_the_new_settings(tmp_path):
     assignment = assignment._replace(paper=structs.replace(assignment.paper, varied=True))
     save_unfinished(tmp_path / "draft", Unfinished(assignment, None, None))
     assert load_unfinished(tmp_path / "draft").assignment.paper == assignment.paper
+
+
+@pytest.mark.parametrize(
+    ("change", "asked"),
+    [
+        ({}, "the slope"),
+        ({"intercept": False}, "the slope"),
+        ({"kind": "deming"}, "the slope"),
+        ({"degree": 2}, "the coefficient of dose"),
+    ],
+)
+def test_the_first_question_asks_for_the_slope_in_words(change, asked):
+    document = line_document()
+    whole = handed_out(document.with_spec(replace(document.spec, **change)))
+    question = setting.new_question("figure", whole, [])
+    assert wording(question, whole) == f"What is {asked}?"
+    by_hand = "by hand" in own_working.advice_to_teacher(question, whole)
+    assert by_hand == (not change)
+
+
+@pytest.mark.parametrize(("hides", "rows"), [("nothing", 30), ("answer", 15)])
+def test_sums_are_not_given_where_they_are_not_needed(hides, rows):
+    assignment = assignment_on(line_document(), [("figure", {"hides": hides})], rows)
+    dealt = deal(assignment.paper, handed_out(assignment.document), "1")[1]
+    assert own_working.given_sums(assignment.paper, dealt) == []
+    assert bool(own_working.hiding_note(assignment.paper)) == (hides != "nothing")
+
+
+def test_marking_tells_a_stray_file_from_a_damaged_hand_in(tmp_path):
+    for name in "a.pdf", "b.slopewise-handin":
+        (tmp_path / name).write_text("%PDF")
+    book = mark_folder(assignment_on(line_document(), [("figure", {})]), tmp_path)
+    assert [each.reason for each in book.unmarked] == ["It is not a hand-in.", "It is damaged."]
