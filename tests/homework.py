@@ -4,7 +4,7 @@ import numpy as np
 from msgspec import structs
 
 from model.document.document import Document
-from model.teaching.homework import answering, files, setting
+from model.teaching.homework import answering, authoring, files
 from model.teaching.homework.dealing import handed_out
 from tests.tables import table_of_numbers
 
@@ -20,14 +20,14 @@ def assignment_on(document, asked, sample_size=None):
     """`asked` holds each question's kind, and the fields in which it differs from a new one."""
     whole, questions, rules = handed_out(document), [], []
     for kind, fields in asked:
-        question = structs.replace(setting.new_question(kind, whole, questions), **fields)
-        rule = setting.usual_rule(question, whole)
+        question = structs.replace(authoring.new_question(kind, whole, questions), **fields)
+        rule = authoring.usual_rule(question, whole)
         questions.append(question)
         rules.append(structs.replace(rule, right_choice=1) if kind == "choice" else rule)
     paper = structs.replace(
-        setting.blank_paper(), title="Week 3", questions=tuple(questions), sample_size=sample_size
+        authoring.blank_paper(), title="Week 3", questions=tuple(questions), sample_size=sample_size
     )
-    return setting.ready(paper, tuple(rules), whole)
+    return authoring.checked_assignment(paper, tuple(rules), whole)
 
 
 def line_assignment(sample_size=20):

@@ -72,6 +72,7 @@ class Descent:
         return len(self.path) - 1
 
     def back(self) -> Descent:
+        """The path without its last step."""
         return replace(self, path=self.path[: max(self.steps, 1)])
 
     def _status_at(self, surface: Surface, coefficients: Floats, steps: int) -> Status:

@@ -84,6 +84,7 @@ class Game:
         return range(len(self.nature.names))
 
     def start(self) -> Document:
+        """The empty table and the model with which a round begins."""
         table = Table()
         for position, name in enumerate((*self.nature.names, "y")):
             table = table.insert_column(position, name)
@@ -136,12 +137,14 @@ class Game:
         return Score(*(0.0 if error < 1e-14 * fit.y_scale**2 else error for error in errors))
 
     def revealed(self) -> str:
+        """The hidden function and its noise, in words."""
         noise = self.nature.noise
         size = _("noise {size}").format(size=format_in_full(noise)) if noise else _("without noise")
         return f"{self.nature.text()}, {size}"
 
 
 def guidance(game: Game | None, document: Document, scored: bool) -> str:
+    """The sentence that tells the player what to do next."""
     if game is None:
         return _(
             "Nature hides a function f*. Can you find it? Your own work is kept while you play."

@@ -19,6 +19,8 @@ WORST_MISS = 0.5
 
 @dataclass(frozen=True)
 class Guessing:
+    """The state of one game: the round on show, counted from 0, and the guesses so far."""
+
     seed: int
     round: int = 0
     guesses: tuple[float, ...] = ()
@@ -32,7 +34,7 @@ class Guessing:
         return len(self.guesses) == ROUNDS
 
     def points(self, number: int) -> Floats:
-        """A round's rows of x and y. Every game has weak and strong correlations, of any sign."""
+        """A round's x and y, as two rows. Every game has both weak and strong correlations."""
         strength = np.random.default_rng(self.seed).permutation(ROUNDS)[number]
         random = np.random.default_rng((self.seed, number + 1))
         rho = random.choice([-1, 1]) * 0.99 * (strength + random.random()) / ROUNDS

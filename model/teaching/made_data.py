@@ -38,7 +38,7 @@ X, Y = 0, 1
 """The keys of the columns that are drawn from a function."""
 COUNTS = (*range(2, 30), *range(30, 100, 5), *range(100, 300, 20), *range(300, 1001, 100))
 ENDS = tuple(half / 2 for half in range(-20, 21))
-"""The stops of the sliders for the range of x. `COUNTS` has those for the sample size."""
+"""The values that the sliders offer: `COUNTS` for the sample size, `ENDS` for the range of x."""
 
 
 def preset_like(recipe: Recipe) -> Preset | None:
@@ -74,6 +74,7 @@ def _source(recipe: Recipe) -> Source:
 
 
 def made(recipe: Recipe) -> Document:
+    """A new document of data drawn from the recipe."""
     table = _drawn(recipe)
     *xs, y = (Term.of(column.key) for column in table.columns)
     spec = ModelSpec(y, tuple(xs))
@@ -134,4 +135,5 @@ def adjusted(document: Document, **changes: Any) -> Document:
 
 
 def with_count(document: Document, count: float) -> Document:
+    """The document redrawn with this many points."""
     return adjusted(document, count=round(count))

@@ -25,8 +25,10 @@ class Highlights(NamedTuple):
 
 
 def highlights(analysis: Analysis, as_rule: bool) -> Highlights | None:
-    """The marks for the fit's mistakes, or None if there is no plot. A logistic fit draws its own
-    threshold and errors."""
+    """The test rows and, if the fit classifies (`as_rule`), its mistakes. None without a plot.
+
+    A logistic fit draws its threshold and mistakes itself.
+    """
     if analysis.axes is None:
         return None
     rows = analysis.reader.sample(MOST_MARKED)

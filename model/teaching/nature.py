@@ -48,6 +48,7 @@ class Nature:
     def typed(
         cls, formula: str, names: tuple[str, ...], low: float, high: float, noise: float
     ) -> Nature:
+        """A generator for a formula as the user typed it."""
         if not formula.strip() or noise < 0:
             raise Refusal(_("Type a function such as 2*x^2 - 3*x + 1, and a noise of 0 or more."))
         function = parse(formula, {name: key for key, name in enumerate(names)})
@@ -86,9 +87,11 @@ class Nature:
         return spread if spread > max(1e-9 * self.size, 1e-100) else 0.0
 
     def truth(self, values: Values) -> Floats:
+        """The function's values, without noise."""
         return np.full(max(map(len, values.values())), self.function.evaluate(values))
 
     def observe(self, count: int, seed: Seed) -> tuple[dict[int, Floats], Floats]:
+        """Draw a sample: the x values by column key, and the noisy y."""
         places, errors = _generators(seed)
         every_x, shares = self._every_x, places.random((count, len(self.names)))
         x = dict(enumerate(every_x[np.rint(shares.T * (len(every_x) - 1)).astype(np.intp)]))

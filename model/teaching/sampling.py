@@ -37,6 +37,8 @@ def _quadrature() -> tuple[Floats, Floats]:
 
 
 class Trial(NamedTuple):
+    """One simulated sample, and the model's fit to it."""
+
     x: Floats
     y: Floats
     curve: Floats
@@ -185,6 +187,7 @@ class Estimates(NamedTuple):
 
     @property
     def missed(self) -> Mask:
+        """Which samples have an interval that misses the true value."""
         return self.judged & ((self.truth < self.low) | (self.truth > self.high))
 
     @property
@@ -195,6 +198,8 @@ class Estimates(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Samples:
+    """The outcomes of an experiment so far: a fit or a refusal for each sample."""
+
     experiment: Experiment
     target: BestApproximation | None
     outcomes: Sequence[Trial | Refusal] = ()

@@ -36,6 +36,7 @@ class Sampling:
     """The latest models of one recipe, the newest last."""
 
     def recording(self, samples: Samples) -> Sampling:
+        """These settings, with the errors of this model added to those that were tried."""
         if samples.errors is None:
             return self
         new = samples.experiment

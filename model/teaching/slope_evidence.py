@@ -1,4 +1,4 @@
-"""Whether a line's slope is real: what shuffles, the bootstrap and the t test each say."""
+"""Tests a straight line's slope by permutation (shuffling y), the bootstrap and the t test."""
 
 from dataclasses import dataclass
 
@@ -27,6 +27,8 @@ from model.support.i18n import _
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
+    """The observed slope with its t test, and the slopes of the shuffles and resamples."""
+
     x: Floats
     y: Floats
     slope: float
@@ -47,9 +49,11 @@ class Evidence:
 
     @property
     def interval(self) -> Interval | None:
+        """The percentile bootstrap interval, or None with too few resamples."""
         return percentile_interval(self.slopes(Scheme.BOOTSTRAP), self.level)
 
     def in_tails(self, scheme: Scheme) -> Mask:
+        """Which slopes are as steep as the observed one, or outside the bootstrap interval."""
         slopes = self.slopes(scheme)
         if scheme is Scheme.SHUFFLE:
             return as_steep(slopes, self.slope, self.shuffled_sd)
@@ -57,6 +61,7 @@ class Evidence:
         return (slopes < low) | (slopes > high)
 
     def last_points(self, scheme: Scheme) -> tuple[Floats, Floats]:
+        """The x and y of the latest shuffle or resample."""
         rows = self.resamples(scheme).last_rows
         return self.x if scheme is Scheme.SHUFFLE else self.x[rows], self.y[rows]
 

@@ -1,4 +1,7 @@
-"""The loss as a function of the coefficients, for least squares and for a logistic fit."""
+"""The loss L(W) as a function of the coefficients W, for least squares and for a logistic fit.
+
+X̄ is the design matrix, so X̄W is the linear predictor of each of the n rows.
+"""
 
 from __future__ import annotations
 
@@ -37,7 +40,7 @@ class Surface(ABC):
     @property
     @abstractmethod
     def unit(self) -> float:
-        """A large change in X̄W."""
+        """The scale of the linear predictor, against which distances are judged."""
 
     @property
     @abstractmethod
@@ -61,12 +64,12 @@ class Surface(ABC):
     def gradient(self, coefficients: Floats) -> Floats: ...
 
     def distance(self, coefficients: Floats) -> Floats:
-        """For each row of coefficients, the RMS gap between its X̄W and the best."""
+        """For each row of coefficients, the RMS gap between its linear predictor and the best."""
         return row_norms(np.atleast_2d(coefficients - self.best) @ self.design_root.T)
 
     @lazy
     def standardiser(self) -> Floats:
-        """S with W = S·θ, where θ are the coefficients of the standardised terms."""
+        """The matrix that turns coefficients of the standardised terms into W."""
         root, first = self.design_root, int(self.fit.intercept)
         if not first:
             return np.diag(1 / row_norms(root.T))
@@ -76,7 +79,7 @@ class Surface(ABC):
         return scaler
 
     def largest_stable_rate(self, scaled: bool) -> float:
-        """2 over the largest eigenvalue that the Hessian has anywhere."""
+        """The learning rate below which descent converges: 2 over the Hessian's top eigenvalue."""
         root = self.design_root @ self.standardiser if scaled else self.design_root
         steepest = float(np.linalg.norm(root, 2))
         return 2 / self.most_variance / steepest / steepest
@@ -84,7 +87,7 @@ class Surface(ABC):
 
 @dataclass(frozen=True, eq=False)
 class LossSurface(Surface):
-    """L(W) = L(best) + ‖G·(W − best)‖²/2, from the R factor of all the rows."""
+    """The least-squares loss: L(W) = L(best) + ‖G·(W − best)‖²/2, where GᵀG is X̄ᵀX̄/n."""
 
     fit: Fit
     most_variance = 1.0

@@ -74,7 +74,7 @@ class Terrain:
 
     @property
     def centre(self) -> Floats:
-        """The best fit's place on the map."""
+        """The best fit's coordinates on the map."""
         return self._coordinates(self.surface.best) if self.size == 2 else np.zeros(2)
 
     def places(self, coefficients: Floats) -> Floats:
@@ -82,6 +82,7 @@ class Terrain:
         return self.centre + self._coordinates(coefficients - self.surface.best) @ self._plane.T
 
     def coefficients_at(self, place: Floats) -> Floats:
+        """The coefficients at these map coordinates."""
         return self.surface.best + self._to_coefficients @ ((place - self.centre) @ self._plane)
 
     def rings(self, reach: float) -> list[Floats]:

@@ -1,4 +1,4 @@
-"""Two predictors and the response as a scene that can be turned and drawn flat."""
+"""Two predictors and the response as points in 3D, and their projection onto the screen."""
 
 import math
 from typing import NamedTuple
@@ -64,7 +64,7 @@ def scene(analysis: Analysis) -> Scene3D:
 
 
 def project(places: Floats, turn: float, tilt: float) -> Floats:
-    """(right, up, away from the viewer) for each place, with the angles in radians."""
+    """Each 3D point as (right, up, away from the viewer), with the angles in radians."""
     c, s, ct, st = math.cos(turn), math.sin(turn), math.cos(tilt), math.sin(tilt)
     seen: Floats = places @ np.array([[c, -s, 0], [s * st, c * st, ct], [s * ct, c * ct, -st]]).T
     return seen

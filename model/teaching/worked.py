@@ -1,4 +1,4 @@
-"""The textbook calculation with the live numbers. It is shown, never used to solve."""
+"""The steps of the textbook's least-squares calculation, for display only: no fit uses them."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -74,6 +74,7 @@ def worked_steps(analysis: Analysis, deviations: bool = False) -> list[WorkedSte
 
 
 def has_deviations(analysis: Analysis) -> bool:
+    """Whether the table of deviations applies: the fit is an unweighted straight line."""
     return analysis.problem is None and is_plain_line(analysis)
 
 
@@ -86,7 +87,7 @@ class Moments(NamedTuple):
 
 
 def moments_of(analysis: Analysis) -> Moments:
-    """The means and sums of a plain line, read from the R factor of [1 x y]."""
+    """The means, and the sums of squares and products about them, of a straight line's rows."""
     fit = analysis.least_squares
     raw = fit.basis.raw_factor(fit.factor)
     sums = raw[1:, 1:].T @ raw[1:, 1:]

@@ -1,4 +1,4 @@
-"""A line placed by hand, judged against the best ones."""
+"""The loss and errors of a line placed by hand, beside those of the best-fitting lines."""
 
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ class Judgement(NamedTuple):
 
 
 def is_plain_line(analysis: Analysis) -> bool:
+    """Whether the fit is an unweighted straight line in one x, with an intercept."""
     return analysis.is_straight_line and not analysis.document.spec.is_weighted
 
 

@@ -19,7 +19,7 @@ from model.support.decimal_mark import field_at_rest, with_mark
 from model.support.formatting import format_in_full
 from model.support.i18n import _
 from model.table import Column
-from model.teaching.homework import own_working, setting, tolerances
+from model.teaching.homework import authoring, own_working, tolerances
 from model.teaching.homework.assignment import (
     MOST_QUESTIONS,
     Hiding,
@@ -112,7 +112,7 @@ class Editing(QObject):
         return [key._replace(digits=question.digits) for key in self._keys[asked]]
 
     def _usual(self, question: HomeworkQuestion) -> MarkingRule:
-        rule = setting.usual_rule(question, self._whole)
+        rule = authoring.usual_rule(question, self._whole)
         return tolerances.tightened(question, rule, self._whole, self._class_keys(question))
 
     def _copied_share(self, question: HomeworkQuestion, rule: MarkingRule) -> float:
@@ -125,7 +125,7 @@ class Editing(QObject):
 
     def _add(self, kind: QuestionKind, *_checked: bool) -> None:
         try:
-            question = setting.new_question(kind, self._whole, [item[0] for item in self._items])
+            question = authoring.new_question(kind, self._whole, [item[0] for item in self._items])
         except Refusal as refusal:
             self._editor.notice.say(str(refusal))
             return
@@ -190,7 +190,7 @@ class Editing(QObject):
         form.hides.show_value(question.hides)
         form.given.setModified(False)
         form.given.show_value("" if question.given is None else column.exact(question.given))
-        form.tolerance.setText(setting.tolerance_text(rule))
+        form.tolerance.setText(authoring.tolerance_text(rule))
         form.points.setText("" if math.isnan(question.points) else format_in_full(question.points))
         self._filling = False
         self._preview(question, rule)
@@ -230,14 +230,14 @@ class Editing(QObject):
             choices=tuple(filter(None, lines)),
         )
         if not question.asks_as(old) and old_rule == self._usual(old):
-            form.tolerance.setText(setting.tolerance_text(self._usual(question)))
+            form.tolerance.setText(authoring.tolerance_text(self._usual(question)))
         typed, right = form.tolerance.text(), form.right.currentIndex()
         rule = MarkingRule(
             self._amount(typed.replace("%", "").replace("±", "")),
             "%" in typed,
             (right + 1 or None)
             if question.kind == "degree"
-            else setting.followed_choice(old.choices, question.choices, right),
+            else authoring.right_choice_after_edit(old.choices, question.choices, right),
         )
         question = tolerances.with_digits(question, rule, self._whole)
         self._items[self._place] = question, rule
@@ -254,7 +254,7 @@ class Editing(QObject):
         self._form.right.show_value(rule.right_choice)
         preview = problem = ""
         try:
-            setting.check_question(question, rule, self._whole, self._form.handed_in)
+            authoring.check_question(question, rule, self._whole, self._form.handed_in)
         except Refusal as refusal:
             problem = str(refusal)
         else:

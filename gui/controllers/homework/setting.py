@@ -24,7 +24,7 @@ from model.files import suffixes
 from model.presentation.equation import equation
 from model.refusal import Refusal
 from model.support.i18n import _
-from model.teaching.homework import files, setting
+from model.teaching.homework import authoring, files
 from model.teaching.homework.assignment import Assignment, MarkingRule, Paper
 from model.teaching.homework.dealing import can_vary, handed_out, usable_rows
 from model.teaching.homework.unfinished import Unfinished, load_unfinished
@@ -44,7 +44,7 @@ class HomeworkSetting(QObject):
             own_files,
             marking,
         )
-        self._paper = setting.blank_paper()
+        self._paper = authoring.blank_paper()
         self._rules: tuple[MarkingRule, ...] = ()
         self._open_document: OpenDocument | None = None
         """The table and model that the assignment was made from."""
@@ -96,7 +96,7 @@ class HomeworkSetting(QObject):
         def arrived(found: tuple[Assignment, FileVersion | None, Assignment | None]) -> None:
             (self._paper, self._rules, self._document), self._teachers_copy, self._saved = found
             title = self._paper.title or _("Set homework")
-            self._session.open(OpenDocument(setting.titled(self._document, title)))
+            self._session.open(OpenDocument(authoring.with_title(self._document, title)))
             self._open_document = self._session.current
             self.edit()
             text = _("Slopewise did not close normally. This is your unsaved work.")
@@ -131,7 +131,7 @@ class HomeworkSetting(QObject):
 
         current = self._session.current
         if not (self.is_on_show or self._unsaved):
-            self._paper, self._rules = setting.blank_paper(), ()
+            self._paper, self._rules = authoring.blank_paper(), ()
             self._saved = self._teachers_copy = None
         self._open_document = current
         document, paper = current.document, self._paper
@@ -167,7 +167,7 @@ class HomeworkSetting(QObject):
         def check() -> None:
             self._session.tasks.wait(editing)  # A trial class may still change the tolerances.
             note()
-            ready = partial(setting.ready, self._paper, self._rules, whole)
+            ready = partial(authoring.checked_assignment, self._paper, self._rules, whole)
             save = partial(self._save, editor)
             self._session.tasks.start(_("Saving…"), ready, save, editor.notice.say, owner=editor)
 
@@ -215,7 +215,7 @@ class HomeworkSetting(QObject):
             return
         students = files.copy_paths(teachers)[1]
         if earlier and teachers != self.path and paper.title != earlier.title:
-            assignment = assignment._replace(paper=structs.replace(paper, id=setting.new_id()))
+            assignment = assignment._replace(paper=structs.replace(paper, id=authoring.new_id()))
         elif earlier and paper.data != earlier.data:
             text = _(
                 "The table, the model or the sample size has changed, so this copy cannot mark "

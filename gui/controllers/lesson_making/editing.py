@@ -14,7 +14,7 @@ from model.analysis.analysis import Analysis
 from model.presentation.equation import equation
 from model.refusal import Refusal
 from model.support.i18n import _
-from model.teaching.homework.setting import blank_paper
+from model.teaching.homework.authoring import blank_paper
 from model.teaching.lessons.arranged import ArrangedLesson, ArrangedStep
 
 _GIVE_AWAYS = frozenset({"equation", "coefficients", "figures", "questions", "tabs", "panel"})

@@ -19,7 +19,7 @@ def recorded(question: HomeworkQuestion, work: Document, dealt: Document) -> str
 
 
 def right_records(question: HomeworkQuestion, rule: MarkingRule, dealt: Analysis) -> list[str]:
-    """Each result of `recorded` that is right. Several rows may lie equally far from the fit."""
+    """Each right answer, written as a hand-in keeps it. Several rows may tie as the outlier."""
     if question.kind == "degree":
         return [str(rule.right_choice)]
     results, table = dealt.all_results, dealt.table

@@ -1,4 +1,7 @@
-"""The student's side: beginning an assignment, or taking it up where it was left."""
+"""The student's side of homework: beginning it, or taking it up where it was left.
+
+A draft is the copy of a student's unsaved answers that Slopewise keeps on that computer.
+"""
 
 import contextlib
 import hashlib
@@ -184,7 +187,7 @@ def reopened(path: Path, modified: int | None, attempt: Attempt, drafts: Path) -
 
 
 def resumed(fresh: Attempt, drafts: Path, places: Iterable[Path]) -> Resumed:
-    """Begin with the student's earlier answers, from a hand-in among `places` and the draft."""
+    """Begin with the student's earlier answers, from the draft and any hand-in among `places`."""
     saved = _latest(fresh.hand_in, places)
     draft = _latest(fresh.hand_in, [drafts / draft_name(fresh.hand_in)])
     result = _merged(fresh, saved, draft)

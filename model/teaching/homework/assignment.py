@@ -24,7 +24,7 @@ Hiding = Literal["nothing", "answer", "results"]
 
 
 class Strict(Struct, frozen=True, forbid_unknown_fields=True):
-    """No unknown field is allowed."""
+    """A saved structure that refuses unknown fields."""
 
 
 class HomeworkQuestion(Strict, frozen=True):
@@ -110,6 +110,8 @@ class HandIn(Strict, frozen=True, tag="hand-in", tag_field="role"):
 
 
 class Assignment(NamedTuple):
+    """What the teacher's or the students' copy holds."""
+
     paper: Paper
     rules: tuple[MarkingRule, ...]
     """One marking rule for each question. Empty in the students' copy."""
@@ -117,6 +119,8 @@ class Assignment(NamedTuple):
 
 
 class Attempt(NamedTuple):
+    """What a hand-in file holds: the answers, the data that were dealt, and the student's work."""
+
     hand_in: HandIn
     dealt: Document
     work: Project

@@ -1,4 +1,8 @@
-"""The table that students get: the teacher's without its history, or their own variant of that."""
+"""Deals out homework data: the teacher's table without its history, and each student's sample.
+
+`whole` is always the analysis of the class's whole table, before any student's sample is drawn.
+A draw is one numbered attempt at a student's sample.
+"""
 
 import contextlib
 import hashlib
@@ -61,7 +65,10 @@ def _with_fixed_penalty(analysis: Analysis) -> Analysis:
 
 
 def handed_out(document: Document) -> Analysis:
-    """Built from nothing, so that no pin, question or earlier value can come along."""
+    """The analysis of the table and model that the class gets.
+
+    Its document is built afresh, so that no pinned fit, inverse question or earlier value is in it.
+    """
     if document.spec.by is not None:
         raise Refusal(_("Homework asks about a single fit, but each group has its own."))
     table, source = document.table, document.source or Source("")
@@ -93,6 +100,7 @@ def handed_out(document: Document) -> Analysis:
 
 
 def digest(document: Document, sample_size: int | None, varied: bool = False) -> str:
+    """A hash of all that the right answers depend on, to tell versions of an assignment apart."""
     table, spec = document.table, document.spec
     rows = slice(0, table.id_count)
     parts = (
@@ -114,11 +122,15 @@ def digest(document: Document, sample_size: int | None, varied: bool = False) ->
 
 
 def usable_rows(whole: Analysis) -> Ints:
+    """The ids of the rows that the model can use."""
     return np.flatnonzero(whole.all_results.rows.usable)
 
 
-def chosen_places(seed: str, count: int, size: int) -> list[int]:
-    """A partial Fisher–Yates shuffle on SHAKE-256, which no library's version can change."""
+def chosen_indices(seed: str, count: int, size: int) -> list[int]:
+    """A sorted random choice of `size` indices below `count`.
+
+    It is a partial Fisher–Yates shuffle on SHAKE-256, which no library's version can change.
+    """
     stream = hashlib.shake_256(seed.encode()).digest(8 * size)
     moved: dict[int, int] = {}
     for place in range(size):
@@ -154,6 +166,7 @@ def _varied(table: Table, whole: Analysis, seed: str) -> Table:
 
 
 def drawn(paper: Paper, whole: Analysis, student_id: str, draw: int) -> Analysis:
+    """The analysis of a student's data in one draw: sampled and varied as the paper says."""
     table, seed = whole.table, f"{paper.id}/{id_key(student_id)}/{draw}"
     if paper.sample_size is not None:
         table = _sample(whole, paper.sample_size, seed)
@@ -167,13 +180,13 @@ def _sample(whole: Analysis, size: int, seed: str) -> Table:
     if size >= len(pool):
         message = _("A sample must be smaller than the {count:,} rows that the model can use.")
         raise Refusal(message.format(count=len(pool)))
-    return _only(whole.table, pool[chosen_places(seed, len(pool), size)])
+    return _only(whole.table, pool[chosen_indices(seed, len(pool), size)])
 
 
 def sound_draws(
     paper: Paper, whole: Analysis, student_id: str, tries: int = MOST_DRAWS
 ) -> Iterator[tuple[int, Analysis]]:
-    """A student's numbered samples that estimate every coefficient and answer every question."""
+    """Each of a student's draws that estimates every coefficient and answers every question."""
     for draw in range(tries):
         checkpoint(0)
         sample = drawn(paper, whole, student_id, draw)
@@ -191,6 +204,7 @@ def sound_draws(
 
 
 def deal(paper: Paper, whole: Analysis, student_id: str) -> tuple[int, Analysis]:
+    """The number and the analysis of the student's first draw that answers every question."""
     for found in sound_draws(paper, whole, student_id):
         return found
     raise Refusal(_("No sample was found that answers the questions. Tell your teacher."))

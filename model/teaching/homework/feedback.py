@@ -1,4 +1,4 @@
-"""A self-contained HTML page for each student. Remarks stay out, since they may name others."""
+"""An HTML feedback page for each student. It omits the remarks, which may name classmates."""
 
 from collections import Counter
 from html import escape

@@ -1,4 +1,4 @@
-"""The marks as a table, for the window, a workbook or a CSV file."""
+"""The students' marks (grades) as a table, for the window, a workbook or a CSV file."""
 
 import io
 from collections.abc import Callable, Sequence
@@ -24,10 +24,12 @@ Cell = str | float | None
 
 
 def cell_text(cell: Cell) -> str:
+    """A cell as a file holds it, with a decimal point."""
     return cell if isinstance(cell, str) else "" if cell is None else format_exact(cell)
 
 
 def shown_text(cell: Cell) -> str:
+    """A cell as the window shows it, perhaps with a decimal comma."""
     return cell if isinstance(cell, str) else with_mark(cell_text(cell))
 
 

@@ -38,6 +38,7 @@ class TypedNumber(NamedTuple):
 
 
 def in_signs(typed: str) -> str:
+    """The answer with words turned into signs, so that "falls by 3" reads as a negative number."""
     typed = " ".join(unicodedata.normalize("NFC", typed).split())
     for words, sign in _SPOKEN:
         typed = re.sub(words, sign, typed, flags=re.IGNORECASE)
@@ -135,13 +136,14 @@ def _matches(reading: TypedNumber, right: float, allowed: float, digits: int) ->
 
 
 def is_right(text: str, key: AnswerKey, rule: MarkingRule) -> bool:
+    """Whether a typed answer matches the key, within the rule's tolerance."""
     if key.units is not None and _names_other_unit(text, key.units):
         return False
     return are_right(read_answer(text, key), key, rule)
 
 
 def are_right(parts: list[list[TypedNumber]], key: AnswerKey, rule: MarkingRule) -> bool:
-    """Every number given must be right, so a list of guesses earns nothing."""
+    """Whether every number of a parsed answer is right, so a list of guesses earns nothing."""
 
     def allowed(right: float) -> float:
         return max(key.noise, rule.tolerance * (abs(right) / 100 if rule.relative else 1))

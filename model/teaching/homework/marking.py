@@ -1,4 +1,4 @@
-"""Marks a folder of hand-ins. Only the answers are taken from them."""
+"""Marks (grades) a folder of hand-ins, with right answers computed from the teacher's copy."""
 
 import os
 import re
@@ -89,7 +89,7 @@ class Gradebook(NamedTuple):
         return round(sum(question.points for question in self.paper.questions), 6)
 
     def by_hand(self) -> list[tuple[int, int]]:
-        """The student and question of each answer for the teacher to mark, question by question."""
+        """The indices of student and question of each answer to mark by hand, in question order."""
         return [
             (one, asked)
             for asked in range(len(self.paper.questions))
@@ -98,6 +98,7 @@ class Gradebook(NamedTuple):
         ]
 
     def amend(self, one: int, asked: int, mark: AnswerMark) -> None:
+        """Replace the mark of the student at index `one` for the question at index `asked`."""
         marks = self.students[one].marks
         amended = *marks[:asked], mark, *marks[asked + 1 :]
         self.students[one] = self.students[one]._replace(marks=amended)
@@ -166,7 +167,7 @@ def _add_hand_marks(book: Gradebook) -> None:
 
 
 def give_mark(book: Gradebook, one: int, asked: int, typed: str, comment: str) -> None:
-    """Save a mark given by hand, and put it in the gradebook. No points leave it unmarked."""
+    """Save the points and comment that the teacher typed. Blank points leave it unmarked."""
     student, question = book.students[one], book.paper.questions[asked]
     mark, typed = student.marks[asked], typed.strip().replace(",", ".")
     if typed and not (re.fullmatch(r"\d*\.?\d+", typed) and float(typed) <= question.points):

@@ -1,4 +1,4 @@
-"""What can be asked of a fit of any kind: the wording, and the right answer."""
+"""What homework or a lesson can ask about a fit: the wording, and the right answer."""
 
 import math
 import re
@@ -29,12 +29,13 @@ class AnswerKey(NamedTuple):
     noise: float = 0
     """The difference that rounding error alone can cause, which matters where 0 is right."""
     is_share: bool = False
+    """Whether the answer is a proportion, such as R², which may be typed in per cent."""
     column: Column | None = None
     """The column whose unit the answer has, if it is an x or a y."""
     units: tuple[str, ...] | None = None
     """The units that may follow the number: none for a pure number, and any if this is None."""
     digits: int = 0
-    """The question's `digits`."""
+    """The significant digits that the student is told to give, or 0 in format 1."""
 
     @property
     def is_date(self) -> bool:

@@ -1,4 +1,7 @@
-"""How often a classmate's number would pass, and the defaults that make that rare."""
+"""How often a classmate's number would pass, and the defaults that make that rare.
+
+`whole` is always the analysis of the class's whole table, before any student's sample is drawn.
+"""
 
 import contextlib
 from itertools import permutations
@@ -13,10 +16,10 @@ from model.teaching.homework.assignment import (
     MarkingRule,
     Paper,
 )
+from model.teaching.homework.authoring import new_question
 from model.teaching.homework.dealing import can_vary, sound_draws, usable_rows
 from model.teaching.homework.judging import TypedNumber, are_right
 from model.teaching.homework.questions import AnswerKey, key_of
-from model.teaching.homework.setting import new_question
 
 MOST_COPIED = 0.05
 _AIM = 0.025
@@ -29,7 +32,7 @@ _FOUR_DIGITS_WILL_DO = MarkingRule(0.2, True, None)
 
 
 def trial_class(paper: Paper, whole: Analysis) -> list[Analysis]:
-    """The data of some students. It is the same for every paper that deals in the same way."""
+    """The analyses of simulated students' data, the same for all papers that deal data alike."""
     trial = structs.replace(paper, id="0" * 8, questions=())
     with contextlib.suppress(Refusal):  # Saving says what is wrong with the size of the sample.
         return [sample for _draw, sample in sound_draws(trial, whole, "", _CLASS_SIZE)]
@@ -37,6 +40,7 @@ def trial_class(paper: Paper, whole: Analysis) -> list[Analysis]:
 
 
 def keys_in(students: list[Analysis], question: HomeworkQuestion) -> list[AnswerKey]:
+    """The right answer for each of the `students` whose data have one."""
     keys = []
     for student in students:
         with contextlib.suppress(Refusal):
@@ -45,7 +49,7 @@ def keys_in(students: list[Analysis], question: HomeworkQuestion) -> list[Answer
 
 
 def copied_share(keys: list[AnswerKey], rule: MarkingRule) -> float:
-    """The share of pairs in which one's answer, to the digits asked, is right for the other."""
+    """The share of pairs of students in which the first's rounded answer passes for the second."""
     typed = [
         [[TypedNumber(float(f"{key.values[0]:.{(key.digits or 3) - 1}e}"), key.digits or 3)]]
         for key in keys
@@ -64,7 +68,7 @@ def _digits_for(key: AnswerKey, rule: MarkingRule) -> int:
 
 
 def with_digits(question: HomeworkQuestion, rule: MarkingRule, whole: Analysis) -> HomeworkQuestion:
-    """The question, asking for the digits that its tolerance needs, unless it is of format 1."""
+    """The question, asking for the digits that its tolerance needs. One of format 1 is kept."""
     if question.is_numeric and question.digits:
         with contextlib.suppress(Refusal):
             return structs.replace(question, digits=_digits_for(key_of(question, whole), rule))

@@ -1,4 +1,4 @@
-"""A teacher's questions while they are being written, when they need not pass any check."""
+"""Keeps a teacher's half-written homework on disk, though it may not pass the checks yet."""
 
 import io
 from pathlib import Path

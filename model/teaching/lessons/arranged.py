@@ -19,7 +19,7 @@ from model.refusal import Refusal
 from model.support.atomic import replacing
 from model.support.i18n import _
 from model.teaching.homework.assignment import HomeworkQuestion, MarkingRule, Strict
-from model.teaching.homework.setting import check_question
+from model.teaching.homework.authoring import check_question
 from model.teaching.lessons.schema import Asked, Lesson, LessonStep, Screen, StepChoice
 from model.teaching.lessons.staging import PARTS
 from model.teaching.sampling import MOST_SAMPLES
@@ -41,7 +41,7 @@ class Pages(Strict, frozen=True):
 
 
 class Script(Strict, frozen=True):
-    """All of a step but its project."""
+    """A step's words, question and hidden parts: all but its table and model."""
 
     text: str = ""
     hint: str = ""
@@ -56,7 +56,7 @@ class ArrangedStep(NamedTuple):
     script: Script = Script()
 
     def analysis(self) -> Analysis:
-        """What the question is about: if each group has its own fit, the group on show."""
+        """The analysis that the question is about. In a fit by groups, it is the shown group's."""
         whole = Analysis(self.project.document)
         return shown_group(whole, self.project.view) or whole
 
@@ -109,7 +109,7 @@ def _playable_step(step: ArrangedStep) -> LessonStep:
 
 
 def playable(lesson: ArrangedLesson) -> Lesson:
-    """Refuses a lesson that is not ready to play, and names the step at fault."""
+    """The arranged lesson as an ordinary `Lesson`. A refusal names the step at fault."""
     if not lesson.title:
         raise Refusal(_("Give the lesson a title."))
     if not lesson.steps:

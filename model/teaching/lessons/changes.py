@@ -1,4 +1,4 @@
-"""Lays over a step's scene only those of the student's changes that the step asked for."""
+"""Applies to a lesson step's starting state only the student's changes that the step asked for."""
 
 from dataclasses import replace
 

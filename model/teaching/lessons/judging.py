@@ -1,4 +1,4 @@
-"""Says whether a step is done and, where it can, what went wrong."""
+"""Judges a student's reply to a lesson step and, where it can, says what went wrong."""
 
 import math
 from typing import NamedTuple
@@ -107,6 +107,7 @@ def _of_asked(step: LessonStep, asked: Asked, now: Situation, typed: str) -> Ver
 
 @np.errstate(all="ignore")
 def verdict(lesson: Lesson, number: int, seed: int, now: Situation, reply: Reply) -> Verdict:
+    """Judge the `reply` to the step at index `number`, with the window in the state `now`."""
     step, scene = lesson.steps[number], lesson.scene(number)
     try:
         if step.asked and not step.choices:

@@ -1,4 +1,4 @@
-"""The figures that a step can ask for, or ask to have changed."""
+"""The named figures that a lesson step can ask for, or set a goal for."""
 
 import functools
 import math
@@ -26,7 +26,7 @@ SAMPLES = 100
 
 
 class Situation(NamedTuple):
-    """What a step has set up, or what the student has made of it."""
+    """The fit and the teaching pages' state, as a step sets them up or a student leaves them."""
 
     analysis: Analysis
     descent: Descent | None = None

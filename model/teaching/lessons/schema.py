@@ -23,14 +23,14 @@ class _Strict(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=T
 
 
 class Screen:
-    """The scene of an arranged step. As a plain class, it cannot be written in TOML."""
+    """The project and hidden parts of a step that was made in the window. TOML cannot give one."""
 
     def __init__(self, project: Project, hidden: frozenset[str]) -> None:
         self.project, self.hidden = project, hidden
 
 
 class Asked:
-    """The question of an arranged step, and the analysis that it is about."""
+    """The question of a step that was made in the window, and the analysis that it is about."""
 
     def __init__(self, question: HomeworkQuestion, rule: MarkingRule, analysis: Analysis) -> None:
         self.question, self.rule, self.analysis = question, rule, analysis
@@ -48,6 +48,8 @@ class Move(_Strict, frozen=True, kw_only=True):
 
 
 class Made(_Strict, frozen=True, kw_only=True):
+    """The recipe of made-up data: y = `formula` plus noise, for x from `low` to `high`."""
+
     formula: str
     low: float
     high: float
@@ -82,6 +84,7 @@ class Scene(_Strict, frozen=True, kw_only=True):
     axes: list[float] | None = None
 
     def given(self) -> dict[str, Any]:
+        """The keys that are not None, with their values."""
         values = {name: getattr(self, name) for name in Scene.__struct_fields__}
         return {name: value for name, value in values.items() if value is not None}
 
@@ -160,5 +163,6 @@ class Lesson(Scene, frozen=True, kw_only=True):
         return next((n for n in range(number, 0, -1) if not self.steps[n].continues), 0)
 
     def scene(self, number: int, solved: bool = False) -> Scene:
+        """What the step at index `number` puts on screen, before or after it is `solved`."""
         step = self.steps[number]
         return self.under(step).under(step.then if solved else None)

@@ -1,4 +1,4 @@
-"""Turns a scene into a document, the state of the teaching pages, and what is on show."""
+"""Turns a lesson step's scene into a document, the teaching pages' state and the hidden parts."""
 
 from dataclasses import replace
 
@@ -78,6 +78,7 @@ def _adjusted(document: Document, scene: Scene) -> Document:
 
 
 def staged(scene: Scene, seed: int) -> Situation:
+    """The fit and the teaching pages' state that a scene starts with."""
     document, game = _source(scene, seed)
     document = document if scene.screen else _adjusted(document, scene)
     descent = Descent.starting_at(np.array(scene.line)) if scene.line else None
@@ -117,7 +118,10 @@ def view_of(scene: Scene) -> View:
 
 
 def on_show(document: Document, scene: Scene) -> Document:
-    """The document without its questions, unless the scene shows them: they reveal answers."""
+    """The document to open for a scene, with the job of its page started.
+
+    Its inverse questions (x from y) reveal answers, so they stay only if the scene shows them.
+    """
     asks = not {"crossings", "questions"}.isdisjoint(scene.show or ())
     document = with_job_of_page(document, scene.tab)
     return document if asks else replace(document, questions=())

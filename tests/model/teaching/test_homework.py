@@ -23,7 +23,7 @@ from model.refusal import Refusal
 from model.support import progress
 from model.table import Cells
 from model.table.roles import ColumnType
-from model.teaching.homework import answering, dealing, files, gradebook, setting
+from model.teaching.homework import answering, authoring, dealing, files, gradebook
 from model.teaching.homework.marking import mark_folder
 from model.teaching.homework.questions import askable_figures, key_of, wording
 from tests.homework import X, assignment_on, hand_in, line_assignment, line_document, right_answers
@@ -57,7 +57,7 @@ def test_a_sample_is_a_plain_shuffle_on_shake_256():
     for place in range(12):
         other = place + int(stream[8 * place : 8 * place + 8].hex(), 16) % (30 - place)
         rows[place], rows[other] = rows[other], rows[place]
-    assert dealing.chosen_places("seed", 30, 12) == sorted(rows[:12])
+    assert dealing.chosen_indices("seed", 30, 12) == sorted(rows[:12])
 
 
 def test_a_sample_depends_on_the_id_but_not_on_how_it_is_typed():
@@ -112,12 +112,12 @@ def test_saving_a_reopened_copy_still_marks_earlier_work(tmp_path):
     paper, rules, document = files.load_teachers_copy(teachers)
     first, second, *others = paper.questions
     edited = structs.replace(first, points=5), structs.replace(second, given=9.0), *others
-    again = setting.ready(
+    again = authoring.checked_assignment(
         structs.replace(paper, questions=edited), rules, dealing.handed_out(document)
     )
     (student,) = mark_folder(again, tmp_path).students
     assert [mark.points for mark in student.marks] == [5, None, 1, 1, None]
-    resized = setting.ready(
+    resized = authoring.checked_assignment(
         structs.replace(paper, sample_size=21), rules, dealing.handed_out(document)
     )
     book = mark_folder(resized, tmp_path)

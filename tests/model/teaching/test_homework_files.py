@@ -9,10 +9,10 @@ import pytest
 from model.files.project import load_project
 from model.refusal import Refusal
 from model.teaching.homework import answering, files
+from model.teaching.homework.authoring import checked_assignment
 from model.teaching.homework.dealing import handed_out
 from model.teaching.homework.gradebook import save_gradebook
 from model.teaching.homework.marking import mark_folder
-from model.teaching.homework.setting import ready
 
 RELEASED = Path(__file__).parent / "released_homework"
 TEACHERS, HAND_INS = RELEASED / "week.slopewise-teacher", RELEASED / "hand-ins"
@@ -26,7 +26,9 @@ def rows(path):
 def test_released_homework_gets_the_same_marks(tmp_path, saved_again):
     assignment = files.load_teachers_copy(TEACHERS)
     if saved_again:
-        assignment = ready(assignment.paper, assignment.rules, handed_out(assignment.document))
+        assignment = checked_assignment(
+            assignment.paper, assignment.rules, handed_out(assignment.document)
+        )
     save_gradebook(tmp_path / "marks.csv", mark_folder(assignment, HAND_INS))
     assert rows(tmp_path / "marks.csv") == rows(RELEASED / "marks.csv")
 

@@ -9,7 +9,7 @@ from msgspec import structs
 from scipy import stats
 
 from model.document.document import Document
-from model.teaching.homework import files, own_working, setting, tolerances
+from model.teaching.homework import authoring, files, own_working, tolerances
 from model.teaching.homework.dealing import deal, handed_out
 from model.teaching.homework.judging import is_right
 from model.teaching.homework.marking import mark_folder
@@ -30,8 +30,8 @@ ASKED = "w0", "w1", "se1", "t1", "p1", "low1", "fit.r", "fit.r2", "x_from_y", "y
 
 def asking(name, whole):
     if name in ("x_from_y", "y_from_x", "residual"):
-        return setting.new_question(name, whole, [])
-    return structs.replace(setting.new_question("figure", whole, []), figure=name)
+        return authoring.new_question(name, whole, [])
+    return structs.replace(authoring.new_question("figure", whole, []), figure=name)
 
 
 def test_the_tests_and_residuals_agree_with_scipy():
@@ -61,7 +61,7 @@ def test_the_tests_and_residuals_agree_with_scipy():
 def test_a_contradicting_unit_is_wrong_except_in_format_1(name, right, wrong):
     whole = handed_out(Document.of(table_of_numbers({"Time (h)": X, "Mass (mg)": Y})))
     question = asking(name, whole)
-    key, rule = key_of(question, whole), setting.usual_rule(question, whole)
+    key, rule = key_of(question, whole), authoring.usual_rule(question, whole)
     old = key_of(structs.replace(question, digits=0), whole)
     for unit in right + wrong:
         assert is_right(f"{key}{unit}", key, rule) == (unit in right), unit
@@ -71,12 +71,12 @@ def test_a_contradicting_unit_is_wrong_except_in_format_1(name, right, wrong):
 def copier_rates(columns):
     """For each question, the share that the teacher is told, and that in another class of 50."""
     whole = handed_out(Document.of(table_of_numbers(columns)))
-    paper = tolerances.with_own_data(structs.replace(setting.blank_paper(), id="a" * 8), whole)
+    paper = tolerances.with_own_data(structs.replace(authoring.blank_paper(), id="a" * 8), whole)
     trial = tolerances.trial_class(paper, whole)
     students = [deal(paper, whole, f"S{number}")[1] for number in range(50)]
     for name in ASKED:
         question = asking(name, whole)
-        usual = setting.usual_rule(question, whole)
+        usual = authoring.usual_rule(question, whole)
         rule = tolerances.tightened(question, usual, whole, tolerances.keys_in(trial, question))
         question = tolerances.with_digits(question, rule, whole)
         keys = tolerances.keys_in(students, question)
@@ -98,8 +98,8 @@ def test_actions_are_marked_on_what_was_recorded(tmp_path):
     y = np.where(np.arange(60) == 16, 40, Y)
     document = Document.of(table_of_numbers({"x": X, "y": y}))
     assignment = assignment_on(document, [("outlier", {})])
-    question = setting.new_question("degree", handed_out(document), [])
-    assignment = setting.ready(
+    question = authoring.new_question("degree", handed_out(document), [])
+    assignment = authoring.checked_assignment(
         structs.replace(assignment.paper, questions=(*assignment.paper.questions, question)),
         (*assignment.rules, structs.replace(assignment.rules[0], right_choice=2)),
         handed_out(document),
@@ -133,7 +133,7 @@ def test_a_draft_keeps_the_new_settings(tmp_path):
 def test_the_first_question_asks_for_the_slope_in_words(change, asked):
     document = line_document()
     whole = handed_out(document.with_spec(replace(document.spec, **change)))
-    question = setting.new_question("figure", whole, [])
+    question = authoring.new_question("figure", whole, [])
     assert wording(question, whole) == f"What is {asked}?"
     by_hand = "by hand" in own_working.advice_to_teacher(question, whole)
     assert by_hand == (not change)

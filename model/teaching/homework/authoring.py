@@ -1,4 +1,7 @@
-"""The teacher's side: new questions, and the checks before an assignment goes out."""
+"""Helps a teacher to write homework: default questions and tolerances, and the final checks.
+
+`whole` is always the analysis of the class's whole table, before any student's sample is drawn.
+"""
 
 import secrets
 from dataclasses import replace
@@ -95,8 +98,12 @@ def tolerance_text(rule: MarkingRule) -> str:
     return format_in_full(rule.tolerance) + (" %" if rule.relative else "")
 
 
-def followed_choice(old: tuple[str, ...], new: tuple[str, ...], right: int) -> int | None:
-    """Where the right choice is after an edit: moved, reworded in its place, or gone."""
+def right_choice_after_edit(old: tuple[str, ...], new: tuple[str, ...], right: int) -> int | None:
+    """The index of a multiple-choice question's right option, after the options were edited.
+
+    The index follows an option that moved, and stays on one that was reworded. It is None if the
+    option was deleted.
+    """
     if right not in range(len(old)):
         return None
     if old[right] in new:
@@ -138,12 +145,12 @@ def check_question(
         raise Refusal(_("Say which choice is right."))
 
 
-def titled(document: Document, title: str) -> Document:
+def with_title(document: Document, title: str) -> Document:
     return replace(document, source=replace(document.source or Source(""), name=title))
 
 
-def ready(paper: Paper, rules: tuple[MarkingRule, ...], whole: Analysis) -> Assignment:
-    """Check and build the assignment. `whole` is the result of `handed_out`."""
+def checked_assignment(paper: Paper, rules: tuple[MarkingRule, ...], whole: Analysis) -> Assignment:
+    """Build the assignment, or refuse one that students could not answer."""
     if not paper.title:
         raise Refusal(_("Give the assignment a title."))
     if not paper.questions:
@@ -165,5 +172,5 @@ def ready(paper: Paper, rules: tuple[MarkingRule, ...], whole: Analysis) -> Assi
     return Assignment(
         structs.replace(paper, data=digest(whole.document, paper.sample_size, paper.varied)),
         rules,
-        titled(whole.document, paper.title),
+        with_title(whole.document, paper.title),
     )
