@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.analysis.analysis import Analysis
-from model.document.open_questions import evident_series
+from model.analysis.analysis import Analysis, GroupAnalysis
+from model.document.open_questions import TableQuestion, evident_series
 from model.document.terms import MOST_DEGREE, Term
+from model.meaning.series import column_shifting_residuals
 from model.stats.checks.base import Finding, Likelihood, Scatter
 from model.stats.families import Family
 from model.stats.influence import FTest
 from model.support.lazy import lazy
+from model.table import Column
 
 
 class Remedies(NamedTuple):
@@ -26,6 +28,8 @@ class Remedies(NamedTuple):
     weights: str | None
     """The row weights to suggest if the scatter grows with y; None if none suit every row."""
     takes_log_y: bool
+    groups: Column | None
+    """An unused column whose groups may be why the residuals bend."""
 
 
 class Diagnostics:
@@ -71,14 +75,25 @@ class Diagnostics:
             found._replace(rows=tuple(sorted(map(self.row_number, found.rows))))
             for found in (*doubts, *self.checks.findings())
         )
-        series = evident_series(self.analysis.document)
-        return (Finding("series", term=series.message), *findings) if series else findings
+        return (Finding("series", term=self.series.message), *findings) if self.series else findings
+
+    @lazy
+    def series(self) -> TableQuestion | None:
+        """The open question of which series to fit, if the rows evidently hold several."""
+        return evident_series(self.analysis.document)
 
     def row_number(self, index: int) -> int:
         """The table's row number of the fitted row at this index."""
         return self.analysis.row_number(int(self.ids[index]))
 
-    @property
+    def _unused_groups(self) -> Column | None:
+        analysis, bends = self.analysis, any(found.kind == "curve" for found in self.findings)
+        if not bends or isinstance(analysis, GroupAnalysis):
+            return None
+        taken, residuals = analysis.document.spec.columns, self.checks.weighted_residuals
+        return column_shifting_residuals(analysis.table, taken, self.ids, residuals)
+
+    @lazy
     def remedies(self) -> Remedies:
         kind, spec = self.analysis.kind, self.analysis.document.spec
         reader, rows = self.analysis.reader, self.rows
@@ -95,4 +110,5 @@ class Diagnostics:
             kind.takes_terms,
             "1/x²" if x_is_positive else "1/y²" if y_is_positive else None,
             bool(y_is_positive),
+            self._unused_groups(),
         )

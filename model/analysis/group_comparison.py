@@ -9,16 +9,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
 from model.analysis.analysis import Analysis, GroupAnalysis
+from model.analysis.extra_squares import NestedTest
 from model.formula import from_stored
 from model.formula.evaluation import Evaluator
 from model.kinds.fitted import Figure, Fitted
 from model.kinds.group_outcomes import attempt
 from model.kinds.grouped import GroupedFit
 from model.stats.curves.named import NAMED_CURVES
-from model.stats.distributions import f_test, t_quantile
+from model.stats.distributions import t_quantile
 from model.stats.inverse import Interval
 from model.support.arrays import Floats
 from model.table.roles import Role
@@ -30,12 +30,7 @@ _RATES = "k", "r", "Km"
 class Comparison(NamedTuple):
     """A test of separate fits against a simpler model: one fit for all, or shared parameters."""
 
-    statistic: float
-    """F; or χ², where the variance is not estimated."""
-    extra_dof: int
-    error_dof: int | None
-    """None for χ²."""
-    p: float
+    test: NestedTest
     groups: tuple[str, ...]
     """The names of the groups tested, which are those with a valid separate fit."""
 
@@ -77,13 +72,9 @@ def compare_groups(fit: GroupedFit) -> Comparison | None:
         return None
     error = sum(own.deviance or 0.0 for own in separate.values())
     dof = sum(own.n - _estimated_count(own) for own in separate.values())
-    extra, extra_dof, names = max(simpler[0] - error, 0.0), simpler[1] - dof, tuple(separate)
-    if extra_dof <= 0:
-        return None
-    if math.isinf(fit.first.dof):
-        return Comparison(extra, extra_dof, None, float(special.chdtrc(extra_dof, extra)), names)
-    f, p = f_test(extra, extra_dof, error, dof)
-    return None if math.isnan(p) else Comparison(f, extra_dof, dof, p, names)
+    error_dof = math.inf if math.isinf(fit.first.dof) else dof
+    test = NestedTest.of(simpler[0], error, simpler[1] - dof, error_dof)
+    return test and Comparison(test, tuple(separate))
 
 
 class Ratio(NamedTuple):

@@ -8,20 +8,16 @@ import numpy as np
 
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
+from model.analysis.extra_squares import NestedTest
 from model.document.rows import RowValues
 from model.document.spec import ModelSpec
 from model.kinds.terms_fit import TermsFit
-from model.stats.distributions import chi2_p_value, f_test
 
 _ROUNDING = 1e-8
 
 
-class NestedTest(NamedTuple):
-    statistic: float
-    """F, or χ² where there is no `error_dof`."""
-    extra_dof: int
-    error_dof: int | None
-    p: float
+class PinnedTest(NamedTuple):
+    test: NestedTest
     pinned_is_smaller: bool
 
 
@@ -42,7 +38,7 @@ def _spans(larger: TermsFit[Any], smaller: TermsFit[Any], rows: RowValues) -> bo
     return bool(np.linalg.norm(inner - outer @ (outer.T @ inner)) < _ROUNDING)
 
 
-def nested_test(diagnostics: Diagnostics) -> NestedTest | None:
+def nested_test(diagnostics: Diagnostics) -> PinnedTest | None:
     """Test the current model against the pinned one; None unless they are nested. The caller checks
     that rows, y and weights agree."""
     analysis, pin = diagnostics.analysis, diagnostics.analysis.document.pin
@@ -64,8 +60,5 @@ def nested_test(diagnostics: Diagnostics) -> NestedTest | None:
     extra_dof = len(larger.coefficients) - len(smaller.coefficients)
     if not (is_current and extra_dof and _spans(larger, smaller, diagnostics.rows)):
         return None
-    extra = max(smaller.deviance - larger.deviance, 0)
-    if math.isinf(larger.dof):
-        return NestedTest(extra, extra_dof, None, chi2_p_value(extra, extra_dof), smaller is was)
-    f, p = f_test(extra, extra_dof, larger.deviance, int(larger.dof))
-    return None if math.isnan(p) else NestedTest(f, extra_dof, int(larger.dof), p, smaller is was)
+    test = NestedTest.of(smaller.deviance, larger.deviance, extra_dof, larger.dof)
+    return test and PinnedTest(test, smaller is was)

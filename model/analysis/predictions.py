@@ -10,6 +10,7 @@ from model.analysis.analysis import Analysis
 from model.analysis.profile import Band
 from model.document.replacement import Matches, match_columns
 from model.document.rows import Values, given_weights
+from model.kinds.design import places_among
 from model.refusal import Refusal
 from model.stats.distributions import t_quantile
 from model.stats.factor import blocks
@@ -92,6 +93,10 @@ def predict_table(
     for key, (low, high) in analysis.profile.ranges.items():
         incomplete |= np.isnan(values[key])
         extrapolated |= (values[key] < low) | (values[key] > high)
+    for column, within in analysis.fit.extent.within.items():
+        groups = places_among(within.labels, values[column])
+        for key, lows, highs in zip(analysis.reader.numeric, within.low, within.high, strict=True):
+            extrapolated |= (values[key] < lows[groups]) | (values[key] > highs[groups])
     weights, figures = _weights(analysis, table, weight), np.empty((5, count))
     for rows in blocks(count, 1 << 15):
         part = {key: own[rows] for key, own in values.items()}

@@ -105,9 +105,25 @@ class Profile:
             scale.measured(mean), scale.interval(mean, t * error), scale.interval(mean, t * new)
         )
 
+    @lazy
+    def supported(self) -> Mapping[int, Interval]:
+        """`ranges` narrowed to the rows of each held group. Beyond them the fit extrapolates."""
+        ranges = dict(self.ranges)
+        for column, within in self.fit.extent.within.items():
+            if (label := self.held[column]) in within.labels:
+                group = within.labels.index(label)
+                own = within.low[:, group].tolist(), within.high[:, group].tolist()
+                for key, low, high in zip(self.reader.numeric, *own, strict=True):
+                    ranges[key] = max(low, ranges[key][0]), min(high, ranges[key][1])
+        return ranges
+
     def _beyond(self, point: Point) -> bool:
-        ranges = ((point[key], *self.ranges[key]) for key in point if key in self.ranges)
-        return any(not low <= float(value) <= high for value, low, high in ranges)
+        """Whether a point lies outside the `supported` ranges, by more than a root's rounding."""
+        for key, (low, high) in self.supported.items():
+            slack = 1e-12 * (self.ranges[key][1] - self.ranges[key][0])
+            if not low - slack <= float(point[key]) <= high + slack:
+                return True
+        return False
 
     def predict(self, point: Point, weight: float | None = None) -> Prediction:
         at = self.holding(point)
@@ -117,7 +133,7 @@ class Profile:
             y.item(),
             (confidence[0].item(), confidence[1].item()),
             (prediction[0].item(), prediction[1].item()),
-            self._beyond(at.held),
+            at._beyond(at.held),
         )
 
     def require_column(self) -> int:
@@ -148,7 +164,10 @@ class Profile:
         if fit.standard_errors is None or not (with_uncertainty and fit.dof > 0):
             noise = None
         found = curve.invert(y, t_quantile(self.level, fit.dof), noise)
-        if self._beyond({key: value for key, value in self.held.items() if key != self.column}):
-            solutions = sorted(s._replace(extrapolated=True) for s in found.solutions)
-            return found._replace(solutions=tuple(solutions))
-        return found
+        key = self.require_column()
+        solutions = (
+            each._replace(extrapolated=self._beyond({**self.held, key: each.x}))
+            for each in found.solutions
+        )
+        ordered = sorted(solutions, key=lambda each: (each.extrapolated, each.x))
+        return found._replace(solutions=tuple(ordered))

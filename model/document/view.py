@@ -1,6 +1,12 @@
 """The window's view settings: overlays, tab and axis ranges."""
 
 from dataclasses import dataclass
+from typing import Self
+
+FEW_RESIDUALS = 50
+"""With more rows than this, a line for each residual hides the points."""
+MOST_RESIDUALS = 500
+"""With more rows than this, only the point under the mouse shows its residual."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,3 +26,8 @@ class View:
     """The name of the selected group, when each group has a separate fit."""
     panels: bool | None = None
     """Whether each group gets a small plot; None decides by the number of groups."""
+
+    @classmethod
+    def for_rows(cls, count: int, tab: str = "fit") -> Self:
+        """The view in which a table of `count` rows is first shown."""
+        return cls(residuals=not FEW_RESIDUALS < count <= MOST_RESIDUALS, tab=tab)

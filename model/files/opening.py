@@ -38,7 +38,8 @@ class Opened(NamedTuple):
         document = with_stated_details(Document.of(imported.table, source))
         document = with_evident_jobs(document)
         is_run = CalibrationSettings.are_in(document)
-        return cls(document, View(tab=JOBS["calibration"].page) if is_run else View(), imported)
+        tab = JOBS["calibration"].page if is_run else View.tab
+        return cls(document, View.for_rows(len(document.table), tab), imported)
 
 
 def with_stated_details(document: Document) -> Document:

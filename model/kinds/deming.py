@@ -53,6 +53,8 @@ class DemingFit(ComparisonFit[deming.DemingFit]):
         return deming_checks(true_x, rows.y, self.mean({key: true_x}, len(true_x)), residuals)
 
     def notes(self) -> list[str]:
+        if self.solution.variance_ratio == 1:
+            return [_("x and y are taken to have errors of the same size.")]
         text = _("The error variance of y is taken as {ratio} times that of x.")
         return [text.format(ratio=format_in_full(self.solution.variance_ratio))]
 

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import blas
 
 from model.document.response import Response
 from model.document.rows import RowReader, RowValues, Values
-from model.kinds.design import Levels
+from model.kinds.design import Levels, places_among
 from model.kinds.parameters import Parameters
 from model.refusal import Refusal
 from model.stats.agreement import IDENTITY, Agreement
@@ -34,6 +36,32 @@ DERIVED = "derived."
 """Begins the key of a figure that the user has typed."""
 
 
+class GroupRanges(NamedTuple):
+    """The range of each numeric predictor within each group of one categorical predictor."""
+
+    labels: tuple[str, ...]
+    low: Floats
+    high: Floats
+    """Like `low`, has a row for each numeric predictor and a column for each label."""
+
+    @classmethod
+    def of(cls, labels: NDArray[Any], lows: Sequence[Floats], highs: Sequence[Floats]) -> Self:
+        """The least of `lows` and the greatest of `highs` under each distinct label."""
+        distinct = tuple(dict.fromkeys(labels.tolist()))
+        groups, low = places_among(distinct, labels), np.full((len(lows), len(distinct)), np.inf)
+        high = -low
+        for predictor in range(len(lows)):
+            np.minimum.at(low[predictor], groups, lows[predictor])
+            np.maximum.at(high[predictor], groups, highs[predictor])
+        return cls(distinct, low, high)
+
+    @classmethod
+    def merged(cls, parts: Sequence[GroupRanges]) -> Self:
+        labels, lows, highs = zip(*parts, strict=True)
+        every = np.array([*itertools.chain(*labels)], object)
+        return cls.of(every, [*np.hstack(lows)], [*np.hstack(highs)])
+
+
 class Extent(NamedTuple):
     """The count, ranges and sums of some training rows. The arrays follow `RowReader.numeric`."""
 
@@ -42,6 +70,8 @@ class Extent(NamedTuple):
     low: Floats
     high: Floats
     sums: Floats
+    within: Mapping[int, GroupRanges]
+    """The ranges within groups, by the key of the categorical predictor."""
 
     @classmethod
     def of(cls, reader: RowReader, training: RowValues, test_rows: int) -> Extent:
@@ -53,20 +83,20 @@ class Extent(NamedTuple):
             np.array([column.min(initial=np.inf) for column in x]),
             np.array([column.max(initial=-np.inf) for column in x]),
             np.array([column.sum() for column in x]),
+            {key: GroupRanges.of(training.values[key], x, x) for key in reader.groups if x},
         )
 
     @classmethod
     def merged(cls, parts: Sequence[Extent]) -> Extent:
-        counts, tests, lows, highs, sums = zip(*parts, strict=True)
+        counts, tests, lows, highs, sums, within = zip(*parts, strict=True)
         ends = np.array(lows).min(0), np.array(highs).max(0)
-        return cls(sum(counts), sum(tests), *ends, np.array(sums).sum(0))
+        ranges = {key: GroupRanges.merged([part[key] for part in within]) for key in within[0]}
+        return cls(sum(counts), sum(tests), *ends, np.array(sums).sum(0), ranges)
 
     def reaching(self, reader: RowReader, row: RowValues) -> Extent:
         """The extent with its ranges stretched to include a row that is being dragged."""
-        own = Extent.of(reader, row, 0)
-        return self._replace(
-            low=np.minimum(self.low, own.low), high=np.maximum(self.high, own.high)
-        )
+        stretched = Extent.merged([self, Extent.of(reader, row, 0)])
+        return stretched._replace(n=self.n, sums=self.sums)
 
 
 class Figure(NamedTuple):

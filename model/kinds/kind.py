@@ -14,6 +14,7 @@ from model.kinds.design import rough_width
 from model.kinds.fitted import Fitted
 from model.kinds.group_outcomes import GroupOutcomes, attempt
 from model.kinds.parameters import Parameters
+from model.meaning.questions import Answer
 from model.refusal import Refusal
 from model.stats.families import GAUSSIAN, Family
 from model.support.budget import Cost, blocks_window
@@ -127,6 +128,15 @@ class Kind(ABC):
             return spec
         numeric = [key for key in spec.predictors if not table.column(key).is_text]
         return replace(spec, xs=tuple(map(Term.of, numeric[:1])), degree=1, intercept=True)
+
+    def remedy(self, spec: ModelSpec, table: Table) -> Answer[ModelSpec] | None:
+        """A change of model to offer as a button when `spec` gives no valid fit, if one is
+        evident."""
+        return None
+
+    def titled_equation(self) -> str:
+        """`general_equation` with the parameters' usual names, such as EC50, for their letters."""
+        return self.form
 
     def model_title(self, spec: ModelSpec) -> str:
         """The short, translated name of this model, as the Model button shows it."""

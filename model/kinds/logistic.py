@@ -18,6 +18,8 @@ from model.kinds.glm import Glm, GlmFit, refuse_rows
 from model.kinds.kind import Option
 from model.kinds.penalty_options import LASSO, RIDGE
 from model.kinds.training import Training
+from model.meaning.evidence import LOOKED_AT
+from model.meaning.questions import Answer
 from model.parsing.placeholders import is_placeholder
 from model.refusal import Refusal
 from model.stats.checks.classes import ClassChecks
@@ -32,6 +34,7 @@ from model.support.i18n import N_, _
 from model.support.lazy import lazy
 from model.table import Column, Table
 from model.table.column import spellings_of
+from model.table.roles import Role
 
 POSITIVE = Option(
     "positive",
@@ -89,7 +92,23 @@ def _likeliest_labels(table: Table, xs: tuple[Term, ...]) -> Term | None:
     return next(map(Term.of, few), None)
 
 
-def _not_two_classes(name: str, found: set[float | str]) -> Refusal:
+def _likely_trials(table: Table, spec: ModelSpec) -> Column | None:
+    """The first unused column that could hold the trials among which y counts successes."""
+    if spec.y is None or spec.trials is not None or spec.y != Term.of(spec.y.columns[0]):
+        return None
+    ids = table.order.ids[:LOOKED_AT]
+    hits = table.column(spec.y.columns[0]).numbers(ids)
+    for column in table.columns:
+        if not (column.is_text or column.key in spec.columns or column.role is Role.IDENTIFIER):
+            pairs = np.array([hits, column.numbers(ids)])
+            pairs = pairs[:, np.isfinite(pairs).all(0)]
+            are_counts = pairs.size and (pairs % 1 == 0).all() and pairs[0].min() >= 0
+            if are_counts and pairs[0].max() > 1 and (pairs[0] <= pairs[1]).all():
+                return column
+    return None
+
+
+def _not_two_classes(name: str, found: set[float | str], may_count: bool) -> Refusal:
     labels = sorted_labels(label for label in found if isinstance(label, str))
     if len(labels) == 1:
         message = _("A logistic fit needs rows of two classes, and “{name}” has only {labels}.")
@@ -100,7 +119,8 @@ def _not_two_classes(name: str, found: set[float | str]) -> Refusal:
         )
     else:
         message = _("A logistic fit needs a y of 0 and 1, or of two labels, and “{name}” is not.")
-        message += " " + _("If it counts successes, choose the column of trials.")
+        if may_count:
+            message += " " + _("If it counts successes, choose the column of trials.")
     return Refusal(message.format(name=name, labels=", ".join(f"“{each}”" for each in labels)))
 
 
@@ -117,7 +137,8 @@ def classes_of(table: Table, spec: ModelSpec) -> Classes:
     elif len(found) == 1:  # The last row of a class may have been dragged into the other.
         found |= _values_in(table, column.as_loaded)
     if len(found) != 2 or spec.y != Term.of(column.key):
-        raise _not_two_classes(spec.y.label(table, typeset=True), found)
+        may_count = _likely_trials(table, spec) is not None
+        raise _not_two_classes(spec.y.label(table, typeset=True), found, may_count)
     first, second = sorted_labels(map(str, found)) if column.is_text else sorted(found)
     classes = Classes(column.key, first, second)
     positive, labels = str(spec.option(POSITIVE.name, "")), classes.labels(table)
@@ -280,6 +301,15 @@ class Logistic(Glm):
         if spec.y != Term.of(spec.y.columns[0]) or spec.trials in spec.y.columns:
             raise Refusal(_("With trials, y is another column, which counts the successes."))
         return RowReader(table, spec)
+
+    def remedy(self, spec: ModelSpec, table: Table) -> Answer[ModelSpec] | None:
+        if (trials := _likely_trials(table, spec)) is None:
+            return None
+        key = float(trials.key)
+        return Answer(
+            _("Use “{name}” as the trials").format(name=trials.name),
+            lambda s: s.with_option(POSITIVE.name, None).with_option(TRIALS_NAME, key),
+        )
 
     def family_for(self, reader: RowReader) -> Family:
         return BERNOULLI if reader.classes else BINOMIAL

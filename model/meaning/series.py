@@ -5,6 +5,8 @@ from collections.abc import Collection
 import numpy as np
 from numpy.polynomial.chebyshev import chebvander
 
+from model.meaning.evidence import LOOKED_AT
+from model.stats.distributions import f_test
 from model.support.arrays import Floats, Ints
 from model.table import Column, Table
 from model.table.roles import Role
@@ -74,4 +76,26 @@ def dividing_column(
         few = 1 < len(labels) <= min(MOST_SERIES, len(series) / _LEAST_RUN)
         if few and _differ(scaled[known], y[known] / spread, series):
             return column
+    return None
+
+
+@np.errstate(all="ignore")
+def column_shifting_residuals(
+    table: Table, taken: Collection[int], ids: Ints, residuals: Floats
+) -> Column | None:
+    """The first column of labels whose groups' mean residuals plainly differ, by a one-way ANOVA.
+
+    `residuals` are those of the rows `ids`. Columns whose keys are `taken` are skipped.
+    """
+    step = len(ids) // LOOKED_AT + 1
+    ids, gaps = ids[::step], residuals[::step] - residuals[::step].mean()
+    free = [c for c in table.columns if c.is_text and c.key not in taken and c.role in _MAY_DIVIDE]
+    for column in free[:_MOST_COLUMNS]:
+        labels, groups = np.unique(column.labels(ids).astype(str), return_inverse=True)
+        if 1 < len(labels) <= min(MOST_SERIES, len(ids) / _LEAST_RUN):
+            between = float((np.bincount(groups, gaps) ** 2 / np.bincount(groups)).sum())
+            within = float(gaps @ gaps) - between
+            p = f_test(between, len(labels) - 1, within, len(ids) - len(labels))[1]
+            if p < 0.001 and 3 * between > within:
+                return column
     return None

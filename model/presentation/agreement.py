@@ -6,7 +6,7 @@ from model.analysis.analysis import Analysis
 from model.presentation.answers import level_text
 from model.presentation.listing import Listing
 from model.stats.agreement import IDENTITY
-from model.support.formatting import format_number
+from model.support.formatting import digits_to_resolve, format_number
 from model.support.i18n import _
 
 _ROUNDING = 1e-12
@@ -36,7 +36,10 @@ def identity_notes(analysis: Analysis) -> list[str]:
     )
     notes = []
     for index, slack in (1, _ROUNDING), (0, _ROUNDING * fit.y_scale):
-        low, high, digits = tests.low[index], tests.high[index], fit.digits()[index]
+        low, high = tests.low[index], tests.high[index]
+        # An end must not be rounded onto the value that it is compared with.
+        gaps = ((end, abs(end - IDENTITY[index]) / 10) for end in (low, high))
+        digits = min(max(digits_to_resolve(*gap) for gap in gaps), fit.digits()[index])
         differs = not low - slack <= IDENTITY[index] <= high + slack
         ends = f"{format_number(low, digits)} … {format_number(high, digits)}"
         notes.append(wordings[index][differs].format(interval=f"{level}: {ends}"))

@@ -98,7 +98,14 @@ def inverse_answer(profile: Profile, question: Question) -> InverseAnswer:
         remarks.append(_("give a probability between 0 and 1, such as 0.5"))
     elif not solutions:
         flat = np.ptp(profile.measured(np.linspace(profile.curve.low, profile.curve.high, 7))) == 0
-        remarks.append(_("the fit is flat") if flat else _("the fit never reaches this y"))
+        if flat:
+            remarks.append(_("the fit is flat"))
+        elif intervals:
+            remarks.append(
+                _("the fit never reaches this y, but is within error of it in the interval")
+            )
+        else:
+            remarks.append(_("the fit never reaches this y"))
     elif len(outside) == len(values):
         remarks.append(_("extrapolated"))
     elif outside:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
-from model.analysis.nested import NestedTest, nested_test
+from model.analysis.nested import PinnedTest, nested_test
 from model.document.pin import FitDigest, Pin
 from model.presentation.answers import level_text
 from model.presentation.equation import equation
@@ -17,7 +17,7 @@ from model.presentation.fit import figure_number
 from model.presentation.listing import Listing
 from model.refusal import Refusal
 from model.support.decimal_mark import with_mark
-from model.support.formatting import format_number, p_statement
+from model.support.formatting import format_number
 from model.support.i18n import N_, _
 
 LEAST_AICC_GAP = 2
@@ -120,7 +120,7 @@ def _verdict(was: float | None, now: float | None) -> str:
     return text.format(gap=with_mark(f"{abs(now - was):.1f}"))
 
 
-def pinned_test(diagnostics: Diagnostics) -> NestedTest | None:
+def pinned_test(diagnostics: Diagnostics) -> PinnedTest | None:
     """The F or χ² test between the pinned and present fits; None unless they are comparable and one
     is nested in the other."""
     pinned = diagnostics.analysis.document.pin
@@ -129,18 +129,16 @@ def pinned_test(diagnostics: Diagnostics) -> NestedTest | None:
     return nested_test(diagnostics)
 
 
-def _test_sentence(test: NestedTest, level: float) -> str:
-    if test.pinned_is_smaller:
+def _test_sentence(found: PinnedTest, level: float) -> str:
+    if found.pinned_is_smaller:
         text = _("The pinned fit is a special case of the present one: {test}.")
     else:
         text = _("The present fit is a special case of the pinned one: {test}.")
-    if test.p < 1 - level:
+    if found.test.p < 1 - level:
         verdict = _("The larger model fits significantly better, at the {alpha} level.")
     else:
         verdict = _("The larger model does not fit significantly better, at the {alpha} level.")
-    name = f"F({test.extra_dof}, {test.error_dof})" if test.error_dof else f"χ²({test.extra_dof})"
-    result = f"{name} = {format_number(test.statistic)}, {p_statement(test.p)}"
-    return f"{text.format(test=result)} {verdict.format(alpha=level_text(1 - level))}"
+    return f"{text.format(test=found.test.text())} {verdict.format(alpha=level_text(1 - level))}"
 
 
 def _test_notes(diagnostics: Diagnostics, pinned: Pin) -> list[str]:

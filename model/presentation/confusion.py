@@ -25,9 +25,11 @@ def confusion_listing(analysis: Analysis, performance: Performance, *notes: str)
         class_labels(analysis),
         performance.ranking.confusion(analysis.document.threshold),
     )
-    title = _("Training rows: error rate {rate}")
+    title = _("Confusion table")
     if performance.is_test:
         title = _("Test rows: error rate {rate}")
+    elif analysis.fit.extent.test_rows:
+        title = _("Training rows: error rate {rate}")
     rates = _("Precision {precision}  ·  Recall {recall}  ·  AUC {area}").format(
         precision=_rate_text(confusion.precision),
         recall=_rate_text(confusion.recall),
@@ -37,7 +39,7 @@ def confusion_listing(analysis: Analysis, performance: Performance, *notes: str)
         title.format(rate=format_percent(confusion.error_rate)),
         ("", *(_("Predicted {label}").format(label=label) for label in labels)),
         [
-            (_("Actually {label}").format(label=label), *map(format_number, counts))
+            (_("Observed {label}").format(label=label), *map(format_number, counts))
             for label, counts in zip(labels, (confusion[:2], confusion[2:]), strict=True)
         ],
         notes=(rates, *notes),

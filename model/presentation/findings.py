@@ -101,16 +101,19 @@ def _outlier(finding: Finding, _remedies: Remedies) -> str:
 
 
 def _curve(_finding: Finding, remedies: Remedies) -> str:
+    if remedies.groups:
+        text = _("The residuals bend, and differ by “{name}”: first try a fit for each group.")
+        return text.format(name=remedies.groups.name)
     if remedies.next_degree is None and remedies.takes_terms:
-        return _("The residuals curve: try another term, such as a power or a transform of an x.")
+        return _("The residuals bend: try another term, such as a power or a transform of an x.")
     if remedies.next_degree is None:
-        return _("The residuals curve: try another model.")
+        return _("The residuals bend: try another model.")
     if remedies.family.is_probability:
-        text = _("The log odds curve: try degree {degree}, or a transform of x.")
+        text = _("The log odds bend: try degree {degree}, or a transform of x.")
     elif remedies.family.has_noise:
-        text = _("The residuals curve: try degree {degree}, or a transform.")
+        text = _("The residuals bend: try degree {degree}, or a transform.")
     else:
-        text = _("The residuals curve: try degree {degree}, or a transform of x.")
+        text = _("The residuals bend: try degree {degree}, or a transform of x.")
     return text.format(degree=remedies.next_degree)
 
 

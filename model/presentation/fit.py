@@ -5,8 +5,8 @@ from itertools import islice
 
 import numpy as np
 
-from model.analysis.analysis import Analysis
-from model.kinds.fitted import Figure
+from model.analysis.analysis import Analysis, GroupAnalysis
+from model.kinds.fitted import Figure, Fitted
 from model.meaning.evidence import top_rows
 from model.parsing.cell import cell_doubt
 from model.parsing.placeholders import is_placeholder
@@ -15,7 +15,7 @@ from model.presentation.answers import level_text
 from model.presentation.findings import doubt_text
 from model.presentation.known_errors import chi2_notes
 from model.presentation.listing import Listing, Row
-from model.support.formatting import NO_VALUE, format_number, format_p
+from model.support.formatting import NO_VALUE, digits_to_resolve, format_number, format_p
 from model.support.i18n import _, ngettext
 from model.table import Table
 
@@ -37,19 +37,32 @@ def interval_text(low: float, high: float, digits: int = 4) -> str:
     )
 
 
+def _warranted_digits(fit: Fitted) -> list[int]:
+    """The digits, at least 4, that show each coefficient to a tenth of its standard error."""
+    if fit.standard_errors is None:
+        return fit.digits()
+    each = zip(fit.coefficients.tolist(), fit.standard_errors.tolist(), fit.digits(), strict=True)
+    return [min(digits_to_resolve(w, se / 10), most) if se > 0 else most for w, se, most in each]
+
+
 def coefficients_listing(
-    analysis: Analysis, with_intervals: bool = True, beside_tests: bool = False
+    analysis: Analysis,
+    with_intervals: bool = True,
+    beside_tests: bool = False,
+    in_full: bool = True,
 ) -> Listing:
     """The table of coefficients and derived quantities, with standard errors but no tests.
 
     `with_intervals` adds the derived quantities' intervals, which may take passes over the rows.
     `beside_tests` omits those that the coefficients' own intervals would repeat.
+    `in_full` gives the coefficients all the digits of the equation.
     """
     fit = analysis.fit
     if fit.objection:
         return Listing(_("Coefficients"))
     about, level = ABOUT if fit.provisional else "", analysis.document.level
-    values = zip(map(format_number, fit.coefficients, fit.digits()), fit.is_fixed, strict=True)
+    digits = fit.digits() if in_full else _warranted_digits(fit)
+    values = zip(map(format_number, fit.coefficients, digits), fit.is_fixed, strict=True)
     columns = [fit.labels(), [v if held else about + v for v, held in values]]
     header: Row = "W", _("Value")
     if fit.standard_errors is not None:
@@ -59,13 +72,14 @@ def coefficients_listing(
     rows = list(zip(*columns, strict=True))
     notes = identity_notes(analysis)
     figures = fit.derived(level if with_intervals else None)
+    in_groups_table = isinstance(analysis, GroupAnalysis) and not in_full
     for figure in figures:
         if figure.label not in columns[0]:
             row = figure.label, about + format_number(figure.value), format_number(figure.se)
             rows.append(row[: len(header)])
         elif beside_tests:
             continue
-        if figure.interval and not math.isnan(figure.interval[0]):
+        if figure.interval and not (math.isnan(figure.interval[0]) or in_groups_table):
             ends = about + interval_text(*figure.interval)
             notes.append(f"{figure.label}, {level_text(level)}: {ends}")
     if any(math.isinf(end) for figure in figures for end in figure.interval or ()):
@@ -90,12 +104,21 @@ def coefficients_listing(
     )
 
 
+def _rounds_up_to_nines(size: float, digits: int) -> bool:
+    rounded = round(size, digits)
+    return rounded > size and not str(rounded).strip("0.9")
+
+
 def figure_number(key: str, value: float) -> str:
-    """Format the figure with this JSON key. An r or R² near 1 gets enough digits not to read 1."""
+    """Format the figure with this JSON key. An r or R² near 1 gets enough digits not to be rounded
+    up to 1, or to a limit such as 0.999."""
     if key.endswith("_p"):
         return format_p(value)
-    is_near_one = (key == "r" or "r2" in key) and 0.9999 <= abs(value) < 1
-    return format_number(value, 8 if is_near_one else 4)
+    digits, size = 4, abs(value)
+    if (key == "r" or "r2" in key) and 0.98 < size < 1:
+        while digits < 10 and (size > 1 - 10**-digits or _rounds_up_to_nines(size, digits)):
+            digits += 1
+    return format_number(value, digits)
 
 
 def _figure_text(figure: Figure, provisional: bool) -> str:
@@ -105,18 +128,20 @@ def _figure_text(figure: Figure, provisional: bool) -> str:
 
 
 def figures_listing(analysis: Analysis, mae: float | None, in_full: bool = True) -> Listing:
-    """The table of MSE, R² and the like, with RMSE and MAE only `in_full`. `mae` is None while it
-    is still being computed."""
+    """The table of MSE, R² and the like, with RMSE, MAE and λ only `in_full`. `mae` is None while
+    it is still being computed."""
     fit = analysis.fit
     if fit.objection:
         return Listing(_("Fit"))
-    figures = [
-        (f, _figure_text(f, fit.provisional)) for f in fit.figures() if in_full or f.key != "rmse"
-    ]
+    omitted = set() if in_full else {"rmse", "lambda"}
+    if analysis.document.spec.sigma is not None:  # These would only rescale χ², in units of σ.
+        omitted |= {"mse", "loss", "rmse", "residual_sd"}
+    figures = [(f, _figure_text(f, fit.provisional)) for f in fit.figures() if f.key not in omitted]
     if in_full and fit.family.has_noise:
         tip = _("Mean absolute error: Σ|y − ŷ|/n")
         figure = Figure("mae", _("MAE"), math.nan if mae is None else mae, tip)
-        figures.insert(3, (figure, _figure_text(figure, fit.provisional or mae is None)))
+        text = _figure_text(figure, fit.provisional or mae is None)
+        figures.insert(0 if "mse" in omitted else 3, (figure, text))
     figures.append((Figure("n", "n", fit.n, _("The number of rows fitted")), str(fit.n)))
     values = {figure.key: figure.value for figure, _text in figures}
     notes = chi2_notes(values.get("chi2_p", math.nan))

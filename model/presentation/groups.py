@@ -23,7 +23,7 @@ from model.presentation.fit import figure_number, interval_text
 from model.presentation.listing import LazyRows, Listing, Row, TextCell
 from model.refusal import Refusal
 from model.stats.inverse import Interval
-from model.support.formatting import format_number, p_statement
+from model.support.formatting import format_number
 from model.support.i18n import _
 from model.support.progress import checkpoint
 
@@ -111,11 +111,7 @@ def comparison_sentence(analysis: Analysis) -> str:
     fit, document = analysis.grouped, analysis.document
     if (found := compare_groups(fit)) is None:
         return ""
-    dofs = f"χ²({found.extra_dof})"
-    if found.error_dof is not None:
-        dofs = f"F({found.extra_dof}, {found.error_dof})"
-    test = f"{dofs} = {format_number(found.statistic, 3)}; {p_statement(found.p)}"
-    differ = found.p < 1 - document.level
+    differ = found.test.p < 1 - document.level
     if fit.joint and differ:
         text = _("Sharing {names} is not justified: separate fits are better ({test}).")
     elif fit.joint:
@@ -126,7 +122,7 @@ def comparison_sentence(analysis: Analysis) -> str:
         text = _("The groups do not evidently differ: one fit for all would do ({test}).")
     titles = dict(zip(fit.first.names(), fit.first.names(typeset=True), strict=True))
     shared = (title for name, title in titles.items() if name in document.spec.shared)
-    text = text.format(names=", ".join(shared), test=test)
+    text = text.format(names=", ".join(shared), test=found.test.text())
     tested = set(found.groups)
     if absent := [name for name in fit.places if name not in tested]:
         note = _("The test is without {names}, for want of a separate fit.")

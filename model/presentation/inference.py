@@ -174,9 +174,11 @@ def leave_one_out_figures(diagnostics: Diagnostics) -> list[Figure]:
 
 
 def quality_listing(analysis: Analysis, diagnostics: Diagnostics | None = None) -> Listing:
-    """The table of secondary goodness-of-fit figures, with the leave-one-out errors."""
+    """The table of secondary goodness-of-fit figures, with the leave-one-out errors unless the
+    comparison with a pinned fit gives them."""
     figures = analysis.fit.further_figures()
-    figures += leave_one_out_figures(diagnostics) if diagnostics else []
+    if diagnostics and not analysis.document.pin:
+        figures += leave_one_out_figures(diagnostics)
     rows = [(figure.label, figure_number(figure.key, figure.value)) for figure in figures]
     return Listing(_("Quality"), rows=rows, row_tips=tuple(figure.tip for figure in figures))
 

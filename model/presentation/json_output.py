@@ -9,6 +9,7 @@ import numpy as np
 from model.analysis.analysis import Analysis
 from model.analysis.classification import classifies, performances
 from model.analysis.diagnostics import Diagnostics
+from model.analysis.extra_squares import NestedTest
 from model.analysis.group_comparison import compare_groups, ratio_to_reference
 from model.analysis.group_tests import group_tests
 from model.analysis.holdout import Loss, errors, usual_loss
@@ -66,9 +67,7 @@ def _tests(analysis: Analysis) -> Json:
     return results | {"group_tests": [test._asdict() for test in group_tests(analysis)]}
 
 
-def _nested(diagnostics: Diagnostics) -> Json | None:
-    if (test := pinned_test(diagnostics)) is None:
-        return None
+def _test_json(test: NestedTest) -> Json:
     statistic = {"chi2" if test.error_dof is None else "f": test.statistic}
     return statistic | {"extra_dof": test.extra_dof, "error_dof": test.error_dof, "p": test.p}
 
@@ -125,10 +124,7 @@ def groups_json(
             ratio = r and {"of": r.of.key, "value": r.value, "interval": r.interval}
             own = results[group.name] | {"ratio": ratio}
         groups.append({"name": group.name} | own)
-    comparison = None
-    if test := compare_groups(fit):
-        comparison = {"chi2" if test.error_dof is None else "f": test.statistic, **test._asdict()}
-        del comparison["statistic"]
+    compared = compare_groups(fit)
     return {
         "model": analysis.kind.name,
         "n": fit.n,
@@ -138,16 +134,17 @@ def groups_json(
         "shared": analysis.document.spec.shared,
         "reference": fit.reference,
         "groups": groups,
-        "comparison": comparison,
+        "comparison": compared and _test_json(compared.test) | {"groups": compared.groups},
     }
 
 
 def diagnostics_json(diagnostics: Diagnostics) -> Json:
     lack, (indices, weights) = diagnostics.lack_of_fit, diagnostics.checks.down_weighted()
+    pinned = pinned_test(diagnostics)
     return {
         **diagnostics.leave_one_out,
         "aicc": diagnostics.likelihood and diagnostics.likelihood.aicc,
-        "nested": _nested(diagnostics),
+        "nested": pinned and _test_json(pinned.test),
         "lack_of_fit": lack and lack._asdict() | dict(zip("fp", lack.f_and_p, strict=True)),
         "findings": [
             {"kind": finding.kind, "rows": finding.rows, "text": text}

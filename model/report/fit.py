@@ -1,8 +1,6 @@
 """The regression report, whose sections the calibration report also uses."""
 
-import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -66,18 +64,6 @@ def _without_loss(listing: Listing) -> Listing:
     return Listing(listing.title, listing.header, rows, listing.notes)
 
 
-def _fit_table(analysis: Analysis) -> Listing:
-    """The table of MSE and the like, in which r and R² have the digits of the `key_figures`."""
-    listing = figures_listing(analysis, analysis.mae)
-    if listing and not isinstance(analysis, GroupAnalysis):
-        exact = {
-            f.key: _near_one_text(f.value) for f in analysis.fit.figures() if f.key in ("r", "r2")
-        }
-        pairs = zip(listing.row_keys, listing.rows, strict=True)
-        listing = replace(listing, rows=[(row[0], exact.get(key, row[1])) for key, row in pairs])
-    return _without_loss(listing)
-
-
 def coefficients_part(analysis: Analysis) -> Part:
     """The section of coefficients, with errors, tests and intervals, and of derived quantities."""
     table = coefficients_table(analysis)
@@ -95,13 +81,6 @@ def _correlation(diagnostics: Diagnostics) -> float:
     return float(np.clip(moments[0, 1] / np.sqrt(moments.diagonal()).prod(), -1, 1))
 
 
-def _near_one_text(value: float) -> str:
-    """Format r or R² with enough digits that it is never rounded up to 0.999 or to 1."""
-    gap = 1 - abs(value)
-    nines = int(-math.log10(gap)) if 0 < gap < 1 else 0
-    return format_number(value, min(max(nines + 3, 4), 10))
-
-
 def key_figures(diagnostics: Diagnostics) -> str:
     """The fit's main figures in one line, such as: slope 2.01, intercept 0.3, r 0.9991, n 18."""
     analysis = diagnostics.analysis
@@ -110,11 +89,11 @@ def key_figures(diagnostics: Diagnostics) -> str:
         values = map(format_number, fit.coefficients, fit.digits())
         pairs += reversed(list(zip(_coefficient_names(analysis), values, strict=True)))
         name = _("r (weighted)") if analysis.document.spec.is_weighted else "r"
-        pairs.append((name, _near_one_text(_correlation(diagnostics))))
+        pairs.append((name, figure_number("r", _correlation(diagnostics))))
     figures: list[Figure] = [*fit.derived(analysis.document.level), *fit.figures()]
     for figure in figures:
         if figure.key == "r2":
-            pairs.append((figure.label, _near_one_text(figure.value)))
+            pairs.append((figure.label, figure_number("r2", figure.value)))
         elif figure.interval or figure.key in ("error_rate", "chi2", "chi2_dof", "chi2_p"):
             pairs.append((figure.label, figure_number(figure.key, figure.value)))
     pairs.append(("n", f"{fit.n}"))
@@ -258,7 +237,7 @@ def _content(
             *asked,
             *roc_parts(analysis),
             *map(Part, of_jobs),
-            Part(_fit_table(analysis)),
+            Part(_without_loss(figures_listing(analysis, analysis.mae))),
             *check_parts(diagnostics, most_plots=4),
         ],
         fit_method(analysis, reads_samples=bool(of_jobs)),

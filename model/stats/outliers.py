@@ -77,6 +77,11 @@ def _worst_sets(influence: Influence, most: int) -> Iterator[tuple[Ints, float]]
 
 
 @np.errstate(all="ignore")
+def rounding_variance(influence: Influence, resolution: float) -> float:
+    """The variance that rounding y to `resolution` gives a typical weighted residual."""
+    return resolution**2 / 12 * float(np.mean(influence.root_weights**2))
+
+
 def find_outliers(influence: Influence, alarm: float, resolution: float = 0) -> Outliers:
     """The set of outliers, which may be empty.
 
@@ -85,7 +90,7 @@ def find_outliers(influence: Influence, alarm: float, resolution: float = 0) -> 
     variance is taken to be at least that of rounding y to `resolution`.
     """
     most = min(MOST_OUTLIERS, influence.dof - 1, max(influence.dof // 2, 1))
-    rounding = resolution**2 / 12 * float(np.mean(influence.root_weights**2))
+    rounding = rounding_variance(influence, resolution)
     found, sse = Outliers(np.empty(0, np.intp), 0.0), influence.sse
     for rows, left in _worst_sets(influence, most):
         further, dof = len(rows) - len(found.rows), influence.dof - len(rows)

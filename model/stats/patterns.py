@@ -14,7 +14,7 @@ from scipy.linalg import lapack
 
 from model.stats.factor import blocks
 from model.stats.influence import Influence
-from model.stats.outliers import find_outliers
+from model.stats.outliers import find_outliers, rounding_variance
 from model.support.arrays import Floats, Ints
 
 OUTLIER_ALARM = 0.01
@@ -78,10 +78,14 @@ def _likeliest_spread(influence: Influence, places: Floats) -> _Spread | None:
     return best
 
 
-def _curve(influence: Influence, curvature_terms: Sequence[Floats]) -> Pattern:
-    best = max(
-        map(influence.added_term_test, curvature_terms), key=lambda test: test.share, default=None
+def _curve(influence: Influence, curvature_terms: Sequence[Floats], resolution: float) -> Pattern:
+    # A few rounded readings can lie on a curve by luck, so no error counts as less than rounding's.
+    least_error = (influence.dof - 1) * rounding_variance(influence, resolution)
+    tests = (
+        test._replace(error_ss=max(test.error_ss, least_error))
+        for test in map(influence.added_term_test, curvature_terms)
     )
+    best = max(tests, key=lambda test: test.share, default=None)
     if best is None or best.share <= LEAST_PARTIAL_R2:
         return Pattern()
     return Pattern(best.minus_log_p - math.log(len(curvature_terms) / CURVE_ALARM), curved=True)
@@ -98,11 +102,11 @@ def _misfit(
     alone."""
     (rows, evidence), curve = (
         find_outliers(influence, alarm, step),
-        _curve(influence, curvature_terms),
+        _curve(influence, curvature_terms, step),
     )
     if (
         0 < evidence < curve.evidence
-        and _curve(influence.ignoring(rows), curvature_terms).evidence <= 0
+        and _curve(influence.ignoring(rows), curvature_terms, step).evidence <= 0
     ):
         return curve._replace(outliers=rows)
     return _strongest([Pattern(evidence, rows), curve])

@@ -18,6 +18,8 @@ class Undetermined(Refusal):
 
 
 def require_rows(rows: int, coefficients: int) -> None:
+    if (rows, coefficients) == (1, 2):
+        raise Undetermined(_("One point is not enough for a fit. Add another."))
     if rows < coefficients:
         message = ngettext(
             "This model has {size} coefficients, but only {rows} row can be used. "

@@ -63,6 +63,7 @@ def test_a_half_life(app, user):
     reader = user("Fit a curve and find a half-life")
     reader.menu(OTHER_KINDS + "A drug that decays to a plateau")
     reader.sees("3.588", "3.234", "4.001")
+    reader.press("Fix or derive…")
     reader.choose("Fixed")
     app.write("100\n")
     reader.press("Derive a quantity…")
@@ -99,12 +100,12 @@ def test_two_methods(user):
     reader.sees("1.1006", "does not differ significantly from 1", "0.9278", "−1.918", "3.773")
 
 
-def test_two_models(app, user):
+def test_two_models(user):
     reader = user("Check a fit against another model")
     reader.menu(EXAMPLES + "Anscombe’s quartet II")
-    reader.sees("The residuals curve")
+    reader.sees("The residuals bend")
     reader.press("Pin this fit")
-    set_degree(app, 2)
+    reader.press("Use degree 2")
     reader.sees("43.1", "−98.3")
 
 
@@ -117,6 +118,7 @@ def test_three_curves(user):
     reader.sees("12.71", "59.06", "390", "groups differ")
     reader.choose("EC50 ratio to A")
     reader.sees("4.646", "3.348", "6.445")
+    reader.press("Fix or share…")
     reader.choose("Shared", place=3)
     reader.sees("is justified", "p = 0.564")
 

@@ -194,9 +194,9 @@ def test_labels_as_y_bring_a_logistic_fit_and_classes_apart_show_no_numbers(app)
         *page.classifier.confusion,
     ):
         assert not part.isVisible()
-    app.click(page.penalise)
+    app.click(page.remedy)
     assert app.equation.startswith("P(fate = well) = ")
-    assert not page.penalise.isVisible()
+    assert not page.remedy.isVisible()
     assert [row[1:] for row in page.classifier.confusion[0].listing.rows] == [
         ("3", "0"),
         ("0", "3"),

@@ -11,7 +11,7 @@ from model.stability.columns import batch_key
 
 def test_diagnostics_name_the_row_share_the_selection_and_follow_a_drag(app):
     app.load_example("anscombe3")
-    assert "Row 3" in app.page.findings.text.text()
+    assert "Row 3" in app.page.findings[0].text.text()
     chart, cloud = app.page.charts[0], app.page.clouds[0]
     app.click(chart.viewport(), app.pixel(cloud.x[2], cloud.y[2], chart))
     assert app.table.selected_positions().tolist() == [2]
@@ -118,13 +118,13 @@ def test_slow_results_look_pending_and_only_the_newest_arrives(app):
     x = random.normal(size=200_000)
     app.load(x=x, y=x + x**2 + random.normal(size=len(x)))
     app.do("page.diagnostics")
-    assert "curve" in app.page.findings.text.text()
+    assert "bend" in app.page.findings[0].text.text()
     for degree in 9, 12, 2:
         app.panes.model_bar.degree.setValue(degree)
         assert app.page.box.pending
     app.settle()
     assert len(app.page.listings[0].listing.rows) == 3
-    assert not app.page.findings.isVisible()
+    assert not any(bar.isVisible() for bar in app.page.findings)
 
 
 def test_the_first_limit_chooses_an_evident_batch_column(app):

@@ -15,8 +15,10 @@ def remodel(app, **settings):
 def test_a_parameter_is_fixed_and_a_quantity_derived_and_both_undo(app):
     app.load(x=DOSES, y=RESPONSE)
     panel = app.page.parameters
-    assert not panel.isVisible()
+    assert not app.page.constrain.isVisible()
     remodel(app, kind="4pl")
+    assert not panel.isVisible()
+    app.click(app.page.constrain)
     app.choose(panel.controls["d"].state, "Fixed")
     app.enter(panel.controls["d"].value, "0")
     assert app.page.coefficients.listing.rows[3] == ("Bottom", "0", "fixed")
@@ -35,6 +37,7 @@ def test_a_parameter_is_fixed_and_a_quantity_derived_and_both_undo(app):
 def test_groups_share_a_parameter(app):
     app.load(x=DOSES, y=RESPONSE, g=[1, 2] * 8)
     remodel(app, kind="4pl", by=app.session.document.table.find("g").key)
+    app.click(app.page.constrain)
     app.choose(app.page.parameters.controls["c"].state, "Shared")
     first, second = app.session.analysis.grouped.fits.values()
     assert first.coefficients[2] == second.coefficients[2]

@@ -62,7 +62,7 @@ def test_labels_stay_as_they_were_written():
         ({"by": LOT[1:]}, "one label for each row"),
         ({"by": [*LOT[1:], None]}, "Row 72"),
         ({"by": LOT, "share": ["slope"], "ridge": 1}, "cannot share"),
-        ({"by": np.arange(72)}, "only 1 row"),
+        ({"by": np.arange(72)}, "One point is not enough"),
     ],
 )
 def test_refusals(options, reason):

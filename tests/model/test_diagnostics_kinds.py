@@ -72,7 +72,7 @@ def test_a_curve_of_the_wrong_shape_and_a_wild_well_are_noticed():
     wild = SIGNAL + 1.5 * (np.arange(24) == 13)
     assert verdicts(of_kind({"x": DOSES, "y": wild}, "4pl")) == [("outlier", 14)]
     wrong = Diagnostics(of_kind({"x": DOSES, "y": SIGNAL}, "michaelis-menten"))
-    assert finding_texts(wrong) == ["The residuals curve: try another model."]
+    assert finding_texts(wrong) == ["The residuals bend: try another model."]
 
 
 def test_logistic_diagnostics_agree_with_statsmodels():
@@ -98,7 +98,7 @@ def test_logistic_advice_is_about_classes():
     y[-1] = 0
     assert ("unlikely", 200) in verdicts(of_kind({"x": x, "y": y}, "logistic"))
     bent = Diagnostics(of_kind({"x": x, "y": 1 * (noise < 2 - x * x)}, "logistic"))
-    assert finding_texts(bent) == ["The log odds curve: try degree 2, or a transform of x."]
+    assert finding_texts(bent) == ["The log odds bend: try degree 2, or a transform of x."]
     rare = {"x": range(12), "y": [0, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 1]}
     assert verdicts(of_kind(rare, "logistic")) == [("rare",)]
 

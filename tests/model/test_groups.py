@@ -94,7 +94,7 @@ def test_the_f_test_holds_its_level(shared, kms, tries):
     def p_value(seed):
         document = by(of_kind(enzyme(kms, seed), "michaelis-menten", y="v", xs=["S"])).document
         analysis = Analysis(document.with_spec(replace(document.spec, shared=shared)))
-        return compare_groups(analysis.fit).p
+        return compare_groups(analysis.fit).test.p
 
     p = np.array([p_value(seed) for seed in range(tries)])
     assert stats.binomtest(int((p < 0.05).sum()), tries, 0.05).pvalue > 0.01
@@ -110,7 +110,7 @@ def test_classes_are_compared_by_likelihood_and_robust_fits_not_at_all():
         for xs in (["x"], ["x", "lot", "x*lot"])
     )
     found = compare_groups(by(of_kind(data, "logistic", y="label")).fit)
-    assert found[:4] == pytest.approx((one - apart, 4, None, stats.chi2.sf(one - apart, 4)))
+    assert found.test == pytest.approx((one - apart, 4, None, stats.chi2.sf(one - apart, 4)))
     assert comparison_sentence(by(of_kind(data, "huber", y="line"))) == ""
 
 
@@ -280,9 +280,9 @@ def test_the_scale_of_the_doses_belongs_to_its_x(fit):
     assert fit(data, "p.slopewise --x L --doses log10")["W"] == pytest.approx(logs["W"])
 
 
-def test_a_flat_group_is_refused_in_familiar_names_and_the_report_defines_what_is_derived(fit):
+def test_a_flat_group_is_refused_and_the_report_defines_what_is_derived(fit):
     data = enzyme()
     data["v"][-14:] = 5
     line = "t.csv --y v --x S --by lot --model 4pl --derive EC90=EC50*9^(1/b) --save p.slopewise"
-    assert "Hill slope, EC50" in fit(data, line)["groups"][2]["refusal"]
+    assert "no curve to fit" in fit(data, line)["groups"][2]["refusal"]
     assert "EC90 = EC50*9^(1/b)" in fit_method(saved().of_group("0"), reads_samples=False)

@@ -37,7 +37,8 @@ if TYPE_CHECKING:
 
 
 def opened_example(example: Example) -> OpenDocument:
-    return OpenDocument(example.document(), View(tab=example.tab), example=example)
+    document = example.document()
+    return OpenDocument(document, View.for_rows(len(document.table), example.tab), example=example)
 
 
 class Files(QObject):

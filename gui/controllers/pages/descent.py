@@ -14,11 +14,12 @@ from gui.support import theme
 from gui.views.pages.descent import DescentPage
 from gui.views.pages.descent_charts import drawn_steps
 from gui.views.pages.your_line import residual_mark
-from gui.views.plot.fit_marks import MOST_RESIDUALS, grid_over
+from gui.views.plot.fit_marks import grid_over
 from gui.views.plot.marks import Dot, Frame, Mark, Polyline
 from gui.views.plot.symbols import Symbol
 from model.analysis.analysis import Analysis
 from model.document.numbers import require_number
+from model.document.view import MOST_RESIDUALS
 from model.presentation.plotting.points import placed
 from model.refusal import Refusal
 from model.support.decimal_mark import listed

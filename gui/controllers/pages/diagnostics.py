@@ -12,8 +12,9 @@ from gui.controllers.refresher import Refresher, needs_every_row
 from gui.views.pages.diagnostics import DiagnosticsPage
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
+from model.document.open_questions import TableAnswer, TableQuestion
+from model.presentation.advice import finding_advice
 from model.presentation.comparison import comparison_listing, pin
-from model.presentation.findings import finding_texts
 from model.presentation.inference import diagnostic_listings
 from model.presentation.listing import Listing
 from model.refusal import Refusal
@@ -25,7 +26,7 @@ from model.table.cells import NO_ROWS
 
 class _Results(NamedTuple):
     ids: Ints
-    findings: list[str]
+    advice: list[TableQuestion]
     scatters: Sequence[Scatter]
     listings: list[Listing]
     comparison: Listing
@@ -38,8 +39,8 @@ def _compute(analysis: Analysis) -> _Results:
         raise Refusal(_("Diagnostics need more rows than coefficients."))
     found = Diagnostics(analysis)
     listings = diagnostic_listings(analysis, found)
-    texts = finding_texts(found)
-    return _Results(found.ids, texts, found.scatters, listings, comparison_listing(found))
+    advice = finding_advice(found)
+    return _Results(found.ids, advice, found.scatters, listings, comparison_listing(found))
 
 
 def _is_slow(analysis: Analysis) -> bool:
@@ -56,12 +57,13 @@ class DiagnosticsController(QObject):
         Refresher(self._session, page.box, _compute, self._display, _is_slow)
         self._session.selection_changed.connect(self._show_selection)
         page.picked.connect(self._select)
+        page.advice_taken.connect(self._take_advice)
         page.pin.clicked.connect(self._pin)
         page.unpin.clicked.connect(self._unpin)
 
     def _display(self, results: _Results) -> None:
         self._ids = self._session.single.whole_ids(results.ids)
-        self.page.display(results.findings, results.scatters, results.listings, results.comparison)
+        self.page.display(results.advice, results.scatters, results.listings, results.comparison)
         self._show_selection()
 
     def _show_selection(self) -> None:
@@ -72,6 +74,9 @@ class DiagnosticsController(QObject):
 
     def _select(self, place: int | None) -> None:
         self._session.select(NO_ROWS if place is None else self._ids[[place]])
+
+    def _take_advice(self, answer: TableAnswer) -> None:
+        self._session.apply(N_("Follow advice"), answer.apply, len(self._session.document.table))
 
     def _pin(self) -> None:
         analysis = self._session.single

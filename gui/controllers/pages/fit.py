@@ -50,6 +50,7 @@ class FitController(QObject):
             ),
         )
         page.more.clicked.connect(self._toggle_full_results)
+        session.replaced.connect(self._close_details)
         OptionsController(session, page)
         self.parameters = ParametersController(session, page)
         self._serves_other_kinds = False
@@ -93,6 +94,9 @@ class FitController(QObject):
 
             self.groups = GroupsController(self._context, self.page)
 
+    def _close_details(self) -> None:
+        self.page.show_in_full(False)
+
     def _toggle_full_results(self) -> None:
         self.page.show_in_full(not self.page.in_full)
         for refresher in self._refreshers:
@@ -102,9 +106,8 @@ class FitController(QObject):
         """The coefficients and the figures. Unless `from_all_rows`, slow parts are left pending."""
         with_intervals = from_all_rows or analysis.fit.provisional or not _is_slow(analysis)
         if not self.page.in_full:
-            return coefficients_listing(analysis, with_intervals), figures_listing(
-                analysis, None, in_full=False
-            )
+            coefficients = coefficients_listing(analysis, with_intervals, in_full=False)
+            return coefficients, figures_listing(analysis, None, in_full=False)
         from model.presentation.inference import coefficients_table  # slow to import
 
         mae = analysis.mae if from_all_rows or not analysis.is_large else None

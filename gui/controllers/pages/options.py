@@ -1,4 +1,4 @@
-"""Applies a model's options, and offers a ridge penalty or a logistic model where one is needed."""
+"""Applies a model's options, and offers another model as a button where one is needed."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -14,8 +14,9 @@ from model.kinds.parameter_edits import with_known_parameters
 from model.kinds.penalty_options import MILD, RIDGE
 from model.kinds.registry import OPTIONS, classifier, kind_called, with_model
 from model.kinds.switching import wants_classifier
+from model.meaning.questions import Answer
 from model.refusal import Refusal
-from model.support.i18n import N_
+from model.support.i18n import N_, _
 
 
 def _labels(analysis: Analysis) -> tuple[str, ...]:
@@ -28,25 +29,38 @@ def _labels(analysis: Analysis) -> tuple[str, ...]:
     return ()
 
 
+def _remedy(analysis: Analysis) -> Answer[ModelSpec] | None:
+    """The change of model to offer where there is no valid fit."""
+    table = analysis.table
+    if analysis.problem:
+        return analysis.kind.remedy(analysis.document.spec, table)
+    if analysis.fit.objection:
+        penalty = {RIDGE.name: str(MILD)}
+        return Answer(_("Add a ridge penalty"), lambda spec: with_model(spec, table, None, penalty))
+    return None
+
+
 class OptionsController(QObject):
     def __init__(self, session: Session, page: FitPage) -> None:
         super().__init__(page)
         self._session, self._page = session, page
         self._labels: tuple[str, ...] = ()
+        self._remedy: Answer[ModelSpec] | None = None
         self._kind = session.single.kind
         session.replaced.connect(page.options.clear_errors)
         session.changed.connect(self._refresh)
         page.options.entered.connect(self._enter)
         page.classify.acted.connect(self._classify)
         page.use_errors.acted.connect(self._use_errors)
-        page.penalise.clicked.connect(lambda: self._enter(RIDGE.name, str(MILD)))
+        page.remedy.clicked.connect(self._take_remedy)
         self._refresh()
 
     def _refresh(self) -> None:
         session, page, document = self._session, self._page, self._session.document
         analysis = session.single
         if not session.pending:
-            page.penalise.setVisible(not analysis.problem and bool(analysis.fit.objection))
+            self._remedy = _remedy(analysis)
+            page.offer_remedy(self._remedy.label if self._remedy else "")
         if session.previewing:
             return
         if not session.pending:
@@ -59,6 +73,11 @@ class OptionsController(QObject):
         unused = analysis.kind.takes_sigma and not document.spec.is_weighted
         errors = errors_of_y(document) if unused else None
         page.offer_errors(errors.name if errors else None)
+
+    def _take_remedy(self) -> None:
+        if self._remedy:
+            document = self._session.document
+            self._choose(with_known_parameters(self._remedy.apply(document.spec), document.table))
 
     def _use_errors(self) -> None:
         document = self._session.document

@@ -19,10 +19,11 @@ from model.support.i18n import N_, _
 class ParametersController(QObject):
     def __init__(self, session: Session, page: FitPage) -> None:
         super().__init__(page)
-        self._session, self._panel = session, page.parameters
+        self._session, self._panel, self._link = session, page.parameters, page.constrain
         self._is_asked_for = False
         self.reveal = QAction(_("Fix or derive…"), self)
-        self.reveal.triggered.connect(self._reveal)
+        self.reveal.triggered.connect(self._toggle)
+        self._link.clicked.connect(self._toggle)
         page.coefficients.addAction(self.reveal)
         session.replaced.connect(self._reset)
         session.changed.connect(self._refresh)
@@ -32,8 +33,8 @@ class ParametersController(QObject):
         self._panel.derived_removed.connect(self._remove)
         self._refresh()
 
-    def _reveal(self) -> None:
-        self._is_asked_for = True
+    def _toggle(self) -> None:
+        self._is_asked_for = not self._is_asked_for
         self._refresh()
 
     def _reset(self) -> None:
@@ -56,8 +57,15 @@ class ParametersController(QObject):
             return
         spec, kind = session.document.spec, session.analysis.kind
         is_curve = kind.takes_fixed and not kind.takes_terms
-        is_wanted = is_curve or spec.by is not None or self._is_asked_for
-        parameters = self._parameters() if is_wanted or spec.fixed or spec.derived else {}
+        applies = is_curve or bool(spec.by is not None or spec.fixed or spec.derived)
+        self._link.setVisible(applies or self._is_asked_for)
+        shares = spec.by is not None and kind.takes_fixed
+        self._link.setText(_("Fix or share…") if shares else self.reveal.text())
+        # Without a fit the link is hidden, and fixing or freeing a parameter may give one.
+        if not (self._is_asked_for or (applies and session.single.problem)):
+            self._panel.hide()
+            return
+        parameters = self._parameters()
         titles = {
             name: others[0] if others and is_curve else name
             for name, others in parameters.items()
@@ -69,7 +77,8 @@ class ParametersController(QObject):
         self._panel.setVisible(bool(parameters or titles or spec.derived))
         if parameters or titles or spec.derived:
             is_4pl = parameters.get("c") == ("EC50",)
-            last = next(reversed([*parameters]), "a")
+            last = next(reversed([*(titles or parameters)]), "a")
+            last = titles.get(last, last)
             example = "EC90 = EC50*9^(1/Hill slope)" if is_4pl else f"q = 1/{last}"
             self._panel.display(spec, titles, example)
 
@@ -89,6 +98,7 @@ class ParametersController(QObject):
         return float(f"{value:.{digits}g}")
 
     def _choose(self, name: str, state: str) -> None:
+        self._is_asked_for = True
         spec = self._session.document.spec
         if state != FIXED:
             change = parameter_edits.with_shared if state == SHARED else parameter_edits.with_free

@@ -23,6 +23,7 @@ from model.document.view import View
 from model.presentation.plotting.error_bars import bar_lengths
 from model.presentation.plotting.figure import bounds_of, scales_of
 from model.presentation.plotting.points import Points, Setting, placed
+from model.presentation.plotting.ranges import extent
 from model.presentation.plotting.scales import LINEAR
 from model.refusal import Refusal
 from model.stats.inverse import Interval
@@ -120,7 +121,7 @@ class PlotController(QObject):
         try:
             setting = Setting.of(analysis)
         except Refusal as refusal:
-            self._show_nothing(str(refusal))
+            self._show_without_model(str(refusal))
             return
         earlier = self.points
         reusable = earlier.reader if earlier and earlier.setting == setting else None
@@ -139,6 +140,19 @@ class PlotController(QObject):
         self.plot.set_ranges((0, 1), (0, 1))  # The last table's ranges would mislead.
         self.plot.empty_text.say(reason)
         self.shown.emit()
+
+    def _show_without_model(self, reason: str) -> None:
+        """Shows the rows as plain points when the model refuses them, or else says why not."""
+        analysis = self._session.analysis
+        columns = [analysis.table.column(key) for key in analysis.axes or ()]
+        xy = [column.numbers(analysis.table.order.ids) for column in columns]
+        has_points = bool(xy) and np.isfinite(xy[0] + xy[1]).any()
+        self._show_nothing("" if has_points else reason)
+        if has_points:
+            self.plot.show_stale(False)
+            self.plot.name_axes(*columns)
+            self.plot.include(extent(xy[0]), extent(xy[1]), afresh=True)
+            self.plot.draw([Cloud(xy[0], xy[1], size=POINT_SIZE)], "points")
 
     def _is_adrift(self) -> bool:
         """Whether the points cannot be placed, because the fit is pending or has failed during a

@@ -58,6 +58,7 @@ class PanesController(QObject):
         self._add_lessons()
         classroom.changed.connect(self._hide_parts)
         panes.panel.page_shown.connect(self._hide_parts)
+        self.plot.shown.connect(self._invite_edits)
         session.tasks.changed.connect(self._follow_tasks)
         session.settling.connect(panes.finish_typing)
         session.refused.connect(self.tell)
@@ -91,7 +92,12 @@ class PanesController(QObject):
     def _hide_parts(self) -> None:
         board, shown = self._classroom.board, self.pages.current
         self.panes.hide_parts(board.hidden | (shown.page.hides if shown else frozenset()))
-        self.panes.invite_edits(not (board.game or board.hidden))
+        self._invite_edits()
+
+    def _invite_edits(self) -> None:
+        board = self._classroom.board
+        has_points = self.plot.points is not None and len(self._session.document.table) > 0
+        self.panes.invite_edits(has_points and not (board.game or board.hidden))
 
     def tell(self, text: str, action: str = "", act: Callable[[], None] | None = None) -> None:
         """Show a message above the panes, with a button labelled `action` that calls `act`."""

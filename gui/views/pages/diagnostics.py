@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 from gui.views.plot.chart import Chart
 from gui.views.plot.cloud import Cloud
 from gui.views.plot.marks import Guide
-from gui.views.widgets.basic import Notice, caption, label, row, tip
+from gui.views.widgets.basic import caption, column, label, row, tip
 from gui.views.widgets.fields import Dropdown
 from gui.views.widgets.listing_view import ListingView
+from gui.views.widgets.offer_bar import OfferBar
 from gui.views.widgets.page import LiveBox, Page, Placement
+from model.document.open_questions import TableQuestion
 from model.presentation.findings import CAPTIONS
 from model.presentation.listing import Listing
 from model.presentation.plotting.ranges import extent
@@ -57,9 +59,14 @@ class DiagnosticsPage(Page):
 
     picked = Signal(object)
     """Emits the clicked point's index among the fitted rows, or None for a click on no point."""
+    advice_taken = Signal(object)
+    """Emits the `Answer` whose button was pressed under a finding."""
 
     def __init__(self) -> None:
-        self.findings, self.explanation, self.shown = Notice(), caption(), Dropdown(_("Plot"))
+        self.findings: list[OfferBar] = []
+        self._advice: Sequence[TableQuestion] = ()
+        self._findings_layout = column()
+        self.explanation, self.shown = caption(), Dropdown(_("Plot"))
         self.shown.setSizeAdjustPolicy(Dropdown.SizeAdjustPolicy.AdjustToContents)
         self.pin, self.unpin = QPushButton(_("Pin this fit")), QPushButton(_("Unpin"))
         self.pin.setToolTip(tip(_("Keep this fit, to compare it with the next")))
@@ -74,7 +81,7 @@ class DiagnosticsPage(Page):
         self._wanted: object = None
         self.listings, self.comparison = [ListingView() for _listing in range(3)], ListingView()
         self.box = LiveBox(
-            self.findings,
+            self._findings_layout,
             row(label(_("Plot"), self.shown), self.shown, None),
             self.explanation,
             row(self.pin, self.unpin, None),
@@ -118,14 +125,28 @@ class DiagnosticsPage(Page):
                 if scatter.of_rows:
                     self.clouds[number] = cloud
 
+    def _advise(self, advice: Sequence[TableQuestion]) -> None:
+        self._advice = advice
+        for index in range(len(self.findings), len(advice)):
+            self.findings.append(bar := OfferBar(wide=False))
+            self._findings_layout.addWidget(bar)
+            bar.chosen.connect(partial(self._take_advice, index))
+        for bar, each in zip(self.findings, advice, strict=False):
+            bar.display(each.message, [answer.label for answer in each.answers])
+        for bar in self.findings[len(advice) :]:
+            bar.display("")
+
+    def _take_advice(self, finding: int, answer: int) -> None:
+        self.advice_taken.emit(self._advice[finding].answers[answer])
+
     def display(
         self,
-        findings: Sequence[str],
+        advice: Sequence[TableQuestion],
         scatters: Sequence[Scatter],
         listings: Sequence[Listing],
         comparison: Listing,
     ) -> None:
-        self.findings.say("\n".join(findings))
+        self._advise(advice)
         self._scatters = scatters
         self._draw()
         for view, listing in zip(self.listings, listings, strict=True):

@@ -14,7 +14,17 @@ from gui.views.pages.options import ModelOptions, PenaltyControls
 from gui.views.pages.parameters import ParametersPanel
 from gui.views.pages.questions import Manner, QuestionList
 from gui.views.plot.roc_chart import RocChart
-from gui.views.widgets.basic import Notice, Text, caption, column, heading, row, tint, tip
+from gui.views.widgets.basic import (
+    Notice,
+    Text,
+    caption,
+    column,
+    heading,
+    no_mnemonic,
+    row,
+    tint,
+    tip,
+)
 from gui.views.widgets.fields import Entry
 from gui.views.widgets.listing_view import ListingView
 from gui.views.widgets.page import Hideable, LiveBox, Page, Placement
@@ -45,9 +55,10 @@ class FitPage(Page):
             ListingView(titled=False),
             ListingView(titled=False, pairs=2),
         )
-        self.more = QToolButton(autoRaise=True)
+        self.more, self.constrain = QToolButton(autoRaise=True), QToolButton(autoRaise=True)
         self.more.setToolTip(tip(_("Intervals and tests of the coefficients, RMSE and MAE")))
-        tint(self.more, QPalette.ColorRole.ButtonText, theme.current().accent)
+        for link in self.more, self.constrain:
+            tint(link, QPalette.ColorRole.ButtonText, theme.current().accent)
         self.show_in_full(False)
         self.held = HeldValues()
         self.predict_at, self.questions = Entry(_("x to find y for"), 10), QuestionList()
@@ -70,7 +81,7 @@ class FitPage(Page):
         )
         layout.insertSpacing(3, 6)
         layout.setContentsMargins(0, 8, 0, 0)
-        titled = row(heading(_("Coefficients")), self.more)
+        titled = row(heading(_("Coefficients")), Hideable("withheld", self.constrain), self.more)
         titled.setStretch(0, 1)
         self.box = LiveBox(
             Hideable("coefficients", titled, self.coefficients),
@@ -87,14 +98,14 @@ class FitPage(Page):
         self.agreement_box = LiveBox(self.agreement)
         self.options, self.penalty, self.classify = ModelOptions(), PenaltyControls(), Notice()
         self.use_errors, self.parameters = Notice(), ParametersPanel()
-        self.penalise = QPushButton(_("Add a ridge penalty"))
+        self.remedy = QPushButton()
         self.paths_box = LiveBox()
         """An empty box, whose state tells the centre whether the penalty charts are up to date."""
         self.charts: PenaltyCharts | None = None
         super().__init__(
             self.classify,
             self.use_errors,
-            self.penalise,
+            self.remedy,
             self.options,
             self.penalty,
             Hideable("withheld", self.parameters),
@@ -105,7 +116,7 @@ class FitPage(Page):
             self.paths_box,
         )
         of_other_kinds = self.penalty, self.classifier, self.ratios_box, self.agreement_box
-        for part in self.penalise, self.paths_box, *of_other_kinds:
+        for part in self.remedy, self.paths_box, *of_other_kinds:
             part.hide()
 
     def show_in_full(self, in_full: bool) -> None:
@@ -127,7 +138,7 @@ class FitPage(Page):
 
             self.charts = PenaltyCharts()
         if not self.classifier.shows_roc:
-            self.set_picture(self.charts, Placement.BESIDE, self.paths_box)
+            self.set_picture(self.charts, Placement.BELOW, self.paths_box)
         return self.charts
 
     def withdraw_roc(self) -> None:
@@ -141,6 +152,10 @@ class FitPage(Page):
     def mark_strength(self, strength: float | None) -> None:
         if self.charts:
             self.charts.mark(strength)
+
+    def offer_remedy(self, label: str) -> None:
+        self.remedy.setText(no_mnemonic(label))
+        self.remedy.setVisible(bool(label))
 
     def offer_classifier(self, offered: bool) -> None:
         self.classify.say(_("y has only two values.") if offered else "", _("Fit a logistic model"))

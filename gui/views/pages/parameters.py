@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QToolButton, QWidget
 
 from gui.support import theme
 from gui.views.pages.options import WIDEST
@@ -46,8 +46,7 @@ class ParametersPanel(QWidget):
         self.removers: dict[str, QToolButton] = {}
         self._shown: object = None
         self._rows = QWidget()
-        self.derive = QToolButton(autoRaise=True)
-        self.derive.setText(_("Derive a quantity…"))
+        self.derive = QPushButton(_("Derive a quantity…"))
         self.formula = Entry(_("Derived quantity"))
         self.formula.setMaximumWidth(WIDEST)
         self.formula.setToolTip(tip(_("A name, “=”, and a formula of the parameters")))

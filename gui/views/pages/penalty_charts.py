@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QWidget
 
 from gui.support import theme
 from gui.views.plot.chart import Chart
-from gui.views.plot.marks import Area, Dot, Key, Label, Legend, Mark, Polyline, Rule
+from gui.views.plot.marks import Area, Dot, Key, Legend, Mark, Polyline, Rule
 from gui.views.plot.symbols import Symbol
-from gui.views.widgets.basic import caption, column
+from gui.views.widgets.basic import caption, column, row
 from model.analysis.penalty_paths import PenaltyPaths
 from model.presentation.plotting.ranges import padded
 from model.stats.families import Family
 from model.stats.penalty import Path
 from model.stats.penalty_choice import PenaltyChoice
-from model.support.formatting import format_number, superscript
+from model.support.formatting import superscript
 from model.support.i18n import _
 
 MOST_DRAWN = 60
@@ -29,7 +29,7 @@ class PenaltyCharts(QWidget):
         self.validation = Chart(_("The error of cross-validation"), layers, height=100)
         self.note = caption()
         self._path: Path | None = None
-        column(self.paths, self.validation, self.note, on=self).setSpacing(0)
+        column(row(self.paths, self.validation), self.note, on=self).setSpacing(0)
         for chart in self.paths, self.validation:
             chart.axes[0].least_step = 1
             chart.axes[0].name("λ", lambda power: f"10{superscript(round(power))}")
@@ -89,13 +89,10 @@ class PenaltyCharts(QWidget):
     def mark(self, strength: float | None) -> None:
         colours = theme.current()
         rule: list[Mark] = []
-        text: list[Mark] = []
         if self._path:
             self._frame_paths(self._path, strength or 0)
         if strength:
             at = math.log10(strength)
             rule = [Rule(at, -math.inf, at, math.inf, colours.pen(colours.fit, 2))]
-            top = self.validation.frame().y_range[1]
-            text = [Label(at, top, f"λ = {format_number(strength)}", colours.fit)]
         self.paths.draw(rule, "strength")
-        self.validation.draw(rule + text, "strength")
+        self.validation.draw(rule, "strength")

@@ -27,7 +27,7 @@ from gui.views.plot.strip_marks import mean_marks
 from gui.views.plot.symbols import Symbol
 from model.analysis.analysis import Analysis, GroupAnalysis, RowResults
 from model.analysis.profile import Profile
-from model.document.view import View
+from model.document.view import MOST_RESIDUALS, View
 from model.presentation.answers import solution_texts, value_text
 from model.presentation.plotting.adjustment import (
     MOST_GROUP_CURVES,
@@ -45,7 +45,6 @@ from model.support.arrays import Floats
 from model.support.formatting import format_number
 from model.support.i18n import _
 
-MOST_RESIDUALS = 500
 CROWD = 60
 MOST_AT_EDGE = 3
 Layers = dict[str, list[Mark]]
@@ -79,21 +78,21 @@ class _Curve(NamedTuple):
 
     @classmethod
     def of(cls, profile: Profile, colour: str, frame: Frame) -> "_Curve":
-        curve, (left, right) = profile.curve, frame.x_range
-        if frame.is_linear and curve.is_line and not profile.fit.scale.transformed:
-            x = np.array([left, curve.low, curve.high, right]).clip(left, right)
+        ends, (left, right) = profile.supported[profile.require_column()], frame.x_range
+        if frame.is_linear and profile.curve.is_line and not profile.fit.scale.transformed:
+            x = np.sort([left, *ends, right]).clip(left, right)
             return cls(profile, colour, x, profile.measured(x), straight=True)
-        x, y = traced(profile.measured, frame.spans, frame.scales, (curve.low, curve.high, 0))
+        x, y = traced(profile.measured, frame.spans, frame.scales, (*ends, 0))
         return cls(profile, colour, x, y, straight=False)
 
     def marks(self, theme: Theme) -> Iterator[Mark]:
-        """The curve, bold over the range of the data and faint where it extrapolates."""
-        x, curve = self.x, self.profile.curve
+        """The curve, bold over the range of its group's data and faint where it extrapolates."""
+        x, (low, high) = self.x, self.profile.supported[self.profile.require_column()]
         faint, bold = theme.pen(self.colour, 1.6, opacity=0.55), theme.pen(self.colour, 2.8)
         for outside, pen in (
-            (x > curve.low, faint),
-            (x < curve.high, faint),
-            ((x < curve.low) | (x > curve.high), bold),
+            (x > low, faint),
+            (x < high, faint),
+            ((x < low) | (x > high), bold),
         ):
             kept = ~outside  # This keeps the NaN that breaks the curve at a pole.
             yield Polyline(x[kept], self.y[kept], pen)
@@ -196,13 +195,16 @@ def _edge_marks(profile: Profile, analysis: Analysis, frame: Frame) -> Iterator[
     """Labels at the plot's edge that point to the answers out of view, one for each place."""
     (left, right), (bottom, top) = frame.x_range, frame.y_range
     labels: dict[tuple[float, float], list[str]] = {}
+    # The data run into the corner that an arrow points to, so its label stands halfway up.
+    halfway = frame.scales[1].value(sum(frame.y_span) / 2)
     for question in analysis.document.questions:
         y, solutions = question.y, profile.answer(question).solutions
         for found, text in zip(solutions, solution_texts(profile, question), strict=True):
             across, up = int(found.x > right) - int(found.x < left), int(y > top) - int(y < bottom)
             if across or up:
                 arrow = ("↙↓↘", "← →", "↖↑↗")[up + 1][across + 1]
-                place = min(max(found.x, left), right), min(max(y, bottom), top)
+                height = halfway if across and up else min(max(y, bottom), top)
+                place = min(max(found.x, left), right), height
                 answer = _("{y} at {x}").format(y=format_number(y, 8), x=text)
                 labels.setdefault(place, []).append(f"{answer} {arrow}")
     for (x, y), texts in labels.items():

@@ -89,4 +89,4 @@ class Centre(QSplitter):
             self._stack.setVisible(placement is not None)
             self._plot_pane.setVisible(placement is not Placement.INSTEAD)
             self.setOrientation(Qt.Orientation.Vertical if below else Qt.Orientation.Horizontal)
-            self.setSizes([4700, 5300])
+            self.setSizes([5800, 4200] if placement is Placement.BELOW else [4700, 5300])

@@ -1,5 +1,6 @@
 """The equation, above every page, with what a reader must know about the rows."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ from model.support.i18n import _
 MOST_CHARACTERS = 360
 MOST_LINES, MOST_LINES_PRESENTING, MOST_LINES_OF_PROSE = 5, 3, 10
 MARGIN = 12
+_SLASH_IN_A_NAME = re.compile(r"(?<=[^\W\d])/(?=[^\W\d])")
+_WORD_JOINER = "\u2060"
 
 
 class Headline(NamedTuple):
@@ -90,9 +93,13 @@ class Header(QWidget):
         start = text
         if len(text) > MOST_CHARACTERS:
             start = text[:MOST_CHARACTERS].rpartition(" ")[0] + " …"
-        shown = shortened(start, metrics, self.width() - 2 * MARGIN, lines)
+        width = self.width() - 2 * MARGIN
+        if _SLASH_IN_A_NAME.search(start) and metrics.horizontalAdvance(start) > width:
+            start = _SLASH_IN_A_NAME.sub("/" + _WORD_JOINER, start)  # Qt would wrap inside ng/mL.
+        shown = shortened(start, metrics, width, lines)
         self.equation.say(shown)
-        self.equation.setToolTip("" if shown == text else tip(text[: 10 * MOST_CHARACTERS]))
+        is_whole = shown.replace(_WORD_JOINER, "") == text
+        self.equation.setToolTip("" if is_whole else tip(text[: 10 * MOST_CHARACTERS]))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._write_equation()

@@ -27,7 +27,8 @@ class KindButton(QAbstractButton):
         self.kind, self.in_use = kind, False
         self.sketch: Sketch | None = None
         self.setText(_(kind.title))
-        self.setAccessibleDescription(kind.form)
+        self._equation = kind.titled_equation()
+        self.setAccessibleDescription(self._equation)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self._fonts = theme.font(bold=True), theme.font(0.95)
@@ -37,7 +38,7 @@ class KindButton(QAbstractButton):
         return QRect(GAP, GAP, round(3.2 * self._line), 2 * self._line + GAP)
 
     def sizeHint(self) -> QSize:
-        texts = zip(self._fonts, (self.text(), self.kind.form), strict=True)
+        texts = zip(self._fonts, (self.text(), self._equation), strict=True)
         width = max(QFontMetrics(font).horizontalAdvance(text) for font, text in texts)
         return self._thumbnail().size() + QSize(width + 5 * GAP, 2 * GAP)
 
@@ -49,7 +50,7 @@ class KindButton(QAbstractButton):
             painter.setBrush(theme.faded(colours.accent, 0.14 if tinted else 0))
             painter.setPen(colours.pen(colours.accent, 1.5, opacity=int(self.hasFocus())))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 4, 4)
-            lines = self._fonts, (self.text(), self.kind.form), (colours.ink, colours.muted)
+            lines = self._fonts, (self.text(), self._equation), (colours.ink, colours.muted)
             for number, (font, text, colour) in enumerate(zip(*lines, strict=True)):
                 painter.setFont(font)
                 painter.setPen(QColor(colour))

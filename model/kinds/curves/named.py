@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -17,9 +18,17 @@ from model.kinds.group_outcomes import Outcome, attempt
 from model.kinds.kind import Option
 from model.kinds.parameters import Parameters, checked_fixed, titled
 from model.kinds.training import Training
+from model.meaning.questions import Answer
 from model.refusal import Refusal
 from model.stats.curves.fitting import fit_named
-from model.stats.curves.named import NAMED_CURVES, NamedCurve, falls_along, on_logarithms
+from model.stats.curves.named import (
+    NAMED_CURVES,
+    FiveParameterLogistic,
+    FourParameterLogistic,
+    NamedCurve,
+    falls_along,
+    on_logarithms,
+)
 from model.stats.curves.result import CurveSolution
 from model.stats.curves.stacked import StackedFits, fit_stacked
 from model.stats.curves.verdict import Overflow
@@ -67,6 +76,17 @@ class Named(CurveKind):
     def curve(self, spec: ModelSpec) -> type[NamedCurve]:
         base = doses.base_of(spec)
         return on_logarithms(self._curve, base) if base else self._curve
+
+    def titled_equation(self) -> str:
+        if not (titles := self._curve.titles(False)):
+            return self.form
+        equation = self.form.replace("ᵇ", "^b").replace("ᵍ", "^g")
+        return re.sub(r"\w+", lambda name: titles.get(name[0], name[0]), equation)
+
+    def remedy(self, spec: ModelSpec, table: Table) -> Answer[ModelSpec] | None:
+        if self.name != FiveParameterLogistic.name or not len(table):
+            return None
+        return Answer(_("Fit a 4PL"), functools.partial(replace, kind=FourParameterLogistic.name))
 
     def reader(self, table: Table, spec: ModelSpec) -> RowReader:
         reader = RowReader(table, spec, lowest_x=self.curve(spec).lowest_x)

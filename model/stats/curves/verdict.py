@@ -87,8 +87,7 @@ def _redundant(problem: Problem, end: Linearised) -> Mask | None:
 def _refusal(problem: Problem, end: Linearised, entries: Mask) -> Refusal:
     form = problem.form
     if problem.y.min() == problem.y.max():
-        message = _("y is the same in every row, so there is no curve to settle {names}.")
-        return Undetermined(message.format(names=_listed(problem, entries)))
+        return Undetermined(_("y is the same in every row, so there is no curve to fit."))
     if curve := named_curve(form):
         advice = _(curve.advice)
     elif (redundant := _redundant(problem, end)) is None or not redundant.any():

@@ -13,6 +13,7 @@ from msgspec import structs
 
 from model.analysis.analysis import Analysis
 from model.document.document import Document
+from model.document.view import View
 from model.files import suffixes
 from model.files.project import Project
 from model.refusal import Refusal
@@ -46,7 +47,8 @@ def begin(assignment: Assignment, name: str, student_id: str) -> Attempt:
     draw, sample = deal(assignment.paper, Analysis(assignment.document).finished(), student_id)
     name = " ".join(name.split())
     hand_in = HandIn(VERSION, assignment.paper, name, student_id.strip(), draw, {}, 0)
-    return Attempt(hand_in, sample.document, Project(sample.document))
+    view = View.for_rows(len(sample.document.table))
+    return Attempt(hand_in, sample.document, Project(sample.document, view))
 
 
 def touched(hand_in: HandIn, now: float) -> HandIn:

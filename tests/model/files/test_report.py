@@ -139,7 +139,7 @@ def test_a_calibration_leads_with_its_verdict_line_and_cautions(command):
     figures = dict(re.findall(r"(Slope|Intercept|\br) = ([−\d.]+)", lead))
     slope, intercept, r = (float(value.replace("−", "-")) for value in figures.values())
     assert (slope, intercept) == pytest.approx(np.polyfit(x, y, 1), 1e-3)
-    assert r == pytest.approx(np.corrcoef(x, y)[0, 1], abs=1e-7)
+    assert r == pytest.approx(np.corrcoef(x, y)[0, 1], abs=5e-6)
     for expected in (
         "|Calibration report|",
         "|Fail. ",
@@ -256,7 +256,7 @@ def test_the_summary_and_the_table_give_a_figure_alike(command):
     table = "x,y,s\n1,1,0.001\n2,1.4,0.001\n3,1.62,0.001\n4,1.95,0.001\n6,2.6,0.001\n"
     found = text_of(command("fit", table, "--x", "x", "--y", "y", "--sigma", "s"))
     r = np.corrcoef([1, 2, 3, 4, 6], [1, 1.4, 1.62, 1.95, 2.6])[0, 1]
-    assert re.findall(r"r \(weighted\)(?: = |\|)([\d.]+)", found) == [f"{r:.5f}"] * 2
+    assert re.findall(r"r \(weighted\)(?: = |\|)([\d.]+)", found) == [f"{r:.4g}"] * 2
     assert "p(χ²) < 1e−15" in found
 
 

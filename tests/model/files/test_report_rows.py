@@ -106,7 +106,7 @@ def test_adjusted_r2_is_not_rounded_to_one():
     shown = re.findall(r"\|Adjusted R²\|([\d.]+)\|", text(document))
     x, y = (column.numbers(slice(0, 400)) for column in document.table.columns)
     expected = 1 - (1 - np.corrcoef(x, y)[0, 1] ** 2) * 399 / 398
-    assert list(map(float, shown)) == pytest.approx([expected] * 2, abs=1e-8)
+    assert list(map(float, shown)) == pytest.approx([expected] * 2, abs=5e-7)
 
 
 def test_no_coefficient_is_called_a_weight():

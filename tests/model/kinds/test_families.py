@@ -258,7 +258,7 @@ def test_groups_are_compared_by_their_deviances(name):
     document, given = ours(name, data).document, inputs(name, data)
     by = replace(document.spec, by=document.table.find("g").key)
     separate = (theirs(name, *(part[data["g"] == g] for part in given)).deviance for g in "ab")
-    test = compare_groups(Analysis(document.with_spec(by)).grouped)
+    test = compare_groups(Analysis(document.with_spec(by)).grouped).test
     assert test.statistic == pytest.approx(theirs(name, *given).deviance - sum(separate))
 
 
