@@ -39,7 +39,7 @@ class Diagnostics:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
         self.rows = analysis.reader.training(slice(0, analysis.table.id_count))
-        self.ids, self.checks = self.rows.ids, analysis.fit.checks(self.rows)
+        self.ids, self.checks = self.rows.ids, analysis.fit.residual_checks(self.rows)
 
     @lazy
     @np.errstate(all="ignore")

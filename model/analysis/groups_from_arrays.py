@@ -16,7 +16,7 @@ from model.document.document import Document
 from model.kinds.curves.named import Named
 from model.kinds.fitted import Fitted
 from model.kinds.group_outcomes import Outcome
-from model.kinds.group_rows import split
+from model.kinds.group_rows import split_by_group
 from model.kinds.parameters import parameter_called
 from model.refusal import Refusal
 from model.support.arrays import Floats, Ints
@@ -49,7 +49,7 @@ def _grouped(document: Document, labels: Cells, name: str, share: Sequence[str])
 
 def _through_tables(document: Document, groups: Ints, share: Sequence[str]) -> Sequence[Outcome]:
     analysis = _grouped(document, Cells(groups.astype(np.float64)), "by", share)
-    readers = [group.reader for group in split(analysis.reader)]
+    readers = [group.reader for group in split_by_group(analysis.reader)]
     return analysis.kind.fit_groups(readers, analysis.document.spec.shared).each
 
 

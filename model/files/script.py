@@ -174,7 +174,9 @@ def _script(
     ]
     shown = reader.numeric[0] if len(spec.predictors) == 1 and reader.numeric else None
     y = reader.response
-    template = "textbook" if not group and _textbook_will_do(path, analysis, rows) else fit.script
+    template = (
+        "textbook" if not group and _textbook_will_do(path, analysis, rows) else fit.script_template
+    )
     return render(
         f"script/{template}.py.jinja",
         fit=fit,

@@ -1,4 +1,4 @@
-"""A straight line where x has errors too, as when two methods measure the same samples."""
+"""Deming regression as a kind of model: a straight line where x has measurement error too."""
 
 import math
 from dataclasses import dataclass
@@ -30,10 +30,12 @@ VARIANCE_RATIO = Option(
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DemingFit(ComparisonFit[deming.DemingFit]):
-    script = "deming"
+    """A fitted Deming line. See `Fitted` for the members that it overrides."""
 
-    spread: float
-    """The scatter of the measured pairs about the line, along y."""
+    script_template = "deming"
+
+    residual_sd: float
+    """The standard deviation of the vertical residuals, which serves as `noise_sd`."""
 
     @property
     def shows_least_squares(self) -> bool:
@@ -41,15 +43,15 @@ class DemingFit(ComparisonFit[deming.DemingFit]):
 
     @property
     def noise_sd(self) -> float:
-        return self.spread
+        return self.residual_sd
 
-    def x_errors(self, residuals: Floats) -> Floats:
+    def x_residuals(self, residuals: Floats) -> Floats:
         slope = float(self.coefficients[1])
         return -residuals * slope / (self.solution.variance_ratio + slope * slope)
 
-    def checks(self, rows: RowValues) -> Checks:
+    def residual_checks(self, rows: RowValues) -> Checks:
         (key,), residuals = self.reader.numeric, self.fitted_and_residuals(rows)[1]
-        true_x = rows.values[key] - self.x_errors(residuals)
+        true_x = rows.values[key] - self.x_residuals(residuals)
         return deming_checks(true_x, rows.y, self.mean({key: true_x}, len(true_x)), residuals)
 
     def notes(self) -> list[str]:
@@ -60,7 +62,8 @@ class DemingFit(ComparisonFit[deming.DemingFit]):
 
 
 class Deming(Kind):
-    name, form, example = "deming", "y + ε = w₀ + w₁·(x + δ)", "methods"
+    name, example = "deming", "methods"
+    general_equation = "y + ε = w₀ + w₁·(x + δ)"
     title, group = N_("Deming: errors in x too"), robust.GROUP
     method = N_(
         "Deming regression, with errors in both x and y. Standard errors are by the jackknife, "
@@ -75,5 +78,5 @@ class Deming(Kind):
             rows.design.terms, rows.observations, rows.names, variance_ratio=ratio
         )
         norm = residual_norm(rows, solution)
-        spread = norm / math.sqrt(solution.dof) if solution.dof > 0 else math.nan
-        return DemingFit.of(rows, solution, norm=norm, spread=spread)
+        sd = norm / math.sqrt(solution.dof) if solution.dof > 0 else math.nan
+        return DemingFit.of(rows, solution, norm=norm, residual_sd=sd)

@@ -1,4 +1,4 @@
-"""From the terms a user chose to the variables and products that are fitted."""
+"""Builds the design matrix: turns the model's terms into variables, dummies and their products."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def sorted_labels(labels: Iterable[str]) -> tuple[str, ...]:
 
 
 def ordered_levels(column: Column, labels: Iterable[str]) -> tuple[str, ...]:
-    """The reference group first. Numbers that serve as groups go by size: 2 before 10."""
+    """The labels in order, with the reference group first. Numeric labels go by size."""
     levels = sorted_labels(labels)
     if column.chosen_type is ColumnType.GROUPS:
         with contextlib.suppress(ValueError):
@@ -44,12 +44,14 @@ def ordered_levels(column: Column, labels: Iterable[str]) -> tuple[str, ...]:
 
 
 def places_among(labels: tuple[str, ...], cells: NDArray[Any]) -> Ints:
-    """−1 for any other text. A look-up for each cell beats comparing it with every label."""
+    """Each cell's index in `labels`; −1 for any other text."""
     places = {label: place for place, label in enumerate(labels)}
     return np.fromiter(map(places.get, np.ravel(cells).tolist(), itertools.repeat(-1)), np.intp)
 
 
 class Variable(NamedTuple):
+    """A numeric column, perhaps transformed, or the dummy variable of one label."""
+
     column: int
     transform: Transform | Expression = Transform.NONE
     level: str | None = None
@@ -59,12 +61,12 @@ class Variable(NamedTuple):
         return Factor(self.column, self.transform, power)
 
     def label(self, table: Table, power: int = 1, typeset: bool = False) -> str:
-        """Ready to be multiplied."""
+        """The variable's name, bracketed where a product needs it."""
         text = self.factor(power).label(table, typeset, multiplied=True)
         return text if self.level is None else f"{text}[{self.level}]"
 
     def of(self, values: Values) -> NDArray[Any]:
-        """For one that has no level."""
+        """The values of a numeric variable, with its transform applied."""
         return self.factor().base_values(values)
 
 
@@ -79,6 +81,8 @@ def _with_degree(spec: ModelSpec, levels: Levels) -> list[Term]:
 
 
 class Design:
+    """A model's `variables`, and its `terms`: the product of their powers for each coefficient."""
+
     def __init__(self, table: Table, spec: ModelSpec, levels: Levels) -> None:
         self.spec, self.levels = spec, levels
         for key, labels in levels.items():

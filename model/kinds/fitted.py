@@ -1,4 +1,7 @@
-"""What every fit can do, whatever its kind."""
+"""`Fitted`, the interface of a fitted model of any kind, and the figures that several kinds share.
+
+W is the vector of coefficients. Training rows are those that the model is fitted to.
+"""
 
 from __future__ import annotations
 
@@ -100,6 +103,8 @@ class Extent(NamedTuple):
 
 
 class Figure(NamedTuple):
+    """A named statistic of a fit, such as R² or a half-life."""
+
     key: str
     """The figure's name in JSON."""
     label: str
@@ -121,11 +126,11 @@ class Fitted(ABC):
     Methods take the predictors by column key; one value stands for all `count` rows.
     """
 
-    script: ClassVar[str]
-    """The template in resources/templates/script that makes this fit again."""
+    script_template: ClassVar[str]
+    """The template, in resources/templates/script, of the exported Python script."""
 
     follows_every_move: ClassVar[bool] = False
-    """Whether its `Mover` also copes with a row that joins or leaves the training rows."""
+    """Whether the `Mover` from `dragging` copes with a row that joins or leaves the fit."""
 
     shares_parameters: ClassVar[bool] = False
     """Whether this is one group's part of a joint fit, whose intervals refit the other groups."""
@@ -316,7 +321,8 @@ class Fitted(ABC):
         return []
 
     @abstractmethod
-    def mean(self, values: Values, count: int) -> Floats: ...
+    def mean(self, values: Values, count: int) -> Floats:
+        """The fitted value at each row, before `scale` undoes any transform or link."""
 
     @abstractmethod
     def mean_and_error(self, values: Values, count: int) -> tuple[Floats, Floats]:
@@ -350,18 +356,19 @@ class Fitted(ABC):
         """Which rows have a fit: all but those of a group that could not be fitted."""
         return np.ones(len(rows.y), bool)
 
-    def x_errors(self, residuals: Floats) -> Floats:
-        """The estimated measurement error in each row's x; zero for the kinds that take x as
-        exact."""
+    def x_residuals(self, residuals: Floats) -> Floats:
+        """Each row's measured x less its estimated true x; zero for kinds that take x as exact."""
         return np.zeros_like(residuals)
 
-    def checks(self, rows: RowValues) -> Checks:
-        """The fit's diagnostics, given its training rows."""
+    def residual_checks(self, rows: RowValues) -> Checks:
+        """The residual diagnostics (plots, outliers, curvature) of the fit's training rows."""
         from model.stats.checks.base import Checks
 
-        return self._checks(Checks, rows)
+        return self._checks_of_type(Checks, rows)
 
-    def _checks(self, of_type: Callable[..., Checks], rows: RowValues, **own: object) -> Checks:
+    def _checks_of_type(
+        self, of_type: Callable[..., Checks], rows: RowValues, **own: object
+    ) -> Checks:
         fitted, residuals = self.fitted_and_residuals(rows)
         if self.is_exact:
             residuals = np.zeros(len(fitted))

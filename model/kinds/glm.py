@@ -67,8 +67,8 @@ class GlmFit(EstimateFit[GlmEstimate]):
         means = self.family.link.inverse(self.mean(rows.values, len(rows.y)))
         return means, rows.y - means
 
-    def checks(self, rows: RowValues) -> Checks:
-        return self._checks(
+    def residual_checks(self, rows: RowValues) -> Checks:
+        return self._checks_of_type(
             self.checks_type,
             rows,
             solution=self.solution,
@@ -132,6 +132,8 @@ def refuse_rows(reader: RowReader, ids: Ints, message: str, **quoted: Term) -> N
 
 
 class Glm(Kind):
+    """The base of the generalised linear kinds, such as logistic and Poisson regression."""
+
     takes_weights = False
     fit_type: ClassVar[type[GlmFit]] = GlmFit
 

@@ -15,6 +15,7 @@ Outcome = Fitted | Refusal
 
 
 def attempt(fit: Callable[[], Fitted]) -> Outcome:
+    """The result of calling `fit`, or the `Refusal` that it raises."""
     try:
         return fit()
     except Refusal as refusal:
@@ -22,7 +23,7 @@ def attempt(fit: Callable[[], Fitted]) -> Outcome:
 
 
 class Joint(ABC):
-    """What a fit with shared parameters knows beyond each group's own `Fitted`.
+    """The totals and covariances of a joint fit, in which the groups share parameters.
 
     Groups are counted as in `GroupOutcomes.each`, with the refused ones.
     """
@@ -35,7 +36,7 @@ class Joint(ABC):
     @property
     @abstractmethod
     def dof(self) -> int:
-        """Their rows, less the estimated parameters."""
+        """The residual degrees of freedom: all fitted rows, less the estimated parameters."""
 
     @abstractmethod
     def covariance(self, first: int, second: int) -> Floats:

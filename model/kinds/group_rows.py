@@ -74,7 +74,7 @@ def _set_parts(rows: RowSet, ids: Ints, spans: list[slice]) -> list[RowSet]:
     return [RowSet().changed(np.flatnonzero(held[span]), True) for span in spans]
 
 
-def split(reader: RowReader) -> list[Group]:
+def split_by_group(reader: RowReader) -> list[Group]:
     """The groups of `spec.by`, in order of first appearance."""
     table, key = reader.table, reader.spec.by
     assert key is not None

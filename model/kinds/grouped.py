@@ -15,7 +15,7 @@ from model.kinds.design import Levels, ordered_levels, places_among
 from model.kinds.dragging import mover_of
 from model.kinds.fitted import Extent, Figure, Fitted, Mover
 from model.kinds.group_outcomes import GroupOutcomes, Joint, Outcome, attempt
-from model.kinds.group_rows import Group, split
+from model.kinds.group_rows import Group, split_by_group
 from model.kinds.kind import Kind
 from model.kinds.parameters import Parameters
 from model.refusal import Refusal
@@ -34,7 +34,7 @@ class GroupedFit(Fitted):
     belong to one group: see `Analysis.of_group`.
     """
 
-    script, follows_every_move = "shared", True
+    script_template, follows_every_move = "shared", True
 
     kind: Kind
     groups: tuple[Group, ...]
@@ -62,6 +62,7 @@ class GroupedFit(Fitted):
 
     @property
     def by(self) -> int:
+        """The key of the column that names each row's group."""
         assert self.reader.spec.by is not None
         return self.reader.spec.by
 
@@ -84,6 +85,7 @@ class GroupedFit(Fitted):
 
     @property
     def first(self) -> Fitted:
+        """The fit of the first group that has one."""
         return next(iter(self.fits.values()))
 
     def has_fit(self, rows: RowValues) -> Mask:
@@ -226,6 +228,6 @@ class GroupedFit(Fitted):
 
 
 def fit_each_group(kind: Kind, reader: RowReader) -> GroupedFit:
-    groups = split(reader)
+    groups = split_by_group(reader)
     found = kind.fit_groups([group.reader for group in groups], reader.spec.shared)
     return GroupedFit.of(kind, reader, groups, found)

@@ -28,6 +28,8 @@ def _as_text(value: OptionValue, table: Table) -> str:
 
 @dataclass(frozen=True)
 class Option:
+    """A setting that only some kinds of model have, such as λ or a formula."""
+
     name: str
     """`--name` on the command line and, with underscores, a keyword of `model.fit`."""
     label: str
@@ -54,6 +56,8 @@ class Option:
 
 
 class Kind(ABC):
+    """A kind of model, such as a line, a 4PL or a lasso: what it takes, and how it is fitted."""
+
     name: str
     """The kind's name in `--model` and in project files."""
     title: str
@@ -64,8 +68,8 @@ class Kind(ABC):
 
     Like `title` and `group`, it is translated when shown.
     """
-    form: str
-    """The model's equation in letters."""
+    general_equation: str
+    """The model's equation or objective in letters, such as “y = w₀ + w₁·x”."""
     example: str
     """The name of an example data set that suits the kind."""
     family: Family = GAUSSIAN
@@ -86,6 +90,7 @@ class Kind(ABC):
     """Whether an x that spans decades is best seen on a logarithmic axis."""
 
     def reader(self, table: Table, spec: ModelSpec) -> RowReader:
+        """The row reader that gives this kind its x, y and weights; refuses unsuitable columns."""
         return RowReader(table, spec)
 
     def family_for(self, reader: RowReader) -> Family:
@@ -136,7 +141,7 @@ class Kind(ABC):
 
     def titled_equation(self) -> str:
         """`general_equation` with the parameters' usual names, such as EC50, for their letters."""
-        return self.form
+        return self.general_equation
 
     def model_title(self, spec: ModelSpec) -> str:
         """The short, translated name of this model, as the Model button shows it."""
@@ -157,7 +162,7 @@ class Kind(ABC):
         """The readings of one sample; refuses those for which no x can be sought."""
         return readings
 
-    def check(self, spec: ModelSpec, table: Table) -> None:  # noqa: B027 - most have no need
+    def check_options(self, spec: ModelSpec, table: Table) -> None:  # noqa: B027
         """Refuses options that this table cannot serve."""
 
     def with_implied_xs(self, spec: ModelSpec) -> ModelSpec:

@@ -173,7 +173,7 @@ class _RankedRows:
 class LogisticFit(GlmFit):
     """A logistic fit, whose `mean` is in log odds."""
 
-    script = "logistic"
+    script_template = "logistic"
 
     ranked: _RankedRows
     threshold: float = USUAL_THRESHOLD
@@ -272,7 +272,8 @@ def _successes(table: Table, spec: ModelSpec, xs: tuple[Term, ...]) -> Term | No
 
 
 class Logistic(Glm):
-    name, form, example = "logistic", "P = 1/(1 + exp(−w₀ − w₁·x))", "exam"
+    name, example = "logistic", "exam"
+    general_equation = "P = 1/(1 + exp(−w₀ − w₁·x))"
     title, group = N_("Logistic"), N_("Classes and counts")
     method = N_(
         "Logistic regression by maximum likelihood. Intervals are Wald’s, on the log odds, at the "

@@ -13,6 +13,7 @@ Parameters = Mapping[str, tuple[str, ...]]
 
 
 def titled(names: Sequence[str], titles: Mapping[str, str]) -> Parameters:
+    """The parameters `names`, each with its entry in `titles` as an alias."""
     return {name: (titles[name],) if name in titles else () for name in names}
 
 

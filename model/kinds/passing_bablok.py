@@ -25,7 +25,7 @@ def _ranks_in_a_frame(table: Table) -> bool:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PassingBablokFit(ComparisonFit[passing_bablok.PassingBablokFit]):
-    script = "passing_bablok"
+    script_template = "passing_bablok"
 
     @property
     def refits_quickly(self) -> bool:
@@ -42,7 +42,8 @@ class PassingBablokFit(ComparisonFit[passing_bablok.PassingBablokFit]):
 
 
 class PassingBablok(Kind):
-    name, form, example = "passing-bablok", "w₁ = median Δy/Δx", "methods"
+    name, example = "passing-bablok", "methods"
+    general_equation = "w₁ = median Δy/Δx"
     title, group = N_("Passing–Bablok"), robust.GROUP
     method = N_(
         "Passing–Bablok regression (1983): the slope is the shifted median of the slopes between "

@@ -49,7 +49,7 @@ def same_rows(table: Table, spec: ModelSpec, earlier: Fitted) -> bool:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PenalisedFit(EstimateFit[penalised.PenalisedFit]):
-    script = "penalised"
+    script_template = "penalised"
 
     choice: PenaltyChoice | None
     """How λ was chosen, if by cross-validation."""
@@ -72,9 +72,11 @@ class PenalisedFit(EstimateFit[penalised.PenalisedFit]):
             *penalty_figures(fit.penalty, fit.effective_size),
         ]
 
-    def checks(self, rows: RowValues) -> Checks:
+    def residual_checks(self, rows: RowValues) -> Checks:
         functions = self.functions(rows.values, len(rows.y))
-        return self._checks(PenalisedChecks, rows, solution=self.solution, functions=functions)
+        return self._checks_of_type(
+            PenalisedChecks, rows, solution=self.solution, functions=functions
+        )
 
     def refitted(self, terms: tuple[Monomial, ...], data: Observations) -> penalised.PenalisedFit:
         return penalised.penalised(terms, data, penalty=self.solution.penalty)
@@ -91,10 +93,10 @@ class Penalised(Kind):
     )
 
     def __init__(
-        self, kind: PenaltyKind, option: Option, title: str, form: str, example: str
+        self, kind: PenaltyKind, option: Option, title: str, equation: str, example: str
     ) -> None:
         self._kind, self.options = kind, (option,)
-        self.name, self.title, self.form, self.example = kind, title, form, example
+        self.name, self.title, self.general_equation, self.example = kind, title, equation, example
 
     def fit(self, reader: RowReader, earlier: Fitted | None) -> Fitted:
         if isinstance(earlier, PenalisedFit) and same_rows(reader.table, reader.spec, earlier):

@@ -6,11 +6,12 @@ from model.support.i18n import N_
 
 
 class PoissonFit(GlmFit):
-    script = "poisson"
+    script_template = "poisson"
 
 
 class Poisson(Glm):
-    name, form, example = "poisson", "log(μ) = w₀ + w₁·x", "visits"
+    name, example = "poisson", "visits"
+    general_equation = "log(μ) = w₀ + w₁·x"
     title, group = N_("Poisson"), N_("Classes and counts")
     method = N_(
         "Poisson regression with a log link, by maximum likelihood. Intervals are Wald’s, on the "

@@ -48,6 +48,7 @@ OPTIONS = LazyDict(lambda: {each.name: each for kind in KINDS.values() for each 
 
 
 def classifier() -> Kind:
+    """The kind that fits a y of two classes."""
     return next(kind for kind in KINDS.values() if kind.takes_labels)
 
 
@@ -91,7 +92,7 @@ def with_model(spec: ModelSpec, table: Table, name: str | None, texts: dict[str,
     options |= {name: OPTIONS[name].parse(text, table) for name, text in texts.items() if text}
     kept = tuple(item for item in options.items() if texts.get(item[0], True))
     spec = replace(spec, kind=kind.name, options=kept)
-    kind.check(spec, table)
+    kind.check_options(spec, table)
     return kind.with_implied_xs(kind.with_implied_settings(spec, table, texts))
 
 

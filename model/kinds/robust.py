@@ -19,7 +19,7 @@ GROUP = N_("Robust")
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class HuberFit(EstimateFit[huber.HuberFit]):
-    script = "huber"
+    script_template = "huber"
 
     @property
     def shows_least_squares(self) -> bool:
@@ -34,8 +34,8 @@ class HuberFit(EstimateFit[huber.HuberFit]):
         scale = math.nan if self.provisional else self.solution.scale
         return [*super().figures(), Figure("scale", _("Robust scale"), scale, tip)]
 
-    def checks(self, rows: RowValues) -> Checks:
-        return self._checks(
+    def residual_checks(self, rows: RowValues) -> Checks:
+        return self._checks_of_type(
             RobustChecks,
             rows,
             functions=self.functions(rows.values, len(rows.y)),
@@ -48,7 +48,8 @@ class HuberFit(EstimateFit[huber.HuberFit]):
 
 
 class Huber(Kind):
-    name, form, example = "huber", "min Σ ρ(e)", "anscombe3"
+    name, example = "huber", "anscombe3"
+    general_equation = "min Σ ρ(e)"
     title, group = N_("Huber"), GROUP
     method = N_(
         "Huber’s loss, with its corner at 1.345 × median|e|/0.6745, re-estimated until still. "
@@ -63,15 +64,15 @@ class Huber(Kind):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class AbsoluteFit(EstimateFit[absolute.AbsoluteFit]):
-    script = "absolute"
+    script_template = "absolute"
 
     @property
     def shows_least_squares(self) -> bool:
         return True
 
-    def checks(self, rows: RowValues) -> Checks:
+    def residual_checks(self, rows: RowValues) -> Checks:
         functions = self.functions(rows.values, len(rows.y))
-        return self._checks(
+        return self._checks_of_type(
             RobustChecks, rows, functions=functions, curvature_terms=self.curvature_terms(rows)
         )
 
@@ -80,7 +81,8 @@ class AbsoluteFit(EstimateFit[absolute.AbsoluteFit]):
 
 
 class Absolute(Kind):
-    name, form, example = "absolute", "min Σ |e|", "anscombe3"
+    name, example = "absolute", "anscombe3"
+    general_equation = "min Σ |e|"
     title, group = N_("Least absolute error"), GROUP
     method = N_("Least absolute error, solved exactly. It gives no standard errors or intervals.")
 

@@ -24,7 +24,7 @@ from model.support.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Member(Fitted):
+class JointMemberFit(Fitted):
     """One group's part of a joint fit."""
 
     most_digits: Callable[[], list[int]] | None = None
@@ -38,8 +38,8 @@ class Member(Fitted):
         return [most if name in shared else digits for name, most, digits in each]
 
 
-class Model(ABC):
-    """A model in coordinates that suit a group, with a theta from which to start."""
+class GroupModel(ABC):
+    """One group's model in the solver's scaled parameters, which start from `theta`."""
 
     theta: Floats
 
@@ -47,14 +47,14 @@ class Model(ABC):
     def problem(self, training: Training) -> Problem: ...
 
     @abstractmethod
-    def fitted(self, training: Training, solution: MemberSolution) -> Member: ...
+    def fitted(self, training: Training, solution: MemberSolution) -> JointMemberFit: ...
 
 
 @dataclass(frozen=True, eq=False)
 class SharedFit(Joint):
     solution: JointSolution
-    members: dict[int, tuple[Training, Model]]
-    """The groups that take part, by their places among all the groups."""
+    members: dict[int, tuple[Training, GroupModel]]
+    """The groups that take part, by their indices among all the groups."""
     refusals: dict[int, Refusal]
 
     @property
@@ -112,7 +112,7 @@ def fit_sharing(
     readers: Sequence[RowReader],
     shared: Sequence[str],
     read: Callable[[RowReader], Training],
-    models: Callable[[list[Training]], list[list[Model]]],
+    models: Callable[[list[Training]], list[list[GroupModel]]],
 ) -> GroupOutcomes:
     """Fits the groups jointly, leaving out those whose own parameters do not settle.
 

@@ -1,4 +1,4 @@
-"""Going from one kind of model to another, and back to what was there."""
+"""Switches a spec between kinds of model, and says which columns a kind can use as y and x."""
 
 from dataclasses import replace
 
@@ -34,7 +34,7 @@ def holds_classes(table: Table, column: Column) -> bool:
 
 
 def can_be_y(spec: ModelSpec, table: Table, column: Column) -> bool:
-    """Two labels can be y under any kind, since choosing them brings the classifier."""
+    """Whether the column can be y. One of two labels always can: it selects the logistic kind."""
     if spec.trials is not None:
         return not column.is_text and column.key != spec.trials
     if kind_called(spec.kind).takes_labels:
@@ -84,7 +84,7 @@ class Switcher:
         self._options[spec.kind] = spec.options
         wanted = replace(self._restored(spec, table), options=self._options.get(kind.name, ()))
         try:
-            kind.check(wanted, table)
+            kind.check_options(wanted, table)
         except Refusal:
             wanted = replace(wanted, options=())
         self._wanted, self._given = (

@@ -1,4 +1,4 @@
-"""What fits share whose coefficients multiply terms: names, predictions and the equation."""
+"""The base of fits that are linear in their coefficients: their names, predictions and equation."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ Solution = TypeVar("Solution", bound=Fit | LinearEstimate, covariant=True)
 
 
 def coefficient_names(design: Design, table: Table) -> Parameters:
-    """Each coefficient goes by its term and by w0, w1 …, and those of a line by their roles."""
+    """Each coefficient's aliases, by its term: w0, w1 …, and perhaps Intercept or Slope."""
     names, intercept = design.names(table), design.spec.intercept
     roles = ["Intercept"] * intercept + ["Slope"] * (len(names) - intercept == 1)
     return {
@@ -100,6 +100,7 @@ class TermsFit(Fitted, Generic[Solution]):
         return [f"w{subscript(n)}  {name}" for n, name in enumerate(self.names(True), first)]
 
     def functions(self, values: Values, count: int, dtype: type = np.float64) -> NDArray[Any]:
+        """The centred and scaled design matrix at these values, with a row for each term."""
         return self.solution.basis.evaluate(self.design.evaluate(values, count, dtype))
 
     def refitted(self, terms: tuple[Monomial, ...], data: Observations) -> Fit | LinearEstimate:

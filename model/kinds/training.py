@@ -1,4 +1,4 @@
-"""All the training rows at once, for the kinds that go over them many times."""
+"""The training rows (those neither left out nor held out) in memory, for iterative solvers."""
 
 from __future__ import annotations
 
@@ -92,7 +92,7 @@ class Training:
 def read_groups(
     read: Callable[[RowReader], Training], readers: Sequence[RowReader]
 ) -> tuple[dict[int, Training], dict[int, Refusal]]:
-    """Each group's rows, or else why it has none, by the group's place."""
+    """Each group's rows, or else why it has none, by the group's index."""
     trainings: dict[int, Training] = {}
     refusals: dict[int, Refusal] = {}
     for place, reader in enumerate(readers):

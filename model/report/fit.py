@@ -45,7 +45,7 @@ def model_name(analysis: Analysis) -> str:
             return _(kind.title)
         names = zip(analysis.fit.names(), analysis.fit.names(typeset=True), strict=True)
         key = ", ".join(f"{symbol}\xa0=\xa0{title}" for symbol, title in names if symbol != title)
-        return "; ".join(filter(None, (f"{_(kind.title)}, {kind.form}", key)))
+        return "; ".join(filter(None, (f"{_(kind.title)}, {kind.general_equation}", key)))
     if spec.degree > 1:
         return _("Polynomial of degree {degree}").format(degree=spec.degree)
     return _("Straight line") if analysis.is_straight_line else _("Linear regression")

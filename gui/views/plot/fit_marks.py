@@ -140,7 +140,7 @@ def _residual_marks(analysis: Analysis, results: RowResults, theme: Theme) -> Ma
     """A segment from each point to its fitted position on the curve."""
     rows, profile = results.rows, analysis.profile
     x = np.where(rows.usable, places_across(analysis, rows), np.nan)
-    errors, pen = analysis.fit.x_errors(results.residuals), 1 if len(x) > 40 else 1.5
+    errors, pen = analysis.fit.x_residuals(results.residuals), 1 if len(x) > 40 else 1.5
     slanted = bool(np.any(np.abs(errors) > 0))
     feet = profile.measured(x - errors) if slanted else on_curve(analysis, rows).measured_fitted
     y = heights(analysis, rows)

@@ -1,4 +1,4 @@
-"""What named curves and typed formulas share: their fit, and how it is described."""
+"""The nonlinear least-squares fit of a named curve or a typed formula."""
 
 from __future__ import annotations
 
@@ -55,14 +55,14 @@ def _derivatives(expression: Expression, names: tuple[str, ...]) -> list[Express
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CurveFit(SquaresFit, Fitted):
-    script = "curve"
+    script_template = "curve"
 
     solution: result.CurveSolution
     expression: Expression
     training: Training
     total: float
     """The root of the total sum of squares, √Σw·(y − ȳ)²."""
-    spread: float
+    half_range: float
     """Half the unweighted range of y or, if y is constant, a positive stand-in."""
     origin: float | None = None
     """The x from which a named curve counts, where its parameters would otherwise overflow."""
@@ -78,7 +78,7 @@ class CurveFit(SquaresFit, Fitted):
             expression=expression,
             training=rows,
             total=total_norm(y, rows.rows.weights),
-            spread=float(np.ptp(y)) / 2 or abs(float(y[0])) or 1.0,
+            half_range=float(np.ptp(y)) / 2 or abs(float(y[0])) or 1.0,
         )
 
     @property
@@ -87,7 +87,7 @@ class CurveFit(SquaresFit, Fitted):
 
     @property
     def y_scale(self) -> float:
-        return self.spread
+        return self.half_range
 
     @property
     def deviance(self) -> float:
@@ -121,7 +121,7 @@ class CurveFit(SquaresFit, Fitted):
         places = slice(None, None, max(len(rows.y) // 16, 1))
         inputs = {key: rows.values[key][places] for key in self.expression.columns}
         scatter = self.solution.residual_norm / math.sqrt(self.n) if rows.weights is None else 0
-        allowed = min(5e-4 * self.spread, 1e-2 * scatter or math.inf) / len(self.coefficients)
+        allowed = min(5e-4 * self.half_range, 1e-2 * scatter or math.inf) / len(self.coefficients)
         digits = []
         for value, derivative in zip(
             self.coefficients.tolist(),
@@ -257,10 +257,10 @@ class CurveFit(SquaresFit, Fitted):
         formula = self.expression.substituted(self.parameters)
         return BrokenCurve(trace, *ends, formulas=(formula,), column=key, held=held)
 
-    def checks(self, rows: RowValues) -> Checks:
+    def residual_checks(self, rows: RowValues) -> Checks:
         inputs = self._inputs(rows.values, len(rows.y))
         variables = np.array(list(inputs.values()))
-        return self._checks(
+        return self._checks_of_type(
             SquaresChecks,
             rows,
             jacobian=self.solution.jacobian(inputs),

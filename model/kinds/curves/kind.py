@@ -29,7 +29,7 @@ class CurveKind(Kind):
     def fit(self, reader: RowReader, earlier: Fitted | None) -> Fitted:
         return self.fit_rows(self.training(reader))
 
-    def fit_apart(self, trainings: list[Training]) -> list[Outcome]:
+    def fit_separately(self, trainings: list[Training]) -> list[Outcome]:
         return [attempt(partial(self.fit_rows, training)) for training in trainings]
 
     def fit_groups(self, readers: Sequence[RowReader], shared: tuple[str, ...]) -> GroupOutcomes:
@@ -39,6 +39,6 @@ class CurveKind(Kind):
 
             return fit_sharing(readers, shared, self.training, partial(curve_starts, self))
         trainings, refusals = read_groups(self.training, readers)
-        fits = self.fit_apart([*trainings.values()]) if trainings else []
+        fits = self.fit_separately([*trainings.values()]) if trainings else []
         each = {**refusals, **dict(zip(trainings, fits, strict=True))}
         return GroupOutcomes(tuple(each[place] for place in range(len(readers))))

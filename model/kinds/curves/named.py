@@ -1,4 +1,4 @@
-"""The curves that have a name."""
+"""The built-in curves, such as the exponential and the 4PL, as kinds of model."""
 
 from __future__ import annotations
 
@@ -69,7 +69,7 @@ class Named(CurveKind):
 
     def __init__(self, curve: type[NamedCurve]) -> None:
         self._curve, self.name, self.title = curve, curve.name, curve.title
-        self.form, self.example = curve.equation, curve.example
+        self.general_equation, self.example = curve.equation, curve.example
         self.suits_log_x = curve.takes_doses
         self.options = (DOSE_SCALE,) if curve.takes_doses else ()
 
@@ -79,8 +79,8 @@ class Named(CurveKind):
 
     def titled_equation(self) -> str:
         if not (titles := self._curve.titles(False)):
-            return self.form
-        equation = self.form.replace("ᵇ", "^b").replace("ᵍ", "^g")
+            return self.general_equation
+        equation = self.general_equation.replace("ᵇ", "^b").replace("ᵍ", "^g")
         return re.sub(r"\w+", lambda name: titles.get(name[0], name[0]), equation)
 
     def remedy(self, spec: ModelSpec, table: Table) -> Answer[ModelSpec] | None:
@@ -118,7 +118,7 @@ class Named(CurveKind):
         return Training.of(reader)
 
     def fit_rows(self, training: Training, solution: CurveSolution | None = None) -> CurveFit:
-        """Takes the `solution` for these rows, if it is known already."""
+        """The curve fitted to these rows. A `solution` that is already known skips the solver."""
         (key,), below = training.reader.numeric, _rows_below_zero(training.reader)
         curve = self.curve(training.reader.spec)
         expression = _named_expression(curve.formula, key)
@@ -147,7 +147,7 @@ class Named(CurveKind):
             self.curve(reader.spec), fixed, {key: rows.values[key]}, rows.y, rows.weights, bounds
         )
 
-    def fit_apart(self, trainings: list[Training]) -> list[Outcome]:
+    def fit_separately(self, trainings: list[Training]) -> list[Outcome]:
         pooled, sizes = Training.pooled(trainings), np.array([each.extent.n for each in trainings])
         fits = self.fit_stacked(pooled.reader, pooled.rows, sizes)
         return [

@@ -103,7 +103,8 @@ def _with_nearer_origin(refusal: Refusal, training: Training) -> Refusal:
 
 
 class Typed(CurveKind):
-    name, form, example = "formula", "y = f(x; a, b, …)", "wave"
+    name, example = "formula", "wave"
+    general_equation = "y = f(x; a, b, …)"
     title, group, method = N_("Your own formula"), GROUP, METHOD
     options = FORMULA, START
     takes_terms = takes_x = False
@@ -135,13 +136,13 @@ class Typed(CurveKind):
         options = dict(spec.options) | {START.name: _stored_starts(kept)}
         return replace(spec, options=tuple(item for item in options.items() if item[1]))
 
-    def check(self, spec: ModelSpec, table: Table) -> None:
+    def check_options(self, spec: ModelSpec, table: Table) -> None:
         expression = _formula_of(spec)
         if expression and not {column.key for column in table.columns} >= set(expression.columns):
             raise Refusal(_("The formula uses a column that was deleted. Change the formula."))
 
     def reader(self, table: Table, spec: ModelSpec) -> RowReader:
-        self.check(spec, table)
+        self.check_options(spec, table)
         return RowReader(table, spec)
 
     def with_implied_xs(self, spec: ModelSpec) -> ModelSpec:

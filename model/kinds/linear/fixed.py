@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FixedLinearFit(SquaresFit, TermsFit[FixedEstimate]):
-    script = "fixed_terms"
+    script_template = "fixed_terms"
 
     solution: FixedEstimate
     factors: BlockFactors
@@ -86,11 +86,11 @@ class FixedLinearFit(SquaresFit, TermsFit[FixedEstimate]):
         errors = self.noise_sd * row_norms(functions.T @ self.solution.root)
         return self.solution.mean_at(functions), errors
 
-    def checks(self, rows: RowValues) -> Checks:
+    def residual_checks(self, rows: RowValues) -> Checks:
         from model.stats.checks.squares import SquaresChecks
 
         variables = self.design.evaluate(rows.values, len(rows.y))
-        return self._checks(
+        return self._checks_of_type(
             SquaresChecks,
             rows,
             jacobian=self.solution.directions.T @ self.solution.basis.evaluate(variables),

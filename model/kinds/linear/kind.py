@@ -43,7 +43,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LinearFit(SquaresFit, TermsFit[Fit]):
-    script, follows_every_move = "least_squares", True
+    script_template, follows_every_move = "least_squares", True
 
     solution: Fit
     factors: BlockFactors
@@ -100,11 +100,11 @@ class LinearFit(SquaresFit, TermsFit[Fit]):
         functions = self.functions(rows.values, len(rows.y))
         return self.solution.mean_at(functions), self.solution.residuals_at(functions, rows.y)
 
-    def checks(self, rows: RowValues) -> Checks:
+    def residual_checks(self, rows: RowValues) -> Checks:
         from model.kinds.linear.checks import LinearChecks
 
         variables = self.design.evaluate(rows.values, len(rows.y))
-        return self._checks(
+        return self._checks_of_type(
             LinearChecks,
             rows,
             jacobian=self.solution.basis.evaluate(variables),
@@ -165,7 +165,8 @@ def _factors_of(fit: Fitted | None) -> BlockFactors | None:
 
 
 class Linear(Kind):
-    name, form, example = "linear", "y = w₀ + w₁·x", "drug"
+    name, example = "linear", "drug"
+    general_equation = "y = w₀ + w₁·x"
     title, group = N_("Line or polynomial"), N_("Least squares")
     takes_sigma = takes_fixed = True
     method = N_(

@@ -16,7 +16,7 @@ from model.kinds.fitted import (
     total_norm,
 )
 from model.kinds.parameters import checked_fixed
-from model.kinds.sharing import Member, Model
+from model.kinds.sharing import GroupModel, JointMemberFit
 from model.kinds.squares_fit import SquaresFit
 from model.kinds.training import Training
 from model.refusal import Refusal
@@ -48,8 +48,8 @@ class MemberEstimate(LinearEstimate):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class SharedLinearFit(Member, SquaresFit, EstimateFit[MemberEstimate]):
-    script = "least_squares"
+class SharedLinearFit(JointMemberFit, SquaresFit, EstimateFit[MemberEstimate]):
+    script_template = "least_squares"
 
     solution: MemberEstimate
 
@@ -72,7 +72,7 @@ class SharedLinearFit(Member, SquaresFit, EstimateFit[MemberEstimate]):
         ]
 
 
-class _Terms(Model):
+class _Terms(GroupModel):
     def __init__(self, training: Training) -> None:
         basis = Basis.suited_to(training.design.terms, training.observations)
         names = tuple(training.names())
@@ -83,7 +83,7 @@ class _Terms(Model):
         variables, y, weights = training.observations
         return Problem.of(self._form, dict(enumerate(variables)), y, weights)
 
-    def fitted(self, training: Training, solution: MemberSolution) -> Member:
+    def fitted(self, training: Training, solution: MemberSolution) -> JointMemberFit:
         sd = solution.residual_sd if training.reader.spec.sigma is None else 1.0
         estimate = MemberEstimate(
             basis=self._form.basis,
@@ -104,7 +104,7 @@ class _Terms(Model):
         )
 
 
-def linear_starts(trainings: list[Training]) -> list[list[Model]]:
+def linear_starts(trainings: list[Training]) -> list[list[GroupModel]]:
     if any(each.design.levels != trainings[0].design.levels for each in trainings):
         raise Refusal(_("To share coefficients, every group needs the same labels in each x."))
     return [[_Terms(training) for training in trainings]]
