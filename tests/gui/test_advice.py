@@ -1,6 +1,7 @@
 """The buttons that come with advice, and what shows only when it applies."""
 
 import numpy as np
+from PySide6.QtGui import QTextLayout
 
 from gui.support.theme import LIGHT
 from gui.views.plot.fit_marks import fit_layers
@@ -72,3 +73,17 @@ def test_an_empty_plot_invites_no_drag(app):
     assert hint.isVisible()
     app.do("new")
     assert not hint.isVisible()
+
+
+def test_the_equation_does_not_wrap_inside_a_unit(app):
+    app.load(**{"Concentration in plasma (ng/mL)": [1, 2, 3, 4], "Area": [28, 42.9, 57.7, 72.7]})
+    label = app.panes.panel.header.equation.label
+    layout = QTextLayout(label.text(), label.font())
+    layout.beginLayout()
+    starts = []
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(label.fontMetrics().horizontalAdvance("(ng/m"))
+        starts.append(label.text()[line.textStart() :])
+    layout.endLayout()
+    assert "(ng/" in [start[:4] for start in starts]
+    assert "mL)" not in starts

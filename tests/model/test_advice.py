@@ -7,8 +7,10 @@ import pytest
 
 from model.analysis.analysis import Analysis
 from model.analysis.diagnostics import Diagnostics
+from model.analysis.predictions import predict_table
 from model.document.document import Document
 from model.document.questions import Question
+from model.document.replacement import Matches
 from model.document.terms import Term
 from model.files.examples import example
 from model.kinds.registry import kind_called
@@ -53,6 +55,14 @@ def test_a_group_is_extrapolated_beyond_its_own_rows(kind, copies):
             found = own.predict({x: at})
             (solution,) = own.answer(Question((found.y,))).solutions
             assert (found.extrapolated, solution.extrapolated) == (outside, outside)
+
+
+def test_a_predicted_table_is_extrapolated_by_each_rows_group():
+    document = document_of(x=[1, 2, 3, 7, 8, 9], y=[1, 3, 2, 9, 7, 8], g=[*"aaabbb"])
+    x, y, g = (Term.of(column.key) for column in document.table.columns)
+    analysis = Analysis(remodelled(document, y=y, xs=(x, g)))
+    found = predict_table(analysis, table_of({"x": [2, 8, 2, 8], "g": [*"aabb"]}), Matches())
+    assert found.extrapolated.tolist() == [False, True, True, False]
 
 
 def test_a_bend_no_larger_than_rounding_can_explain_is_not_reported():
