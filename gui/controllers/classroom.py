@@ -1,4 +1,4 @@
-"""The state of the teaching pages. It outlives them, so a change of language loses nothing.
+"""The state of the teaching pages, kept outside them so that a change of language loses nothing.
 
 Every window has a classroom from its launch, so the teaching code is imported where it is used.
 """
@@ -37,6 +37,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Board:
+    """The immutable state of all the teaching pages, and of the lesson or game under way."""
+
     descent: Descent | None = None
     """The gradient descent so far. Its last coefficients are also the student's own line."""
     method: Method = field(default_factory=Method)
@@ -47,18 +49,21 @@ class Board:
     deviations: bool = False
     """Whether Show the work uses the table of deviations, where the model allows it."""
     guessing: Guessing | None = None
+    """The game of guessing the correlation."""
     worked_stage: int | None = 0
     """The stage that Show the work displays, from 0. None displays all of them."""
     loss: Loss = Loss.SQUARED
     folds: int = 5
     game: Game | None = None
+    """Nature's game, in which the student fits data drawn from a hidden function."""
     scored: bool = False
     truth_shown: bool = False
     sampling: Sampling = field(default_factory=Sampling)
     resampling: Resampling = field(default_factory=Resampling)
     play: LessonRun | None = None
+    """The lesson under way."""
     hidden: frozenset[str] = frozenset()
-    """The parts of the window, and the figures, that a lesson keeps out of sight."""
+    """The names of the window's parts and results that a lesson or homework hides."""
 
     @property
     def locks_columns(self) -> bool:
@@ -71,10 +76,12 @@ class Board:
 
 
 class Classroom(QObject):
+    """Holds a window's `Board`, and starts and leaves lessons, games and made-up data."""
+
     changed = Signal()
 
     def __init__(self, session: Session, may_leave: Callable[[], bool]) -> None:
-        """`may_leave` offers to save made-up data or a saved lesson, and is False on Cancel."""
+        """`may_leave` offers to save the current lesson or made-up data. It is False on Cancel."""
         super().__init__(session)
         self._session, self._may_leave = session, may_leave
         self.board = Board(method=usual_method(session.analysis))
@@ -104,7 +111,7 @@ class Classroom(QObject):
             )
 
     def _follow_language(self) -> None:
-        """Restage an unedited step in the new language, since its text names the columns."""
+        """Reopen an unedited lesson step in the new language, since its text names the columns."""
         was, self._language = self._language, language()
         play, current = self.board.play, self._session.current
         if was != self._language and play and not (current.history.count() or current.project_path):
@@ -112,11 +119,12 @@ class Classroom(QObject):
             self._session.open(replace(play.scene()[0], view=current.view), aside=True)
 
     def set(self, **changes: Any) -> None:
+        """Replace fields of the board, and emit `changed`."""
         self.board = replace(self.board, **changes)
         self.changed.emit()
 
     def descent(self, analysis: Analysis) -> Descent:
-        """The descent so far, begun at a first guess that then stays put when the data move."""
+        """The gradient descent so far. If there is none, start one at a first guess and keep it."""
         from model.teaching.descent import Descent
         from model.teaching.your_line import first_guess
 
@@ -127,11 +135,13 @@ class Classroom(QObject):
         return descent
 
     def place_line(self, coefficients: Floats) -> None:
+        """Set the student's line to these coefficients, and restart the descent from them."""
         from model.teaching.descent import Descent
 
         self.set(descent=Descent.starting_at(coefficients))
 
     def situation(self) -> Situation:
+        """The student's current work, on which a lesson's step is judged."""
         from model.teaching.lessons.quantities import Situation
 
         board = self.board
@@ -204,10 +214,11 @@ class Classroom(QObject):
                 self.make_data(tab)
 
     def lend_example(self, name: str) -> None:
-        """Open a synthetic example on the present page, which the user's own data do not suit."""
+        """Open an example on the current page, suspending the user's own work."""
         self.start_made_data(example(name).document(), self._session.current.view.tab)
 
     def leave(self) -> None:
+        """End the lesson, game or made-up data, and return to the user's own work."""
         if self._may_leave():
             self._session.resume()
 

@@ -1,4 +1,4 @@
-"""A lesson under way: where it stands, and the scene that goes with that."""
+"""A lesson under way: the student's progress, and the document and board of the current step."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class LessonRun:
 
     @classmethod
     def resuming(cls, lesson: Lesson) -> LessonRun:
-        """The lesson where it was left, or else at its first step that is not done."""
+        """A run at the saved step or, if the end was reached, at the first step not yet done."""
         progress = lesson_progress.recall(lesson)
         is_over = progress.step == len(lesson.steps)
         wanted = next(iter(progress.left(lesson)), 0) if is_over else progress.step
@@ -46,11 +46,12 @@ class LessonRun:
         return replace(self, progress=progress, solved=True, reply=reply)
 
     def keep_progress(self) -> None:
-        """Save the step to resume at, which is the next one if this one is solved."""
+        """Save the step to resume at: the current step or, if it is solved, the next."""
         step = self.progress.step + self.solved
         lesson_progress.keep(self.lesson, self.progress._replace(step=step))
 
     def scene(self) -> tuple[OpenDocument, Board]:
+        """The document and the state of the teaching pages that the current step shows."""
         lesson = self.lesson
         scene = lesson.scene(min(self.progress.step, len(lesson.steps) - 1), self.solved)
         start, shown = staged(scene, self.seed), scene.show or ()

@@ -1,1 +1,1 @@
-"""Draw results and emit intents. Views hold no data and do no statistics."""
+"""Widgets that draw results and signal what the user does. They hold no data of their own."""

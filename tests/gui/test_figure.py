@@ -63,7 +63,7 @@ def test_a_4pl_over_decades_opens_on_a_log_axis_with_a_place_for_zero(app):
     picture.assert_curve(LIGHT.fit, np.log10(between), FOUR_PL(between, *best))
     root = optimize.brentq(lambda x: FOUR_PL(x, *best) - 30, 0.01, 10)
     (found,) = marks(app, "fit", Dot)
-    drawn = app.plot.frame().spot(found.x, found.y).toPoint()
+    drawn = app.plot.frame().to_pixel(found.x, found.y).toPoint()
     assert (drawn - app.pixel(np.log10(root), 30)).manhattanLength() <= 2
     app.do("log_x")
     without_hover(app).assert_curve(LIGHT.fit, [40], FOUR_PL(np.array([40]), *best))

@@ -44,7 +44,7 @@ def test_the_bland_altman_plot_follows_a_drag(app, kind, monkeypatch):
 def test_a_click_on_the_bland_altman_plot_selects_the_row(app, kind):
     show(app, kind, {"x": X, "y": X + NOISE})
     chart = app.plot.window().findChild(Centre).picture
-    chart.pressed.emit(chart.frame().spot(X[6] + NOISE[6] / 2, NOISE[6]))
+    chart.pressed.emit(chart.frame().to_pixel(X[6] + NOISE[6] / 2, NOISE[6]))
     assert app.session.selection.tolist() == [6]
     show(app, "huber", {"x": X, "y": X + NOISE})
     assert not chart.isVisible()

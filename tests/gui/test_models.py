@@ -49,7 +49,7 @@ def test_each_kind_opens_its_example_and_follows_a_drag(app, kind):
     assert bar.x_button.isVisible() == kind.takes_x
     row = int(app.session.analysis.reader.training(slice(0, 30)).ids[-1])
     cloud = app.plot.cloud
-    start = app.plot.frame().spot(cloud.x[row], cloud.y[row]).toPoint()
+    start = app.plot.frame().to_pixel(cloud.x[row], cloud.y[row]).toPoint()
     app.drag(start, start + QPoint(8, 0 if kind.takes_labels else 40))
     assert steps(app) == 1
     assert app.equation == Analysis(app.session.document).fit.equation()

@@ -39,17 +39,17 @@ def test_one_shuffle_moves_the_points_and_then_drops_its_slope(app, page):
         assert {plot.colour_at(*point).name() for point in zip(X, y, strict=True)} == {
             bias_colour()
         }
-        assert Picture(page.pile).is_blank(line.slope, 0.5)
-    Picture(page.pile).assert_points(bias_colour(), [line.slope], [0.9 * 6.5])
+        assert Picture(page.histogram).is_blank(line.slope, 0.5)
+    Picture(page.histogram).assert_points(bias_colour(), [line.slope], [0.9 * 6.5])
     animation.setCurrentTime(animation.duration())
     Picture(app.plot).assert_curve(bias_colour(), X + 0.5, line.intercept + line.slope * (X + 0.5))
-    assert not Picture(page.pile).is_blank(line.slope, 0.5)
-    assert page.pile.header.title == "1 slope by chance alone"
+    assert not Picture(page.histogram).is_blank(line.slope, 0.5)
+    assert page.histogram.header.title == "1 slope by chance alone"
 
 
 def test_the_tails_are_marked_and_p_follows_a_drag(app, page):
     app.click(page.draws[Scheme.SHUFFLE, MANY])
-    pile, line, grey = Picture(page.pile), stats.linregress(X, Y), theme.current().left_out
+    pile, line, grey = Picture(page.histogram), stats.linregress(X, Y), theme.current().left_out
     for slope, colour in (0.1, grey), (0.6, miss_colour()), (-0.6, miss_colour()):
         assert pile.colour_at(slope, 3).name() == colour
     assert figure(page, 1) == pytest.approx([line.pvalue], abs=0.03)
@@ -64,12 +64,12 @@ def test_the_bootstrap_interval_is_drawn_and_can_be_cleared(app, page):
     app.click(page.draws[Scheme.BOOTSTRAP, MANY])
     ends = np.quantile(resample(X, Y, Scheme.BOOTSTRAP, MANY, 0).slopes, (0.025, 0.975))
     assert figure(page, 3) == pytest.approx(ends, rel=0.01)
-    pile, height = Picture(page.pile), 0.93 * page.pile.frame().y_span[1]
+    pile, height = Picture(page.histogram), 0.93 * page.histogram.frame().y_span[1]
     along = np.repeat(ends, 2) + np.tile((-0.03, 0.03), 2)
     marked = [pile.colour_at(x, height).name() == miss_colour() for x in along]
     assert marked == [False, True, True, False]
     app.click(page.reset)
-    assert page.pile.header.title == "No slopes drawn yet"
+    assert page.histogram.header.title == "No slopes drawn yet"
 
 
 @pytest.mark.parametrize(

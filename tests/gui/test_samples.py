@@ -165,6 +165,6 @@ def test_a_narrow_table_shortens_names_and_never_a_reading(lab):
     paste_list(lab, "Sample|Dilution|Area\nA very long name of a sample, lot 12|10|33.123456\n")
     grid = lab.page.samples.grid
     wanted = grid.wanted_widths()
-    widths = grid.shared_out(wanted, grid.least_width(wanted))
+    widths = grid.widths_filling(wanted, grid.least_width(wanted))
     assert widths[0] < wanted[0]
     assert widths[1:] == wanted[1:]

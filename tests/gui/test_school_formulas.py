@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import optimize, special, stats
 
-from gui.views.plot.marks import Dot, Dots, Filled, Polyline, Rule, Segments, Squares
+from gui.views.plot.marks import Dot, Dots, FilledPolygon, Polyline, Rule, Segments, Squares
 from model.files.examples import example_of
 from model.kinds.registry import KINDS
 from tests.gui.test_teaching_pictures import POTENCY, YEARS, marks
@@ -69,7 +69,7 @@ def test_a_logistic_descent_ends_at_the_likeliest_curve_on_true_contours(app):
         return -stats.bernoulli.logpmf(y, special.expit(w[0] + w[1] * x)).mean()
 
     best = optimize.minimize(loss, [0, 0], method="Nelder-Mead", tol=1e-12)
-    ring, scaled = marks(app.page.surface, Filled)[-3], stats.zscore(x)
+    ring, scaled = marks(app.page.surface, FilledPolygon)[-3], stats.zscore(x)
     rises = [loss(w, scaled) - best.fun for w in zip(ring.x, ring.y, strict=True)]
     assert rises == pytest.approx([rises[0]] * len(rises), rel=0.03)
     app.click(app.page.step)
@@ -86,7 +86,7 @@ def test_a_logistic_descent_ends_at_the_likeliest_curve_on_true_contours(app):
 def test_the_readout_gives_the_dot_and_residuals_lead_to_the_moving_line(app):
     app.do("page.descent")
     app.click(app.page.step)
-    shown = numbers(app.page.place.text().split("(")[1].rstrip(")").split(", "))
+    shown = numbers(app.page.coordinates.text().split("(")[1].rstrip(")").split(", "))
     assert shown == pytest.approx(marks(app.page.surface, Dot)[-1][:2], rel=1e-4)
     intercept, slope = app.window.classroom.board.descent.coefficients
     (residuals,) = marks(app.plot, Segments, "overlay")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QToolButton
 
 from gui.controllers.window.lessons import menu_entries
 from gui.support import theme
-from gui.views.plot.marks import Dots, Filled, Polyline, Rule, Segments
+from gui.views.plot.marks import Dots, FilledPolygon, Polyline, Rule, Segments
 from model.files.examples import example_of
 from model.kinds.registry import KINDS
 from tests.gui.picture import Picture
@@ -22,8 +22,8 @@ def marks(chart, kind, layer="marks"):
 
 def elongation(chart):
     """Of the innermost ring, in pixels."""
-    ring = min(marks(chart, Filled), key=lambda ring: np.ptp(ring.x))
-    pixels = np.column_stack(chart.frame().place(ring.x, ring.y))
+    ring = min(marks(chart, FilledPolygon), key=lambda ring: np.ptp(ring.x))
+    pixels = np.column_stack(chart.frame().to_pixels(ring.x, ring.y))
     radii = np.hypot(*(pixels - (pixels.max(0) + pixels.min(0)) / 2).T)
     return radii.max() / radii.min()
 
@@ -50,7 +50,7 @@ def test_divergence_zigzags_up_the_walls(app):
         for w0, w1 in app.window.classroom.board.descent.path
     ]
     assert path.y == pytest.approx(losses)
-    assert chart.frame().shows(*chart.frame().place(path.x, path.y)).all()
+    assert chart.frame().shows(*chart.frame().to_pixels(path.x, path.y)).all()
 
 
 def test_the_zero_one_loss_shows_the_threshold_and_the_mistakes(app):

@@ -51,7 +51,7 @@ def test_the_numbers_change_in_a_drag_and_keep_their_places(app):
     app.press(start)
     for step in range(12, 40):
         app.move(start - QPoint(0, step))
-        layouts.append((formula.scale, formula.geometry(), formula.places))
+        layouts.append((formula.scale, formula.geometry(), formula.rects))
         numbers.add(formula.pieces)
     app.release(start)
     assert len(numbers) > 20

@@ -1,4 +1,4 @@
-"""Reads a file again and again while the user tries ways to read it."""
+"""Runs the import preview, reading the file again whenever the user changes an option."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Shows how the open table was read: its steps, which can be undone, and its open questions."""
+"""Shows how the table was read: the file reader's changes, each with Undo, and open questions."""
 
 from collections.abc import Callable
 from functools import partial
@@ -75,8 +75,10 @@ class ReadingController(QObject):
         self._show()
 
     def show_steps(self) -> None:
-        """Show how the file was read, with the questions that were dismissed or that concern
-        columns not in use."""
+        """List the file reader's changes, and ask every open question about the file again.
+
+        That includes the questions that were dismissed, or that concern columns not in use.
+        """
         from gui.views.window.steps_dialog import StepsDialog
 
         self._dismissed, self._shows_all = set(), True
@@ -89,8 +91,8 @@ class ReadingController(QObject):
             steps = listed_steps(self._source.steps)
             dialog.display(self._source.summary, [step.message for step in steps])
 
-        def undo(place: int) -> None:
-            change = partial(undone, step=listed_steps(self._source.steps)[place])
+        def undo(index: int) -> None:
+            change = partial(undone, step=listed_steps(self._source.steps)[index])
             self._session.apply(
                 N_("Undo a change on opening"), change, len(self._session.document.table)
             )
@@ -101,12 +103,12 @@ class ReadingController(QObject):
         display()
         dialog.open()
 
-    def _answer(self, place: int) -> None:
+    def _answer(self, index: int) -> None:
         question, current = self._question, self._session.current
         if question is None:
             return
-        answer = question.answers[place]
-        if place == 0:
+        answer = question.answers[index]
+        if index == 0:
             self._session.apply(N_("Answer a question"), partial(accepted, question=question))
         elif current.table_path:
             self._read_again(answer, current.table_path)

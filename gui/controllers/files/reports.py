@@ -27,7 +27,7 @@ class Reports:
             self._export(job, suffix)
 
     def _obstacles(self, titles: Mapping[str, str]) -> dict[str, str]:
-        """Why each report cannot be written; not known while the fit is still being made."""
+        """The reason for each report that cannot be written; empty while the fit is pending."""
         analysis, judged = self._session.analysis, () if self._session.pending else titles
         found = {name: text for name in judged if (text := report_obstacle(analysis, name))}
         if len(found) == len(titles):

@@ -1,4 +1,4 @@
-"""A student's answers: kept on disk as they are typed, and saved as a hand-in."""
+"""A student's homework: keeps a draft of the answers on disk, and saves them as a hand-in file."""
 
 import contextlib
 import time
@@ -57,6 +57,7 @@ class _Sitting:
 
     hand_in: HandIn
     dealt: Analysis
+    """The analysis of the data and model that this student was given."""
     open_document: OpenDocument
     noted: Document
     """The student's document when it was last checked for a change."""
@@ -69,7 +70,7 @@ class _Sitting:
     drafted_at: float
     """The `changed_at` of the draft on disk."""
     offered: dict[str, str]
-    """The draft's answers that differ from the hand-in's, until taken, retyped or saved over."""
+    """The draft's answers that differ from the hand-in's, until they are used or replaced."""
 
     @property
     def unsaved(self) -> bool:
@@ -98,6 +99,7 @@ class Answering(QObject):
 
     @property
     def is_busy(self) -> bool:
+        """Whether the window has homework open, or is opening it."""
         return bool(self._sitting or self._session.tasks.of(self) or self._window.findChild(SignIn))
 
     @property
@@ -110,6 +112,7 @@ class Answering(QObject):
         return self._sitting is not None and self._sitting.open_document is self._session.current
 
     def sign_in(self, path: Path, assignment: Assignment) -> None:
+        """Ask for the student's name and ID, then start or resume their work on the assignment."""
         dialog = SignIn(self._window, assignment.paper)
 
         def start() -> None:
@@ -117,9 +120,9 @@ class Answering(QObject):
             recent, kept = preferences.recent_files(), drafts.folder()
 
             def deal() -> Resumed:
-                places = *path.parent.glob(f"*{suffixes.HAND_IN}"), *recent
+                candidates = *path.parent.glob(f"*{suffixes.HAND_IN}"), *recent
                 return answering.resumed(
-                    answering.begin(assignment, name, student_id), kept, places
+                    answering.begin(assignment, name, student_id), kept, candidates
                 )
 
             def dealt(resumed: Resumed) -> None:
@@ -132,6 +135,7 @@ class Answering(QObject):
         dialog.open()
 
     def reopen(self, file: FileVersion, attempt: Attempt) -> None:
+        """Resume the work in a hand-in file or a draft."""
         path = file.path
         is_draft = path == _draft_path(attempt.hand_in)
         folder = preferences.last_folder() if is_draft else path.parent
@@ -182,6 +186,7 @@ class Answering(QObject):
         self.rebuild()
 
     def rebuild(self) -> None:
+        """Create the panel of homework questions afresh."""
         if (sitting := self._sitting) is None:
             return
         if self.panel:

@@ -1,4 +1,4 @@
-"""Where a student's answers and a teacher's questions wait until they are saved."""
+"""The folders and locks for drafts: a student's unsaved answers, a teacher's unsaved questions."""
 
 import contextlib
 from pathlib import Path
@@ -31,7 +31,7 @@ def claim(path: Path) -> Slot | None:
 
 
 def interrupted_drafts() -> list[Path]:
-    """The drafts that a crash left. Others wait for their student, as computers are shared."""
+    """The drafts that a crash left. Any other draft opens only when its student signs in."""
     found, answers = [], (lock.with_suffix(HAND_IN) for lock in folder().glob("*.lock"))
     for path in sorted([*answers, *teachers_folder().glob(f"*{TEACHER}")]):
         if slot := Slot.claim(path):

@@ -1,4 +1,4 @@
-"""Keeps the editor's fields and the assignment's questions in step."""
+"""Keeps the homework editor's fields and the assignment's questions in step."""
 
 import math
 from functools import partial
@@ -38,6 +38,8 @@ from model.teaching.homework.questions import (
 
 
 class Editing(QObject):
+    """Edits a list of questions. `whole` is the fit of the full table, before any sampling."""
+
     changed = Signal()
 
     def __init__(
@@ -84,6 +86,7 @@ class Editing(QObject):
             signal.connect(self.changed)
 
     def written(self) -> tuple[Paper, tuple[MarkingRule, ...]]:
+        """The assignment as now edited, and the marking rule of each question."""
         editor = self._editor
         paper = structs.replace(
             self._paper,
@@ -96,13 +99,16 @@ class Editing(QObject):
         return paper, tuple(rule for _question, rule in self._items)
 
     def try_on(self, students: list[Analysis]) -> None:
-        """Judge copying by this trial class. Tolerances that were left at their default follow."""
+        """Use these simulated students to estimate how often a copied answer would pass.
+
+        Tolerances that were left at their default are tightened to match.
+        """
         usual = [bool(self._students) and rule == self._usual(q) for q, rule in self._items]
         self._students, self._keys = students, {}
-        for place in compress(range(len(usual)), usual):
-            rule = self._usual(question := self._items[place][0])
-            self._items[place] = tolerances.with_digits(question, rule, self._whole), rule
-        self._list(self._place)
+        for index in compress(range(len(usual)), usual):
+            rule = self._usual(question := self._items[index][0])
+            self._items[index] = tolerances.with_digits(question, rule, self._whole), rule
+        self._list(self._index)
 
     def _class_keys(self, question: HomeworkQuestion) -> list[AnswerKey]:
         if not question.is_numeric:
@@ -120,7 +126,7 @@ class Editing(QObject):
         return tolerances.copied_share(keys, rule) if keys else 0
 
     @property
-    def _place(self) -> int:
+    def _index(self) -> int:
         return self._editor.questions.currentRow()
 
     def _add(self, kind: QuestionKind, *_checked: bool) -> None:
@@ -137,12 +143,12 @@ class Editing(QObject):
         next((f for f in fields if f.isVisibleTo(form)), self._editor.remove).setFocus()
 
     def _remove(self) -> None:
-        del self._items[self._place]
-        self._list(min(self._place, len(self._items) - 1))
+        del self._items[self._index]
+        self._list(min(self._index, len(self._items) - 1))
 
     def _move(self, step: int, *_checked: bool) -> None:
-        self._items.insert(self._place + step, self._items.pop(self._place))
-        self._list(self._place + step)
+        self._items.insert(self._index + step, self._items.pop(self._index))
+        self._list(self._index + step)
 
     def _wording(self, question: HomeworkQuestion) -> str:
         try:
@@ -150,17 +156,17 @@ class Editing(QObject):
         except Refusal:
             return question.text
 
-    def _line(self, place: int) -> str:
-        question, rule = self._items[place]
+    def _line(self, index: int) -> str:
+        question, rule = self._items[index]
         warning = "⚠ " if self._copied_share(question, rule) >= tolerances.MOST_COPIED else ""
         words = " ".join(self._wording(question).split())
-        return f"{place + 1}. {warning}{words or _(KIND_NAMES[question.kind])}"
+        return f"{index + 1}. {warning}{words or _(KIND_NAMES[question.kind])}"
 
     def _list(self, current: int) -> None:
         listed = self._editor.questions
         listed.blockSignals(True)
         listed.clear()
-        listed.addItems([self._line(place) for place in range(len(self._items))])
+        listed.addItems([self._line(index) for index in range(len(self._items))])
         listed.setCurrentRow(current)
         listed.blockSignals(False)
         self._editor.add.setEnabled(len(self._items) < MOST_QUESTIONS)
@@ -174,14 +180,14 @@ class Editing(QObject):
         return Column(-1, _("Row") if question.kind == "residual" else "")
 
     def _fill(self) -> None:
-        editor, form, place = self._editor, self._form, self._place
-        form.setVisible(place >= 0)
-        editor.remove.setEnabled(place >= 0)
-        editor.up.setEnabled(place > 0)
-        editor.down.setEnabled(0 <= place < len(self._items) - 1)
-        if place < 0:
+        editor, form, index = self._editor, self._form, self._index
+        form.setVisible(index >= 0)
+        editor.remove.setEnabled(index >= 0)
+        editor.up.setEnabled(index > 0)
+        editor.down.setEnabled(0 <= index < len(self._items) - 1)
+        if index < 0:
             return
-        (question, rule), self._filling = self._items[place], True
+        (question, rule), self._filling = self._items[index], True
         column = self._given_column(question)
         form.arrange(question, column.name)
         form.text.setPlainText(question.text)
@@ -204,14 +210,14 @@ class Editing(QObject):
 
     @staticmethod
     def _amount(text: str) -> float:
-        """Read points or a tolerance. These have no thousands, so "." and "," are both decimal."""
+        """Read points or a tolerance, taking both "." and "," as the decimal mark."""
         number = read_number(text.strip().replace(",", "."))[0]
         return math.nan if number is None else number
 
     def _read(self) -> None:
-        if self._filling or self._place < 0:
+        if self._filling or self._index < 0:
             return
-        form, (old, old_rule) = self._form, self._items[self._place]
+        form, (old, old_rule) = self._form, self._items[self._index]
         lines = (line.strip() for line in form.choices.toPlainText().splitlines())
         # What Slopewise wrote is not read back: a table's conventions may take 1.125 for 1125.
         column, given, points = self._given_column(old), old.given, old.points
@@ -240,8 +246,8 @@ class Editing(QObject):
             else authoring.right_choice_after_edit(old.choices, question.choices, right),
         )
         question = tolerances.with_digits(question, rule, self._whole)
-        self._items[self._place] = question, rule
-        self._editor.questions.item(self._place).setText(self._line(self._place))
+        self._items[self._index] = question, rule
+        self._editor.questions.item(self._index).setText(self._line(self._index))
         self._editor.notice.hide()
         self._preview(question, rule)
         self.changed.emit()

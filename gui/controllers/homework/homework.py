@@ -1,4 +1,4 @@
-"""A window's entry to homework: passes each command to setting, answering or marking."""
+"""Passes a window's homework commands to the controllers that set, answer and mark homework."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -47,8 +47,7 @@ class Homework(QObject):
         return opening or self.answering.is_busy or self.setting.is_busy
 
     def show(self, path: Path) -> bool:
-        """Return whether this window has the homework file open, and if so show a teacher the
-        editor."""
+        """Whether this window has the homework file open. For a teacher's copy, show its editor."""
         from gui.views.homework.editor import Editor
 
         if not (self.setting.is_on_show and same_file(path, self.setting.path)):
@@ -81,6 +80,7 @@ class Homework(QObject):
         self._window.session.tasks.start(title, lambda: files.load(path), arrived, owner=self)
 
     def mark(self) -> None:
+        """Ask for a folder of hand-ins, and mark them."""
         self.marking.choose_and_mark(self.setting.path if self.setting.is_on_show else None)
 
     def save(self, otherwise: Callable[[], None], elsewhere: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""Marks a folder on a worker thread, shows the gradebook and saves it."""
+"""Marks a folder of hand-ins on a worker thread, shows the gradebook and saves it."""
 
 from __future__ import annotations
 

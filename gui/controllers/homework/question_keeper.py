@@ -1,4 +1,4 @@
-"""Keeps a teacher's unsaved questions on disk, in case of a crash."""
+"""Keeps a teacher's unsaved homework questions in a draft file, in case of a crash."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -34,6 +34,7 @@ class QuestionKeeper(QObject):
             self._session.refused.emit(self._slot.keep_as_damaged())
 
     def schedule(self) -> None:
+        """Write the draft after a short delay."""
         self._is_due = True
         if not self._timer.isActive():
             self._timer.start()

@@ -1,4 +1,7 @@
-"""A teacher's assignment: made from the window's table and model, saved as two files."""
+"""Lets a teacher set homework on the window's table and model, and saves it as two files.
+
+The teacher's copy has the marking rules, and the students' copy has none.
+"""
 
 from __future__ import annotations
 
@@ -62,10 +65,12 @@ class HomeworkSetting(QObject):
 
     @property
     def is_busy(self) -> bool:
+        """Whether an assignment has been started or opened in this window."""
         return self._open_document is not None
 
     @property
     def is_on_show(self) -> bool:
+        """Whether the window shows the document that the assignment was made from."""
         return self._open_document is self._session.current
 
     @property
@@ -113,6 +118,7 @@ class HomeworkSetting(QObject):
         return self._session.settle() and (not self._unsaved or dialogs.confirm(self._window, text))
 
     def reopen(self, copy: FileVersion, assignment: Assignment) -> None:
+        """Open the table and model of a teacher's copy, and the editor on its questions."""
         if self._files.may_drop_work():
             self._session.open(OpenDocument(assignment.document))
             self._open_document = self._session.current
@@ -126,7 +132,7 @@ class HomeworkSetting(QObject):
         self._keeper.schedule()
 
     def edit(self) -> None:
-        """Open the editor. Its questions outlast it, so the teacher can change the model too."""
+        """Open the editor. The questions are kept when it closes, so the model can be changed."""
         from model.teaching.homework.tolerances import trial_class, with_own_data
 
         current = self._session.current

@@ -1,4 +1,4 @@
-"""Keeps the lesson editor's fields and the lesson's steps alike."""
+"""Keeps the lesson editor's fields and the lesson's steps in step."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,6 +18,7 @@ from model.teaching.homework.authoring import blank_paper
 from model.teaching.lessons.arranged import ArrangedLesson, ArrangedStep
 
 _GIVE_AWAYS = frozenset({"equation", "coefficients", "figures", "questions", "tabs", "panel"})
+"""The parts of the window that are hidden by default when a step asks for a number."""
 
 
 class LessonEditing(QObject):
@@ -27,7 +28,7 @@ class LessonEditing(QObject):
         self,
         editor: LessonEditor,
         lesson: ArrangedLesson,
-        place: int,
+        index: int,
         screen: Callable[[], ArrangedStep],
     ) -> None:
         super().__init__(editor)
@@ -39,42 +40,45 @@ class LessonEditing(QObject):
         editor.down.clicked.connect(partial(self._move, 1))
         editor.remove.clicked.connect(self._remove)
         editor.retake.clicked.connect(self._retake)
-        self._list(place)
+        self._list(index)
 
     def written(self) -> ArrangedLesson:
+        """The lesson as now edited."""
         return ArrangedLesson(self._editor.title.text().strip(), tuple(self._steps))
 
     @property
-    def place(self) -> int:
+    def step_index(self) -> int:
         return self._editor.steps.currentRow()
 
     def _move(self, by: int, *_checked: bool) -> None:
-        self._steps.insert(self.place + by, self._steps.pop(self.place))
-        self._list(self.place + by)
+        self._steps.insert(self.step_index + by, self._steps.pop(self.step_index))
+        self._list(self.step_index + by)
 
     def _remove(self) -> None:
-        if dialogs.confirm(self._editor, _("Remove step {number}?").format(number=self.place + 1)):
-            del self._steps[self.place]
-            self._list(self.place)
+        if dialogs.confirm(
+            self._editor, _("Remove step {number}?").format(number=self.step_index + 1)
+        ):
+            del self._steps[self.step_index]
+            self._list(self.step_index)
 
     def _retake(self) -> None:
         text = _("Replace the table, model and page of step {number} with those on screen?")
-        if dialogs.confirm(self._editor, text.format(number=self.place + 1)):
+        if dialogs.confirm(self._editor, text.format(number=self.step_index + 1)):
             project, now = self._screen()
-            script = structs.replace(self._steps[self.place].script, pages=now.pages)
-            self._steps[self.place] = ArrangedStep(project, script)
-            self._list(self.place)
+            script = structs.replace(self._steps[self.step_index].script, pages=now.pages)
+            self._steps[self.step_index] = ArrangedStep(project, script)
+            self._list(self.step_index)
 
-    def _line(self, place: int) -> str:
-        script = self._steps[place].script
+    def _line(self, index: int) -> str:
+        script = self._steps[index].script
         words = script.text or (_(KIND_NAMES[script.asks[0].kind]) if script.asks else "")
-        return f"{place + 1}. {' '.join(words.split())}"
+        return f"{index + 1}. {' '.join(words.split())}"
 
     def _list(self, current: int) -> None:
         listed = self._editor.steps
         listed.blockSignals(True)
         listed.clear()
-        listed.addItems([self._line(place) for place in range(len(self._steps))])
+        listed.addItems([self._line(index) for index in range(len(self._steps))])
         listed.setCurrentRow(min(current, len(self._steps) - 1))
         listed.blockSignals(False)
         self._fill()
@@ -83,10 +87,10 @@ class LessonEditing(QObject):
     def _fill(self) -> None:
         editor = self._editor
         editor.scene.say("")
-        if self.place < 0:
+        if self.step_index < 0:
             editor.display_form(None)
             return
-        step = self._steps[self.place]
+        step = self._steps[self.step_index]
         form = StepForm(step.project.view.tab)
         form.text.setPlainText(step.script.text)
         form.hint.setText(step.script.hint)
@@ -107,7 +111,7 @@ class LessonEditing(QObject):
         editor.display_form(form)
 
     def _offer_question(self, form: StepForm, analysis: Analysis) -> None:
-        asks = self._steps[self.place].script.asks
+        asks = self._steps[self.step_index].script.asks
         paper = structs.replace(blank_paper(), questions=asks[:1] if asks else ())
         editing = Editing(form.homework, analysis, paper, asks[1:] if asks else ())
 
@@ -118,7 +122,7 @@ class LessonEditing(QObject):
         def read() -> None:
             paper, rules = editing.written()
             asks = next(zip(paper.questions, rules, strict=True), None)
-            if asks and asks[0].is_numeric and not self._steps[self.place].script.asks:
+            if asks and asks[0].is_numeric and not self._steps[self.step_index].script.asks:
                 form.display_hidden(form.hidden | _GIVE_AWAYS)
             self._change(asks=asks)
             offer_buttons(asks is not None)
@@ -135,8 +139,8 @@ class LessonEditing(QObject):
         )
 
     def _change(self, **fields: object) -> None:
-        step = self._steps[self.place]
-        self._steps[self.place] = step._replace(script=structs.replace(step.script, **fields))
-        self._editor.steps.item(self.place).setText(self._line(self.place))
+        step = self._steps[self.step_index]
+        self._steps[self.step_index] = step._replace(script=structs.replace(step.script, **fields))
+        self._editor.steps.item(self.step_index).setText(self._line(self.step_index))
         self._editor.notice.hide()
         self.changed.emit()

@@ -1,4 +1,4 @@
-"""The lesson that a window's user is making: its steps, its file, and trying it."""
+"""Lets a teacher make a lesson from arrangements of the screen, try it and save it."""
 
 from __future__ import annotations
 
@@ -43,9 +43,11 @@ class LessonMaker(QObject):
         self._file: FileVersion | None = None
         self._opened: _Opened | None = None
         """The lesson file that was last opened to play."""
-        self._place = 0
+        self._step_index = 0
 
     def open(self, path: Path) -> None:
+        """Load a lesson file and start playing it."""
+
         def read() -> _Opened:
             version, lesson = FileVersion(path, written_at(path)), arranged.load_lesson(path)
             return version, lesson, arranged.playable(lesson)
@@ -59,6 +61,7 @@ class LessonMaker(QObject):
         self._session.tasks.start(title, read, arrived, owner=self._files)
 
     def may_drop(self) -> bool:
+        """Whether the lesson being made may be dropped. Asks if it has unsaved changes."""
         text = _("The lesson that you were making is not saved. Discard your changes?")
         return self._session.settle() and (
             self.lesson is self._saved or dialogs.confirm(self._window, text)
@@ -67,7 +70,7 @@ class LessonMaker(QObject):
     def _start(self, lesson: ArrangedLesson, file: FileVersion | None) -> bool:
         if allowed := self.may_drop():
             self.lesson = self._saved = lesson
-            self._file, self._opened, self._place = file, None, 0
+            self._file, self._opened, self._step_index = file, None, 0
         return allowed
 
     def _take_up_opened(self) -> None:
@@ -76,7 +79,7 @@ class LessonMaker(QObject):
         if self._opened and play and play.lesson is self._opened[2]:
             file, lesson, _playable = self._opened
             if self._start(lesson, file):
-                self._place = play.progress.step
+                self._step_index = play.progress.step
 
     def _screen(self) -> ArrangedStep:
         board, current = self._classroom.board, self._session.current
@@ -97,8 +100,9 @@ class LessonMaker(QObject):
         return ArrangedStep(Project(current.document, current.view), Script(pages=pages))
 
     def add_step(self) -> None:
+        """Add what is on screen as the lesson's last step, and open the editor."""
         self._take_up_opened()
-        self._place = len(self.lesson.steps)
+        self._step_index = len(self.lesson.steps)
         self.lesson = self.lesson._replace(steps=(*self.lesson.steps, self._screen()))
         self._show_editor()
 
@@ -115,13 +119,13 @@ class LessonMaker(QObject):
         from gui.views.window.lesson_editor import LessonEditor
 
         editor = LessonEditor(self._window)
-        editing = LessonEditing(editor, self.lesson, self._place, self._screen)
+        editing = LessonEditing(editor, self.lesson, self._step_index, self._screen)
 
         def note() -> None:
             self.lesson = editing.written()
 
-        def note_place() -> None:
-            self._place = max(editing.place, 0)
+        def note_step() -> None:
+            self._step_index = max(editing.step_index, 0)
 
         def when_ready(then: Callable[[LessonEditor, Lesson], None], *_checked: bool) -> None:
             check = partial(arranged.playable, self.lesson)
@@ -133,7 +137,7 @@ class LessonMaker(QObject):
                 editor.reject()
 
         editing.changed.connect(note)
-        editor.finished.connect(note_place)
+        editor.finished.connect(note_step)
         editor.play.clicked.connect(partial(when_ready, self._try))
         editor.save.clicked.connect(partial(when_ready, self._save))
         editor.restore.clicked.connect(lambda: self._restore(editor))
@@ -145,11 +149,11 @@ class LessonMaker(QObject):
         editor.reject()
         self._classroom.start_lesson(lesson)
         if self._classroom.board.lesson is lesson:
-            self._classroom.go_to_step(self._place)
+            self._classroom.go_to_step(self._step_index)
 
     def _restore(self, editor: LessonEditor) -> None:
         editor.reject()
-        project = self.lesson.steps[self._place].project
+        project = self.lesson.steps[self._step_index].project
         if self._files.may_drop_work():
             self._session.open(OpenDocument(project.document, project.view))
 

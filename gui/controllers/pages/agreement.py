@@ -69,5 +69,5 @@ class AgreementController(QObject):
 
     def _select(self, point: QPointF) -> None:
         if self._cloud is not None:
-            place = self._cloud.nearest(self._chart.frame(), point)
-            self._session.select(NO_ROWS if place is None else self._ids[[place]])
+            index = self._cloud.nearest(self._chart.frame(), point)
+            self._session.select(NO_ROWS if index is None else self._ids[[index]])

@@ -31,7 +31,7 @@ from model.teaching.terrain import Terrain
 from model.teaching.your_line import curve_of, first_guess, is_plain_line
 
 TICK_MS = 40
-MOST_NAMED, TRAIL = 4, 6
+MOST_LISTED_COEFFICIENTS, TRAIL_STEPS = 4, 6
 
 
 def _axis_names(analysis: Analysis, terrain: Terrain) -> list[str]:
@@ -41,8 +41,8 @@ def _axis_names(analysis: Analysis, terrain: Terrain) -> list[str]:
     return [name.format(weight=label) for label in analysis.fit.labels()]
 
 
-def _place_text(terrain: Terrain, descent: Descent) -> str:
-    """The dot's coordinates, where the map's axes are coefficients other than W."""
+def _coordinates_text(terrain: Terrain, descent: Descent) -> str:
+    """The current point on the contour map as text, if the map shows scaled coefficients."""
     if not (terrain.scaled and terrain.size == 2):
         return ""
     place = listed(format_number(value, 5) for value in terrain.places(descent.coefficients))
@@ -85,14 +85,18 @@ class DescentController(QObject):
         if not going:
             self._pause()
         texts = [format_number(coefficient, 5) for coefficient in descent.coefficients]
-        now = listed(texts if len(texts) <= MOST_NAMED else [*texts[:MOST_NAMED], "…"])
+        now = listed(
+            texts
+            if len(texts) <= MOST_LISTED_COEFFICIENTS
+            else [*texts[:MOST_LISTED_COEFFICIENTS], "…"]
+        )
         page.coefficients.say(f"W = ({now})   L\u00a0=\u00a0{format_number(losses[-1])}")
         page.status.say(descent.explanation(surface, method, "stable_rate" in board.hidden))
         page.display_controls(method, descent.steps, going)
         page.losses.display(losses, surface.lowest)
         terrain = Terrain(surface, method.scaled)
         page.section.display(terrain.section(descent.path), losses)
-        page.place.say(_place_text(terrain, descent))
+        page.coordinates.say(_coordinates_text(terrain, descent))
         page.surface.setVisible(terrain.size > 1)
         if terrain.size > 1:
             page.surface.name_axes(*_axis_names(analysis, terrain))
@@ -112,7 +116,9 @@ class DescentController(QObject):
                 x, curve_of(analysis, descent.coefficients, x), colours.pen(colours.yours, 2.8)
             )
             faint = colours.pen(colours.yours, 1.4, opacity=0.3)
-            trail = [Polyline(x, curve_of(analysis, w, x), faint) for w in descent.path[-TRAIL:-1]]
+            trail = [
+                Polyline(x, curve_of(analysis, w, x), faint) for w in descent.path[-TRAIL_STEPS:-1]
+            ]
             grip = Symbol("handle", colours.yours, 14 * colours.scale, colours.paper)
             residuals = self._residual_marks(analysis, descent)
             return [*residuals, *trail, line, *(Dot(at, height, grip) for at, height in handles)]
@@ -170,7 +176,7 @@ class DescentController(QObject):
         self._classroom.place_line(terrain.coefficients_at(place))
 
     def _set_method(self, **changes: Any) -> None:
-        """Change the descent's settings. A run that has stopped is reset, ready to try them."""
+        """Change the descent's settings, and reset a descent that has ended."""
         analysis, classroom = self._session.single, self._classroom
         classroom.set(method=replace(classroom.board.method, **changes))
         if (

@@ -1,4 +1,7 @@
-"""The controller of the Diagnostics page: residual plots, row selection and the pinned fit."""
+"""The controller of the Diagnostics page: residual plots, row selection and the pinned fit.
+
+A pinned fit is one that the user has kept, to compare later models with.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -69,11 +72,11 @@ class DiagnosticsController(QObject):
     def _show_selection(self) -> None:
         if self.page.isVisible() and len(self._ids):
             selection = self._session.selection
-            places = np.minimum(self._ids.searchsorted(selection), len(self._ids) - 1)
-            self.page.display_selection(places[self._ids[places] == selection])
+            indices = np.minimum(self._ids.searchsorted(selection), len(self._ids) - 1)
+            self.page.display_selection(indices[self._ids[indices] == selection])
 
-    def _select(self, place: int | None) -> None:
-        self._session.select(NO_ROWS if place is None else self._ids[[place]])
+    def _select(self, index: int | None) -> None:
+        self._session.select(NO_ROWS if index is None else self._ids[[index]])
 
     def _take_advice(self, answer: TableAnswer) -> None:
         self._session.apply(N_("Follow advice"), answer.apply, len(self._session.document.table))

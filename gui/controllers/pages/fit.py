@@ -1,4 +1,4 @@
-"""The controller of the Fit page: its results, predictions and held predictors."""
+"""The controller of the Fit page: results, y from x, x from y, and predictors held constant."""
 
 from dataclasses import replace
 
@@ -26,7 +26,7 @@ from model.support.i18n import N_
 
 
 def _is_slow(analysis: Analysis) -> bool:
-    """Whether the intervals under W, which refit a curve many times, are left to a worker."""
+    """Whether the coefficients' intervals, which may refit a curve many times, need a worker."""
     return needs_every_row(analysis) or (
         analysis.fit.shares_parameters and not analysis.fit.provisional
     )
@@ -72,7 +72,7 @@ class FitController(QObject):
         page.held.group_chosen.connect(self._hold)
 
     def _serve_other_kinds(self) -> None:
-        """Put to work the parts of the page that a linear fit never has, once they are needed."""
+        """Create the controllers that a linear fit never needs, once another kind is chosen."""
         session, page = self._session, self.page
         if self._serves_other_kinds or session.document.spec.kind == Linear.name:
             return
@@ -103,7 +103,7 @@ class FitController(QObject):
             refresher.refresh()
 
     def _listings(self, analysis: Analysis, from_all_rows: bool) -> tuple[Listing, Listing]:
-        """The coefficients and the figures. Unless `from_all_rows`, slow parts are left pending."""
+        """The coefficients and fit statistics. Unless `from_all_rows`, slow parts stay pending."""
         with_intervals = from_all_rows or analysis.fit.provisional or not _is_slow(analysis)
         if not self.page.in_full:
             coefficients = coefficients_listing(analysis, with_intervals, in_full=False)

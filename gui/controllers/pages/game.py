@@ -1,4 +1,4 @@
-"""Plays Nature's game."""
+"""Runs Nature's game: the student draws data from a hidden function, fits them and is scored."""
 
 from functools import partial
 

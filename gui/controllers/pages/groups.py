@@ -1,4 +1,4 @@
-"""Feeds the Fit page's tables of groups, and its panels."""
+"""Shows a fit for each group on the Fit page: the tables of groups, and a small plot for each."""
 
 from pathlib import Path
 
@@ -40,24 +40,30 @@ from model.support.i18n import _
 from model.support.progress import checkpoint
 
 MOST_SIDE_BY_SIDE = 4
+"""The most parameters that are offered together in one table."""
 MOST_PROBLEMS = 5
 _Remarks = dict[str, list[str]]
 """The names of the groups that each remark applies to."""
 
 
 def are_many(analysis: Analysis) -> bool:
-    """Whether figures for every group are too slow to follow a drag."""
+    """Whether there are too many groups or rows for every group's results to follow a drag."""
     return analysis.is_grouped and (analysis.is_large or len(group_names(analysis)) > MOST_OVERLAID)
 
 
 def follow_pick(session: Session, table: GroupTable) -> None:
+    """Make a click on the table's row pick that group, and highlight the picked group's row."""
     table.group_chosen.connect(session.pick)
     session.picked.connect(table.mark)
     table.mark(session.current.view.group)
 
 
 def _parts(analysis: Analysis, header: Row) -> dict[str, list[int]]:
-    """Each estimate with its interval, the compared one first; and all of them without."""
+    """The sets of columns that the page offers, by title.
+
+    Each estimate comes with its interval, the compared estimate first. A few parameters also come
+    together, without intervals.
+    """
     interval = _("{level} interval").format(level=level_text(analysis.document.level))
     values = [at for at in range(2, len(header)) if header[at] not in (interval, _("Remark"))]
     parts = {
@@ -76,10 +82,10 @@ def _results(analysis: Analysis) -> GroupResults:
     if not analysis.is_grouped:
         raise Refusal("")
     (table, numbers_of), groups, numbers = groups_table(analysis), analysis.each_group, []
-    for place in range(len(groups)):
-        checkpoint(place / len(groups))
-        table.rows[place]  # Works the row out here, which may be on a worker.
-        numbers.append(numbers_of(place))
+    for index in range(len(groups)):
+        checkpoint(index / len(groups))
+        table.rows[index]  # Works the row out here, which may be on a worker.
+        numbers.append(numbers_of(index))
     problems = [f"{group.name}: {text}" for group in groups if (text := problem_of(group))]
     if len(problems) > MOST_PROBLEMS:
         problems[MOST_PROBLEMS:] = [_("Pick another empty row to see why it has no fit.")]
@@ -94,7 +100,7 @@ def _notes(remarks: _Remarks) -> tuple[str, ...]:
 
 
 def _answers(analysis: Analysis) -> tuple[Listing, Listing]:
-    """Each group's x for the questions' y, and its y for the asked x."""
+    """Two tables by group: x from y for each inverse question, and y for the asked x."""
     if not analysis.is_grouped or analysis.profile.column is None:
         raise Refusal("")
     inverse: list[Row] = []

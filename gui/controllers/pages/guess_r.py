@@ -1,4 +1,4 @@
-"""Plays the game of guessing the correlation. It never reads or changes the document."""
+"""Runs the game of guessing the correlation, which never reads or changes the document."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Makes data, with the plot following the sliders."""
+"""Runs the Make data page, which simulates a sample and redraws it as the sliders move."""
 
 from dataclasses import replace
 from functools import partial
@@ -67,7 +67,7 @@ class MakeDataController(QObject):
         self._session.apply(CHANGE, partial(remade, recipe=recipe), then=self._plot.fit_to_data)
 
     def _enter(self, formula: str) -> None:
-        """Apply a typed function. A faulty one stays in its box, to be corrected."""
+        """Apply a typed function. A faulty formula stays in its box, to be corrected."""
         try:
             document = adjusted(self._session.current.document, formula=formula)
         except Refusal as refusal:

@@ -86,7 +86,7 @@ class ParametersController(QObject):
         self._session.apply(N_("Change parameters"), lambda document: document.with_spec(spec))
 
     def _estimate(self, name: str) -> float:
-        """The value at which a parameter is first fixed: its estimate, if it has one."""
+        """The value at which to fix a parameter at first: its rounded estimate, or else 1."""
         if self._session.pending or self._session.analysis.problem:
             return 1.0
         fit = self._session.analysis.fit

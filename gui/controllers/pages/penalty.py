@@ -111,8 +111,8 @@ class PenaltyController(QObject):
             _("Cross-validating…"),
             paths.cross_validated,
             show_validation,
-            charts.refuse_validation,
-            partial(charts.refuse_validation, ""),
+            charts.hide_validation,
+            partial(charts.hide_validation, ""),
             owner=self,
         )
 

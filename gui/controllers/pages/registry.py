@@ -1,4 +1,4 @@
-"""Every page, in the order of the tabs and menus. Adding one takes one entry here.
+"""Every page of the side panel, in the order of the tabs and menus.
 
 All but the first are imported when they are opened, by statements that PyInstaller can follow.
 """
@@ -22,7 +22,7 @@ class PageController(Protocol):
 
 @runtime_checkable
 class KeepsRows(Protocol):
-    """A controller whose page has rows of its own, which then get Paste and Delete."""
+    """A controller whose page has an editable list, and so handles Paste and Delete itself."""
 
     def paste(self) -> None: ...
 
@@ -33,8 +33,8 @@ class KeepsRows(Protocol):
 class PageEntry(PageTitle):
     controller: Callable[[Context], PageController]
     kinds: tuple[str, ...] | None = None
-    """The names of the kinds of model that it can show, unless it can show all. Under another, it
-    offers to switch to a linear fit."""
+    """The kinds of model that the page can show, by name; None for all. Under any other kind, an
+    offer to switch to a linear fit takes the page's place."""
 
 
 def _calibration(context: Context) -> PageController:

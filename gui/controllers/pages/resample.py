@@ -1,4 +1,4 @@
-"""Shuffles y or resamples the rows, and plays a single draw slowly."""
+"""Runs the permutation test and the bootstrap of a slope, and animates a single draw."""
 
 from functools import partial
 
@@ -69,7 +69,7 @@ class ResampleController(QObject):
         evidence, asked = self._shown
         playing = self.animation.state() is QVariantAnimation.State.Running
         played = self.animation.currentValue() if playing else 1
-        self.page.pile.display(evidence, asked.shown, played)
+        self.page.histogram.display(evidence, asked.shown, played)
         marks = resample_marks(evidence, asked.shown, played)
         self._plot.set_overlay(Overlay(lambda _frame: marks, hides_residuals=True, bare=True))
 

@@ -1,4 +1,4 @@
-"""Draws sample after sample on a worker thread, and shows them as they come."""
+"""Runs the Sample again page: simulates and fits many samples on a worker, and shows them."""
 
 import time
 from dataclasses import replace
@@ -79,7 +79,7 @@ class SampleAgainController(QObject):
         page.reset.clicked.connect(self._reset)
         page.make.clicked.connect(self._make_data)
         page.shown.chosen.connect(lambda picture: self._set(picture=picture))
-        page.coefficient.chosen.connect(lambda place: self._set(coefficient=place))
+        page.coefficient.chosen.connect(lambda index: self._set(coefficient=index))
 
     @property
     def _sampling(self) -> Sampling:
@@ -176,12 +176,12 @@ class SampleAgainController(QObject):
 
     def _display(self, samples: Samples) -> None:
         page, sampling, target = self.page, self._sampling, samples.target
-        labels, place = target.labels if target else [], sampling.coefficient
-        if place is None or place >= len(labels):
-            place = int(samples.experiment.spec.intercept and len(labels) > 1)
-        estimates, of_errors = samples.estimates(place), sampling.picture is Picture.ERRORS
+        labels, index = target.labels if target else [], sampling.coefficient
+        if index is None or index >= len(labels):
+            index = int(samples.experiment.spec.intercept and len(labels) > 1)
+        estimates, of_errors = samples.estimates(index), sampling.picture is Picture.ERRORS
         page.coefficient.offer(enumerate(labels))
-        page.coefficient.show_value(place)
+        page.coefficient.show_value(index)
         page.coefficient.setVisible(bool(labels) and not of_errors)
         compared = compare_models(sampling.recording(samples).tried) if samples.errors else None
         page.charts.display(samples, sampling.picture, estimates, compared)

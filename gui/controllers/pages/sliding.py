@@ -1,4 +1,4 @@
-"""A slider's whole drag is previewed, and is one undo step."""
+"""Connects a slider to an edit of the document. A drag is previewed, and is one undo step."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,7 +22,7 @@ class Sliding(QObject):
         change: Callable[[Document, float], Document],
         redisplay: Callable[[], None],
     ) -> None:
-        """`redisplay` puts the control back after a number that was refused."""
+        """`text` names the undo step. `redisplay` resets the control after a refused number."""
         super().__init__(control)
         self._session, self._text, self._change, self._redisplay = session, text, change, redisplay
         control.slider.sliderPressed.connect(self._begin)

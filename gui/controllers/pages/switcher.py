@@ -1,4 +1,4 @@
-"""Shows the page that the view asks for, making each when it is first wanted."""
+"""Shows the side panel's page that `View.tab` names, creating each page on first use."""
 
 from dataclasses import replace
 
@@ -40,13 +40,15 @@ class PageSwitcher(QObject):
         self._panel.wanted.emit()
 
     def choose_from_menu(self, name: str) -> None:
-        """Show the page `name`, with the data that it needs. The list of pages supplies none, since
-        an arrow key passes through its pages."""
+        """Show the page `name`, first starting the game or made-up data that it needs.
+
+        The panel's own list of pages does not do so, since an arrow key passes through its entries.
+        """
         self._context.classroom.supply_data(name)
         self.choose(name)
 
     def end_job(self, job: Job) -> None:
-        """Drop the job's settings, which Undo brings back, and with them its tab."""
+        """Remove the job's settings and its tab, as one undo step."""
         session = self._context.session
         if session.current.view.tab == job.page:
             session.set_view(tab="fit")

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QPointF
 from gui.controllers.pages.context import Context
 from gui.controllers.plot.plot import Overlay
 from gui.controllers.refresher import Refresher, needs_every_row
-from gui.views.pages.train_test import TrainTestPage, mistake_marks, rule_marks
+from gui.views.pages.train_test import TrainTestPage, decision_marks, mistake_marks
 from gui.views.plot.marks import Dots, Frame, Mark
 from gui.views.widgets.page import Placement
 from model.analysis.analysis import Analysis
@@ -23,7 +23,7 @@ from model.support.i18n import N_, _
 from model.teaching.mistakes import Highlights, highlights
 
 FEWEST_ROWS = 10
-"""With fewer training rows, chance decides which degree cross-validation favours."""
+"""The fewest training rows for the curve of error against degree. With fewer, chance decides."""
 
 
 def _curve_is_slow(analysis: Analysis) -> bool:
@@ -95,14 +95,14 @@ class TrainTestController(QObject):
         analysis, cloud = self._session.single, self._plot.plot.cloud
 
         def marks(frame: Frame) -> list[Mark]:
-            """Test points are drawn again on top, since others may lie on the same spots."""
+            """The threshold, the mistakes, and the test points again, lest others cover them."""
             on_top: list[Mark] = [
                 Dots(*places, cloud.symbol(kind, frame.theme))
                 for kind, places in found.test.items()
             ]
             if found.threshold is None:
                 return on_top
-            rule = rule_marks(analysis.profile, found.threshold, frame)
+            rule = decision_marks(analysis.profile, found.threshold, frame)
             size = cloud.symbol(PointKind.TEST, frame.theme).size
             return [*rule, *on_top, *mistake_marks(*found.mistakes, size)]
 

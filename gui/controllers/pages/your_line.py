@@ -1,4 +1,4 @@
-"""Lets the student place a line, and judges it."""
+"""Runs the Your line page, on which the student places a line and sees its loss."""
 
 from functools import partial
 
@@ -22,13 +22,14 @@ from model.teaching.surface import LossSurface
 
 
 def handles_of(analysis: Analysis, coefficients: Floats) -> Floats:
-    """The two handles of the student's line: a row of x and a row of y."""
+    """The two drag handles on the student's line, as a row of x and a row of y."""
     curve = analysis.profile.curve
     x = curve.low + (curve.high - curve.low) * np.array([0.12, 0.88])
     return np.array([x, your_line.curve_of(analysis, coefficients, x)])
 
 
 def follow_handle(context: Context, number: int, y: float) -> None:
+    """Move the student's line so that the handle with this index is at height `y`."""
     analysis, classroom = context.session.single, context.classroom
     handles = handles_of(analysis, classroom.descent(analysis).coefficients)
     handles[1, number] = y
@@ -50,8 +51,8 @@ class YourLineController(QObject):
         page.squares.clicked.connect(lambda on: self._classroom.set(squares=on))
         page.reset.clicked.connect(lambda: self._classroom.set(descent=None, reveal_best=False))
         page.simplify.clicked.connect(self._simplify)
-        for place, entry in enumerate(page.typed):
-            entry.entered.connect(partial(self._type_coefficient, place))
+        for index, entry in enumerate(page.typed):
+            entry.entered.connect(partial(self._type_coefficient, index))
 
     def _judge(self, analysis: Analysis) -> your_line.Judgement:
         your_line.require_plain_line(analysis)
@@ -92,10 +93,10 @@ class YourLineController(QObject):
         )
         self._plot.set_overlay()
 
-    def _type_coefficient(self, place: int, text: str) -> None:
+    def _type_coefficient(self, index: int, text: str) -> None:
         coefficients = self._classroom.descent(self._session.single).coefficients.copy()
         try:
-            coefficients[place] = require_number(text, ",")
+            coefficients[index] = require_number(text, ",")
         except Refusal as refusal:
             self._session.refused.emit(str(refusal))
         self._classroom.place_line(coefficients)

@@ -17,6 +17,7 @@ from model.support.i18n import N_, _
 
 LOG_ACTIONS = "log_x", "log_y"
 ON_THE_PLOT = ("line", *LOG_ACTIONS, "means", "titles", "copy_picture")
+"""The actions in the plot's context menu."""
 
 
 class FigureController(QObject):

@@ -1,4 +1,8 @@
-"""Turns drags, clicks and keys on the main plot into edits."""
+"""Turns drags, clicks and keys on the main plot into edits.
+
+With several predictors, points may be drawn "adjusted": moved to the y that they would have if the
+predictors off the axes were at fixed (held) values, as in a partial residual plot.
+"""
 
 import math
 from collections.abc import Callable
@@ -29,9 +33,11 @@ from model.support.progress import checkpoint
 from model.table.cells import NO_ROWS
 
 NUDGE_PIXELS = 3
+"""Roughly how far an arrow key moves a point, before rounding to a power of ten."""
 LONG_NUDGE_PIXELS = 5
-"""Enough to move a point off zero on a logarithmic axis, where it snaps."""
+"""An arrow key's step on a logarithmic or formula axis: enough not to snap back to zero."""
 THRESHOLD_MARGIN = 0.001
+"""How near to 0 or 1 a classifier's probability threshold can be dragged."""
 _ACTIONS = {TargetKind.POINT: N_("Move point"), TargetKind.THRESHOLD: N_("Change threshold")}
 
 
@@ -44,7 +50,7 @@ class Reach(NamedTuple):
 
 class Gestures(QObject):
     handle_moved = Signal(int, float)
-    """The index of the overlay's handle, and its new y."""
+    """Emitted with the index and new y of a dragged handle, such as one on the student's line."""
 
     def __init__(self, session: Session, drawing: PlotController) -> None:
         super().__init__(drawing)
@@ -97,16 +103,16 @@ class Gestures(QObject):
             session.pick("" if name == session.current.view.group else name)
 
     def _pick_selected(self) -> None:
-        """While one group is picked out, selecting a row of another picks that one instead."""
+        """If a group is highlighted and one row is selected, highlight that row's group."""
         session, analysis = self._session, self._session.analysis
         if (
             len(session.selection) == 1
             and not session.pending
             and picked_out(analysis, session.current.view)
         ):
-            place = analysis.grouped.place_of(int(session.selection[0]))
-            if place is not None:
-                session.pick(analysis.grouped.groups[place].name)
+            index = analysis.grouped.place_of(int(session.selection[0]))
+            if index is not None:
+                session.pick(analysis.grouped.groups[index].name)
 
     def _step(self, way: int) -> None:
         order, selection = self._session.document.table.order, self._session.selection
@@ -163,7 +169,7 @@ class Gestures(QObject):
         self._session.preview(lambda document: edits.move_point(document, row, entry))
 
     def _unadjusted(self, trials: Drag, document: Document, height: Reach) -> Reach:
-        """The y that draws an adjusted point at this height.
+        """The y to store so that the point, once adjusted by the refit, is drawn at `height`.
 
         Without a fit, y moves as far as the mouse.
         """
@@ -189,7 +195,7 @@ class Gestures(QObject):
         self._with_axes_held(lambda: self._session.apply(text, change, rows))
 
     def _add(self, x: float, y: float) -> None:
-        """Adds a row at (x, y), with the other predictors at their held values."""
+        """Adds a row at (x, y), with the other predictors at the values that the plot shows."""
         analysis, axes = self._session.analysis, self._axes()
         if not axes:
             return
@@ -214,7 +220,7 @@ class Gestures(QObject):
         self._session.select(self._session.document.table.order.ids[-1:])
 
     def _group_at(self, x: float, y: float) -> Point:
-        """The group or level of a new point: the one picked out, or that of the nearest curve."""
+        """The group of a new point: the highlighted group, or else that of the nearest curve."""
         analysis = self._session.analysis
         key, groups = coloured_groups(analysis)
         if key is None or key in analysis.reader.groups:
@@ -228,7 +234,7 @@ class Gestures(QObject):
         return {key: groups[gaps.argmin()]}
 
     def _nudge(self, right: int, up: int) -> None:
-        """Moves the selected points or, with none, the view."""
+        """Moves the selected points by arrow key or, with no selection, pans the view."""
         ids, axes, frame = self._session.selection, self._axes(), self._plot.frame()
         pixels = frame.pixel_size()
         if not (len(ids) and axes):
@@ -252,7 +258,7 @@ class Gestures(QObject):
 def _nudged(
     document: Document, ids: Ints, axis: Axis, scale: Scale, by: float, pixel: float
 ) -> Document:
-    """Nudges points row by row, for an axis on which a step on screen differs from cell to cell."""
+    """The document with each point moved along the axis, where one step differs between cells."""
     entries: dict[int, Entry] = {}
     places = axis.read(ids) if axis.counts else scale.places(axis.read(ids)) + by
     for done, (row, place) in enumerate(zip(ids.tolist(), places.tolist(), strict=True)):
@@ -268,7 +274,7 @@ def _nudged(
 
 
 def _with_question_at(document: Document, number: int, y: float) -> Document:
-    """The document with one question moved to this y. Its repeat readings move together."""
+    """The document with an inverse question (x from y) moved to `y`, with all its readings."""
     question = document.questions[number]
     readings, by = question.readings, y - question.y
     moved = (y,) if len(readings) == 1 else tuple(float(f"{r + by:.12g}") for r in readings)

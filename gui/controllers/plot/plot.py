@@ -31,22 +31,24 @@ from model.support.decimal_mark import listed
 from model.support.i18n import _
 
 SAMPLED_POINTS = 2_000
+"""How many points of a large table are drawn while another predictor's slider is dragged."""
 POINT_SIZE = 13
 
 
 class Overlay(NamedTuple):
-    """What a teaching page adds to the plot."""
+    """What a page draws over the main plot, and which parts of the fit it hides."""
 
     marks: Callable[[Frame], Sequence[Mark]]
     hides_fit: bool = False
     handles: Sequence[tuple[float, float]] = ()
+    """The x and y of each handle that can be dragged up and down."""
     caption: Callable[[Document], str] | None = None
     """Text to show in place of the equation while the fit is hidden as irrelevant."""
     hides_residuals: bool = False
     bare: bool = False
-    """Whether to leave out the interval bands and the questions."""
+    """Whether to leave out the interval bands and the inverse questions (x from y)."""
     invitation: str = ""
-    """What an empty plot says, where adding points is not the way to begin."""
+    """The text of an empty plot, in place of the usual hint to add points."""
 
 
 def _reading(axis: Axis, row: RowValues) -> str:
@@ -56,7 +58,7 @@ def _reading(axis: Axis, row: RowValues) -> str:
 
 class PlotController(QObject):
     concealed = Signal(bool)
-    """Whether the best fit is hidden from the student."""
+    """Emitted with whether the fit is now hidden by an overlay."""
     shown = Signal()
     """Emitted when the axes or their scales may have changed."""
 
@@ -93,7 +95,7 @@ class PlotController(QObject):
 
     def _clear(self) -> None:
         self.plot.cloud = Cloud(np.empty(0), np.empty(0))
-        self.plot.question_levels = self.plot.handles = ()
+        self.plot.question_ys = self.plot.handles = ()
         self.plot.threshold = None
         for layer in LAYERS:
             self.plot.draw((), layer)
@@ -155,8 +157,7 @@ class PlotController(QObject):
             self.plot.draw([Cloud(xy[0], xy[1], size=POINT_SIZE)], "points")
 
     def _is_adrift(self) -> bool:
-        """Whether the points cannot be placed, because the fit is pending or has failed during a
-        drag."""
+        """Whether the dragged point cannot be placed, because the fit is pending or has failed."""
         session = self._session
         if self._moving is None or self.points is None:
             return False
@@ -182,10 +183,10 @@ class PlotController(QObject):
             self._draw_selection()
 
     def _follow_preview(self, points: Points) -> None:
-        """Adjusted points move with the fit, and with the values at which predictors are held.
+        """Redraws points that depend on the fit: means, or points adjusted for other predictors.
 
         On a large table one row barely moves the others, and a sample stands in for all the rows
-        while a held value slides.
+        while another predictor's slider is dragged.
         """
         analysis = self._session.analysis
         if not self._has_same_axes():
@@ -249,10 +250,11 @@ class PlotController(QObject):
             plot.include(*self._bounds(points))
 
     def _bounds(self, points: Points) -> tuple[Interval, Interval]:
-        """The bounds to show. They ignore hidden questions, which would give a hidden fit away."""
+        """The bounds to show. They ignore hidden inverse questions, lest those reveal the fit."""
         return bounds_of(self._session.analysis, points, self.plot.scales, self._asks)
 
     def fit_to_data(self) -> None:
+        """Resets the zoom, so that the plot shows all the data."""
         if self.points and not self.plot.stale and self._has_same_axes():
             self.plot.set_scales(scales_of(self._session.analysis, self.points))
             self.plot.include(*self._bounds(self.points), afresh=True)
@@ -297,6 +299,7 @@ class PlotController(QObject):
 
     @property
     def conceals(self) -> bool:
+        """Whether the overlay hides the fit."""
         return bool(self._overlay and self._overlay.hides_fit)
 
     @property
@@ -308,7 +311,7 @@ class PlotController(QObject):
 
     @property
     def _asks(self) -> bool:
-        """Whether the questions are drawn."""
+        """Whether the inverse questions are drawn."""
         return not (self._overlay and (self._overlay.hides_fit or self._overlay.bare))
 
     @property
@@ -353,7 +356,7 @@ class PlotController(QObject):
             layers = fit_layers(analysis, plot.frame(), self._view, size, self._hovered, self._asks)
         has_curve = not (analysis.problem or analysis.shows_regions or analysis.shows_strips)
         asked = self._asks and self._view.line and has_curve
-        plot.question_levels = [question.y for question in analysis.document.questions if asked]
+        plot.question_ys = [question.y for question in analysis.document.questions if asked]
         classifies = analysis.kind.takes_labels and self._view.line and not self.conceals
         plot.threshold = analysis.document.threshold if classifies and has_curve else None
         layers["ghosts"] = list(ghost_marks(analysis, plot.colours, size))

@@ -1,4 +1,4 @@
-"""The questions, beside the student's ordinary window."""
+"""The panel in which a student answers homework questions, docked beside the usual window."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
@@ -45,8 +45,8 @@ class AnswerBox(QWidget):
         self.choices = QButtonGroup(self)
         self.field: QLineEdit | QPlainTextEdit | None = None
         if question.kind == "choice":
-            for place, choice in enumerate(question.choices):
-                self.choices.addButton(button := QRadioButton(), place)
+            for index, choice in enumerate(question.choices):
+                self.choices.addButton(button := QRadioButton(), index)
                 button.setAccessibleName(choice)
                 button.setChecked(choice == answer)
                 layout.addLayout(line := row(button, _ChoiceText(choice, button)))
@@ -112,6 +112,7 @@ class AnswerPanel(QDockWidget):
         self.setWidget(content)
 
     def show_strayed(self, strayed: bool) -> None:
+        """Warn, and offer to go back, if the table or model is no longer the assignment's."""
         text = _(
             "The table or the model has changed. The questions are about those you were given."
         )

@@ -27,6 +27,7 @@ class HomeworkDialog(QDialog):
         self.notice = Notice()
 
     def take_room(self, width: int, height: int) -> None:
+        """Resize to this size, or less if the screen is smaller."""
         room = self.screen().availableSize()
         self.resize(min(width, room.width() - 40), min(height, room.height() - 70))
 

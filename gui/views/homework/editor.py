@@ -1,4 +1,4 @@
-"""Where a teacher writes an assignment."""
+"""The dialog in which a teacher writes an assignment."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -81,6 +81,7 @@ class QuestionForm(QWidget):
         layout.addStretch(1)
 
     def arrange(self, question: HomeworkQuestion, given_name: str) -> None:
+        """Show the fields that this kind of question needs. `given_name` labels the given value."""
         self.given_name.setText(given_name[:30])
         self.given.setAccessibleName(given_name)
         self.text.setPlaceholderText(
@@ -101,8 +102,11 @@ class QuestionForm(QWidget):
 
 class Editor(HomeworkDialog):
     def __init__(self, parent: QWidget, equation: str, rows: int, handed_in: bool = False) -> None:
-        """`handed_in` is False for a lesson's question, which earns no points, takes no free text,
-        and leaves its wording and what is hidden to the step."""
+        """`handed_in` is True for homework, and False for a lesson's question.
+
+        A lesson's question earns no points and takes no free text. Its step supplies the wording,
+        and says what is hidden.
+        """
         super().__init__(parent, _("Set homework"))
         self.title, self.instructions = QLineEdit(maxLength=LONGEST_LINE), _paragraphs(2)
         head = QFormLayout(top := QWidget())

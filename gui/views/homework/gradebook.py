@@ -1,4 +1,4 @@
-"""The marks of a class, and the files that got none."""
+"""The gradebook dialog: each student's marks, and the files that could not be marked."""
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
@@ -111,6 +111,7 @@ class GradebookDialog(HomeworkDialog):
         self.summary.say(gradebook.summary(book))
 
     def show_report(self, text: str) -> None:
+        """Show what was, and was not, filled in on the class list."""
         self.notice.say("")
         self.report.setPlainText(text)
         self.report.show()

@@ -15,7 +15,7 @@ from model.teaching.homework.gradebook import shown_text
 from model.teaching.homework.marking import Gradebook
 
 GiveMark = Callable[[int, int, str, str], None]
-"""Saves the typed points and comment for a student's answer to a question, or refuses them."""
+"""Saves a mark, given the student's and question's indices and the typed points and comment."""
 
 
 class HandMarkingDialog(HomeworkDialog):
@@ -48,12 +48,12 @@ class HandMarkingDialog(HomeworkDialog):
         points = [book.students[one].marks[asked].points for one, asked in self._answers]
         self._show(points.index(None) if None in points else 0)
 
-    def _show(self, place: int) -> None:
-        self._place = place
-        one, asked = self._answers[place]
+    def _show(self, index: int) -> None:
+        self._index = index
+        one, asked = self._answers[index]
         student, name = self._book.students[one], _("Q{number}").format(number=asked + 1)
         mark = student.marks[asked]
-        self.student.say(f"{place + 1} / {len(self._answers)} · {name} · {student.label}")
+        self.student.say(f"{index + 1} / {len(self._answers)} · {name} · {student.label}")
         self.wording.say(self._book.wordings[asked])
         self.answer.setPlainText(mark.answer)
         right = f"{_('Right answer')}: {mark.right}" if mark.right else ""
@@ -62,14 +62,14 @@ class HandMarkingDialog(HomeworkDialog):
         self._shown = shown_text(mark.points), mark.comment
         self.points.setText(self._shown[0])
         self.comment.setText(self._shown[1])
-        self.back.setEnabled(place > 0)
+        self.back.setEnabled(index > 0)
         self.points.setFocus()
         self.points.selectAll()
 
     def _save(self) -> bool:
         try:
             if (typed := (self.points.text(), self.comment.text())) != self._shown:
-                self._give(*self._answers[self._place], *typed)
+                self._give(*self._answers[self._index], *typed)
         except Refusal as refusal:
             self.notice.say(str(refusal))
             self.points.setFocus()
@@ -81,8 +81,8 @@ class HandMarkingDialog(HomeworkDialog):
     def _move(self, step: int) -> None:
         if not self._save():
             return
-        if self._place + step < len(self._answers):
-            self._show(self._place + step)
+        if self._index + step < len(self._answers):
+            self._show(self._index + step)
         else:
             self.accept()
 

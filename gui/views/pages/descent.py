@@ -1,4 +1,4 @@
-"""The controls of gradient descent, with the surface that it descends in the centre."""
+"""The Gradient descent page: its controls, with the loss surface as the centre's picture."""
 
 from PySide6.QtWidgets import QPushButton
 
@@ -27,13 +27,13 @@ class DescentPage(Page):
         )
         self.batch, self.status = Dropdown(_("Batch size"), batches), Text()
         self.coefficients = Text(colour=theme.current().yours, bold=True)
-        self.place = Text(colour=theme.current().yours)
+        self.coordinates = Text(colour=theme.current().yours)
         self.box = LiveBox(
             row(self.back, self.step, self.run, self.reset),
             row(label(_("Learning rate")), self.rate, self.batch, None),
             self.scaled,
             self.coefficients,
-            self.place,
+            self.coordinates,
             self.status,
             self.losses,
         )

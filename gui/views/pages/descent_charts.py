@@ -1,4 +1,4 @@
-"""The pictures of gradient descent: the loss from above, from the side, and step by step."""
+"""The charts of gradient descent: the loss as contours, in cross-section, and against the step."""
 
 import math
 
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from gui.support import theme
 from gui.views.plot.chart import Chart
-from gui.views.plot.marks import Dot, Dots, Filled, Guide, Mark, Polyline
+from gui.views.plot.marks import Dot, Dots, FilledPolygon, Guide, Mark, Polyline
 from gui.views.plot.symbols import Symbol
 from gui.views.widgets.basic import tip
 from model.presentation.plotting.ranges import extent
@@ -17,17 +17,17 @@ from model.support.formatting import format_number
 from model.support.i18n import _
 from model.teaching.terrain import Section, Terrain
 
-MOST_DRAWN, MOST_DOTTED = 600, 60
+MOST_STEPS, MOST_DOTTED_STEPS = 600, 60
 LONGEST_SIDE = 3
 """The greatest aspect ratio at which the contours still reach the map's corners."""
 
 
 def drawn_steps(count: int) -> Ints:
     """The steps to draw: all early ones, then consecutive pairs, so that a zigzag still shows."""
-    if count <= MOST_DRAWN:
+    if count <= MOST_STEPS:
         return np.arange(count)
-    later = np.geomspace(MOST_DRAWN // 2, count - 2, MOST_DRAWN // 4).astype(int)
-    return np.unique(np.concatenate((np.arange(MOST_DRAWN // 2), later, later + 1, [count - 1])))
+    later = np.geomspace(MOST_STEPS // 2, count - 2, MOST_STEPS // 4).astype(int)
+    return np.unique(np.concatenate((np.arange(MOST_STEPS // 2), later, later + 1, [count - 1])))
 
 
 def _placeable(values: Floats) -> Floats:
@@ -40,7 +40,7 @@ def _path_marks(x: Floats, y: Floats, best: tuple[float, float]) -> list[Mark]:
     size, x, y = colours.scale, _placeable(x), _placeable(y)
     return [
         Polyline(x[drawn], y[drawn], colours.pen(colours.yours, 2)),
-        Dots(x[:MOST_DOTTED], y[:MOST_DOTTED], Symbol("dot", colours.yours, 6 * size)),
+        Dots(x[:MOST_DOTTED_STEPS], y[:MOST_DOTTED_STEPS], Symbol("dot", colours.yours, 6 * size)),
         Dot(*best, Symbol("dot", colours.fit, 11 * size, colours.paper)),
         Dot(x[-1], y[-1], Symbol("dot", colours.yours, 15 * size, colours.paper)),
     ]
@@ -67,7 +67,7 @@ class SurfaceMap(Chart):
         self.set_ranges((low[0], high[0]), (low[1], high[1]))
 
     def display(self, terrain: Terrain, path: Floats, yardstick: Floats) -> None:
-        """Draw the map out to the coefficients `yardstick`, or further if the path goes further."""
+        """Draw the contours and the path, out to at least the coefficients `yardstick`."""
         places, centre, colours = terrain.places(path), terrain.centre, self.colours
         reach = np.full(2, 1.3 * _farthest(terrain.places(yardstick) - centre) or 1)
         if len(path) > 1 or not self.underMouse():  # It must not slide away under a click.
@@ -77,7 +77,9 @@ class SurfaceMap(Chart):
         shade = theme.faded(colours.data, 0.055)
         outline = colours.pen(colours.data, 1 / colours.scale, opacity=0.55)
         rings = terrain.rings(math.hypot(1, LONGEST_SIDE) * reach.max())
-        marks: list[Mark] = [Filled(ring[:, 0], ring[:, 1], shade, outline) for ring in rings]
+        marks: list[Mark] = [
+            FilledPolygon(ring[:, 0], ring[:, 1], shade, outline) for ring in rings
+        ]
         self.draw(marks + _path_marks(places[:, 0], places[:, 1], (centre[0], centre[1])))
 
 
@@ -87,7 +89,7 @@ class SectionChart(Chart):
         self.name_axes(_("Across the valley"), "L(W)")
 
     def display(self, section: Section, losses: Floats) -> None:
-        """Draw the loss along the cut: in bold through the last step, and through the best fit."""
+        """Draw two cross-sections of the loss: through the last step (bold), and the best fit."""
         colours, top = self.colours, _farthest(losses) or 1
         rim = math.sqrt(2 * top) / section.steepness
         reach = max(_farthest(section.offsets), rim / 3)

@@ -1,4 +1,4 @@
-"""Findings, plots of the residuals, and the tests."""
+"""The Diagnostics page: findings with advice, plots of the residuals, and tests."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -41,6 +41,7 @@ POINT_SIZE = 10
 
 
 def draw_scatter(chart: Chart, scatter: Scatter, size: int = 8) -> Cloud:
+    """Draw one diagnostic plot with its reference line. Returns the points as drawn."""
     if scatter.kind == "leverage":
         top = 1.25 * np.max(scatter.y, initial=1, where=np.isfinite(scatter.y))
         scatter = scatter._replace(y=np.where(scatter.x < FULL_LEVERAGE, scatter.y, top))
@@ -154,10 +155,11 @@ class DiagnosticsPage(Page):
         self.comparison.display(comparison)
         self.unpin.setVisible(bool(comparison))
 
-    def display_selection(self, places: Ints) -> None:
-        self._selected = places
+    def display_selection(self, indices: Ints) -> None:
+        """Draw rings round the points at these indices among the fitted rows."""
+        self._selected = indices
         for number, chart in enumerate(self.charts):
             cloud, rings = self.clouds.get(number), []
-            if cloud is not None and len(places):
-                rings = [Cloud(cloud.x[places], cloud.y[places], size=POINT_SIZE, highlight=True)]
+            if cloud is not None and len(indices):
+                rings = [Cloud(cloud.x[indices], cloud.y[indices], size=POINT_SIZE, highlight=True)]
             chart.draw(rings, "selection")

@@ -12,7 +12,7 @@ from gui.views.pages.classifier import ClassifierBox
 from gui.views.pages.held import HeldValues
 from gui.views.pages.options import ModelOptions, PenaltyControls
 from gui.views.pages.parameters import ParametersPanel
-from gui.views.pages.questions import Manner, QuestionList
+from gui.views.pages.questions import AnswerFormat, QuestionList
 from gui.views.plot.roc_chart import RocChart
 from gui.views.widgets.basic import (
     Notice,
@@ -90,7 +90,7 @@ class FitPage(Page):
             Hideable("questions", self._asking),
         )
         self.classifier, self.rows_box = ClassifierBox(), LiveBox()
-        """An empty box, whose refresher completes W and `figures` from every row."""
+        """An empty box, whose refresher fills in the results that need every row."""
         self.agreement, self.ratios = ListingView(), ListingView()
         # Its sentence may wrap, and so need more than the height that it hints at.
         self.ratios.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
@@ -120,10 +120,12 @@ class FitPage(Page):
             part.hide()
 
     def show_in_full(self, in_full: bool) -> None:
+        """Record whether the Details are on show, and label their button to match."""
         self.in_full = in_full
         self.more.setText(f"{_('Less')} ◂" if in_full else f"{_('Details')} ▸")
 
     def surround_results(self, above: QWidget, *below: QWidget) -> None:
+        """Insert widgets above and below the box of coefficients and predictions."""
         content = self.widget()
         assert content is not None
         layout = cast(QVBoxLayout, content.layout())
@@ -142,7 +144,7 @@ class FitPage(Page):
         return self.charts
 
     def withdraw_roc(self) -> None:
-        """Gives the ROC curve's place back to the penalty charts, or else to the main plot."""
+        """Remove the ROC curve from the centre, and bring back any penalty charts."""
         if isinstance(self.picture, RocChart):
             if self.charts:
                 self.penalty_charts()
@@ -150,10 +152,12 @@ class FitPage(Page):
                 self.place_picture(None)
 
     def mark_strength(self, strength: float | None) -> None:
+        """Mark this λ on the penalty charts, if there are any."""
         if self.charts:
             self.charts.mark(strength)
 
     def offer_remedy(self, label: str) -> None:
+        """Show a button for a change of model that would give a fit. An empty label hides it."""
         self.remedy.setText(no_mnemonic(label))
         self.remedy.setVisible(bool(label))
 
@@ -161,6 +165,7 @@ class FitPage(Page):
         self.classify.say(_("y has only two values.") if offered else "", _("Fit a logistic model"))
 
     def offer_errors(self, name: str | None) -> None:
+        """Offer to use the column `name` as the known errors of y. None withdraws the offer."""
         text = _("The bars show “{name}”, which the fit ignores.").format(name=name)
         self.use_errors.say("" if name is None else text, _("Use them as known errors"))
 
@@ -173,14 +178,14 @@ class FitPage(Page):
         self._asking.setVisible(profile.column is not None and not profile.fit.objection)
         if profile.column is None:
             return
-        x, manner = profile.reader.columns[profile.column], Manner.of(profile)
+        x, answer_format = profile.reader.columns[profile.column], AnswerFormat.of(profile)
         self._inverse_title.say(
             _("Find {unknown} from {known}").format(unknown=x.name, known=y_name)
         )
         self._forward_title.say(
             _("Find {unknown} from {known}").format(unknown=y_name, known=x.name)
         )
-        self.questions.display(results.answers, manner)
+        self.questions.display(results.answers, answer_format)
         self.predict_at.show_value(
             "" if document.predict_at is None else x.exact(document.predict_at)
         )
@@ -189,11 +194,15 @@ class FitPage(Page):
             self._limits.say("")
             return
         value, confidence, prediction, remark = results.prediction
-        self.prediction.say(f"{manner.arrow} {value}")
-        level, lines = manner.level, []
-        if manner.intervals:
-            title = level if manner.probabilities else _("{level} for the mean").format(level=level)
+        self.prediction.say(f"{answer_format.arrow} {value}")
+        level, lines = answer_format.level, []
+        if answer_format.intervals:
+            title = (
+                level
+                if answer_format.probabilities
+                else _("{level} for the mean").format(level=level)
+            )
             lines.append(f"{title}: {confidence}")
-        if manner.readings:
+        if answer_format.readings:
             lines.append(f"{_('{level} for a new reading').format(level=level)}: {prediction}")
         self._limits.say("\n".join(filter(None, (*lines, remark))))

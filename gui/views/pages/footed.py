@@ -1,4 +1,4 @@
-"""A page whose controls keep to its foot, where no equation or result can push them about."""
+"""A page with controls fixed at its foot, so that changing results never move them."""
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QResizeEvent

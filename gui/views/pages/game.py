@@ -1,4 +1,4 @@
-"""Nature's game."""
+"""The page of Nature's game, in which the student fits data drawn from a hidden function f*."""
 
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 

@@ -1,4 +1,4 @@
-"""The groups' part of the Fit page: their parameters, whether they differ, and their answers."""
+"""The part of the Fit page for a fit to each group: the parameters, and whether they differ."""
 
 from dataclasses import replace
 from typing import NamedTuple

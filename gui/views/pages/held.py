@@ -1,4 +1,4 @@
-"""Which predictor is plotted, and where the others are held."""
+"""The controls that choose the plotted predictor, and hold the others at fixed values."""
 
 from functools import partial
 
@@ -12,13 +12,13 @@ from model.analysis.profile import Profile
 from model.presentation.answers import value_text
 from model.support.i18n import _
 
-STEPS = 200
-MOST_SHOWN = 50
+SLIDER_STEPS = 200
+MOST_PREDICTORS = 50
 
 
 class HeldValues(QWidget):
     slid = Signal(int, float)
-    """A column's key, and how far along its range."""
+    """Emitted with a column's key, and the slider's position from 0 to 1 along its range."""
     slide_started = Signal()
     slide_finished = Signal()
     typed = Signal(int, str)
@@ -62,11 +62,13 @@ class HeldValues(QWidget):
                 QSlider(Qt.Orientation.Horizontal),
                 Entry(name, 10),
             )
-            slider.setMaximum(STEPS)
+            slider.setMaximum(SLIDER_STEPS)
             slider.setAccessibleName(name)
             slider.sliderPressed.connect(self.slide_started)
             slider.sliderReleased.connect(self.slide_finished)
-            slider.valueChanged.connect(lambda step, key=key: self.slid.emit(key, step / STEPS))
+            slider.valueChanged.connect(
+                lambda step, key=key: self.slid.emit(key, step / SLIDER_STEPS)
+            )
             entry.setToolTip(tip(_("Clear this to hold it at its mean")))
             entry.entered.connect(partial(self.typed.emit, key))
             grid.addWidget(slider, line, 1)
@@ -74,9 +76,9 @@ class HeldValues(QWidget):
         self._layout.addWidget(self._rows)
 
     def display(self, profile: Profile, all_on_axes: bool) -> None:
-        """A predictor along an axis is held only for the questions, so it has no slider."""
+        """Show the held values. With `all_on_axes` they move no curve, so they get no sliders."""
         columns = profile.reader.columns
-        others = [key for key in profile.held if key != profile.column][:MOST_SHOWN]
+        others = [key for key in profile.held if key != profile.column][:MOST_PREDICTORS]
         self.setVisible(bool(others) and profile.column is not None)
         if (
             names := [(key, columns[key].name, key in profile.ranges) for key in others]
@@ -95,5 +97,7 @@ class HeldValues(QWidget):
             slider.setHidden(all_on_axes)
             if not slider.isSliderDown():
                 slider.blockSignals(True)
-                slider.setValue(round(STEPS * min(max((value - low) / ((high - low) or 1), 0), 1)))
+                slider.setValue(
+                    round(SLIDER_STEPS * min(max((value - low) / ((high - low) or 1), 0), 1))
+                )
                 slider.blockSignals(False)

@@ -1,4 +1,4 @@
-"""The controls that make data."""
+"""The Make data page: the true function, range, sample size and noise of simulated data."""
 
 from PySide6.QtWidgets import QPushButton, QWidget
 

@@ -21,8 +21,9 @@ from model.stats.inverse import Interval
 from model.support.formatting import format_number
 from model.support.i18n import _
 
-STEPS = 200
+SLIDER_STEPS = 200
 WIDEST = 16_777_215
+"""Qt's largest widget width, which lifts a fixed width."""
 
 
 class PenaltyControls(QWidget):
@@ -36,7 +37,7 @@ class PenaltyControls(QWidget):
         super().__init__()
         self.penalty = Dropdown(_("Penalty"))
         self.slider, self.strength = QSlider(Qt.Orientation.Horizontal), Entry("λ", 9)
-        self.slider.setMaximum(STEPS)
+        self.slider.setMaximum(SLIDER_STEPS)
         self.slider.setSingleStep(2)
         self.slider.setPageStep(20)
         self.slider.setAccessibleName("λ")
@@ -54,7 +55,7 @@ class PenaltyControls(QWidget):
     def _slide(self, step: int) -> None:
         if self._ends:
             low, high = self._ends
-            self.slid.emit(float(f"{low * (high / low) ** (step / STEPS):.3g}"))
+            self.slid.emit(float(f"{low * (high / low) ** (step / SLIDER_STEPS):.3g}"))
 
     def display(self, spec: ModelSpec, strength: float | None, ends: Interval | None) -> None:
         """Show the spec's penalty. `strength` is λ, or None while it is being cross-validated."""
@@ -73,11 +74,13 @@ class PenaltyControls(QWidget):
         if ends and strength is not None and not self.slider.isSliderDown():
             share = math.log(max(strength / ends[0], 1)) / math.log(ends[1] / ends[0])
             self.slider.blockSignals(True)
-            self.slider.setValue(round(STEPS * min(share, 1)))
+            self.slider.setValue(round(SLIDER_STEPS * min(share, 1)))
             self.slider.blockSignals(False)
 
 
 class TypedOption(QWidget):
+    """A text box for one option of the model, with room below for an error message."""
+
     def __init__(self, option: Option) -> None:
         super().__init__()
         self.option, self.entry = option, Entry(_(option.label))

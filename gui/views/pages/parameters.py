@@ -36,8 +36,9 @@ class ParameterControl(QWidget):
 
 class ParametersPanel(QWidget):
     state_chosen = Signal(str, object)
+    """Emitted with a parameter's name, and `FREE`, `FIXED` or `SHARED`."""
     value_entered = Signal(str, str)
-    """Like `state_chosen`, emits the parameter's name first."""
+    """Emitted with a parameter's name, and the text of the value to fix it at."""
     derived_removed = Signal(str)
 
     def __init__(self) -> None:
@@ -73,22 +74,22 @@ class ParametersPanel(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(2)
         grid.setColumnStretch(1, 1)
-        for place, (name, title) in enumerate(titles.items()):
+        for line, (name, title) in enumerate(titles.items()):
             control = self.controls[name] = ParameterControl(title)
             control.state.chosen.connect(partial(self.state_chosen.emit, name))
             control.value.entered.connect(partial(self.value_entered.emit, name))
-            grid.addWidget(label(title[:30]), place, 0)
-            grid.addWidget(control, place, 1)
-        for place, (name, formula) in enumerate(derived, len(titles)):
+            grid.addWidget(label(title[:30]), line, 0)
+            grid.addWidget(control, line, 1)
+        for line, (name, formula) in enumerate(derived, len(titles)):
             remove = self.removers[name] = close_button(_("Remove {name}").format(name=name))
             remove.clicked.connect(lambda _on=False, name=name: self.derived_removed.emit(name))
-            grid.addLayout(row(Text(f"{name} = {formula}"), remove), place, 0, 1, 2)
+            grid.addLayout(row(Text(f"{name} = {formula}"), remove), line, 0, 1, 2)
         self._layout.replaceWidget(old, self._rows)
         old.hide()
         old.deleteLater()
 
     def display(self, spec: ModelSpec, titles: dict[str, str], example: str) -> None:
-        """`titles` has the parameters that can be fixed, each with the name to show."""
+        """Show a control for each parameter in `titles`, which maps its name to its label."""
         if (shown := (list(titles.items()), spec.derived)) != self._shown:
             self._shown = shown
             self._rebuild(titles, spec.derived)

@@ -18,7 +18,7 @@ from model.stats.penalty_choice import PenaltyChoice
 from model.support.formatting import superscript
 from model.support.i18n import _
 
-MOST_DRAWN = 60
+MOST_PATHS = 60
 
 
 class PenaltyCharts(QWidget):
@@ -42,7 +42,7 @@ class PenaltyCharts(QWidget):
         shares = np.abs(coefficients) / np.maximum(
             np.abs(coefficients).max(1, keepdims=True), 1e-300
         )
-        order = np.argsort(-shares.sum(0), kind="stable")[:MOST_DRAWN].tolist()
+        order = np.argsort(-shares.sum(0), kind="stable")[:MOST_PATHS].tolist()
         named = dict(zip(order, colours.groups, strict=False))
         marks: list[Mark] = [
             Polyline(x, coefficients[:, term], colours.pen(named.get(term, colours.left_out), 1.6))
@@ -82,11 +82,13 @@ class PenaltyCharts(QWidget):
         chart.show()
         self.note.say("")
 
-    def refuse_validation(self, reason: str) -> None:
+    def hide_validation(self, reason: str) -> None:
+        """Hide the cross-validation chart, and show the `reason` for that."""
         self.validation.hide()
         self.note.say(reason)
 
     def mark(self, strength: float | None) -> None:
+        """Draw a vertical line at λ = `strength` on both charts."""
         colours = theme.current()
         rule: list[Mark] = []
         if self._path:

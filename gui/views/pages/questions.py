@@ -1,4 +1,4 @@
-"""The list of x-from-y questions."""
+"""The Fit page's list of inverse questions: values of y for which to find x."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -23,20 +23,20 @@ from model.support.formatting import format_exact
 from model.support.i18n import _
 
 
-class Manner(NamedTuple):
-    """How this fit answers."""
+class AnswerFormat(NamedTuple):
+    """What the answers of this fit show: intervals, weights, probabilities and so on."""
 
     level: str
     intervals: bool
     readings: bool
-    """Whether a reading differs from a limit."""
+    """Whether a measured y has an error of its own, and so a wider interval than an exact y."""
     weighted: bool
     known_errors: bool
     probabilities: bool
     provisional: bool
 
     @classmethod
-    def of(cls, profile: Profile) -> "Manner":
+    def of(cls, profile: Profile) -> "AnswerFormat":
         return cls(
             level_text(profile.level),
             has_intervals(profile),
@@ -83,15 +83,19 @@ class QuestionRow(QWidget):
         column(top, self.detail, on=self).setSpacing(0)
         top.setSpacing(6)
 
-    def display(self, question: Question, answer: InverseAnswer, manner: Manner) -> None:
+    def display(
+        self, question: Question, answer: InverseAnswer, answer_format: AnswerFormat
+    ) -> None:
         self.readings.show_value(readings_text(question))
-        self.value.say(f"{manner.arrow} {answer.value}")
-        interval = f"{manner.level}: {answer.interval}" if manner.intervals else ""
+        self.value.say(f"{answer_format.arrow} {answer.value}")
+        interval = f"{answer_format.level}: {answer.interval}" if answer_format.intervals else ""
         self.detail.say("  ·  ".join(filter(None, (interval, answer.remark))))
-        self.kind.setVisible(manner.readings)
+        self.kind.setVisible(answer_format.readings)
         self.kind.show_value(question.mean_response)
-        self.weight.setVisible(manner.readings and manner.weighted and not question.mean_response)
-        known, weight = manner.known_errors, question.weight
+        self.weight.setVisible(
+            answer_format.readings and answer_format.weighted and not question.mean_response
+        )
+        known, weight = answer_format.known_errors, question.weight
         self.weight.setPlaceholderText("σ" if known else _("weight"))
         self.weight.setAccessibleName(
             _("The sample’s error") if known else _("The sample’s weight")
@@ -103,7 +107,7 @@ class QuestionRow(QWidget):
 
 class QuestionList(QWidget):
     readings_entered = Signal(int, str)
-    """An index past the end adds a question, and an empty text removes one."""
+    """Emitted with an index and text. An index past the end adds a question; no text removes."""
     weight_entered = Signal(int, str)
     kind_chosen = Signal(int, bool)
 
@@ -122,11 +126,13 @@ class QuestionList(QWidget):
         self.new.clear()
         self.readings_entered.emit(self._count, text)
 
-    def display(self, answered: Sequence[tuple[Question, InverseAnswer]], manner: Manner) -> None:
-        self.new.setPlaceholderText(with_mark("0.5") if manner.probabilities else "y")
+    def display(
+        self, answered: Sequence[tuple[Question, InverseAnswer]], answer_format: AnswerFormat
+    ) -> None:
+        self.new.setPlaceholderText(with_mark("0.5") if answer_format.probabilities else "y")
         self.hint.say(
             _("Type a probability and press Enter.")
-            if manner.probabilities
+            if answer_format.probabilities
             else _("Type a y and press Enter.")
         )
         self._count = len(answered)
@@ -150,4 +156,4 @@ class QuestionList(QWidget):
             if shown.isHidden() == (index < self._count):
                 shown.setVisible(index < self._count)
             if index < self._count:
-                shown.display(*answered[index], manner)
+                shown.display(*answered[index], answer_format)

@@ -1,4 +1,4 @@
-"""The page Is the slope real?: its buttons and figures, the pile of slopes, and a resample."""
+"""The page “Is the slope real?”, which shows a permutation test and a bootstrap of the slope."""
 
 import math
 
@@ -20,11 +20,11 @@ from model.teaching.slope_evidence import Evidence
 
 MANY, BINS, MOST_POINTS, MOST_LABELLED = 1000, 45, 500, 40
 MOVED, DROPS = 0.55, 0.7
-"""The shares of an animation at which the points have arrived, and their slope starts to fall."""
+"""The fractions of an animation at which the points arrive, and their slope starts to fall."""
 
 
 def resample_marks(evidence: Evidence, scheme: Scheme, played: float) -> list[Mark]:
-    """The last resample and its line, on their way from the data if `played` is short of 1."""
+    """The last resample and its line. `played` moves them from the data (0) into place (1)."""
     slopes, colours = evidence.resamples(scheme).slopes, theme.current()
     if not len(slopes):
         return []
@@ -46,7 +46,7 @@ def resample_marks(evidence: Evidence, scheme: Scheme, played: float) -> list[Ma
     return marks
 
 
-class Pile(Chart):
+class SlopeHistogram(Chart):
     """The histogram of resampled slopes, with its tails in another colour."""
 
     def __init__(self) -> None:
@@ -54,7 +54,7 @@ class Pile(Chart):
         self.axes[1].least_step = 1
 
     def display(self, evidence: Evidence, scheme: Scheme, played: float) -> None:
-        """The last slope joins the pile only when `played` reaches 1."""
+        """Draw the slopes. The last one falls into its bin as `played` goes from 0 to 1."""
         colours, shuffled, observed = self.colours, scheme is Scheme.SHUFFLE, evidence.slope
         slopes, tails = evidence.slopes(scheme), evidence.in_tails(scheme)
         centre, sd = (0, evidence.shuffled_sd) if shuffled else (observed, evidence.standard_error)
@@ -108,7 +108,7 @@ class Pile(Chart):
 
 class ResamplePage(Page):
     def __init__(self) -> None:
-        self.pile, self.listing = Pile(), ListingView(titled=False)
+        self.histogram, self.listing = SlopeHistogram(), ListingView(titled=False)
         self.draws = {
             (Scheme.SHUFFLE, 1): QPushButton(_("Shuffle once")),
             (Scheme.SHUFFLE, MANY): QPushButton(_("Shuffle {count}").format(count=MANY)),
@@ -124,7 +124,7 @@ class ResamplePage(Page):
             self.listing,
         )
         super().__init__(self.box, row(self.reset, None))
-        self.set_picture(self.pile, Placement.BELOW, self.box)
+        self.set_picture(self.histogram, Placement.BELOW, self.box)
 
     def slide_caption(self) -> str:
         return in_one_line(self.listing.listing)

@@ -1,4 +1,4 @@
-"""The controls and figures of Sample again, with its pictures in the centre."""
+"""The Sample again page, which shows how a fit varies over many simulated samples."""
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
@@ -14,6 +14,7 @@ from model.teaching.sampling_settings import Picture
 
 DRAWS = 1, 10, 100
 STRENGTHS = [float(f"{digit}e{power}") for power in range(-6, 2) for digit in (1, 3)]
+"""The values of the penalty λ at which its slider stops."""
 
 
 class SampleAgainPage(Page):

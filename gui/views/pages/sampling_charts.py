@@ -1,4 +1,4 @@
-"""The pictures of many samples: their curves, their estimates, and their errors."""
+"""The charts of many simulated samples: their curves, estimates, intervals, bias and variance."""
 
 import math
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from gui.views.plot.chart import Chart
 from gui.views.plot.marks import (
     Area,
     Dots,
-    Filled,
+    FilledPolygon,
     Frame,
     Key,
     Label,
@@ -35,8 +35,8 @@ from model.teaching.sampling import Estimates, Samples
 from model.teaching.sampling_settings import Picture
 from model.teaching.sampling_words import ModelComparison, coverage_title
 
-MOST_DRAWN, BINS = 100, 31
-"""An odd number of bins puts the truth in the middle of one."""
+MOST_SAMPLES_DRAWN, BINS = 100, 31
+"""The number of bins is odd, which puts the true value in the middle of one."""
 
 
 def bias_colour() -> str:
@@ -44,6 +44,7 @@ def bias_colour() -> str:
 
 
 def miss_colour() -> str:
+    """The colour of intervals that miss the true value, and of a histogram's tails."""
     return theme.current().group(5)
 
 
@@ -57,7 +58,9 @@ def bar_mark(
 ) -> Mark:
     x, y = np.array([left, right, right, left]), np.array([bottom, bottom, top, top])
     colours = theme.current()
-    return Filled(x, y, theme.faded(colour, opacity), colours.pen(colours.paper, 1 / colours.scale))
+    return FilledPolygon(
+        x, y, theme.faded(colour, opacity), colours.pen(colours.paper, 1 / colours.scale)
+    )
 
 
 def _truth_rule(truth: float) -> Mark:
@@ -70,7 +73,7 @@ class FanChart(Chart):
         super().__init__(_("The curves fitted to many samples"), height=100, type_size=0.9)
 
     def display(self, samples: Samples, with_mean: bool) -> None:
-        """Draw the samples' fits. The axes depend only on the true function, so models compare."""
+        """Draw the samples' fits. The axes depend only on the true function, not on the model."""
         experiment, colours, count = samples.experiment, self.colours, len(samples.trials)
         recipe, x, (low, high) = experiment.recipe, experiment.grid, extent(experiment.truth)
         margin = 0.02 * (recipe.high - recipe.low)
@@ -80,7 +83,9 @@ class FanChart(Chart):
         self.set_title(ngettext("{count} sample", "{count} samples", count).format(count=count))
         # Lines of one pixel are many times quicker to draw than any wider.
         faint = colours.pen(colours.fit, 1 / colours.scale, opacity=0.7 if count < 20 else 0.3)
-        marks: list[Mark] = [Polyline(x, curve, faint) for curve in samples.curves[-MOST_DRAWN:]]
+        marks: list[Mark] = [
+            Polyline(x, curve, faint) for curve in samples.curves[-MOST_SAMPLES_DRAWN:]
+        ]
         keys = [Key(_("Fits"), colours.fit, "━")]
         if count and not (with_mean and count > 1):
             latest = samples.trials[-1]
@@ -120,21 +125,23 @@ class Histogram(Chart):
         self.set_ranges(ends, (0, 1.1 * max(int(counts.max()), 5)))
         self.name_axes(estimates.label, _("Count"))
         boxes = (
-            bar_mark(edges[place], edges[place + 1], 0, counts[place], self.colours.fit, 0.85)
-            for place in np.flatnonzero(counts)
+            bar_mark(edges[index], edges[index + 1], 0, counts[index], self.colours.fit, 0.85)
+            for index in np.flatnonzero(counts)
         )
         legend = Legend([Key(_("True value"), self.colours.ink, "╍")])
         self.draw([*boxes, _truth_rule(estimates.truth), legend])
 
 
 class IntervalStack(Chart):
+    """Each sample's confidence interval as a horizontal line, with the misses highlighted."""
+
     def __init__(self) -> None:
         super().__init__(_("Intervals"), height=80, type_size=0.9)
         self.axes[1].least_step = 1
 
     def display(self, estimates: Estimates) -> None:
         colours, count = self.colours, len(estimates.values)
-        numbers, first = np.arange(1.0, count + 1), max(count - MOST_DRAWN, 0)
+        numbers, first = np.arange(1.0, count + 1), max(count - MOST_SAMPLES_DRAWN, 0)
         self.set_ranges(_around_truth(estimates), (first, max(count, 10) + 1))
         self.name_axes(estimates.label, _("Sample number"))
         self.set_title(coverage_title(estimates))
@@ -164,27 +171,29 @@ class IntervalStack(Chart):
 class _Overflow(NamedTuple):
     """The label that gives the value of a bar that runs off the top of the chart."""
 
-    place: int
+    bar: int
     error: float
     line: int
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         text, (across, up) = f"↑{format_number(self.error, 2)}", frame.pixel_size()
-        left = self.place - (frame.letters.width(text) / 2 + 4) * across
+        left = self.bar - (frame.letters.width(text) / 2 + 4) * across
         left = min(left, frame.x_span[1] - (frame.letters.width(text) + 10) * across)
         bottom = frame.y_span[1] - (self.line + 1) * (frame.letters.height + 4) * up
         Label(left, bottom, text, frame.theme.test, 0).paint(painter, frame)
 
 
 class ErrorParts(Chart):
+    """Each model's expected test error, as a stacked bar of noise, bias² and variance."""
+
     def __init__(self) -> None:
         super().__init__(_("Bias and variance"), height=100, type_size=0.9)
         self.axes[0].least_step = 1
         self.set_title(_("What the test error is made of"))
         self._labels: Sequence[str] = ()
 
-    def _label(self, place: float) -> str:
-        return self._labels[round(place)] if 0 <= round(place) < len(self._labels) else ""
+    def _label(self, x: float) -> str:
+        return self._labels[round(x)] if 0 <= round(x) < len(self._labels) else ""
 
     def display(self, bars: ModelComparison | None) -> None:
         """Draw each model's stacked errors. A bar that would dwarf the rest is cut and labelled."""
@@ -204,11 +213,11 @@ class ErrorParts(Chart):
         self.set_ranges((-0.6 - spare, len(errors) - 0.4 + spare), (0, top))
         self.axes[0].setRange(*self.axes[0].range)  # The labels may be new where the range is not.
         marks: list[Mark] = []
-        for place, each in enumerate(errors):
+        for index, each in enumerate(errors):
             levels = np.cumsum([0, each.noise, each.bias_squared, each.variance]).clip(0, 2 * top)
-            opacity = 1 if bars and place == bars.current else 0.55
+            opacity = 1 if bars and index == bars.current else 0.55
             for (_name, colour), low, high in zip(parts, levels, levels[1:], strict=False):
-                marks.append(bar_mark(place - 0.38, place + 0.38, low, high, colour, opacity))
+                marks.append(bar_mark(index - 0.38, index + 0.38, low, high, colour, opacity))
         tests = np.array([each.test_error for each in errors])
         triangle = Symbol("triangle", colours.test, 16 * colours.scale, colours.paper)
         marks.append(Dots(np.arange(len(tests), dtype=np.float64), tests, triangle))
@@ -241,9 +250,9 @@ class SamplingCharts(QWidget):
         for chart, cells in zip(self._all, beside if wide else under, strict=True):
             self._grid.removeWidget(chart)
             self._grid.addWidget(chart, *cells)
-        for place, share in enumerate((2, 3) if wide else (4, 5)):
-            self._grid.setRowStretch(place, share)
-            self._grid.setColumnStretch(place, 1)
+        for index, share in enumerate((2, 3) if wide else (4, 5)):
+            self._grid.setRowStretch(index, share)
+            self._grid.setColumnStretch(index, 1)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

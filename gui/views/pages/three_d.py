@@ -1,4 +1,4 @@
-"""Two predictors in three dimensions, painted in software so that no GPU driver is needed."""
+"""The fit to two predictors as a 3D surface, painted in software so that no GPU is needed."""
 
 import itertools
 

@@ -1,4 +1,4 @@
-"""The split into training and test rows, and the error against polynomial degree."""
+"""The Train and test page: the split of the rows, and the error against polynomial degree."""
 
 import numpy as np
 from PySide6.QtWidgets import QPushButton, QSizePolicy
@@ -30,7 +30,7 @@ FORMULAS = {
 }
 
 
-def rule_marks(profile: Profile, threshold: float, frame: Frame) -> list[Mark]:
+def decision_marks(profile: Profile, threshold: float, frame: Frame) -> list[Mark]:
     """The marks for the decision threshold, and for each x at which the fit crosses it."""
     colours, x = frame.theme, grid_over(frame)
     level, cut = (
@@ -50,7 +50,7 @@ def mistake_marks(x: Floats, y: Floats, size: float) -> list[Mark]:
     ink = theme.current().ink
     return [
         Dots(x, y, Symbol("ring", ink, size + 8)),
-        Legend([Key(_("Mistake"), ink, "○")], line=1),
+        Legend([Key(_("Mistake"), ink, "○")], order=1),
     ]
 
 

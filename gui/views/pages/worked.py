@@ -1,4 +1,4 @@
-"""The calculation step by step."""
+"""The Show the work page, which sets out the least-squares calculation step by step."""
 
 import math
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ def mean_marks(moments: Moments, frame: Frame) -> list[Mark]:
 
 
 class WorkedPage(Page):
-    """The centre has one stage of the calculation under the plot, or all of them in its place."""
+    """Shows one stage of the calculation under the plot, or all stages instead of the plot."""
 
     stage_chosen = Signal(object)
     """Carries the chosen stage's number from 0, or None for all stages."""
@@ -56,10 +56,10 @@ class WorkedPage(Page):
 
     def display(self, steps: Sequence[WorkedStep], stage: int | None, steady: bool) -> None:
         """Show one stage, or all for None. With `steady`, as in a drag, the layout holds still."""
-        starts = [place for place, step in enumerate(steps) if step.title]
+        starts = [index for index, step in enumerate(steps) if step.title]
         if stage is not None:
             stage = min(stage, len(starts) - 1)
-        self._list_stages([steps[place].title for place in starts], stage)
+        self._list_stages([steps[index].title for index in starts], stage)
         self.place_picture(Placement.INSTEAD if stage is None else Placement.BELOW)
         if stage is not None:
             steps = steps[starts[stage] : [*starts, len(steps)][stage + 1]]

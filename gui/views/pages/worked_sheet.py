@@ -43,7 +43,7 @@ class Formula(QWidget):
         super().__init__()
         self.pieces: Sequence[str | Matrix] = ()
         self.scale = 1.0
-        self.places: list[QRect] = []
+        self.rects: list[QRect] = []
         """The rectangle of each piece of the formula, before scaling."""
         self._boxes: list[_Box] = []
         self._font = theme.font(_DRAWN_AT)
@@ -54,8 +54,8 @@ class Formula(QWidget):
     def display(self, pieces: Sequence[str | Matrix], steady: bool) -> None:
         steady = steady and _shapes(pieces) == _shapes(self.pieces)
         self._boxes = [
-            self._box(piece, self._kept_widths(place, piece) if steady else self._widths(piece))
-            for place, piece in enumerate(pieces)
+            self._box(piece, self._kept_widths(index, piece) if steady else self._widths(piece))
+            for index, piece in enumerate(pieces)
         ]
         self.pieces = pieces
         self.update()
@@ -63,12 +63,12 @@ class Formula(QWidget):
     def _widths(self, piece: str | Matrix) -> list[int]:
         return [max(map(self._metrics.horizontalAdvance, cells)) for cells in _columns(piece)]
 
-    def _kept_widths(self, place: int, piece: str | Matrix) -> list[int]:
+    def _kept_widths(self, index: int, piece: str | Matrix) -> list[int]:
         """A piece's column widths in a drag: none narrows, and one that widens gets spare room."""
         full = self._metrics.horizontalAdvance("−0.000000")
         return [
             kept if needed <= kept else max(full, needed + self._digit)
-            for needed, kept in zip(self._widths(piece), self._boxes[place].widths, strict=True)
+            for needed, kept in zip(self._widths(piece), self._boxes[index].widths, strict=True)
         ]
 
     def _box(self, piece: str | Matrix, widths: list[int]) -> _Box:
@@ -100,25 +100,23 @@ class Formula(QWidget):
             yield line
 
     def _placed(self, size: float, width: int, centred: bool) -> tuple[list[QRect], QSize]:
-        scale, places, top, widest = size / _DRAWN_AT, [], self._gap // 2, 0
+        scale, rects, top, widest = size / _DRAWN_AT, [], self._gap // 2, 0
         room = width / scale - self._gap
         for line in self._lines(room, parted=size == _SIZES[0]):
             used, height = self._width(line), max(box.size.height() for box in line)
             left = self._gap // 2 + (max(0, int(room - used) // 2) if centred else 0)
             for box in line:
-                places.append(
-                    QRect(QPoint(left, top + (height - box.size.height()) // 2), box.size)
-                )
+                rects.append(QRect(QPoint(left, top + (height - box.size.height()) // 2), box.size))
                 left += box.size.width() + self._gap
             top, widest = top + height + self._gap, max(widest, used + self._gap)
-        return places, QSize(math.ceil(widest * scale), math.ceil(top * scale))
+        return rects, QSize(math.ceil(widest * scale), math.ceil(top * scale))
 
     def extent(self, size: float, width: int) -> QSize:
         """The formula's size in type of this `size`, wrapped at this `width`."""
         return self._placed(size, width, False)[1]
 
     def arrange(self, size: float, width: int, centred: bool) -> None:
-        self.places, extent = self._placed(size, width, centred)
+        self.rects, extent = self._placed(size, width, centred)
         self.scale = size / _DRAWN_AT
         self.setMinimumWidth(extent.width() if extent.width() > width else 0)
         self.setFixedHeight(extent.height())
@@ -132,7 +130,7 @@ class Formula(QWidget):
             painter.scale(self.scale, self.scale)
             painter.setFont(self._font)
             painter.setPen(QPen(ink, self._line / 18))
-            for piece, box, rect in zip(self.pieces, self._boxes, self.places, strict=True):
+            for piece, box, rect in zip(self.pieces, self._boxes, self.rects, strict=True):
                 if isinstance(piece, str):
                     painter.drawText(rect, _RIGHT | Qt.TextFlag.TextDontClip, piece)
                 else:
@@ -178,8 +176,8 @@ class CalculationSheet(Page):
             for widget in self.steps[-1]:
                 self._list.insertWidget(self._list.count() - 1, widget)
         side = Qt.AlignmentFlag.AlignHCenter if enlarged else Qt.AlignmentFlag.AlignLeft
-        for place, (words, formula) in enumerate(self.steps):
-            step = steps[place] if place < len(steps) else WorkedStep("")
+        for index, (words, formula) in enumerate(self.steps):
+            step = steps[index] if index < len(steps) else WorkedStep("")
             words.label.setAlignment(side)
             words.say(step.words)
             formula.display(step.formula, steady)

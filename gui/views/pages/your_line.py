@@ -1,4 +1,4 @@
-"""The student's own line: its squares on the plot, and its loss as a bar."""
+"""The Your line page: the student's line and its squared residuals, and its loss as a bar."""
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -18,12 +18,13 @@ from model.support.i18n import _
 from model.teaching.your_line import Judgement
 
 MOST_SQUARES = 100
+"""The most squared residuals that are drawn."""
 CROWD = 30
-"""With more rows than this, the squares merge into a blob, so they start switched off."""
+"""The most rows for which the squares are drawn by default. More would merge into a blob."""
 
 
 class LossBars(QWidget):
-    """Named bars. One that is `signed` grows from the middle."""
+    """Labelled horizontal bars. A bar for a signed value grows from the middle."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -82,7 +83,7 @@ def line_marks(
         intercept, slope = judgement.absolute_line
         marks.insert(1, Guide(intercept, slope, colours.pen(colours.ink, 2, dashed=True)))
         legend.append((_("Least absolute"), colours.ink))
-    return [*marks, Legend(legend, line=1)]
+    return [*marks, Legend(legend, order=1)]
 
 
 class YourLinePage(Page):

@@ -1,4 +1,4 @@
-"""The Bland–Altman plot, in the window and in reports alike."""
+"""Draws the Bland–Altman plot, for the window and for reports."""
 
 from gui.views.plot.chart import Chart
 from gui.views.plot.cloud import Cloud

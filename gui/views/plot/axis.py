@@ -14,12 +14,10 @@ from model.presentation.plotting.dates import date_ticks
 from model.presentation.plotting.scales import LINEAR, even_ticks
 from model.support.formatting import digits_to_resolve, format_date, format_number
 
-WIDEST_CLASS = 90
-NARROWEST_GROUP = 50
-GROUP_GAP = 4
-OVERHANG = 14
-"""In pixels, as are the three above."""
-SMALLEST_TITLE = 0.7
+WIDEST_CLASS_LABEL, NARROWEST_GROUP_LABEL, GROUP_LABEL_GAP = 90, 50, 4
+TITLE_OVERHANG = 14
+"""The pixels by which a title may be longer than its axis."""
+LEAST_TITLE_SCALE = 0.7
 MOST_TICKS = 12
 
 
@@ -54,14 +52,11 @@ class ChartAxis(pg.AxisItem):
                 self.setWidth(width)
 
     def labelString(self) -> str:
-        """The axis title as HTML.
-
-        If too long, it is shrunk a little, and then elided in the middle.
-        """
+        """The axis title as HTML. A long title is shrunk a little, then elided in the middle."""
         length = self.size().height() if self.orientation == "left" else self.size().width()
-        font, room = self.label.font(), int(length) + OVERHANG
+        font, room = self.label.font(), int(length) + TITLE_OVERHANG
         share = 0.95 * room / max(QFontMetrics(font).horizontalAdvance(self.labelText), 1)
-        font.setPointSizeF(font.pointSizeF() * min(max(share, SMALLEST_TITLE), 1))
+        font.setPointSizeF(font.pointSizeF() * min(max(share, LEAST_TITLE_SCALE), 1))
         title = QFontMetrics(font).elidedText(self.labelText, Qt.TextElideMode.ElideMiddle, room)
         return f'<span style="font-size: {font.pointSizeF():.2f}pt">{html.escape(title)}</span>'
 
@@ -78,10 +73,10 @@ class ChartAxis(pg.AxisItem):
         classes: tuple[str, str] | None = None,
         groups: tuple[str, ...] = (),
     ) -> None:
-        """Sets the title and the tick labels.
+        """Sets the title, and how ticks are labelled. `write` formats a tick's value.
 
-        With an `origin`, values are days since that date; `classes` are the labels of 0 and 1,
-        and `groups` those of 0, 1, 2…
+        With an `origin`, values are days since that date; `classes` are the labels of 0 and 1, and
+        `groups` those of 0, 1, 2…
         """
         before = self._title, self._write is None, self._origin, self._classes, self._groups
         self._title, self._write, self._origin, self._classes = title, write, origin, classes
@@ -98,8 +93,10 @@ class ChartAxis(pg.AxisItem):
         if self._classes:
             return [(0.25, [tick for tick in (0, 0.25, 0.5, 0.75, 1) if low <= tick <= high])]
         if self._groups:
-            widest = min(max(map(self._metrics.horizontalAdvance, self._groups)), NARROWEST_GROUP)
-            step = math.ceil((widest + GROUP_GAP) * (high - low) / length)
+            widest = min(
+                max(map(self._metrics.horizontalAdvance, self._groups)), NARROWEST_GROUP_LABEL
+            )
+            step = math.ceil((widest + GROUP_LABEL_GAP) * (high - low) / length)
             return [(step, [at for at in range(0, len(self._groups), step) if low <= at <= high])]
         scale, characters = self.value_scale, 2
         if self.orientation == "bottom" and scale.logarithmic:
@@ -119,14 +116,19 @@ class ChartAxis(pg.AxisItem):
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self._groups:
-            room = int(spacing * self.size().width() / (self.range[1] - self.range[0])) - GROUP_GAP
+            room = (
+                int(spacing * self.size().width() / (self.range[1] - self.range[0]))
+                - GROUP_LABEL_GAP
+            )
             labels = (self._groups[int(value)] for value in values)
             return [self._metrics.elidedText(t, Qt.TextElideMode.ElideMiddle, room) for t in labels]
         if self._origin:
             return [format_date(self._origin, value) for value in values]
         if self._classes:
             names = {
-                place: self._metrics.elidedText(name, Qt.TextElideMode.ElideRight, WIDEST_CLASS)
+                place: self._metrics.elidedText(
+                    name, Qt.TextElideMode.ElideRight, WIDEST_CLASS_LABEL
+                )
                 for place, name in zip((0.0, 1.0), self._classes, strict=True)
             }
             return [names.get(value, format_number(value)) for value in values]

@@ -1,4 +1,4 @@
-"""A pyqtgraph plot that draws layers of marks."""
+"""A pyqtgraph plot that draws named layers of marks (lines, dots, labels and so on)."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -21,7 +21,7 @@ from model.table import Column
 
 pg.setConfigOptions(mouseRateLimit=0, exitCleanup=False)
 BREAK = 4
-"""Half the length of the mark on a broken axis, in pixels."""
+"""Half the length of the strokes that show a break in an axis, in pixels."""
 
 
 class _Canvas(QGraphicsItem):
@@ -48,7 +48,7 @@ class _Canvas(QGraphicsItem):
 
 class Chart(pg.PlotWidget):
     pressed = Signal(QPointF)
-    """The mouse's position on a press, and on each move while the button is held."""
+    """Emitted with the mouse's pixel position on a press, and on each move while it is held."""
 
     def __init__(
         self,
@@ -122,7 +122,7 @@ class Chart(pg.PlotWidget):
     def arrange_header(self) -> None:
         """Makes room above the plot for the title and for the legends of all layers."""
         marks = (mark for layer in self.layers.values() for mark in layer)
-        legends = sorted((m for m in marks if isinstance(m, Legend)), key=lambda m: m.line)
+        legends = sorted((m for m in marks if isinstance(m, Legend)), key=lambda m: m.order)
         keys = dict.fromkeys(Key(*entry) for legend in legends for entry in legend.entries)
         width = self.plotItem.geometry().width() - self._right_margin
         if self.header.arrange(tuple(keys), width):
@@ -131,6 +131,7 @@ class Chart(pg.PlotWidget):
             self.viewport().update()
 
     def frame(self) -> Frame:
+        """The current mapping between data and pixels."""
         if self._frame is None:
             (left, right), (bottom, top) = self.view_box.viewRange()
             rect = self.view_box.mapRectToScene(self.view_box.rect())
@@ -144,7 +145,9 @@ class Chart(pg.PlotWidget):
                     self.axes, spans, (rect.width(), rect.height()), strict=True
                 )
             )
-            xs, ys = frame.place(*(s.values(t) for s, t in zip(self.scales, ticks, strict=True)))
+            xs, ys = frame.to_pixels(
+                *(s.values(t) for s, t in zip(self.scales, ticks, strict=True))
+            )
             self._grid = [QRectF(x, rect.top(), 1, rect.height()) for x in xs.round().tolist()]
             self._grid += [QRectF(rect.left(), y, rect.width(), 1) for y in ys.round().tolist()]
         return self._frame
@@ -158,9 +161,9 @@ class Chart(pg.PlotWidget):
             self._paint_breaks(painter, frame)
 
     def _paint_breaks(self, painter: QPainter, frame: Frame) -> None:
-        """Two strokes across a logarithmic axis, between zero and the rest."""
+        """Paints two strokes across a logarithmic axis, between zero and the positive values."""
         (across, up), rect = frame.scales, frame.rect
-        at = frame.spot(0.6 * across.floor, 0.6 * up.floor)
+        at = frame.to_pixel(0.6 * across.floor, 0.6 * up.floor)
         painter.setPen(frame.theme.pen(frame.theme.muted, 1.2))
         for gap in -2, 2:
             if across.floor and rect.left() < (x := at.x() + gap) < rect.right():
@@ -169,6 +172,7 @@ class Chart(pg.PlotWidget):
                 painter.drawLine(QLineF(rect.left() - BREAK, y + 2, rect.left() + BREAK, y - 2))
 
     def draw(self, marks: Sequence[Mark], layer: str = "marks") -> None:
+        """Replaces the marks of one layer."""
         if marks or self.layers[layer]:
             self.layers[layer] = marks
             self.arrange_header()
@@ -180,6 +184,7 @@ class Chart(pg.PlotWidget):
         self.viewport().update(self.frame().rect.toAlignedRect())
 
     def show_stale(self, stale: bool) -> None:
+        """Marks the chart as out of date or not. A stale chart fades after a short wait."""
         if stale != self.stale:
             self.stale = stale
             self._patience.stop()
@@ -199,14 +204,16 @@ class Chart(pg.PlotWidget):
                 axis.name(named.name, origin=named.origin)
 
     def set_ranges(self, x: Interval, y: Interval) -> None:
+        """Sets the axes' ends, given as data values."""
         self.set_spans(self.scales[0].span(x), self.scales[1].span(y))
 
     def set_spans(self, x: Interval, y: Interval) -> None:
+        """Sets the axes' ends, given in axis units: log₁₀ of the value on a logarithmic axis."""
         if all(abs(end) < 1e300 for end in (*x, *y)):  # With larger ends, the span would overflow.
             self.view_box.setRange(xRange=x, yRange=y, padding=0)
 
     def include(self, x: Interval, y: Interval, afresh: bool = False) -> None:
-        """Show these bounds, leaving an axis still if it shows them well enough."""
+        """Shows these data ranges with a margin. Unless `afresh`, an axis that suits them stays."""
         shown, wanted = self.frame().spans, (self.scales[0].span(x), self.scales[1].span(y))
         pairs = zip(shown, wanted, strict=True)
         spans = tuple(now if suits(now, new) and not afresh else padded(new) for now, new in pairs)

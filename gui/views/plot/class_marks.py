@@ -1,4 +1,4 @@
-"""How a classifier looks: its threshold, its decision regions and its mistakes."""
+"""Draws a classifier: its threshold, its decision regions and its misclassified points."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from model.support.arrays import Floats
 from model.support.formatting import format_number
 from model.support.i18n import _
 
-GRID = 64
+GRID_SIZE = 64
 STRONGEST_TINT = 0.26
 
 
@@ -39,19 +39,19 @@ class Regions(NamedTuple):
         colours = np.array([QColor(name).rgb() & 0xFFFFFF for name in names], np.uint32)
         opacity = (255 * STRONGEST_TINT * np.sqrt(np.abs(sureness))).astype(np.uint32)
         pixels = colours[(sureness >= 0).astype(np.intp)] | opacity << 24
-        image = QImage(pixels.data, GRID, GRID, QImage.Format.Format_ARGB32)
+        image = QImage(pixels.data, GRID_SIZE, GRID_SIZE, QImage.Format.Format_ARGB32)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(
             frame.rect,
             image.convertedTo(QImage.Format.Format_ARGB32_Premultiplied),
-            QRectF(0.5, 0.5, GRID - 1, GRID - 1),
+            QRectF(0.5, 0.5, GRID_SIZE - 1, GRID_SIZE - 1),
         )
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
 
 def region_marks(analysis: Analysis, frame: Frame) -> tuple[Mark, Mark]:
     """The decision regions, and the decision boundary between them."""
-    x, y = frame.grid(GRID), frame.scales[1].values(np.linspace(*frame.y_span, GRID))
+    x, y = frame.grid(GRID_SIZE), frame.scales[1].values(np.linspace(*frame.y_span, GRID_SIZE))
     margins, pen = margins_over(analysis, x, y), frame.theme.pen(frame.theme.fit, 2.8)
     return Regions(margins), Segments(*contour(x, y, margins), pen, crisp=False)
 
@@ -81,6 +81,7 @@ def mistake_marks(analysis: Analysis, results: RowResults, theme: Theme, size: f
 def class_keys(
     analysis: Analysis, theme: Theme, with_fit: bool, with_mistakes: bool
 ) -> Iterator[Key]:
+    """The legend's entries for a classifier."""
     classes = analysis.reader.classes
     assert classes is not None
     if analysis.shows_regions:

@@ -14,12 +14,15 @@ from model.presentation.plotting.raster import Raster
 from model.support.arrays import Floats, Ints
 
 MOST_REDRAWN = 40
+"""The most points that are painted afresh in each frame. More are cached as an image."""
 MOST_DOTS = 2_500
+"""The most points that are drawn as symbols. More are binned, and drawn as a density."""
 CELL = 2
 """The side of a raster cell, in pixels."""
 
 
 def colour_of(kind: int, theme: Theme) -> str:
+    """The colour of a `PointKind`, or of a group's kind from `FIRST_GROUP` upwards."""
     if kind >= PointKind.FIRST_GROUP:
         return theme.group(kind - PointKind.FIRST_GROUP)
     classes = theme.data, theme.group(2)
@@ -35,8 +38,9 @@ def colour_of(kind: int, theme: Theme) -> str:
     )[kind]
 
 
-def group_key(label: str, place: int, theme: Theme) -> Key:
-    return Key(label, theme.group(place), group_shape(place)[1])
+def group_key(label: str, index: int, theme: Theme) -> Key:
+    """The legend's entry for the group with this index."""
+    return Key(label, theme.group(index), group_shape(index)[1])
 
 
 class Cloud:
@@ -95,13 +99,13 @@ class Cloud:
         if candidates is None:
             at = (point - frame.rect.topLeft()) / CELL
             candidates = self._binned(frame).near(int(at.x()), int(at.y()), math.ceil(reach / CELL))
-        px, py = frame.place(self.x[candidates], self.y[candidates])
+        px, py = frame.to_pixels(self.x[candidates], self.y[candidates])
         distances = np.hypot(px - point.x(), py - point.y())
         close = np.flatnonzero(distances <= reach)
         return int(candidates[close[distances[close].argmin()]]) if len(close) else None
 
     def _draw_dots(self, painter: QPainter, frame: Frame, indexes: Ints, crowd: int | None) -> None:
-        px, py = frame.place(self.x[indexes], self.y[indexes])
+        px, py = frame.to_pixels(self.x[indexes], self.y[indexes])
         shown, kinds = frame.shows(px, py) & (indexes != self._skip), self._kinds[indexes]
         for kind in sorted(set(kinds.tolist()), key=lambda k: (k != PointKind.OTHER_GROUP, -k)):
             own = shown & (kinds == kind)

@@ -1,4 +1,4 @@
-"""How the errors of y look on the main plot."""
+"""Draws the error bars of y on the main plot."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from model.support.arrays import Floats
 def bar_marks(
     chart: Chart, x: Floats, y: Floats, kinds: PointKinds, lengths: Floats | None
 ) -> list[Mark]:
-    """A bar through each point that has a length, in the point's colour."""
+    """An error bar of y ± length through each point that has a length, in the point's colour."""
     if lengths is None:
         return []
     theme, low, high = chart.colours, y - lengths, y + lengths

@@ -1,7 +1,4 @@
-"""Exports the visible charts as one image.
-
-Text keeps its size, and the charts are laid out anew.
-"""
+"""Exports the visible charts as one image, laid out anew so that text keeps its size."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -32,16 +29,16 @@ def _parts(picture: QWidget) -> Iterator[QWidget]:
 def _paint(painter: QPainter, pictures: Sequence[QWidget], size: QSizeF) -> None:
     """Paints the pictures in the same arrangement as on screen."""
     parts = [part for picture in pictures for part in _parts(picture)]
-    places = [QRectF(part.mapTo(part.window(), QPointF()), part.size()) for part in parts]
+    rects = [QRectF(part.mapTo(part.window(), QPointF()), part.size()) for part in parts]
     whole = QRectF()
-    for place in places:
-        whole = whole.united(place)
+    for rect in rects:
+        whole = whole.united(rect)
     across, down = size.width() / whole.width(), size.height() / whole.height()
     painter.fillRect(QRectF(QPointF(), size), parts[0].palette().color(QPalette.ColorRole.Base))
-    for part, place in zip(parts, places, strict=True):
-        corner = place.topLeft() - whole.topLeft()
+    for part, rect in zip(parts, rects, strict=True):
+        corner = rect.topLeft() - whole.topLeft()
         cell = QRectF(
-            corner.x() * across, corner.y() * down, place.width() * across, place.height() * down
+            corner.x() * across, corner.y() * down, rect.width() * across, rect.height() * down
         )
         painter.save()
         if isinstance(part, Chart):
@@ -50,7 +47,7 @@ def _paint(painter: QPainter, pictures: Sequence[QWidget], size: QSizeF) -> None
             scale = min(across, down)
             painter.translate(cell.center())
             painter.scale(scale, scale)
-            painter.translate(-place.width() / 2, -place.height() / 2)
+            painter.translate(-rect.width() / 2, -rect.height() / 2)
             part.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
         painter.restore()
 
@@ -108,7 +105,4 @@ def _as_pdf(pictures: Sequence[QWidget], size: PictureSize) -> Callable[[], byte
 
 
 FORMATS = {".png": _as_png, ".svg": _as_svg, ".pdf": _as_pdf}
-"""Exporters by suffix.
-
-Each paints at once, and returns a function that gives the bytes on any thread.
-"""
+"""The exporters, by suffix. Each paints now, and returns a thread-safe getter of the bytes."""

@@ -1,4 +1,4 @@
-"""Typing the plot's titles, and choosing the size of exported pictures."""
+"""The dialogs for the plot's titles, and for the size of exported pictures."""
 
 from collections.abc import Sequence
 
@@ -33,8 +33,7 @@ class _Form(QDialog):
 
 class TitlesDialog(_Form):
     def __init__(self, parent: QWidget, titles: Sequence[str], plain: Sequence[str]) -> None:
-        """`titles` are the user's titles of the plot, x and y; `plain` are those shown if left
-        empty."""
+        """`titles` are the user's for the plot, x and y, and `plain` their defaults."""
         self.entries = [
             QLineEdit(title, placeholderText=usual, maxLength=LONGEST_TITLE)
             for title, usual in zip(titles, plain, strict=True)

@@ -1,4 +1,4 @@
-"""How a fit looks on the main plot, in the window and in reports alike."""
+"""Draws a fit on the main plot, for the window and for reports: curves, bands and residuals."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -46,13 +46,16 @@ from model.support.formatting import format_number
 from model.support.i18n import _
 
 CROWD = 60
+"""The most points that are drawn over the curve. With more, the curve goes on top."""
 MOST_AT_EDGE = 3
+"""The most out-of-view answers that one label at the plot's edge lists."""
 Layers = dict[str, list[Mark]]
 
 
 def name_fit_axes(
     chart: Chart, analysis: Analysis, titled: tuple[bool, bool] = (True, True)
 ) -> None:
+    """Sets the titles and tick labels. `titled` says whether x and y each get a title."""
     titles = (
         title if wanted else " "
         for title, wanted in zip(axis_titles(analysis), titled, strict=True)
@@ -66,6 +69,7 @@ def name_fit_axes(
 
 
 def grid_over(frame: Frame, curved: bool = True) -> Floats:
+    """Values of x across the chart at which to draw a curve; fewer for a straight line."""
     return frame.grid(240 if curved or not frame.is_linear else 40)
 
 
@@ -104,17 +108,17 @@ def _has_levels(analysis: Analysis) -> bool:
 
 
 def _profiles(analysis: Analysis, theme: Theme) -> list[tuple[Profile, str]]:
-    """The profile and colour of each group that has a curve, with the held group last."""
+    """The curve and colour of each group, ending with the group at which predictions are made."""
     profile, (key, groups) = analysis.profile, coloured_groups(analysis)
     if key is None:
         return [(profile, theme.fit)]
     if _has_levels(analysis):
-        return [(profile.holding({key: at}), theme.group(place)) for place, at in enumerate(groups)]
+        return [(profile.holding({key: at}), theme.group(index)) for index, at in enumerate(groups)]
     held = groups.index(profile.held[key])
     others = [
-        (profile.holding({key: label}), theme.group(place))
-        for place, label in enumerate(groups)
-        if place != held and len(groups) <= MOST_GROUP_CURVES
+        (profile.holding({key: label}), theme.group(index))
+        for index, label in enumerate(groups)
+        if index != held and len(groups) <= MOST_GROUP_CURVES
     ]
     return [*others, (profile, theme.group(held))]
 
@@ -168,8 +172,11 @@ def _comparison_marks(analysis: Analysis, frame: Frame, colour: str | None) -> I
 def _question_marks(
     curves: list[tuple[Profile, str]], analysis: Analysis, frame: Frame
 ) -> Iterator[Mark]:
-    """For each question, a horizontal line at y that drops to the x axis from each curve, with a
-    bar for its interval. The answers of several curves are not written, as they would collide."""
+    """For each inverse question, a line at its y that drops to the x axis from each curve.
+
+    A bar shows the interval of x. With several curves x is not written, as the labels would
+    collide.
+    """
     theme, (left, right), (bottom, top) = frame.theme, frame.x_range, frame.y_range
     dashed = theme.pen(theme.muted, 1.2, dashed=True)
     lifted = frame.scales[1].value(frame.y_span[0] + 3 * theme.scale * frame.pixel_size()[1])
@@ -192,7 +199,7 @@ def _question_marks(
 
 
 def _edge_marks(profile: Profile, analysis: Analysis, frame: Frame) -> Iterator[Mark]:
-    """Labels at the plot's edge that point to the answers out of view, one for each place."""
+    """Labels at the plot's edge that point to inverse questions' answers that are out of view."""
     (left, right), (bottom, top) = frame.x_range, frame.y_range
     labels: dict[tuple[float, float], list[str]] = {}
     # The data run into the corner that an arrow points to, so its label stands halfway up.
@@ -204,9 +211,9 @@ def _edge_marks(profile: Profile, analysis: Analysis, frame: Frame) -> Iterator[
             if across or up:
                 arrow = ("↙↓↘", "← →", "↖↑↗")[up + 1][across + 1]
                 height = halfway if across and up else min(max(y, bottom), top)
-                place = min(max(found.x, left), right), height
+                anchor = min(max(found.x, left), right), height
                 answer = _("{y} at {x}").format(y=format_number(y, 8), x=text)
-                labels.setdefault(place, []).append(f"{answer} {arrow}")
+                labels.setdefault(anchor, []).append(f"{answer} {arrow}")
     for (x, y), texts in labels.items():
         # A label at the left edge goes above that of its question's level.
         gap = 5 + (frame.letters.height if x == left and bottom < y < top else 0)
@@ -223,10 +230,10 @@ def _group_keys(analysis: Analysis, view: View, theme: Theme) -> Iterator[Key]:
         yield group_key(picked.name, groups.index(picked.name), theme)
         yield Key(_("Other groups"), theme.muted)
         return
-    for place, label in enumerate(groups[:MOST_GROUP_CURVES]):
+    for index, label in enumerate(groups[:MOST_GROUP_CURVES]):
         text = label if isinstance(label, str) else value_text(column, label)
         greyed = picked and picked.name != label
-        yield Key(text, theme.muted) if greyed else group_key(text, place, theme)
+        yield Key(text, theme.muted) if greyed else group_key(text, index, theme)
 
 
 def _keys(analysis: Analysis, view: View, theme: Theme) -> Iterator[Key]:
@@ -247,8 +254,10 @@ def _keys(analysis: Analysis, view: View, theme: Theme) -> Iterator[Key]:
 def _curve_layers(
     analysis: Analysis, frame: Frame, view: View, rows: RowResults | None, colour: str | None
 ) -> tuple[Layers, list[Mark]]:
-    """The fit's layers of marks, and separately the curves themselves. A group with a fit of its
-    own gets one curve, in this `colour`."""
+    """The layers of bands, residuals and thresholds, and separately the curves.
+
+    `colour` is given for a group that has its own fit, which gets one curve.
+    """
     theme, classes = frame.theme, analysis.reader.classes
     profiles = [(analysis.profile, colour)] if colour else _profiles(analysis, theme)
     curves = [_Curve.of(*profile, frame) for profile in profiles]
@@ -277,12 +286,12 @@ def _strip_layers(
     rows: RowResults | None,
     colour: str | None,
 ) -> Layers:
-    """A group with a fit of its own gets one mean in each strip, in this `colour`."""
+    """The layers for categorical predictors. `colour` is given for a group with its own fit."""
     colours: dict[str | None, str] = {None: colour or theme.fit}
     if strips.subgroups and colour and isinstance(fit, GroupAnalysis):
         colours = {fit.name: colour}
     elif strips.subgroups:
-        colours = {name: theme.group(place) for place, name in enumerate(strips.subgroups)}
+        colours = {name: theme.group(index) for index, name in enumerate(strips.subgroups)}
     layers = no_fit_layers()
     if rows and view.residuals and not (colour or fit.reader.classes):
         layers["under"].append(_residual_marks(fit, rows, theme))
@@ -291,7 +300,7 @@ def _strip_layers(
 
 
 def _drawn_fits(analysis: Analysis, view: View, theme: Theme) -> list[tuple[Analysis, str | None]]:
-    """The fits that are drawn in full, each with its colour if it is a group's."""
+    """The fits that are drawn in full, each with its group's colour, or None if ungrouped."""
     if not analysis.is_grouped:
         return [(analysis, None)]
     picked, places = picked_out(analysis, view), analysis.grouped.places
@@ -300,6 +309,7 @@ def _drawn_fits(analysis: Analysis, view: View, theme: Theme) -> list[tuple[Anal
 
 
 def no_fit_layers() -> Layers:
+    """The layers that `fit_layers` returns, all empty."""
     return {"bands": [], "under": [], "fit": []}
 
 
@@ -312,6 +322,7 @@ def fit_layers(
     active: int | None = None,
     with_questions: bool = True,
 ) -> Layers:
+    """The marks of the fit, by layer. On a large table only the `active` row gets a residual."""
     layers = no_fit_layers()
     fits = _drawn_fits(analysis, view, frame.theme) if view.line and not analysis.problem else []
     strips = strips_of(analysis)

@@ -26,6 +26,8 @@ _ARROWS = {
 
 
 class TargetKind(Enum):
+    """What is under the mouse. `QUESTION` is the horizontal line of an inverse question."""
+
     POINT = auto()
     QUESTION = auto()
     THRESHOLD = auto()
@@ -36,6 +38,7 @@ class TargetKind(Enum):
 class Target(NamedTuple):
     part: TargetKind
     number: int = 0
+    """The row id of a point, or the index of an inverse question or a handle."""
 
 
 class FitPlot(Chart):
@@ -45,18 +48,21 @@ class FitPlot(Chart):
     """The id of the clicked row or None, and whether the click extends the selection."""
     drag_started = Signal(object)
     dragged = Signal(float, float)
-    """The offset from the start of the drag; in decades along a logarithmic axis."""
+    """The offset in x and y since the drag began: in data units, or decades on a log axis."""
     drag_finished = Signal()
     drag_cancelled = Signal()
     add_requested = Signal(float, float)
     nudged = Signal(int, int)
+    """The steps to the right and upwards that an arrow key asks for."""
     stepped = Signal(int)
+    """1 for Page Down and −1 for Page Up, which select the next or the previous row."""
     navigated = Signal()
+    """Emitted when the user pans or zooms."""
     framed = Signal(bool)
     """Whether the ranges were just chosen to show all the data, and not restored from a view."""
     titles_requested = Signal()
     key_clicked = Signal(str)
-    """The text of the legend's entry."""
+    """The text of the legend entry that was clicked."""
 
     def __init__(self, colours: theme.Theme | None = None) -> None:
         colours = colours or theme.current()
@@ -66,7 +72,7 @@ class FitPlot(Chart):
         # pyqtgraph resizes as it starts, which needs all of the above.
         super().__init__(_("Plot of the data and the fit"), LAYERS, 200, 1, colours)
         self.cloud = Cloud(np.empty(0), np.empty(0))
-        self.question_levels: Sequence[float] = ()
+        self.question_ys: Sequence[float] = ()
         self.threshold: float | None = None
         self.handles: Sequence[tuple[float, float]] = ()
         self._pressed_at = self._last = QPointF()
@@ -96,15 +102,15 @@ class FitPlot(Chart):
         if not frame.rect.contains(point):
             return None
         for number, handle in enumerate(self.handles):
-            if (frame.spot(*handle) - point).manhattanLength() < 20 * frame.theme.scale:
+            if (frame.to_pixel(*handle) - point).manhattanLength() < 20 * frame.theme.scale:
                 return Target(TargetKind.HANDLE, number)
         if not self.stale and (row := self.cloud.nearest(frame, point)) is not None:
             return Target(TargetKind.POINT, row)
-        lines = [(y, Target(TargetKind.QUESTION, n)) for n, y in enumerate(self.question_levels)]
+        lines = [(y, Target(TargetKind.QUESTION, n)) for n, y in enumerate(self.question_ys)]
         if self.threshold is not None:
             lines.append((self.threshold, Target(TargetKind.THRESHOLD)))
         for level, target in lines:
-            if abs(frame.spot(0, level).y() - point.y()) < 6 * frame.theme.scale:
+            if abs(frame.to_pixel(0, level).y() - point.y()) < 6 * frame.theme.scale:
                 return target
         return Target(TargetKind.BACKGROUND)
 
@@ -192,7 +198,7 @@ class FitPlot(Chart):
 
     def zoom(self, factor: float, around: QPointF | None = None) -> None:
         frame = self.frame()
-        centre = frame.places_at(frame.rect.center() if around is None else around)
+        centre = frame.axis_position_at(frame.rect.center() if around is None else around)
         x, y = (
             (at + (low - at) * factor, at + (high - at) * factor)
             for at, (low, high) in zip(centre, frame.spans, strict=True)

@@ -1,4 +1,4 @@
-"""The grey curves of the groups that are not picked out."""
+"""Draws the curves of the other groups in grey, while one group is highlighted."""
 
 import functools
 
@@ -9,10 +9,11 @@ from gui.views.plot.marks import CachedLayer, Frame, Polyline
 from model.analysis.analysis import Analysis
 from model.kinds.fitted import Fitted
 
-STEPS = 80
+CURVE_POINTS = 80
 CROWD = 30
+"""The number of curves from which they are drawn fainter."""
 MOST_CURVES = 500
-"""More would only fill the plot with grey, so their points stand alone."""
+"""With more groups, no grey curves are drawn, since they would fill the plot."""
 
 
 class OtherCurves:
@@ -24,10 +25,12 @@ class OtherCurves:
 
     def _draw(self, painter: QPainter, frame: Frame) -> None:
         opacity = 0.6 if len(self._fits) < CROWD else 0.2
-        x, pen = frame.grid(STEPS), frame.theme.pen(frame.theme.left_out, 1, opacity=opacity)
+        x, pen = frame.grid(CURVE_POINTS), frame.theme.pen(frame.theme.left_out, 1, opacity=opacity)
         values = self._held | {self._key: x}
         for fit in self._fits:
-            Polyline(x, fit.scale.measured(fit.mean(values, STEPS)), pen).paint(painter, frame)
+            Polyline(x, fit.scale.measured(fit.mean(values, CURVE_POINTS)), pen).paint(
+                painter, frame
+            )
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         self._layer.paint(painter, frame, self._draw)

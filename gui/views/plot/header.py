@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QPainter
 from gui.views.plot.marks import Frame, Key
 from gui.views.widgets.lettering import Lettering
 
-BARE = 8
+EMPTY_HEIGHT = 8
 GAP = 14
-MOST_ROWS = 4
+MOST_LEGEND_ROWS = 4
 
 
 class Header:
@@ -35,19 +35,19 @@ class Header:
         self._arranged, self.keys, rows = (self.title, keys, width), keys, self._rows
         rows.clear()
         for key in keys:
-            entry = self._letters.fitted(f"{key.sign} {key.text}".strip(), int(width) - GAP), key
+            entry = self._letters.fitted(f"{key.glyph} {key.text}".strip(), int(width) - GAP), key
             if rows and self._width([*rows[-1], entry]) <= width:
                 rows[-1].append(entry)
-            elif len(rows) < MOST_ROWS:
+            elif len(rows) < MOST_LEGEND_ROWS:
                 rows.append([entry])
             else:
                 rows[-1][-1] = "…", key
                 break
-        self.height = BARE + self._title_height + len(rows) * self._letters.height
+        self.height = EMPTY_HEIGHT + self._title_height + len(rows) * self._letters.height
         return True
 
     def _placed(self, frame: Frame) -> Iterator[tuple[QRectF, str, Key]]:
-        top, letters = BARE / 2 + self._title_height, self._letters
+        top, letters = EMPTY_HEIGHT / 2 + self._title_height, self._letters
         for row in self._rows:
             left = frame.rect.right() + GAP - self._width(row)
             for text, key in row:
@@ -59,7 +59,7 @@ class Header:
         return next((key for box, _text, key in self._placed(frame) if box.contains(point)), None)
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        rect, top = frame.rect, BARE / 2
+        rect, top = frame.rect, EMPTY_HEIGHT / 2
         if self.title:
             letters = self._title_letters
             title = letters.fitted(self.title, int(rect.right()))

@@ -1,6 +1,7 @@
-"""Things to draw on a chart, in data coordinates.
+"""Marks: the lines, areas, dots and labels that a chart draws, given in data coordinates.
 
-Each is painted in one call from arrays. A graphics item for each could not follow a drag.
+Each is painted in one call from arrays, since a graphics item for each would be too slow for a
+drag. Axis units are data values on a linear axis, and their log₁₀ on a logarithmic one.
 """
 
 from __future__ import annotations
@@ -25,12 +26,11 @@ _FAR = 20_000
 
 
 class Frame(NamedTuple):
-    """How data coordinates map to those of the painter."""
+    """Maps data values to pixels and back. A range is in data values, a span in axis units."""
 
     rect: QRectF
     x_span: Interval
     y_span: Interval
-    """Like `x_span`, the ends of the axis on its scale: in decades if that is logarithmic."""
     scales: Scales
     theme: theme.Theme
     letters: Lettering
@@ -58,26 +58,29 @@ class Frame(NamedTuple):
         width, height = max(self.rect.width(), 1), max(self.rect.height(), 1)
         return (right - left) / width, (top - bottom) / height
 
-    def place(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    def to_pixels(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """The pixel x and y of these data points."""
         across, up = self.pixel_size()
         px = (self.scales[0].places(x) - (self.x_span[0] - self.rect.left() * across)) / across
         py = (self.y_span[1] + self.rect.top() * up - self.scales[1].places(y)) / up
         return np.minimum(np.maximum(px, -_FAR), _FAR), np.minimum(np.maximum(py, -_FAR), _FAR)
 
-    def spot(self, x: float, y: float) -> QPointF:
-        """The pixel position of one point: `place` without the overhead of arrays."""
+    def to_pixel(self, x: float, y: float) -> QPointF:
+        """The pixel position of one data point, without the overhead of arrays."""
         across, up = self.pixel_size()
         px = (self.scales[0].place(x) - self.x_span[0]) / across + self.rect.left()
         py = (self.y_span[1] - self.scales[1].place(y)) / up + self.rect.top()
         return QPointF(min(max(px, -_FAR), _FAR), min(max(py, -_FAR), _FAR))
 
-    def places_at(self, point: QPointF) -> tuple[float, float]:
+    def axis_position_at(self, point: QPointF) -> tuple[float, float]:
+        """The x and y of a pixel, in axis units."""
         across, up = self.pixel_size()
         offset = point - self.rect.topLeft()
         return self.x_span[0] + offset.x() * across, self.y_span[1] - offset.y() * up
 
     def data_at(self, point: QPointF) -> tuple[float, float]:
-        x, y = self.places_at(point)
+        """The x and y of a pixel, as data values."""
+        x, y = self.axis_position_at(point)
         return self.scales[0].value(x), self.scales[1].value(y)
 
     def grid(self, count: int) -> Floats:
@@ -85,6 +88,7 @@ class Frame(NamedTuple):
         return self.scales[0].values(np.linspace(*self.x_span, count))
 
     def shows(self, px: Floats, py: Floats) -> Mask:
+        """Whether each pixel position lies inside the plot."""
         rect = self.rect
         return (
             (px >= rect.left()) & (px <= rect.right()) & (py >= rect.top()) & (py <= rect.bottom())
@@ -144,20 +148,22 @@ class Polyline(NamedTuple):
     pen: QPen
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        px, py = frame.place(self.x, self.y)
+        px, py = frame.to_pixels(self.x, self.y)
         painter.setPen(self.pen)
         for part in _stretches(np.isfinite(px + py)):
             painter.drawPolyline(polygon(px[part], py[part]))
 
 
 class Area(NamedTuple):
+    """A filled band between `low` and `high`, such as a confidence band."""
+
     x: Floats
     low: Floats
     high: Floats
     colour: QColor
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        px, (low, high) = frame.place(self.x, np.array((self.low, self.high)))
+        px, (low, high) = frame.to_pixels(self.x, np.array((self.low, self.high)))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(self.colour)
         # So faint a fill shows no jagged edge, and antialiasing it is slow.
@@ -168,7 +174,7 @@ class Area(NamedTuple):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-class Filled(NamedTuple):
+class FilledPolygon(NamedTuple):
     x: Floats
     y: Floats
     colour: QColor
@@ -177,7 +183,7 @@ class Filled(NamedTuple):
     def paint(self, painter: QPainter, frame: Frame) -> None:
         painter.setPen(self.pen)
         painter.setBrush(self.colour)
-        painter.drawPolygon(polygon(*frame.place(self.x, self.y)))
+        painter.drawPolygon(polygon(*frame.to_pixels(self.x, self.y)))
 
 
 def _draw_lines(painter: QPainter, pen: QPen, crisp: bool, *lines: Any) -> None:
@@ -190,6 +196,8 @@ def _draw_lines(painter: QPainter, pen: QPen, crisp: bool, *lines: Any) -> None:
 
 
 class Segments(NamedTuple):
+    """Separate lines, each from (x0, y0) to (x1, y1). `crisp` turns antialiasing off."""
+
     x0: Floats
     y0: Floats
     x1: Floats
@@ -199,7 +207,7 @@ class Segments(NamedTuple):
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         ends = np.array((self.x0, self.y0, self.x1, self.y1), float)
-        ends[::2], ends[1::2] = frame.place(ends[::2], ends[1::2])
+        ends[::2], ends[1::2] = frame.to_pixels(ends[::2], ends[1::2])
         ends = ends[:, np.isfinite(ends.sum(0))]
         lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
         lines.resize(ends.shape[1])
@@ -217,7 +225,7 @@ class Rule(NamedTuple):
     pen: QPen
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        line = QLineF(frame.spot(self.x0, self.y0), frame.spot(self.x1, self.y1))
+        line = QLineF(frame.to_pixel(self.x0, self.y0), frame.to_pixel(self.x1, self.y1))
         _draw_lines(painter, self.pen, True, [line])
 
 
@@ -231,7 +239,10 @@ class Squares(NamedTuple):
     colour: str
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        (px, py), (_px, foot) = frame.place(self.x, self.y), frame.place(self.x, self.on_line)
+        (px, py), (_px, foot) = (
+            frame.to_pixels(self.x, self.y),
+            frame.to_pixels(self.x, self.on_line),
+        )
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(frame.theme.pen(self.colour, opacity=0.6))
         painter.setBrush(theme.faded(self.colour, 0.14))
@@ -248,7 +259,7 @@ class Dots(NamedTuple):
     symbol: Symbol
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        px, py = frame.place(self.x, self.y)
+        px, py = frame.to_pixels(self.x, self.y)
         shown = frame.shows(px, py)
         self.symbol.stamp(painter, px[shown].tolist(), py[shown].tolist(), frame.for_screen)
 
@@ -259,7 +270,7 @@ class Dot(NamedTuple):
     symbol: Symbol
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        if frame.rect.contains(at := frame.spot(self.x, self.y)):
+        if frame.rect.contains(at := frame.to_pixel(self.x, self.y)):
             self.symbol.stamp(painter, [at.x()], [at.y()], frame.for_screen)
 
 
@@ -273,7 +284,7 @@ class Label(NamedTuple):
     gap: float = 5
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        at = frame.spot(self.x, self.y)
+        at = frame.to_pixel(self.x, self.y)
         px, py = at.x(), at.y()
         letters, rect = frame.letters, frame.rect
         width, height = letters.width(self.text) + 8, letters.height + 2
@@ -286,9 +297,11 @@ class Label(NamedTuple):
 
 
 class Key(NamedTuple):
+    """One entry of a legend: a glyph and a text, in a colour."""
+
     text: str
     colour: str
-    sign: str = "●"
+    glyph: str = "●"
 
 
 class Legend(NamedTuple):
@@ -296,14 +309,16 @@ class Legend(NamedTuple):
     data."""
 
     entries: Sequence[Key | tuple[str, str]]
-    line: int = 0
-    """The sort key that orders a chart's legends."""
+    order: int = 0
+    """Where a chart has several legends, those of a lower order come first."""
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         """Paints nothing, since the chart's header draws the legends."""
 
 
 class Faint(NamedTuple):
+    """Another mark, drawn partly transparent."""
+
     mark: Mark
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
@@ -320,7 +335,10 @@ class ErrorBars(NamedTuple):
     pen: QPen
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        (px, low), (_px, high) = frame.place(self.x, self.low), frame.place(self.x, self.high)
+        (px, low), (_px, high) = (
+            frame.to_pixels(self.x, self.low),
+            frame.to_pixels(self.x, self.high),
+        )
         cap, lines = 5 * frame.theme.scale, []
         for x, a, b in np.column_stack((px, low, high))[np.isfinite(low + high)].tolist():
             lines += [QLineF(x, a, x, b), *(QLineF(x - cap, y, x + cap, y) for y in (a, b))]

@@ -1,4 +1,4 @@
-"""A grid of scatter plots. As a table it scrolls under its names, and paints only what shows."""
+"""The scatter-plot matrix. It is a table view, so it scrolls and paints only the visible plots."""
 
 from typing import Any
 
@@ -47,15 +47,15 @@ class _Model(QAbstractTableModel):
     def columnCount(self, parent: Index = _ROOT) -> int:
         return self.rowCount()
 
-    def headerData(self, place: int, side: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        name = self._pairs.columns[place].name
+    def headerData(self, section: int, side: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        name = self._pairs.columns[section].name
         return name if role == Role.DisplayRole else tip(name) if role == Role.ToolTipRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role not in (Role.ToolTipRole, Role.AccessibleTextRole):
             return None
         pairs, cell = self._pairs, (index.row(), index.column())
-        y, x = (pairs.columns[place].name for place in cell)
+        y, x = (pairs.columns[at].name for at in cell)
         title = y if x == y else _("{y} against {x}").format(y=y, x=x)
         figures = f"n = {pairs.n[cell]}" + ("" if x == y else f"; {_r_text(pairs.r[cell])}")
         return tip(f"{title}: {figures}") if role == Role.ToolTipRole else f"{title}: {figures}"
@@ -112,7 +112,7 @@ class PairsDialog(QDialog):
         self.resize(parent.window().size() * 0.96)
 
     def display(self, pairs: Pairs, y: int | None, x: int | None) -> None:
-        """The keyboard starts at the pair of the keys `y` and `x`."""
+        """Show the plots, with the focus on the one for the columns whose keys are `y` and `x`."""
         grid, keys = self.grid, [each.key for each in pairs.columns]
         self._keys = keys
         note = _("Each row is a y, and each column an x. Click a plot, or press Enter, to fit it.")
@@ -128,9 +128,9 @@ class PairsDialog(QDialog):
             side = min((room - 24) // len(keys), LARGEST_CELL)
             header.setDefaultSectionSize(max(side, round(SMALLEST_CELL * theme.current().scale)))
             header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        row, place = (keys.index(key) if key in keys else 0 for key in (y, x))
+        row, section = (keys.index(key) if key in keys else 0 for key in (y, x))
         grid.doItemsLayout()  # Or it could not scroll to that pair yet.
-        grid.setCurrentIndex(grid.model().index(row, place))
+        grid.setCurrentIndex(grid.model().index(row, section))
         grid.setFocus()
 
     def _choose(self, index: QModelIndex) -> None:

@@ -1,4 +1,4 @@
-"""Small plots with common axes, one for each group, a page of them at a time."""
+"""Small multiples: a plot for each group, with common axes, shown a page at a time."""
 
 import math
 
@@ -58,9 +58,9 @@ class Panels(QWidget):
             self.charts.append(chart := Chart("", LAYERS, 50, type_size=0.75))
             chart.setToolTip(tip(_("Double-click to open this group, and drag its points")))
             chart.viewport().installEventFilter(self)
-        for place, chart in enumerate(self.charts):
-            self._grid.addWidget(chart, *divmod(place, across))
-            chart.setVisible(place < count)
+        for index, chart in enumerate(self.charts):
+            self._grid.addWidget(chart, *divmod(index, across))
+            chart.setVisible(index < count)
 
     def display(self, analysis: Analysis, points: Points, view: View, shown: str) -> None:
         """Draws the page of panels that has the group named `shown`."""
@@ -74,9 +74,9 @@ class Panels(QWidget):
         self._arrange(len(page), across)
         scales = scales_of(analysis, points)
         bounds = bounds_of(analysis, points, scales)
-        for place, (chart, name) in enumerate(zip(self.charts, page, strict=False)):
+        for index, (chart, name) in enumerate(zip(self.charts, page, strict=False)):
             group = analysis.of_group(name)
-            name_fit_axes(chart, group, (place + across >= len(page), place % across == 0))
+            name_fit_axes(chart, group, (index + across >= len(page), index % across == 0))
             chart.set_title(name)
             chart.setAccessibleName(name)
             chart.set_scales(scales)

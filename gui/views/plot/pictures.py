@@ -13,13 +13,14 @@ from model.document.view import View
 from model.presentation.plotting.figure import bounds_of, scales_of
 from model.presentation.plotting.points import Points
 
-SHARPNESS = 2
+PIXEL_RATIO = 2
 POINT_SIZE = 10
 PRINT_TYPE = 0.9
+"""The size of the text in a report's charts, relative to the application's font."""
 
 
 def chart_image(chart: Chart) -> QImage:
-    image = QImage(chart.viewport().size() * SHARPNESS, QImage.Format.Format_RGB32)
+    image = QImage(chart.viewport().size() * PIXEL_RATIO, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         chart.render_to(painter, QRectF(image.rect()))
     return image
@@ -31,18 +32,22 @@ def png(image: QImage) -> bytes:
     return bytes(buffer.data().data())
 
 
-def unseen(chart: Chart, size: QSize) -> Chart:
+def shown_offscreen(chart: Chart, size: QSize) -> Chart:
+    """The chart, laid out at this size without appearing on screen."""
     chart.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     chart.resize(size)
     chart.show()
     return chart
 
 
-def unseen_chart(size: QSize, layers: tuple[str, ...] = ("marks",)) -> Chart:
-    return unseen(Chart("", layers, 50, PRINT_TYPE / theme.current().scale, theme.LIGHT), size)
+def offscreen_chart(size: QSize, layers: tuple[str, ...] = ("marks",)) -> Chart:
+    return shown_offscreen(
+        Chart("", layers, 50, PRINT_TYPE / theme.current().scale, theme.LIGHT), size
+    )
 
 
 def captured(chart: Chart) -> QImage:
+    """An image of the chart, which is then deleted."""
     chart.plotItem.layout.activate()
     image = chart_image(chart)
     chart.deleteLater()
@@ -51,7 +56,7 @@ def captured(chart: Chart) -> QImage:
 
 def main_figure(analysis: Analysis, points: Points, size: QSize) -> Chart:
     """The main plot as the document sets it up, in the light theme. Pass it to `captured`."""
-    chart = unseen_chart(size, LAYERS)
+    chart = offscreen_chart(size, LAYERS)
     name_fit_axes(chart, analysis)
     chart.set_scales(scales_of(analysis, points))
     chart.include(*bounds_of(analysis, points, chart.scales), afresh=True)
@@ -63,6 +68,7 @@ def main_figure(analysis: Analysis, points: Points, size: QSize) -> Chart:
 def figure_layers(
     chart: Chart, analysis: Analysis, points: Points, view: View, size: float
 ) -> Layers:
+    """Every mark of a static plot, by layer: the fit, the points and where moved points were."""
     layers = fit_layers(analysis, chart.frame(), view, size)
     layers["points"] = point_marks(chart, analysis, points, view, size)[1]
     layers["ghosts"] = list(ghost_marks(analysis, chart.colours, size))

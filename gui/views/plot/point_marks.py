@@ -1,4 +1,4 @@
-"""How the rows look on the main plot."""
+"""Draws the rows on the main plot: points, error bars, and the means of replicates."""
 
 from collections.abc import Iterator
 
@@ -29,7 +29,10 @@ def point_marks(
     size: float,
     skip: int | None = None,
 ) -> tuple[Cloud, list[Mark]]:
-    """The cloud of the rows' points, and every mark drawn for the rows, including that cloud."""
+    """The cloud of points, and all the rows' marks, including that cloud.
+
+    `skip` is the id of a row that is being dragged, and is drawn separately.
+    """
     if picked := picked_out(analysis, view):
         points = points.picking_out(picked.group.ids)
     theme, means = chart.colours, shown_means(analysis, points)
@@ -51,7 +54,7 @@ def point_marks(
         keys.append(Key(_("Mean ± SD"), *look))
     elif analysis.document.figure.means and may_average(analysis):
         keys.append(Key(_("No replicates to average"), theme.muted, ""))
-    return cloud, [*marks, Legend(keys, line=1)] if keys else marks
+    return cloud, [*marks, Legend(keys, order=1)] if keys else marks
 
 
 def _off_axis_keys(chart: Chart, points: Points) -> Iterator[Key]:
@@ -67,6 +70,7 @@ def _off_axis_keys(chart: Chart, points: Points) -> Iterator[Key]:
 
 
 def ghost_marks(analysis: Analysis, theme: Theme, size: float) -> Iterator[Mark]:
+    """A ring at each moved point's position as loaded, and a line to its position now."""
     x0, y0, x1, y1 = ghosts(analysis)
     if len(x0):
         yield Segments(x0, y0, x1, y1, theme.pen(theme.left_out, 1 / theme.scale), crisp=False)

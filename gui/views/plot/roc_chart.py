@@ -1,4 +1,4 @@
-"""The ROC curve, in the window and in reports alike."""
+"""Draws the ROC curve, for the window and for reports."""
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
@@ -16,7 +16,7 @@ _SHOWN = -0.04, 1.04
 
 
 def draw_roc(chart: Chart, picture: RocPicture) -> None:
-    """Each curve, with a dot where the threshold puts the classifier."""
+    """Draws the training and test ROC curves, each with its operating point at the threshold."""
     theme = chart.colours
     chart.name_axes(_("False positive rate"), _("Recall"))
     chart.set_ranges(_SHOWN, _SHOWN)
@@ -39,7 +39,7 @@ def draw_roc(chart: Chart, picture: RocPicture) -> None:
 
 
 class RocChart(Chart):
-    """Reports a drag along the curve."""
+    """A ROC chart that signals drags, by which the threshold is chosen."""
 
     dragged = Signal(float, float)
     """The false positive rate and the recall under the mouse."""

@@ -1,4 +1,4 @@
-"""How a fit to groups looks on the main plot: each fitted mean, with its intervals."""
+"""Draws a fit to categorical predictors on the main plot: each fitted mean, with its intervals."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ from model.support.i18n import _
 def mean_marks(
     fit: Analysis, strips: Strips, colours: dict[str | None, str], view: View, theme: Theme
 ) -> Iterator[Mark]:
-    """`colours` has the subgroups to draw, or the one key None if the groups are not split."""
+    """A bar at each fitted mean. `colours` is by subgroup, or has the one key None if unsplit."""
     reach, text = 0.7 * JITTER * strips.width, _("Fitted mean")
     for subgroup, colour in colours.items():
         x, band = fitted_means(fit, strips, subgroup)
@@ -29,4 +29,4 @@ def mean_marks(
             yield ErrorBars(x, *band.confidence, theme.pen(theme.ink, 1.6))
             text = _("Fitted mean, with its {level} confidence interval")
     text = text.format(level=level_text(fit.document.level))
-    yield Legend([Key(text, theme.ink if strips.subgroups else theme.fit, "—")], line=1)
+    yield Legend([Key(text, theme.ink if strips.subgroups else theme.fit, "—")], order=1)

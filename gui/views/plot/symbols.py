@@ -25,9 +25,9 @@ _GROUP_SHAPES: tuple[tuple[Shape, str], ...] = (
 )
 
 
-def group_shape(place: int) -> tuple[Shape, str]:
-    """A group's shape and its sign in a legend, which tell groups apart in grey print too."""
-    return _GROUP_SHAPES[place % len(_GROUP_SHAPES)]
+def group_shape(index: int) -> tuple[Shape, str]:
+    """A group's shape and its glyph in a legend, which tell groups apart in grey print too."""
+    return _GROUP_SHAPES[index % len(_GROUP_SHAPES)]
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Symbol:
     colour: str
     size: float
     rim: str = ""
+    """The colour of the outline; empty for none."""
 
     def draw(self, painter: QPainter, x: float, y: float) -> None:
         r, colour = self.size / 2, QColor(self.colour)
@@ -56,6 +57,7 @@ class Symbol:
             painter.drawEllipse(QPointF(x, y), r, r)
 
     def stamp(self, painter: QPainter, px: list[float], py: list[float], for_screen: bool) -> None:
+        """Draws the symbol at each pixel: from a cached image on screen, else as vectors."""
         if not for_screen:
             for x, y in zip(px, py, strict=True):
                 self.draw(painter, x, y)

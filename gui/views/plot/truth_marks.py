@@ -9,4 +9,4 @@ from model.support.i18n import _
 def truth_marks(x: Floats, y: Floats) -> list[Mark]:
     colours = theme.current()
     line = Polyline(x, y, colours.pen(colours.ink, 2.2, dashed=True))
-    return [line, Legend([Key(_("The truth, f*"), colours.ink, "╍")], line=1)]
+    return [line, Legend([Key(_("The truth, f*"), colours.ink, "╍")], order=1)]

@@ -1,4 +1,4 @@
-"""Asking which report to write, and why rows were left out."""
+"""The dialogs that ask which report to write, and why rows were left out or changed."""
 
 from collections.abc import Mapping
 
@@ -39,7 +39,7 @@ class ReportDialog(_Form):
         titles: Mapping[str, str],
         obstacles: Mapping[str, str],
     ) -> None:
-        """Offers the reports in `titles`, starting on `setup.job`. An obstacle disables one."""
+        """Offers the reports in `titles`, disabling those with a reason in `obstacles`."""
         has_choice = len(titles) > 1
         super().__init__(parent, _("Which report?") if has_choice else _("Report details"))
         self.jobs = {job: QRadioButton(title) for job, title in titles.items()}

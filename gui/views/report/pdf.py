@@ -1,6 +1,6 @@
-"""A report on A4 pages.
+"""Lays a report out on A4 pages, as PDF.
 
-Qt holds the interpreter while it lays text out, so it is never given more than about a page.
+Qt holds the GIL while it lays text out, so it is never given more than about a page.
 """
 
 import re
@@ -35,7 +35,7 @@ LEAST_LINES = 4
 LEAST_SIGNED = 3
 """The fewest sections on the last page: the method, the source and the signatures."""
 _LONG_IN_A_CELL = re.compile(r"(?:\S{12,40}?(?<![\d.,+−e-])|\S{40})(?=\S{4})")
-"""The start of a long word, up to a place that is not within a number."""
+"""The start of a long word, up to a point that is not within a number."""
 _LONG_IN_A_SENTENCE = re.compile(r"\S{70}")
 
 
@@ -166,8 +166,8 @@ def pdf(report: Report, pictures: Mapping[Plot, bytes]) -> bytes:
                 painter.scale(piece.scale, piece.scale)
                 piece.text.drawContents(painter)
                 painter.resetTransform()
-            place = _("Page {number} of {count}").format(number=number, count=len(pages))
-            _draw_footer(painter, area, f"{report.title} · {report.made}", place)
+            page_number = _("Page {number} of {count}").format(number=number, count=len(pages))
+            _draw_footer(painter, area, f"{report.title} · {report.made}", page_number)
             if number < len(pages):
                 writer.newPage()
     return bytes(buffer.data().data())

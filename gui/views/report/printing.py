@@ -15,7 +15,14 @@ from gui.views.pages.diagnostics import draw_scatter
 from gui.views.pages.stability.charts import draw_arrhenius, draw_residuals, draw_shelf_life
 from gui.views.plot.agreement_marks import draw_agreement
 from gui.views.plot.chart import Chart
-from gui.views.plot.pictures import PRINT_TYPE, captured, main_figure, png, unseen, unseen_chart
+from gui.views.plot.pictures import (
+    PRINT_TYPE,
+    captured,
+    main_figure,
+    offscreen_chart,
+    png,
+    shown_offscreen,
+)
 from gui.views.plot.roc_chart import draw_roc
 from gui.views.report.pdf import pdf
 from model.calibration.plate import Plate
@@ -39,14 +46,16 @@ def chart_of(plot: Plot) -> Chart:
     if isinstance(subject, MainFit):
         return main_figure(subject.analysis, subject.points, size)
     if isinstance(subject, ReadBackPicture):
-        unseen(errors := ReadBackChart(theme.LIGHT, PRINT_TYPE / theme.current().scale), size)
+        shown_offscreen(
+            errors := ReadBackChart(theme.LIGHT, PRINT_TYPE / theme.current().scale), size
+        )
         errors.display(subject)
         return errors
     if isinstance(subject, Plate):
-        unseen(wells := PlateChart(theme.LIGHT, PRINT_TYPE / theme.current().scale), size)
+        shown_offscreen(wells := PlateChart(theme.LIGHT, PRINT_TYPE / theme.current().scale), size)
         wells.display(subject)
         return wells
-    chart = unseen_chart(size)
+    chart = offscreen_chart(size)
     match subject:
         case ShelfLife():
             draw_shelf_life(chart, subject, study_cloud(subject))

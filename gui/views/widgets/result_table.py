@@ -229,7 +229,7 @@ class ResultTable(QTableView):
     def rows_height(self) -> int:
         return len(self.listing.rows) * self.line_height
 
-    def shared_out(self, widths: list[int], room: int) -> list[int]:
+    def widths_filling(self, widths: list[int], room: int) -> list[int]:
         """The `widths` stretched equally to fill `room`. If too wide, only the first shrinks."""
         each = max((room - sum(widths)) // len(widths), 0)
         widths = [width + each for width in widths]
@@ -237,7 +237,9 @@ class ResultTable(QTableView):
 
     def _place_columns(self) -> None:
         if self._widths:
-            for column, width in enumerate(self.shared_out(self._widths, self.viewport().width())):
+            for column, width in enumerate(
+                self.widths_filling(self._widths, self.viewport().width())
+            ):
                 self.setColumnWidth(column, width)
 
     def minimumSizeHint(self) -> QSize:
@@ -327,9 +329,9 @@ class ResultTable(QTableView):
         self.focused = False
         away = Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason
         if event.reason() not in (*away, Qt.FocusReason.MenuBarFocusReason):
-            self.focus_left()
+            self.on_focus_lost()
         super().focusOutEvent(event)
 
-    def focus_left(self) -> None:
+    def on_focus_lost(self) -> None:
         """Called when the focus is lost. Clears the selection, since Copy would not take it."""
         self.clearSelection()

@@ -49,6 +49,7 @@ class Centre(QSplitter):
         return [each for each in (self._plot, self.picture) if each and each.isVisible()]
 
     def follow(self, page: Page) -> None:
+        """Show this page's picture, and follow its changes of placement."""
         if self._page is not None:
             self._page.centre_changed.disconnect(self._arrange)
         self._page, self.is_still = page, False

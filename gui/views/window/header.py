@@ -1,4 +1,4 @@
-"""The equation, above every page, with what a reader must know about the rows."""
+"""The top of the side panel: the fitted equation, and notes on rows that are changed or unused."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -24,6 +24,8 @@ _WORD_JOINER = "\u2060"
 
 
 class Headline(NamedTuple):
+    """The equation, or the text that stands in for it, and the notes below it."""
+
     text: str
     is_equation: bool
     notes: list[str]
@@ -74,7 +76,7 @@ class Header(QWidget):
         self._notes.say(" ".join(headline.notes))
 
     def display_groups(self, title: str, names: Sequence[str], shown: str) -> None:
-        """Says which group the equation and the page below it are about."""
+        """Show the chooser of the group that the equation and the page are about."""
         if names != self._groups:
             self._groups = names
             self.group.offer((name, name) for name in names)

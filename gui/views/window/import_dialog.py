@@ -142,9 +142,9 @@ class ImportDialog(QDialog):
                 self._grid.removeWidget(widget)
                 widget.setVisible(control in shown)
         for index, control in enumerate(shown):
-            line, place = divmod(index, 3)
-            self._grid.addWidget(self._titles[control], 2 * line, place)
-            self._grid.addWidget(control, 2 * line + 1, place)
+            line, across = divmod(index, 3)
+            self._grid.addWidget(self._titles[control], 2 * line, across)
+            self._grid.addWidget(control, 2 * line + 1, across)
         for before, after in pairwise(shown):
             self.setTabOrder(before, after)
 
@@ -191,7 +191,7 @@ class ImportDialog(QDialog):
         self.preview.cells.display(Table())
 
     def display(self, imported: Imported) -> None:
-        """The table cannot be opened from here until every question is answered."""
+        """Show the table as read. Open stays disabled until every open question is answered."""
         sheet = self.choices["sheet"]
         sheet.offer([(None, _("Automatic")), *((name, name) for name in imported.sheets)])
         sheet.show_value(self.options.sheet)

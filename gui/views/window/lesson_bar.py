@@ -135,9 +135,9 @@ class LessonBar(QFrame):
             self._options.addWidget(option, *divmod(number, CHOICES_IN_A_ROW))
             option.show()
         self._options_box.setVisible(bool(choices))
-        for place in range(CHOICES_IN_A_ROW):
-            lengths = (len(choice) + MARK_LENGTH for choice in choices[place::CHOICES_IN_A_ROW])
-            self._options.setColumnStretch(place, max(lengths, default=0))
+        for across in range(CHOICES_IN_A_ROW):
+            lengths = (len(choice) + MARK_LENGTH for choice in choices[across::CHOICES_IN_A_ROW])
+            self._options.setColumnStretch(across, max(lengths, default=0))
         order = [*self.choices.buttons(), self.answer, self.next]
         for earlier, later in zip([self.leave, *order], order, strict=False):
             self.setTabOrder(earlier, later)
@@ -170,6 +170,7 @@ class LessonBar(QFrame):
             button.setChecked(number == chosen)
 
     def mark_choices(self, rights: Sequence[bool]) -> None:
+        """Show which choices are right, and whether the student's was."""
         for option in self.findChildren(_Option):
             option.mark(rights[self.choices.id(option.button)])
 

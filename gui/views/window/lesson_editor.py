@@ -1,4 +1,4 @@
-"""Where a teacher orders a lesson's steps, and writes each one."""
+"""The dialog in which a teacher orders a lesson's steps, and writes each one."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -38,7 +38,7 @@ _PAGE_OF_PART = {
     "errors": "train_test",
     "best_degree": "train_test",
 }
-"""The parts that only one page has, and so only a step on that page offers to hide."""
+"""The page of each part that only one page has. Only a step on that page can hide the part."""
 
 
 def _button(text: str) -> QPushButton:
@@ -52,7 +52,7 @@ class StepForm(QWidget):
         self.text.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
         self.hint, self.why = (QLineEdit(placeholderText=_("Optional")) for _field in range(2))
         self.homework = Editor(self, "", 0)
-        """Never shown itself: it lends the step its buttons and form for a question."""
+        """A hidden homework editor, whose buttons and question form this form borrows."""
         fields = QFormLayout()
         for text, field in (
             (_("Text"), self.text),
@@ -131,10 +131,10 @@ class LessonEditor(HomeworkDialog):
         if self.form:
             self.form.hide()
             self.form.deleteLater()
-        self.form, place = form, self.steps.currentRow()
+        self.form, index = form, self.steps.currentRow()
         if form:
             self._right.addWidget(form, 1)
         for button in self.remove, self.restore, self.retake, self.play:
-            button.setEnabled(place >= 0)
-        self.up.setEnabled(place > 0)
-        self.down.setEnabled(0 <= place < self.steps.count() - 1)
+            button.setEnabled(index >= 0)
+        self.up.setEnabled(index > 0)
+        self.down.setEnabled(0 <= index < self.steps.count() - 1)

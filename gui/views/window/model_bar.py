@@ -1,4 +1,4 @@
-"""The controls that say what to fit."""
+"""The bar that chooses the model: its kind, y, x, degree, intercept, groups and weights."""
 
 import itertools
 from collections.abc import Callable, Iterable, Sequence
@@ -33,13 +33,13 @@ from model.table.roles import Role
 
 LEVELS = 0.8, 0.9, 0.95, 0.99, 0.999
 MOST_FLAT = 4
-"""The x menu gives each predictor its own submenus if there are more predictors than this."""
+"""The most predictors that are listed directly. More get a count, and a submenu each."""
 WIDEST_NAME = 150
 USUAL_WEIGHTS = "1/x", "1/x^2", "1/y", "1/y^2"
 
 
 class _TickList(QMenu):
-    """Stays open while entries are ticked."""
+    """A menu that stays open while its entries are ticked."""
 
     def _tick(self) -> bool:
         action = self.activeAction()
@@ -76,7 +76,7 @@ class ModelBar(QWidget):
     weights_typed = Signal(str)
     y_chosen = Signal(object)
     x_ticked = Signal(int)
-    """The key of a column that is not yet a term by itself."""
+    """Emitted with the key of a column that was ticked to become a predictor."""
     all_xs_chosen = Signal()
     by_chosen = Signal(object)
     """The key of the column whose groups each get a fit, or None for one fit of all."""
@@ -89,7 +89,7 @@ class ModelBar(QWidget):
         super().__init__()
         self._document, self._only_y = Document(), False
         self._drafts: dict[str, str] = {}
-        """A formula stays in its box until the model changes, so a refused one can be mended."""
+        """The formula last typed in each box, kept so that a refused one can be mended."""
         self.gallery: ModelMenu | None = None
         self.model_button = QPushButton()
         self.model_button.setAccessibleName(_("Model"))
@@ -171,7 +171,7 @@ class ModelBar(QWidget):
         return bool(term.simple and not self._document.table.column(term.simple.column).is_text)
 
     def display(self, document: Document, only_y: bool = False) -> None:
-        """`only_y` is for a page that makes its own fits. It leaves y and the confidence level."""
+        """Show the document's model. `only_y` hides all but y and the confidence level."""
         self._only_y = only_y
         if document.spec != self._spec:
             self._drafts.clear()

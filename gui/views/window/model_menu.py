@@ -115,8 +115,8 @@ class ModelMenu(QFrame):
         example.setAccessibleName(_("Open an example of {kind}").format(kind=_(kind.title)))
         tint(example, QPalette.ColorRole.ButtonText, theme.current().data)
         line = grid.rowCount()
-        for place, part, signal in (0, button, self.kind_chosen), (1, example, self.example_chosen):
-            grid.addWidget(part, line, place)
+        for index, part, signal in (0, button, self.kind_chosen), (1, example, self.example_chosen):
+            grid.addWidget(part, line, index)
             part.clicked.connect(self.close)
             part.clicked.connect(partial(lambda signal, *_checked: signal.emit(kind), signal))
             part.installEventFilter(self)
@@ -127,6 +127,7 @@ class ModelMenu(QFrame):
             button.update()
 
     def drop_from(self, anchor: QWidget, in_use: str) -> None:
+        """Open the gallery under `anchor`, with the focus on the kind named `in_use`."""
         for name, button in self.buttons.items():
             button.in_use = name == in_use
         self.adjustSize()
@@ -143,13 +144,13 @@ class ModelMenu(QFrame):
             return False
         columns: list[list[QAbstractButton]] = [[*self.buttons.values()], [*self.examples.values()]]
         own = next(column for column in columns if watched in column)
-        place, key = own.index(cast(QAbstractButton, watched)), Qt.Key(event.key())
+        index, key = own.index(cast(QAbstractButton, watched)), Qt.Key(event.key())
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            own[place].click()
+            own[index].click()
         elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            own[(place + (1 if key == Qt.Key.Key_Down else -1)) % len(own)].setFocus(_BY_KEY)
+            own[(index + (1 if key == Qt.Key.Key_Down else -1)) % len(own)].setFocus(_BY_KEY)
         elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            columns[1 if key == Qt.Key.Key_Right else 0][place].setFocus(_BY_KEY)
+            columns[1 if key == Qt.Key.Key_Right else 0][index].setFocus(_BY_KEY)
         else:
             return False
         return True

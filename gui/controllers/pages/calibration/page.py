@@ -1,4 +1,4 @@
-"""Feeds the calibration page, and edits its list of unknowns."""
+"""Shows a calibration's unknown samples on its page, and edits the typed list of them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -51,7 +51,7 @@ Reader = Callable[[Document, Choices], SampleList]
 
 
 def _is_slow(analysis: Analysis) -> bool:
-    """Whether the unknowns need a worker thread: their flags need every standard read back."""
+    """Whether the unknowns need a worker, since their flags back-calculate every standard."""
     return reads_back_slowly(analysis) or misses_frame(len(analysis.table) * Cost.SAMPLE_ROW)
 
 
@@ -140,9 +140,9 @@ class CalibrationController(QObject):
             self.page.say("")
 
     def _selected_rows(self) -> list[int]:
-        """The places of the selected samples in the typed list, which follows the table's."""
-        places = (row - len(self._from_table) for row in self._table.selected()[0])
-        return [place for place in places if 0 <= place < len(self._samples)]
+        """The indices of the selected samples in the typed list, which follows the table's rows."""
+        indices = (row - len(self._from_table) for row in self._table.selected()[0])
+        return [index for index in indices if 0 <= index < len(self._samples)]
 
     def _offer_removal(self) -> None:
         self.page.remove.setVisible(bool(self._selected_rows()))
@@ -228,8 +228,8 @@ class CalibrationController(QObject):
             self._table.clearSelection()
             self._table.scrollTo(first, self._table.ScrollHint.PositionAtTop)
 
-    def _answer(self, place: int) -> None:
-        self._answers[place]()
+    def _answer(self, index: int) -> None:
+        self._answers[index]()
 
     def _copy(self, rows: list[int], columns: list[int]) -> None:
         analysis = self._session.single
@@ -240,7 +240,7 @@ class CalibrationController(QObject):
         )
 
     def remove(self) -> None:
-        """The Delete key empties dilutions or weights; anywhere else it removes the rows."""
+        """Handle Delete: empty the selected dilutions or weights, or else remove the samples."""
         columns, rows = self._table.selected()[1], self._selected_rows()
         field = self._table.cells.field(columns[0]) if len(columns) == 1 and rows else None
         if not self.page.samples.isAncestorOf(self.page.focusWidget()):

@@ -30,7 +30,7 @@ class PlateController(QObject):
         return False
 
     def _refresh(self) -> None:
-        """The plate needs no fit, so it is there before it has a map."""
+        """Redraw the plate, which needs no fit and so shows even before a map is added."""
         if self._page.isVisible():
             self._plate = plate = plate_of(self._session.analysis)
             self._page.offer_part(self._page.plate, plate is not None)

@@ -1,4 +1,4 @@
-"""The calibration page's verdict, criteria, standards and weightings."""
+"""Shows a calibration's verdict, standards, QCs and weightings, and applies its criteria."""
 
 from dataclasses import replace
 from functools import partial
@@ -46,6 +46,7 @@ from model.support.formatting import format_exact
 from model.support.i18n import N_, _
 
 _LEVELS_FOR_4PL = 5
+"""The fewest levels of standards at which the four-parameter logistic is offered."""
 
 
 class _Verdict(NamedTuple):
@@ -60,6 +61,7 @@ class _Verdict(NamedTuple):
 
 
 def reads_back_slowly(analysis: Analysis) -> bool:
+    """Whether back-calculating every standard's x from its y is too slow for a drag frame."""
     if analysis.is_large:
         return True
     searched = analysis.profile.column is not None and not analysis.profile.curve.is_line
@@ -89,7 +91,7 @@ def _verdict(analysis: Analysis) -> _Verdict:
 
 
 def _verdicts(analysis: Analysis) -> Listing:
-    """Each group's outcome, which is blank while it has none."""
+    """Whether each group passes; blank for a group that has no verdict yet."""
     if not analysis.is_grouped or criteria_of(analysis.document) is None:
         raise Refusal("")
 
@@ -133,7 +135,7 @@ class StandardsController(QObject):
         page.anchors.entered.connect(self._set_anchors)
         session.committed.connect(self._show_settings)
         page.criteria.choice.chosen.connect(self._choose_criteria)
-        page.adopt.idClicked.connect(lambda place: self._adopt(WEIGHTINGS[place]))
+        page.adopt.idClicked.connect(lambda index: self._adopt(WEIGHTINGS[index]))
         page.weigh.clicked.connect(lambda: self._adopt(ADVISED))
         page.misfit.acted.connect(self._use_4pl)
         for field, entry in page.criteria.entries.items():
@@ -191,7 +193,7 @@ class StandardsController(QObject):
             button.setChecked(document.spec.weighted(weights) == document.spec)
 
     def _choose_criteria(self, name: str | None) -> None:
-        """Set the criteria by name. The lab's own limits start from those that were in force."""
+        """Set the criteria by name. A lab's own limits start from the criteria in force."""
         own = replace(criteria_of(self._session.document) or PRESETS["chromatography"], name=OWN)
         self._set_criteria({OWN: own, **PRESETS}.get(name or ""))
 

@@ -1,4 +1,4 @@
-"""Feeds the shelf-life page, applies its limits, and asks what the table leaves open."""
+"""Shows a stability study on the Shelf life page, applies its settings and asks open questions."""
 
 from dataclasses import replace
 from functools import partial
@@ -162,9 +162,9 @@ class ShelfLifeController(QObject):
         self._question = question = detail.question if isinstance(detail, Unsettled) else None
         self.page.display_question(str(detail), self._answers.labels(question))
 
-    def _answer(self, place: int) -> None:
+    def _answer(self, index: int) -> None:
         if self._question:
-            self._answers.give(self._question, place)
+            self._answers.give(self._question, index)
 
     def _show_setup(self) -> None:
         if self._session.current.view.tab != "shelf_life":

@@ -1,4 +1,4 @@
-"""Lets the points of the shelf-life plot be picked and dragged. Their times stay as they are."""
+"""Lets the points of the shelf-life plot be selected, and dragged up or down."""
 
 from functools import partial
 
@@ -19,7 +19,7 @@ from model.table.cells import NO_ROWS
 
 
 def is_too_large_to_drag(analysis: Analysis) -> bool:
-    """Every frame reads all the rows, so a larger study is worked out on a worker."""
+    """Whether the study is too slow for a drag frame, which reads all its rows."""
     return misses_frame(len(analysis.table) * Cost.SHELF_LIFE_ROW)
 
 
@@ -29,7 +29,7 @@ class StudyPoints(QObject):
         self._session, self._page, plot = session, page, page.plot
         self._ids = self._held = NO_ROWS
         self._column: Column | None = None
-        """None where y is worked out from several columns, so that no one cell is meant."""
+        """The column that a drag edits; None if y is a formula of several columns."""
         self._start = 0.0
         session.selection_changed.connect(self._show_selection)
         plot.clicked.connect(self._select)
@@ -39,6 +39,7 @@ class StudyPoints(QObject):
         plot.drag_cancelled.connect(session.cancel_preview)
 
     def follow(self, result: ShelfLife, ids: Ints) -> None:
+        """Take the study that was just drawn, and the row id of each of its points."""
         key = result.response.column
         self._ids = ids
         self._column = None if key is None else result.study.table.column(key)
@@ -47,8 +48,8 @@ class StudyPoints(QObject):
     def _show_selection(self) -> None:
         self._page.display_selection(np.flatnonzero(np.isin(self._ids, self._session.selection)))
 
-    def _select(self, place: int | None, extend: bool) -> None:
-        clicked = NO_ROWS if place is None else self._ids[[place]]
+    def _select(self, index: int | None, extend: bool) -> None:
+        clicked = NO_ROWS if index is None else self._ids[[index]]
         self._session.select(np.setxor1d(self._session.selection, clicked) if extend else clicked)
 
     def _begin(self, target: Target) -> None:

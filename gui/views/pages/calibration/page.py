@@ -1,4 +1,4 @@
-"""A calibration's verdict, above its unknown samples, its standards or its weightings."""
+"""The Calibration page: the verdict, above tabs for unknowns, standards, weighting, QCs, plate."""
 
 from collections.abc import Sequence
 
@@ -47,11 +47,11 @@ class CriteriaForm(QWidget):
         grid = QGridLayout(self._own)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(3)
-        for place, (field, entry) in enumerate(self.entries.items()):
+        for index, (field, entry) in enumerate(self.entries.items()):
             name = label(_(_LIMITS[field]))
             name.setWordWrap(True)
-            grid.addWidget(name, place // 2, place % 2 * 2)
-            grid.addWidget(entry, place // 2, place % 2 * 2 + 1)
+            grid.addWidget(name, index // 2, index % 2 * 2)
+            grid.addWidget(entry, index // 2, index % 2 * 2 + 1)
         line = row(label(_("Acceptance")), self.choice)
         line.setStretch(1, 1)
         column(line, self._own, on=self)
@@ -159,8 +159,8 @@ class CalibrationPage(Page):
 
     def _weighting_part(self) -> LiveBox:
         self.weightings, self.adopt = ListingView(titled=False), QButtonGroup(exclusive=False)
-        for place, weights in enumerate(WEIGHTINGS):
-            self.adopt.addButton(QRadioButton(weighting_name(weights)), place)
+        for index, weights in enumerate(WEIGHTINGS):
+            self.adopt.addButton(QRadioButton(weighting_name(weights)), index)
         self.weighting_box = LiveBox(
             row(label(_("Fit with")), None, *self.adopt.buttons()), self.weightings
         )
@@ -168,8 +168,8 @@ class CalibrationPage(Page):
 
     def _show_parts(self) -> None:
         """Show the chosen tab's part. Without a fit there is only the plate, to add its map to."""
-        for place, part in enumerate(self._parts):
-            self.tabs.setTabVisible(place, part not in self._absent)
+        for index, part in enumerate(self._parts):
+            self.tabs.setTabVisible(index, part not in self._absent)
         self.tabs.setVisible(self._is_fitted)
         self.plate.hint.setVisible(not self._is_fitted)
         chosen = [*self._parts][self.tabs.currentIndex()] if self._is_fitted else self.plate
@@ -177,6 +177,7 @@ class CalibrationPage(Page):
             part.setVisible(part is chosen and part not in self._absent)
 
     def offer_part(self, part: QWidget, applies: bool) -> None:
+        """Show or hide the tab of `part`."""
         if applies == (part in self._absent):
             self._absent ^= {part}
             if not applies and [*self._parts][self.tabs.currentIndex()] is part:
@@ -189,7 +190,7 @@ class CalibrationPage(Page):
             self._show_parts()
 
     def show_verdict(self, passed: bool | None, verdict: str, cautions: Sequence[str]) -> None:
-        """`passed` is None while an open question withholds the verdict."""
+        """Show pass or fail. `passed` is None while an open question withholds the verdict."""
         if (sign := _SIGNS[passed]) != self.sign.text():
             colours = theme.current()
             ink = colours.ink if passed else colours.warning
@@ -203,12 +204,14 @@ class CalibrationPage(Page):
         self.cautions.say("\n".join(cautions))
 
     def say(self, text: str) -> None:
+        """Show a message at the top of the page. An empty text hides it."""
         self.question.display("")
         self.notice.say(text)
         if text:
             self.verticalScrollBar().setValue(0)
 
     def ask(self, question: str, answers: Sequence[str]) -> None:
+        """Show an open question about a pasted list, with a button for each answer."""
         self.notice.say("")
         self.question.display(question, answers)
         self.question.buttons[0].setAccessibleDescription(question)

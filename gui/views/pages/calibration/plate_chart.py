@@ -1,4 +1,4 @@
-"""A plate, with each well coloured by its reading and shaped by its kind of sample."""
+"""Draws a microplate, with each well coloured by its reading and shaped by its kind of sample."""
 
 import html
 import math
@@ -20,7 +20,7 @@ from model.meaning.plates import ROW_LETTERS, Well
 from model.support.i18n import N_, _
 
 VIRIDIS = "#440154", "#3b528b", "#21918c", "#5ec962", "#fde725"
-"""Lightness rises evenly with the reading, so the scale needs no colour vision."""
+"""The colours of the readings. Their lightness rises evenly, which suits the colour-blind."""
 _SCALE = pg.ColorMap(None, VIRIDIS)
 _KINDS = {
     SampleKind.STANDARD: (N_("standard"), "■"),
@@ -107,8 +107,8 @@ class _Wells(NamedTuple):
         line = QRectF(area.left(), area.bottom() + letters.height / 3, area.width(), letters.height)
         bar = line.adjusted(letters.width(start), 3, -letters.width(end), -3)
         gradient = QLinearGradient(bar.topLeft(), bar.topRight())
-        for place, colour in zip(np.linspace(0, 1, len(VIRIDIS)), VIRIDIS, strict=True):
-            gradient.setColorAt(place, QColor(colour))
+        for stop, colour in zip(np.linspace(0, 1, len(VIRIDIS)), VIRIDIS, strict=True):
+            gradient.setColorAt(stop, QColor(colour))
         painter.fillRect(bar, gradient)
         painter.setPen(QColor(frame.theme.ink))
         letters.draw(painter, line.left(), line.top(), start)
@@ -129,7 +129,9 @@ class PlateChart(Chart):
     def display(self, plate: Plate, selected: Set[int] = frozenset()) -> None:
         rows, muted = plate.wells.values(), self.colours.muted
         kinds = {row.kind for row in rows}
-        keys = [Key(_(text), muted, sign) for kind, (text, sign) in _KINDS.items() if kind in kinds]
+        keys = [
+            Key(_(text), muted, glyph) for kind, (text, glyph) in _KINDS.items() if kind in kinds
+        ]
         if any(math.isnan(row.reading) for row in rows):
             keys.append(Key(_("no reading"), muted, "○"))
         if any(row.is_left_out for row in rows):

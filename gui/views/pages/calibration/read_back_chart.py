@@ -1,4 +1,4 @@
-"""Each standard's deviation from its nominal x, by level, inside the band of its limits."""
+"""Plots each standard's back-calculated error in per cent, by level, between its limits."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from model.support.i18n import _
 
 MOST_JOINED = 40
 """The most levels whose means are joined by a line. More would be a scribble, and slow to draw."""
-_SIGNS = {"ring": "○", "triangle": "▲", "cross": "×"}
+_GLYPHS = {"ring": "○", "triangle": "▲", "cross": "×"}
 _REACHES = 2, 5, 10, 20, 30, 50, 100
 """The y axis's half-ranges in per cent. Moving in these steps keeps it still during a drag."""
 
@@ -68,7 +68,7 @@ class ReadBackChart(Chart):
         ):
             marks.append(Dots(picture.places[shown], heights[shown], symbol))
             if text and shown.any():
-                legend.append(Key(text, symbol.colour, _SIGNS[symbol.shape]))
+                legend.append(Key(text, symbol.colour, _GLYPHS[symbol.shape]))
         self._name_levels(picture)
         ranges = (-0.5, max(count, 1) - 0.5), (-1.12 * reach, 1.12 * reach)
         if ranges != self.frame()[1:3]:

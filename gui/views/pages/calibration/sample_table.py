@@ -1,4 +1,4 @@
-"""The unknown samples: name, dilution and readings to edit, beside x and the result."""
+"""The table of unknown samples: an editable name, dilution and readings, then x and the result."""
 
 from collections.abc import Callable, Sequence
 
@@ -23,7 +23,7 @@ from model.support.i18n import _
 
 _ROWS_ON_SHOW = 7
 _FIGURES = 2
-"""The last columns: x and the result, with the flag and the interval as their second lines."""
+"""The number of result columns: x with its flag below, and the result with its interval."""
 
 
 class _SampleModel(ListingModel):
@@ -59,7 +59,7 @@ class _SampleModel(ListingModel):
 
 class _Editors(CellPainter):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        """An `Entry`, so that Save and the like take in what is half typed."""
+        """Create an `Entry`, whose half-typed text is committed before a command such as Save."""
         editor = Entry(index.model().headerData(index.column(), Qt.Orientation.Horizontal))
         editor.setParent(parent)
         editor.setFixedWidth(option.rect.width())
@@ -69,10 +69,7 @@ class _Editors(CellPainter):
         return editor
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
-        """Fill the editor only once.
-
-        Qt would refill it with each new result, wiping out the typing.
-        """
+        """Do nothing. Qt would refill the editor with each new result, wiping out the typing."""
 
     def _finish(self, editor: QWidget) -> None:
         self.commitData.emit(editor)
@@ -99,7 +96,7 @@ class SampleTable(ResultTable):
         self.verticalScrollBar().valueChanged.connect(self._measure_again)
 
     def show_x(self, shown: bool) -> None:
-        """x equals the result unless a sample is diluted. This takes effect at the next display."""
+        """Show or hide the x column from the next display. Undiluted, x equals the result."""
         if shown != self._shows_x:
             self._shows_x, self._widths = shown, []
 
@@ -158,7 +155,7 @@ class SampleTable(ResultTable):
             figures + self._widest_reading() + min(widths[SampleField.NAME], 2 * self.line_height)
         )
 
-    def shared_out(self, widths: list[int], room: int) -> list[int]:
+    def widths_filling(self, widths: list[int], room: int) -> list[int]:
         """The columns' widths. With too little room, repeat readings wrap, then names shrink."""
         for column, width in enumerate(widths):
             self.setColumnHidden(column, not width)
@@ -166,7 +163,7 @@ class SampleTable(ResultTable):
         if spare < 0:
             wrapped = max(widths[SampleField.READINGS] + spare, self._widest_reading())
             widths[SampleField.READINGS] = wrapped
-        shared = iter(super().shared_out(list(filter(None, widths)), room))
+        shared = iter(super().widths_filling(list(filter(None, widths)), room))
         return [width and next(shared) for width in widths]
 
     def rows_height(self) -> int:
@@ -200,8 +197,8 @@ class SampleTable(ResultTable):
         elif field is SampleField.NAME:  # The names in one list often differ only at their ends.
             lines = [letters.metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, rect.width())]
         self._use_pen(painter, colour)
-        for place, line in enumerate(lines):
-            self.write(painter, rect.translated(0, place * letters.height), column, line)
+        for number, line in enumerate(lines):
+            self.write(painter, rect.translated(0, number * letters.height), column, line)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Paint flags and intervals over the cells, since they are wider than one cell."""
@@ -228,7 +225,7 @@ class SampleTable(ResultTable):
     def moveCursor(
         self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier
     ) -> QModelIndex:
-        """Tab in an editor passes over the results."""
+        """Skip the result columns when Tab is pressed in an editor."""
         index = super().moveCursor(action, modifiers)
         if action == QTableView.CursorAction.MoveNext and self.cells.field(index.column()) is None:
             return self.cells.index(
@@ -237,7 +234,7 @@ class SampleTable(ResultTable):
         return index
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
-        """Enter goes down, or on to the readings that a new sample still needs."""
+        """After Enter, move down, or across to the readings that a new sample still needs."""
         super().closeEditor(editor, hint)
         if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache:
             row, last = self.currentIndex().row(), self.cells.rowCount() - 1
@@ -249,7 +246,7 @@ class SampleTable(ResultTable):
             else:
                 self.go_to(row + 1, SampleField(self.currentIndex().column()))
 
-    def focus_left(self) -> None:
+    def on_focus_lost(self) -> None:
         """Keep the selection when the focus leaves, so that the Remove button can use it."""
 
 

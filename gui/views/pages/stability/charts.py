@@ -21,15 +21,15 @@ from model.support.arrays import Floats
 from model.support.formatting import format_number
 from model.support.i18n import _
 
-MOST_DRAWN = 14
-"""Lines beyond these would hide the points; the limiting one is always drawn."""
+MOST_BATCH_LINES = 14
+"""With more batches, only the line that limits the shelf life is drawn."""
 
 
 def _batch_marks(result: ShelfLife, colours: Theme, times: Floats) -> Iterator[Mark]:
     limits, limiting = limits_of(result.document), result.limiting
-    for place, line in enumerate(result.lines):
-        if len(result.lines) <= MOST_DRAWN or line is limiting:
-            colour = colours.group(place) if line.name else colours.fit
+    for index, line in enumerate(result.lines):
+        if len(result.lines) <= MOST_BATCH_LINES or line is limiting:
+            colour = colours.group(index) if line.name else colours.fit
             middle, *bounds = result.band(line.line, times)
             yield Polyline(times, middle, colours.pen(colour, 2))
             if line is limiting:
@@ -50,7 +50,10 @@ def _time_span(result: ShelfLife, points: StudyCloud) -> Interval:
 def draw_shelf_life(
     chart: Chart, result: ShelfLife, points: StudyCloud, reframe: bool = True, layer: str = "marks"
 ) -> Cloud:
-    """Each batch's line and bound, the limits and the answer. Returns the points as drawn."""
+    """Draw each batch's line and confidence bound, the limits and the shelf life.
+
+    Returns the points as drawn. Unless `reframe`, the axes keep their ranges.
+    """
     colours, limits, times = chart.colours, limits_of(result.document).given, result.times()
     x_title, y_title = study_axis_titles(result)
     chart.axes[0].name(x_title, origin=result.time.origin)
@@ -66,8 +69,8 @@ def draw_shelf_life(
     limiting, supported, floor = result.limiting, result.support.time, chart.frame().y_range[0]
     cloud = Cloud(points.times, points.results, points.kinds, size=10)
     dashed = colours.pen(colours.ink, 1.2, dashed=True)
-    names = result.batches if len(result.batches) <= MOST_DRAWN else ()
-    keys = [group_key(name, place, colours) for place, name in enumerate(names)]
+    names = result.batches if len(result.batches) <= MOST_BATCH_LINES else ()
+    keys = [group_key(name, index, colours) for index, name in enumerate(names)]
     marks: list[Mark] = [
         *_batch_marks(result, colours, times),
         *(Guide(limit, 0, colours.pen(colours.ink, 1.2)) for limit in limits),
@@ -84,8 +87,10 @@ def draw_shelf_life(
 
 
 def draw_residuals(chart: Chart, result: ShelfLife, above: Chart | None = None) -> None:
-    """Draw the residuals of the model that the pooling tests chose, over the same times as the plot
-    of the lines. `above` is that plot, if it is on screen."""
+    """Draw the residuals of the model that the pooling tests chose, against time.
+
+    `above` is the shelf-life plot on screen, whose range of times is then used.
+    """
     colours, residuals = chart.colours, result.fit.residuals
     reach = float(np.abs(residuals).max()) or 1.0
     chart.name_axes(result.time, _("Residual"))
@@ -97,7 +102,7 @@ def draw_residuals(chart: Chart, result: ShelfLife, above: Chart | None = None) 
 
 @np.errstate(all="ignore")
 def draw_arrhenius(chart: Chart, found: Arrhenius) -> None:
-    """A temperature at which the results move the other way has no logarithm, and no point."""
+    """Draw ln(rate) against 1000/T. A rate of the opposite sign to the fit's gets no point."""
     colours, fit, level = chart.colours, found.fit, found.used[0].document.level
     studied = found.observed.kelvins
     kelvins = np.linspace(*extent(np.append(studied, found.kelvin)), 30)

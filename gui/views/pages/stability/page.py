@@ -164,7 +164,7 @@ class ShelfLifePage(Page):
         time: Column | None,
         below_limit: BelowLimit | None,
     ) -> None:
-        """Show the study's settings. `below_limit` is None if no result is like <0.05."""
+        """Show the study's settings. `below_limit` is None if no result is censored, as <0.05."""
         setup, limits = StabilitySettings.of(document), limits_of(document)
         for entry, limit in (self.lower_limit, limits.lower), (self.upper_limit, limits.upper):
             entry.show_value("" if limit is None else format_exact(limit))
@@ -197,6 +197,7 @@ class ShelfLifePage(Page):
         self._attribute_row.setVisible(len(listed) > 1 or bool(others))
 
     def display_attributes(self, headline: str, listing: Listing) -> None:
+        """Show the shelf life of each attribute (a measured quantity), and the overall answer."""
         self.overall.say(headline if listing else "")
         self.attributes.display(listing)
 
@@ -222,7 +223,7 @@ class ShelfLifePage(Page):
         self.place_picture(Placement.INSTEAD if shown else None)
 
     def display_question(self, message: str, answers: Sequence[str]) -> None:
-        """Show a question or a refusal in place of the answer."""
+        """Show an open question or a refusal in place of the shelf life."""
         self._show_answer(False)
         self.offer.display(message, answers)
 
@@ -239,7 +240,7 @@ class ShelfLifePage(Page):
         for view, listing in zip(self.listings, results.listings, strict=True):
             view.display(listing)
 
-    def display_selection(self, places: Ints) -> None:
+    def display_selection(self, indices: Ints) -> None:
         cloud = self.plot.cloud
-        rings = Cloud(cloud.x[places], cloud.y[places], size=10, highlight=True)
-        self.plot.draw([rings] if len(places) else [], "selection")
+        rings = Cloud(cloud.x[indices], cloud.y[indices], size=10, highlight=True)
+        self.plot.draw([rings] if len(indices) else [], "selection")
