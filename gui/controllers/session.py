@@ -16,9 +16,11 @@ from gui.controllers.tasks import Tasks
 from gui.support import preferences
 from model.analysis.analysis import Analysis, Drag
 from model.document.document import Document
+from model.document.spec import ModelSpec
 from model.document.view import View
 from model.files.examples import Example
 from model.files.origins import Origin
+from model.kinds.kind import Kind
 from model.kinds.switching import Switcher
 from model.presentation.plotting.picking import shown_group
 from model.refusal import Refusal
@@ -216,6 +218,10 @@ class Session(QObject):
             push(change(before))
         except Refusal as refusal:
             self.refused.emit(str(refusal))
+
+    def spec_under(self, kind: Kind) -> ModelSpec:
+        """The present model under another kind, with the settings that it last had there."""
+        return self.current.switcher.switched(self.document.spec, self.document.table, kind)
 
     def settle(self) -> bool:
         """Let typing, edits and saves finish. False if the user cancelled one instead."""

@@ -152,7 +152,7 @@ def test_diagnostics_find_a_groups_rows_in_the_whole_table_and_pin_its_fit(app):
 
 def test_many_groups_get_panels_and_a_drag_keeps_the_image_of_the_other_curves(app):
     panels = show(app, lines({f"g{n}": 5.0 * n for n in range(1, 21)})).panels
-    assert app.panes.pictures() == [panels]
+    assert app.panes.centre.pictures == [panels]
     app.choose(panels.pages, "g13 … g20")
     charts = [chart for chart in panels.charts if chart.isVisible()]
     assert len({chart.frame().spans for chart in charts}) == 1

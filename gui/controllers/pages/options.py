@@ -103,7 +103,4 @@ class OptionsController(QObject):
         self._session.apply(N_("Change model"), lambda document: document.remodelled(spec))
 
     def _classify(self) -> None:
-        document = self._session.document
-        self._choose(
-            self._session.current.switcher.switched(document.spec, document.table, classifier())
-        )
+        self._choose(self._session.spec_under(classifier()))

@@ -61,9 +61,7 @@ class PageSwitcher(QObject):
 
     def _switch_to_linear(self) -> None:
         session = self._context.session
-        spec = session.current.switcher.switched(
-            session.document.spec, session.document.table, Linear()
-        )
+        spec = session.spec_under(Linear())
         session.apply(
             N_("Change model"), lambda document: document.remodelled(replace(spec, fixed=()))
         )

@@ -10,7 +10,6 @@ from PySide6.QtGui import QAction
 from gui.controllers.plot.plot import PlotController
 from gui.controllers.session import Session
 from gui.views.plot.figure_dialogs import SizeDialog, TitlesDialog
-from model.document.axes import Axis
 from model.document.figure import FigureSetup
 from model.presentation.plotting.figure import default_titles, may_average, may_be_logarithmic
 from model.support.i18n import N_, _
@@ -42,14 +41,8 @@ class FigureController(QObject):
             "picture_size": self._ask_size,
         }
 
-    @property
-    def _axes(self) -> tuple[Axis, ...]:
-        """The plot's x and y axes; empty unless the plot is up to date."""
-        shown = self._drawing.points is not None and not self._plot.stale
-        return self._session.analysis.plot_axes if shown else ()
-
     def _refresh(self) -> None:
-        actions, axes, figure = self._actions, self._axes, self._session.document.figure
+        actions, axes, figure = self._actions, self._drawing.axes, self._session.document.figure
         for way, name in enumerate(LOG_ACTIONS):
             actions[name].setEnabled(bool(axes) and may_be_logarithmic(axes[way]))
             actions[name].setChecked(self._plot.scales[way].logarithmic)
@@ -65,7 +58,7 @@ class FigureController(QObject):
         self._session.apply(text, lambda d: replace(d, figure=change(d.figure)))
 
     def _switch_scale(self, way: int) -> None:
-        if axes := self._axes:
+        if axes := self._drawing.axes:
             name, wanted = axes[way].name, not self._plot.scales[way].logarithmic
             self._change(
                 N_("Change axis"), lambda f: f.with_axis(replace(f.axis(name), logarithmic=wanted))
@@ -75,7 +68,7 @@ class FigureController(QObject):
         self._change(N_("Change figure"), lambda figure: replace(figure, means=not figure.means))
 
     def _ask_titles(self) -> None:
-        if not (axes := self._axes):
+        if not (axes := self._drawing.axes):
             return
         figure, names = self._session.document.figure, [axis.name for axis in axes]
         titles = figure.title, *(figure.axis(name).title for name in names)

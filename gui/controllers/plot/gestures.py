@@ -70,11 +70,6 @@ class Gestures(QObject):
         self._plot.add_requested.connect(self._add)
         self._plot.nudged.connect(self._nudge)
 
-    def _axes(self) -> tuple[Axis, ...]:
-        """The plot's x and y axes; empty while there is nothing to move."""
-        usable = self._drawing.points is not None and not self._plot.stale
-        return self._session.analysis.plot_axes if usable else ()
-
     def _reached(self, start: tuple[float, float], by: tuple[float, float]) -> list[Reach]:
         frame = self._plot.frame()
         return [
@@ -92,14 +87,14 @@ class Gestures(QObject):
             self._drawing.hold_axes = False
 
     def _select(self, row: int | None, extend: bool) -> None:
-        if row is None and self._axes() and not needs_a_pick(self._session.analysis):
+        if row is None and self._drawing.axes and not needs_a_pick(self._session.analysis):
             self._session.pick("")
         clicked = NO_ROWS if row is None else np.array([row])
         self._session.select(np.setxor1d(self._session.selection, clicked) if extend else clicked)
 
     def _pick(self, name: str) -> None:
         session = self._session
-        if self._axes() and name in group_names(session.analysis):
+        if self._drawing.axes and name in group_names(session.analysis):
             session.pick("" if name == session.current.view.group else name)
 
     def _pick_selected(self) -> None:
@@ -132,14 +127,14 @@ class Gestures(QObject):
         elif target.part is TargetKind.THRESHOLD:
             self._start = 0, self._session.document.threshold
             self._session.begin_preview()
-        elif points is not None and self._axes():
+        elif points is not None and self._drawing.axes:
             self._start = float(points.x[target.number]), float(points.y[target.number])
             self._session.begin_preview(target.number)
             self._trials = self._session.drag if points.setting.adjusted_for else None
             self._drawing.lift(target.number)
 
     def _drag(self, dx: float, dy: float) -> None:
-        (part, number), axes = self._target, self._axes()
+        (part, number), axes = self._target, self._drawing.axes
         if not axes:
             return
         if self._session.analysis.shows_strips:
@@ -196,7 +191,7 @@ class Gestures(QObject):
 
     def _add(self, x: float, y: float) -> None:
         """Adds a row at (x, y), with the other predictors at the values that the plot shows."""
-        analysis, axes = self._session.analysis, self._axes()
+        analysis, axes = self._session.analysis, self._drawing.axes
         if not axes:
             return
         values = {**analysis.typical_row(), **self._group_at(x, y)}
@@ -235,7 +230,7 @@ class Gestures(QObject):
 
     def _nudge(self, right: int, up: int) -> None:
         """Moves the selected points by arrow key or, with no selection, pans the view."""
-        ids, axes, frame = self._session.selection, self._axes(), self._plot.frame()
+        ids, axes, frame = self._session.selection, self._drawing.axes, self._plot.frame()
         pixels = frame.pixel_size()
         if not (len(ids) and axes):
             self._plot.view_box.translateBy(x=20 * right * pixels[0], y=20 * up * pixels[1])

@@ -298,6 +298,12 @@ class PlotController(QObject):
             self._draw_fit()
 
     @property
+    def axes(self) -> tuple[Axis, ...]:
+        """The plot's x and y axes; empty unless the plot shows the present points."""
+        is_current = self.points is not None and not self.plot.stale
+        return self._session.analysis.plot_axes if is_current else ()
+
+    @property
     def conceals(self) -> bool:
         """Whether the overlay hides the fit."""
         return bool(self._overlay and self._overlay.hides_fit)

@@ -64,9 +64,7 @@ class ModelChoice(QObject):
         has_slider = kind.name in PENALTIES and session.current.view.tab == "sample_again"
         if any(not option.is_answer for option in kind.options) and not has_slider:
             session.set_view(tab="fit")  # where they are set
-        self._choose(
-            session.current.switcher.switched(session.document.spec, session.document.table, kind)
-        )
+        self._choose(session.spec_under(kind))
 
     def choose_y(self, y: Term) -> None:
         """Make `y` the response. A column of labels also switches the model to a classifier."""

@@ -46,7 +46,7 @@ class WindowController(QObject):
         )
         self.files.saved.connect(self.autosave)
         self.exports = Exports(
-            self.session, lambda: self.panes_controller.panes.pictures(), application.origins
+            self.session, lambda: self.panes_controller.panes.centre.pictures, application.origins
         )
         self.exports.refused.connect(self.files.told)
         self.classroom = Classroom(self.session, self.files.may_leave_lesson)

@@ -7,14 +7,13 @@ from PySide6.QtWidgets import (
     QListWidget,
     QMenu,
     QPlainTextEdit,
-    QPushButton,
     QSpinBox,
     QWidget,
 )
 
 from gui.support import theme
 from gui.views.homework.dialogs import HomeworkDialog
-from gui.views.widgets.basic import Text, caption, check_box, column, label, row
+from gui.views.widgets.basic import Text, caption, check_box, column, dialog_button, label, row
 from gui.views.widgets.fields import Dropdown, Entry
 from model.support.i18n import N_, _
 from model.teaching.homework.assignment import (
@@ -47,10 +46,6 @@ def _paragraphs(lines: int, placeholder: str = "") -> QPlainTextEdit:
     field = QPlainTextEdit(tabChangesFocus=True, placeholderText=placeholder)
     field.setFixedHeight(lines * field.fontMetrics().lineSpacing() + 12)
     return field
-
-
-def _button(text: str) -> QPushButton:
-    return QPushButton(text, autoDefault=False)
 
 
 class QuestionForm(QWidget):
@@ -116,8 +111,8 @@ class Editor(HomeworkDialog):
         self.questions, self.form = QListWidget(), QuestionForm(handed_in)
         self.questions.setAccessibleName(_("Questions"))
         self.questions.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.add, self.remove = _button(_("Add a question")), _button(_("Remove"))
-        self.up, self.down = _button(_("Move up")), _button(_("Move down"))
+        self.add, self.remove = dialog_button(_("Add a question")), dialog_button(_("Remove"))
+        self.up, self.down = dialog_button(_("Move up")), dialog_button(_("Move down"))
         self.add.setMenu(menu := QMenu(self.add))
         self.kinds = {kind: menu.addAction(_(name)) for kind, name in KIND_NAMES.items()}
         self.kinds["text"].setVisible(handed_in)
@@ -136,8 +131,11 @@ class Editor(HomeworkDialog):
         self.sampled.toggled.connect(self.sample_size.setEnabled)
         self.varied = check_box(_("Vary each student’s y values a little"))
         of_rows = label(_("of the {count:,} rows").format(count=rows))
-        self.mark, self.save = _button(_("Mark hand-ins…")), _button(_("Save both copies…"))
-        close = _button(_("Close"))
+        self.mark, self.save = (
+            dialog_button(_("Mark hand-ins…")),
+            dialog_button(_("Save both copies…")),
+        )
+        close = dialog_button(_("Close"))
         close.clicked.connect(self.reject)
         model = _("Students start with this table and model: {equation}")
         layout = column(

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QWidget
 
-from gui.views.widgets.basic import caption, label
+from gui.views.widgets.basic import FormDialog, caption, label
 from gui.views.widgets.fields import Counter
 from model.document.figure import DOTS_PER_INCH, MILLIMETRES, PictureSize
 from model.refusal import Refusal
@@ -15,20 +15,15 @@ _Button = QDialogButtonBox.StandardButton
 LONGEST_TITLE = 200
 
 
-class _Form(QDialog):
+class _Form(FormDialog):
     def __init__(self, parent: QWidget, title: str, fields: dict[str, QWidget]) -> None:
-        super().__init__(parent, modal=True)
+        super().__init__(parent, title, digits_wide=48)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(title)
-        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 48)
-        self.note, self.buttons = caption(), QDialogButtonBox(_Button.Ok | _Button.Cancel)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
-        form = QFormLayout(self)
+        self.note = caption()
         for name, field in fields.items():
-            form.addRow(label(name, field), field)
-        form.addRow(self.note)
-        form.addRow(self.buttons)
+            self.form.addRow(label(name, field), field)
+        self.form.addRow(self.note)
+        self.form.addRow(self.buttons)
 
 
 class TitlesDialog(_Form):

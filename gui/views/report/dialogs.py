@@ -3,16 +3,14 @@
 from collections.abc import Mapping
 
 from PySide6.QtWidgets import (
-    QDialog,
     QDialogButtonBox,
-    QFormLayout,
     QLineEdit,
     QPlainTextEdit,
     QRadioButton,
     QWidget,
 )
 
-from gui.views.widgets.basic import caption, column, label, tip
+from gui.views.widgets.basic import FormDialog, caption, column, label, tip
 from model.document.report_setup import LONGEST_LINE, ReportSetup
 from model.refusal import Refusal
 from model.support.i18n import _
@@ -21,17 +19,7 @@ from model.table.reasons import LONGEST_REASON
 _Button = QDialogButtonBox.StandardButton
 
 
-class _Form(QDialog):
-    def __init__(self, parent: QWidget, title: str) -> None:
-        super().__init__(parent, modal=True)
-        self.setWindowTitle(title)
-        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 56)
-        self.form, self.buttons = QFormLayout(self), QDialogButtonBox(_Button.Ok | _Button.Cancel)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
-
-
-class ReportDialog(_Form):
+class ReportDialog(FormDialog):
     def __init__(
         self,
         parent: QWidget,
@@ -86,7 +74,7 @@ class ReportDialog(_Form):
         self.buttons.button(_Button.Ok).setEnabled(not problem)
 
 
-class ReasonDialog(_Form):
+class ReasonDialog(FormDialog):
     def __init__(self, parent: QWidget, rows: str, reason: str) -> None:
         super().__init__(parent, _("Reason"))
         self.reason = QLineEdit(reason, maxLength=LONGEST_REASON)

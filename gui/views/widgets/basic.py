@@ -7,6 +7,9 @@ from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -205,3 +208,28 @@ class Notice(Strip):
         self.button.setText(action)
         self.button.setVisible(bool(action))
         self.setVisible(bool(text))
+
+
+def dialog_button(text: str) -> QPushButton:
+    """A button that Enter does not press."""
+    return QPushButton(text, autoDefault=False)
+
+
+def labelled(control: QWidget, title: str = "") -> QWidget:
+    """A control after its title, or else its accessible name, as one widget that can be hidden."""
+    holder = QWidget()
+    holder.setLayout(row(label(title or control.accessibleName()), control, None))
+    return holder
+
+
+class FormDialog(QDialog):
+    """A modal dialog with a `form`, to which the subclass adds its rows and then the `buttons`."""
+
+    def __init__(self, parent: QWidget, title: str, digits_wide: int = 56) -> None:
+        super().__init__(parent, modal=True)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * digits_wide)
+        choices = QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        self.form, self.buttons = QFormLayout(self), QDialogButtonBox(choices)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)

@@ -6,14 +6,13 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QPlainTextEdit,
-    QPushButton,
     QScrollArea,
     QWidget,
 )
 
 from gui.views.homework.dialogs import HomeworkDialog
 from gui.views.homework.editor import Editor
-from gui.views.widgets.basic import caption, check_box, column, label, row
+from gui.views.widgets.basic import caption, check_box, column, dialog_button, label, row
 from model.support.i18n import N_, _
 
 PART_NAMES = {
@@ -39,10 +38,6 @@ _PAGE_OF_PART = {
     "best_degree": "train_test",
 }
 """The page of each part that only one page has. Only a step on that page can hide the part."""
-
-
-def _button(text: str) -> QPushButton:
-    return QPushButton(text, autoDefault=False)
 
 
 class StepForm(QWidget):
@@ -95,12 +90,15 @@ class LessonEditor(HomeworkDialog):
         self.title, self.steps = QLineEdit(), QListWidget()
         self.steps.setAccessibleName(_("Steps"))
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.up, self.down = _button(_("Move up")), _button(_("Move down"))
-        self.remove = _button(_("Remove"))
-        self.restore = _button(_("Put this step on screen"))
-        self.retake = _button(_("Use the screen for this step"))
-        self.play, self.new = _button(_("Try this step")), _button(_("New lesson"))
-        self.save, self.back = _button(_("Save the lesson…")), _button(_("Back to the screen"))
+        self.up, self.down = dialog_button(_("Move up")), dialog_button(_("Move down"))
+        self.remove = dialog_button(_("Remove"))
+        self.restore = dialog_button(_("Put this step on screen"))
+        self.retake = dialog_button(_("Use the screen for this step"))
+        self.play, self.new = dialog_button(_("Try this step")), dialog_button(_("New lesson"))
+        self.save, self.back = (
+            dialog_button(_("Save the lesson…")),
+            dialog_button(_("Back to the screen")),
+        )
         self.back.clicked.connect(self.reject)
         order = row(self.up, self.down, self.remove)
         column(self.steps, order, self.restore, self.retake, self.play, on=(left := QWidget()))

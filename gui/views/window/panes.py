@@ -229,11 +229,6 @@ class Panes(QWidget):
             sizes[2] = self._panel_width
         self.splitter.setSizes(sizes)
 
-    def pictures(self) -> list[QWidget]:
-        """The widgets on show in the centre: the main plot, the page's picture, or both."""
-        plot, own = self.plot, self.centre.picture
-        return [plot] if own is None else [plot, own] if plot.isVisible() else [own]
-
     def focus_next_pane(self) -> None:
         """Move the focus to the first control of the next visible pane."""
         picture, focused = self.centre.picture, self.focusWidget()

@@ -169,9 +169,7 @@ class StandardsController(QObject):
 
     def _use_4pl(self) -> None:
         session, curve = self._session, kind_called("4pl")
-        spec = session.current.switcher.switched(
-            session.document.spec, session.document.table, curve
-        )
+        spec = session.spec_under(curve)
         session.apply(N_("Change model"), lambda document: document.remodelled(spec))
 
     def _set_anchors(self, text: str) -> None:

@@ -9,7 +9,18 @@ from gui.support import theme
 from gui.views.pages.calibration.plate_panel import PlatePanel
 from gui.views.pages.calibration.read_back_chart import ReadBackChart
 from gui.views.pages.calibration.sample_table import SamplesView
-from gui.views.widgets.basic import Notice, Strip, Text, caption, column, label, row, tint, tip
+from gui.views.widgets.basic import (
+    Notice,
+    Strip,
+    Text,
+    caption,
+    column,
+    label,
+    labelled,
+    row,
+    tint,
+    tip,
+)
 from gui.views.widgets.fields import Dropdown, Entry
 from gui.views.widgets.group_table import GroupTable
 from gui.views.widgets.listing_view import ListingView
@@ -64,12 +75,6 @@ class CriteriaForm(QWidget):
             value = getattr(criteria, field) if criteria else None
             scale = 1 if field == "levels" else 100
             entry.show_value("" if value is None else format_number(scale * value, 6))
-
-
-def _labelled(title: str, entry: Entry) -> QWidget:
-    """An entry with its label, as one widget that can be hidden."""
-    column(row(label(title), entry, None), on=(both := QWidget()))
-    return both
 
 
 class CalibrationPage(Page):
@@ -134,7 +139,7 @@ class CalibrationPage(Page):
         )
         self.blanks, self.cv_limit = ListingView(), Entry(_("Flag a CV above, %"), 4)
         buttons = row(self.paste, self.clear, self.remove, None, self.export)
-        self.cv_row = _labelled(_("Flag a CV above, %"), self.cv_limit)
+        self.cv_row = labelled(self.cv_limit, _("Flag a CV above, %"))
         self.samples_box = LiveBox(buttons, self.samples, self.invitation, self.cv_row, self.blanks)
         return self.samples_box
 
@@ -148,7 +153,7 @@ class CalibrationPage(Page):
         self.anchors.setToolTip(
             tip(_("Levels beyond the range that are fitted, but not judged. Put spaces between."))
         )
-        self.anchors_row = _labelled(_("Anchor points"), self.anchors)
+        self.anchors_row = labelled(self.anchors, _("Anchor points"))
         self.standards_box = LiveBox(self.levels, self.standards, self.anchors_row, self.limits)
         return self.standards_box
 

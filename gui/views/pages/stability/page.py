@@ -9,7 +9,17 @@ from gui.views.pages.stability.charts import draw_arrhenius, draw_residuals, dra
 from gui.views.plot.chart import Chart
 from gui.views.plot.cloud import Cloud
 from gui.views.plot.fit_plot import FitPlot
-from gui.views.widgets.basic import Notice, Text, caption, close_button, column, heading, label, row
+from gui.views.widgets.basic import (
+    Notice,
+    Text,
+    caption,
+    close_button,
+    column,
+    heading,
+    label,
+    labelled,
+    row,
+)
 from gui.views.widgets.fields import Dropdown, Entry
 from gui.views.widgets.listing_view import ListingView
 from gui.views.widgets.offer_bar import OfferBar
@@ -50,12 +60,6 @@ class ShelfLifeResults(NamedTuple):
     """Whether the storage and significant change could affect the answer, or are declared."""
 
 
-def _labelled(control: Dropdown | Entry) -> QWidget:
-    holder = QWidget()
-    holder.setLayout(row(label(control.accessibleName()), control, None))
-    return holder
-
-
 def _declaration(name: str, undeclared: str, choices: Iterable[tuple[object, str]]) -> Dropdown:
     named = ((value, _(text)) for value, text in choices)
     return Dropdown(name, [(None, undeclared), *named])
@@ -93,19 +97,19 @@ class ShelfLifePage(Page):
         for choice in self.time, self.condition, self.attribute, self.new_attribute:
             choice.setSizeAdjustPolicy(Dropdown.SizeAdjustPolicy.AdjustToContents)
         self.temperature = Entry(_("Storage temperature (°C)"), 5)
-        self._time_row, self._condition_row = _labelled(self.time), _labelled(self.condition)
+        self._time_row, self._condition_row = labelled(self.time), labelled(self.condition)
         self.stored_at = Entry(_("Stored at"), 16)
         self.stored_at.setPlaceholderText(_("not stated"))
-        self._stored_row = _labelled(self.stored_at)
-        self._temperature_row = _labelled(self.temperature)
-        self._unit_row, self._below_row = _labelled(self.unit), _labelled(self.below_limit)
+        self._stored_row = labelled(self.stored_at)
+        self._temperature_row = labelled(self.temperature)
+        self._unit_row, self._below_row = labelled(self.unit), labelled(self.below_limit)
         self.headline, self.reasons, self.warnings = Text(size=1.2, bold=True), Text(), Notice()
         self.conditions, self.arrhenius = ListingView(), ListingView()
         self.listings, self.notes = [ListingView(), ListingView()], caption()
         self.offer, self._answer, self._tables = OfferBar(wide=False), QWidget(), QWidget()
         self.other_model, self._declarations = OfferBar(wide=False), QWidget()
         title = heading(_("Limit on extrapolation"))
-        column(title, _labelled(self.storage), _labelled(self.change), on=self._declarations)
+        column(title, labelled(self.storage), labelled(self.change), on=self._declarations)
         column(
             self.headline,
             self.reasons,
