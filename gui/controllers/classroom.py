@@ -1,6 +1,6 @@
 """The state of the teaching pages, kept outside them so that a change of language loses nothing.
 
-Every window has a classroom from its launch, so the teaching code is imported where it is used.
+Every window has a classroom, so the teaching code is imported lazily to keep the launch fast.
 """
 
 from __future__ import annotations
@@ -42,22 +42,28 @@ class Board:
     descent: Descent | None = None
     """The gradient descent so far. Its last coefficients are also the student's own line."""
     method: Method = field(default_factory=Method)
+    """The settings of gradient descent."""
     reveal_best: bool = False
+    """Whether “Your line” shows the least-squares line."""
     show_absolute: bool = False
+    """Whether “Your line” shows the least-absolute-deviations line."""
     squares: bool | None = None
-    """Whether Your line draws its squares. None leaves it to the number of rows."""
+    """Whether “Your line” draws its squares. None leaves it to the number of rows."""
     deviations: bool = False
-    """Whether Show the work uses the table of deviations, where the model allows it."""
+    """Whether “Show the work” uses the table of deviations, where the model allows it."""
     guessing: Guessing | None = None
     """The game of guessing the correlation."""
     worked_stage: int | None = 0
-    """The stage that Show the work displays, from 0. None displays all of them."""
+    """The stage that “Show the work” displays, from 0. None displays all of them."""
     loss: Loss = Loss.SQUARED
     folds: int = 5
+    """The number of folds for cross-validation, whose models are scored by `loss`."""
     game: Game | None = None
     """Nature's game, in which the student fits data drawn from a hidden function."""
     scored: bool = False
+    """Whether the student has asked for their score in Nature's game."""
     truth_shown: bool = False
+    """Whether the hidden function of Nature's game has been revealed."""
     sampling: Sampling = field(default_factory=Sampling)
     resampling: Resampling = field(default_factory=Resampling)
     play: LessonRun | None = None

@@ -36,6 +36,7 @@ class Task:
     stopped: Callable[[], None] | None
     """Called if the user cancels; None if they may not."""
     owner: QObject
+    """The object that the result is for, and without which the result is discarded."""
     queue: Queue | None
     share: float = 0
     """The fraction of the work that is done."""

@@ -15,6 +15,7 @@ from model.support.i18n import _
 
 _Location = QStandardPaths.StandardLocation
 SUPPORTED = sys.platform == "linux" or (sys.platform == "win32" and getattr(sys, "frozen", False))
+"""Whether the app can register itself with the desktop on this system."""
 FILE_TYPES = {
     ".slopewise": "Slopewise.Project",
     suffixes.TEACHER: "Slopewise.Teacher",

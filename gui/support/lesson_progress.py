@@ -17,6 +17,7 @@ class Progress(NamedTuple):
     step: int = 0
     """The index of the step on show. One past the last step means that the lesson is finished."""
     done: frozenset[int] = frozenset()
+    """The indices of the steps that the student has completed."""
 
     def left(self, lesson: Lesson) -> list[int]:
         """The indices of the steps that are not yet done."""

@@ -102,7 +102,8 @@ def key_figures(diagnostics: Diagnostics) -> str:
     )
 
 
-def main_figure(analysis: Analysis) -> Part:
+def main_plot_part(analysis: Analysis) -> Part:
+    """The report's plot of the data and the fit, with its caption; empty if there is no plot."""
     if not analysis.has_plot:
         return pictured()
     caption = _("The data and the fit")
@@ -211,7 +212,7 @@ def audited_content(
         whole = content(analysis, predictions)
     return whole._replace(
         cautions=[*audit.cautions(), *whole.cautions],
-        figure=main_figure(analysis),
+        figure=main_plot_part(analysis),
         data=[*whole.data, *audit.parts()],
     )
 

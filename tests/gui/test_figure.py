@@ -15,7 +15,7 @@ from scipy import optimize
 from gui.support.theme import LIGHT
 from gui.views.plot.figure_dialogs import SizeDialog, TitlesDialog
 from gui.views.plot.marks import Dot, ErrorBars, Label, Polyline
-from gui.views.plot.pictures import main_figure
+from gui.views.plot.pictures import main_chart
 from model.document.figure import FigureSetup, PictureSize
 from model.document.questions import Question
 from model.document.terms import parse_term
@@ -125,7 +125,7 @@ def test_titles_take_the_files_unit_can_be_typed_and_stay_with_their_column(app)
     y.setText("<b>Yield")
     answer(app, TitlesDialog)
     analysis = app.session.analysis
-    printed = main_figure(analysis, Points.of(analysis), app.plot.size())
+    printed = main_chart(analysis, Points.of(analysis), app.plot.size())
     for chart in app.plot, printed:
         assert (chart.header.title, chart.axes[1].label.toPlainText()) == ("Run 7", "<b>Yield")
     printed.deleteLater()

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from gui.controllers.pages.registry import PAGES
 from gui.controllers.session import OpenDocument
 from gui.support.theme import LIGHT
-from gui.views.plot.pictures import main_figure
+from gui.views.plot.pictures import main_chart
 from model.calibration.criteria import PRESETS
 from model.document.columns import with_fit_for_each
 from model.document.questions import Question
@@ -63,7 +63,7 @@ def test_the_model_bar_offers_groups_only_where_a_column_could_serve(app):
 def test_each_group_has_its_curve_in_its_colour_also_in_the_report(app):
     show(app, lines())
     analysis, between = app.session.analysis, X[:-1] + 0.5
-    for chart in app.plot, main_figure(analysis, Points.of(analysis), app.plot.size()):
+    for chart in app.plot, main_chart(analysis, Points.of(analysis), app.plot.size()):
         picture = Picture(chart)
         for colour, slope in zip(LIGHT.groups, SLOPES.values(), strict=False):
             line = np.polyfit(X, slope * X + NOISE, 1)

@@ -12,7 +12,7 @@ from gui.controllers.session import OpenDocument
 from gui.support import theme
 from gui.views.plot.marks import Area, ErrorBars
 from gui.views.plot.pairs import PairsDialog
-from gui.views.plot.pictures import main_figure
+from gui.views.plot.pictures import main_chart
 from model.document.document import Document
 from model.document.spec import ModelSpec
 from model.document.terms import Term
@@ -64,8 +64,8 @@ def test_groups_show_their_means_with_pooled_intervals_also_in_the_report(app):
     means, reach = groups.mean(1), stats.t.ppf(0.975, 9) * np.sqrt(groups.var(1, ddof=1).mean() / 4)
     assert all(has_mean_at(app, place + 0.27, mean) for place, mean in enumerate(means))
     analysis = app.session.analysis
-    assert "fitted mean" in repr(report.main_figure(analysis))
-    for chart in app.plot, main_figure(analysis, Points.of(analysis), app.plot.size()):
+    assert "fitted mean" in repr(report.main_plot_part(analysis))
+    for chart in app.plot, main_chart(analysis, Points.of(analysis), app.plot.size()):
         (bars,) = marks(chart, ErrorBars)
         assert np.allclose(bars[:3], [range(3), means - reach, means + reach])
         assert chart.axes[0].tickStrings([0, 1, 2], 1, 1) == ["a", "b", "c"]

@@ -62,6 +62,7 @@ class _Sitting:
     noted: Document
     """The student's document when it was last checked for a change."""
     slot: Slot | None
+    """The draft's file and its lock; None if its folder is not writable."""
     folder: Path
     """The folder that the Save dialog suggests."""
     file: FileVersion | None
@@ -109,6 +110,7 @@ class Answering(QObject):
 
     @property
     def is_on_show(self) -> bool:
+        """Whether the window shows the document of the homework that is being answered."""
         return self._sitting is not None and self._sitting.open_document is self._session.current
 
     def sign_in(self, path: Path, assignment: Assignment) -> None:

@@ -10,6 +10,7 @@ from model.refusal import Refusal
 from model.support.i18n import _
 
 DELAY_MS = 300
+"""The delay between a change and the writing of its draft."""
 
 
 def folder() -> Path:

@@ -23,6 +23,7 @@ from model.teaching.made_data import Preset, X, Y, adjusted, recipe_of, remade, 
 from model.teaching.nature import Nature
 
 CHANGE = N_("Change the made-up data")
+"""The name of the undo step."""
 
 
 class MakeDataController(QObject):

@@ -12,7 +12,8 @@ from gui.views.pages.resample import ResamplePage, resample_marks
 from model.stats.resampling import Resampling, Scheme
 from model.teaching.slope_evidence import Evidence, evidence_listing, is_slow, weigh_evidence
 
-MOST_DRAWS, PLAY_MS = 10_000, 2400
+MOST_RESAMPLES, PLAY_MS = 10_000, 2400
+"""The most shuffles or bootstrap resamples, and how long a single one is animated."""
 
 
 class ResampleController(QObject):
@@ -44,9 +45,9 @@ class ResampleController(QObject):
     def _draw(self, scheme: Scheme, count: int) -> None:
         asked = self._asked._replace(shown=scheme)
         if scheme is Scheme.SHUFFLE:
-            asked = asked._replace(shuffles=min(asked.shuffles + count, MOST_DRAWS))
+            asked = asked._replace(shuffles=min(asked.shuffles + count, MOST_RESAMPLES))
         else:
-            asked = asked._replace(bootstraps=min(asked.bootstraps + count, MOST_DRAWS))
+            asked = asked._replace(bootstraps=min(asked.bootstraps + count, MOST_RESAMPLES))
         self._to_play = asked if count == 1 else None
         self._classroom.set(resampling=asked)
 

@@ -60,7 +60,7 @@ class Gestures(QObject):
         self._trials: Drag | None = None
         """Trial refits, which find the y of a dragged point that is drawn adjusted."""
         self._plot.clicked.connect(self._select)
-        self._plot.key_clicked.connect(self._pick)
+        self._plot.legend_clicked.connect(self._pick)
         session.selection_changed.connect(self._pick_selected)
         self._plot.stepped.connect(self._step)
         self._plot.drag_started.connect(self._begin)

@@ -24,6 +24,7 @@ from gui.views.window.panes import Panes
 from model.support.i18n import _
 
 PROGRESS_MS = 150
+"""The interval at which the status line updates a task's progress."""
 
 
 class PanesController(QObject):

@@ -75,6 +75,8 @@ class AnswerPanel(QDockWidget):
     def __init__(
         self, hand_in: HandIn, wordings: list[str], hiding_note: str, sums: list[str]
     ) -> None:
+        """`hiding_note` tells the student which results are hidden. `sums` are lines such as “Sxx =
+        4.2”, given for working out a straight line by hand."""
         super().__init__()
         self.setObjectName("homework")
         self.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)

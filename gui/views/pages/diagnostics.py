@@ -37,6 +37,7 @@ GUIDES = {
 """The intercept and slope of each diagnostic plot's reference line."""
 MOST_PLOTS = 4
 ALL = "all"
+"""The choice that shows all the diagnostic plots at once."""
 POINT_SIZE = 10
 
 

@@ -47,6 +47,7 @@ class FitResults(NamedTuple):
     answers: list[tuple[Question, InverseAnswer]]
     prediction: Row | None
     shows_regions: bool
+    """Whether the plot shows a classifier's decision regions."""
 
 
 class FitPage(Page):

@@ -11,6 +11,7 @@ from model.support.i18n import _
 from model.teaching.game import ROUNDS
 
 DRAWS = 1, 5, 20
+"""The number of observations that each Draw button adds."""
 
 
 class GamePage(FootedPage):

@@ -16,6 +16,7 @@ from model.support.i18n import _
 class GroupResults(NamedTuple):
     table: Listing
     numbers: list[list[float]]
+    """The numbers behind the cells of `table`, with a list for each group."""
     parts: dict[str, list[int]]
     """Sets of the table's columns that are narrow enough for the page, by title."""
     sentence: str

@@ -22,6 +22,7 @@ class HeldValues(QWidget):
     slide_started = Signal()
     slide_finished = Signal()
     typed = Signal(int, str)
+    """Emitted with a column's key, and the text of the value to hold it at."""
     group_chosen = Signal(int, str)
 
     def __init__(self) -> None:

@@ -31,7 +31,9 @@ class PenaltyControls(QWidget):
     """Emits the chosen penalty's name, or None for no penalty."""
     validation_switched = Signal(bool)
     typed = Signal(str)
+    """Emits the text that was typed for λ."""
     slid = Signal(float)
+    """Emits the λ that the slider was moved to."""
 
     def __init__(self) -> None:
         super().__init__()

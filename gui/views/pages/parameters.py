@@ -40,6 +40,7 @@ class ParametersPanel(QWidget):
     value_entered = Signal(str, str)
     """Emitted with a parameter's name, and the text of the value to fix it at."""
     derived_removed = Signal(str)
+    """Emitted with the name of a derived quantity to remove."""
 
     def __init__(self) -> None:
         super().__init__()

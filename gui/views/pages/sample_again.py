@@ -13,6 +13,7 @@ from model.teaching.made_data import COUNTS
 from model.teaching.sampling_settings import Picture
 
 DRAWS = 1, 10, 100
+"""The number of samples that each Draw button adds."""
 STRENGTHS = [float(f"{digit}e{power}") for power in range(-6, 2) for digit in (1, 3)]
 """The values of the penalty λ at which its slider stops."""
 

@@ -26,12 +26,15 @@ _ARROWS = {
 
 
 class TargetKind(Enum):
-    """What is under the mouse. `QUESTION` is the horizontal line of an inverse question."""
+    """What is under the mouse."""
 
     POINT = auto()
     QUESTION = auto()
+    """The horizontal line of an inverse question (x from y)."""
     THRESHOLD = auto()
+    """The horizontal line of a classifier's decision threshold."""
     HANDLE = auto()
+    """A grip that is dragged up and down, such as one on the student's own line."""
     BACKGROUND = auto()
 
 
@@ -52,6 +55,7 @@ class FitPlot(Chart):
     drag_finished = Signal()
     drag_cancelled = Signal()
     add_requested = Signal(float, float)
+    """The x and y of a double click that asks for a new point."""
     nudged = Signal(int, int)
     """The steps to the right and upwards that an arrow key asks for."""
     stepped = Signal(int)
@@ -61,7 +65,8 @@ class FitPlot(Chart):
     framed = Signal(bool)
     """Whether the ranges were just chosen to show all the data, and not restored from a view."""
     titles_requested = Signal()
-    key_clicked = Signal(str)
+    """Emitted on a double click in the margins, which asks to edit the plot's titles."""
+    legend_clicked = Signal(str)
     """The text of the legend entry that was clicked."""
 
     def __init__(self, colours: theme.Theme | None = None) -> None:
@@ -119,7 +124,7 @@ class FitPlot(Chart):
             return
         target = self.target_at(event.position())
         if key := self.header.key_at(event.position(), self.frame()):
-            self.key_clicked.emit(key.text)
+            self.legend_clicked.emit(key.text)
         if target is not None and target.part is TargetKind.POINT:
             self.clicked.emit(
                 target.number, bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)

@@ -236,6 +236,7 @@ class Squares(NamedTuple):
     x: Floats
     y: Floats
     on_line: Floats
+    """The line's y at each x."""
     colour: str
 
     def paint(self, painter: QPainter, frame: Frame) -> None:

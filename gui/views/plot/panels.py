@@ -10,7 +10,7 @@ from gui.views.plot.chart import Chart
 from gui.views.plot.fit_marks import name_fit_axes
 from gui.views.plot.fit_plot import LAYERS
 from gui.views.plot.marks import Frame, Key, Legend
-from gui.views.plot.pictures import figure_layers
+from gui.views.plot.pictures import main_chart_layers
 from gui.views.widgets.basic import column, row, tip
 from gui.views.widgets.fields import Dropdown
 from model.analysis.analysis import Analysis
@@ -81,7 +81,7 @@ class Panels(QWidget):
             chart.setAccessibleName(name)
             chart.set_scales(scales)
             chart.include(*bounds, afresh=True)
-            layers = figure_layers(chart, group, Points.of(group), view, POINT_SIZE)
+            layers = main_chart_layers(chart, group, Points.of(group), view, POINT_SIZE)
             layers["selection"] = [_Outline()] if name == view.group else []
             if group.problem:
                 layers["fit"].append(Legend([Key(_("No fit"), chart.colours.warning, "")]))

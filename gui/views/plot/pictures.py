@@ -54,18 +54,18 @@ def captured(chart: Chart) -> QImage:
     return image
 
 
-def main_figure(analysis: Analysis, points: Points, size: QSize) -> Chart:
+def main_chart(analysis: Analysis, points: Points, size: QSize) -> Chart:
     """The main plot as the document sets it up, in the light theme. Pass it to `captured`."""
     chart = offscreen_chart(size, LAYERS)
     name_fit_axes(chart, analysis)
     chart.set_scales(scales_of(analysis, points))
     chart.include(*bounds_of(analysis, points, chart.scales), afresh=True)
-    for layer, marks in figure_layers(chart, analysis, points, View(), POINT_SIZE).items():
+    for layer, marks in main_chart_layers(chart, analysis, points, View(), POINT_SIZE).items():
         chart.draw(marks, layer)
     return chart
 
 
-def figure_layers(
+def main_chart_layers(
     chart: Chart, analysis: Analysis, points: Points, view: View, size: float
 ) -> Layers:
     """Every mark of a static plot, by layer: the fit, the points and where moved points were."""

@@ -18,7 +18,7 @@ from gui.views.plot.chart import Chart
 from gui.views.plot.pictures import (
     PRINT_TYPE,
     captured,
-    main_figure,
+    main_chart,
     offscreen_chart,
     png,
     shown_offscreen,
@@ -44,7 +44,7 @@ Picture = tuple[Plot, QImage]
 def chart_of(plot: Plot) -> Chart:
     subject, size = plot.subject, QSize(*plot.size)
     if isinstance(subject, MainFit):
-        return main_figure(subject.analysis, subject.points, size)
+        return main_chart(subject.analysis, subject.points, size)
     if isinstance(subject, ReadBackPicture):
         shown_offscreen(
             errors := ReadBackChart(theme.LIGHT, PRINT_TYPE / theme.current().scale), size

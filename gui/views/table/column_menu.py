@@ -25,10 +25,13 @@ class ColumnMenu(QMenu):
     x_chosen = Signal(int)
     x_added = Signal(int)
     by_chosen = Signal(int)
+    """Asks for a separate fit to each of the column's groups."""
     removed = Signal(int)
+    """Asks to take the column out of the model, though not out of the table."""
     type_chosen = Signal(int, object)
     role_chosen = Signal(int, object)
     reference_chosen = Signal(int, str)
+    """Carries the label of the group that the others are to be compared with."""
 
     def fill(self, document: Document, column: Column, groups: Callable[[], Sequence[str]]) -> None:
         """Rebuild the menu for `column`. `groups` gives its labels, and is called on demand."""

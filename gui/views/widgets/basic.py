@@ -187,6 +187,7 @@ class Notice(Strip):
     """A message in a tinted strip, with an optional action."""
 
     acted = Signal()
+    """Emitted when the action's button is clicked."""
 
     def __init__(self, closable: bool = False) -> None:
         super().__init__()

@@ -32,6 +32,7 @@ from model.table import Column
 from model.table.roles import Role
 
 LEVELS = 0.8, 0.9, 0.95, 0.99, 0.999
+"""The confidence levels on offer."""
 MOST_FLAT = 4
 """The most predictors that are listed directly. More get a count, and a submenu each."""
 WIDEST_NAME = 150
@@ -84,6 +85,7 @@ class ModelBar(QWidget):
     kind_chosen = Signal(object)
     example_chosen = Signal(object)
     gallery_made = Signal()
+    """Emitted when the menu of models, with its thumbnails, is first built."""
 
     def __init__(self) -> None:
         super().__init__()
