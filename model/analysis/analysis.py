@@ -449,6 +449,7 @@ class Drag:
     row: int
     mover: Mover | None
     beside: Drag | None
+    """The same drag of the least-squares fit that is drawn for comparison, if there is one."""
 
     def at(self, document: Document) -> Analysis:
         """The analysis of `document`, which may differ from `start` only in the dragged row."""

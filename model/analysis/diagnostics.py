@@ -21,6 +21,7 @@ class Remedies(NamedTuple):
     """Which remedies for a poor fit the model allows, such as a higher degree or weights."""
 
     next_degree: int | None
+    """The higher polynomial degree to suggest; None if the degree may not rise."""
     takes_weights: bool
     is_weighted: bool
     family: Family

@@ -81,6 +81,7 @@ class Ratio(NamedTuple):
     """A group's EC50 or rate, divided by the reference group's."""
 
     of: Figure
+    """The group's own EC50 or rate, which is the numerator."""
     value: float
     interval: Interval
     """NaN where it is unknown."""

@@ -32,6 +32,7 @@ class GroupFits(NamedTuple):
     standard_errors: Floats
     refusals: dict[int, str]
     fitted: Callable[[int], Fitted]
+    """Gives the fit of the group with this index, or raises the group's `Refusal`."""
     alone: Callable[[int], Analysis]
     """Gives the analysis of the group with this index, fitted with no parameter shared."""
 

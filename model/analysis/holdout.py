@@ -39,6 +39,8 @@ class Loss(StrEnum):
 
 
 class MeanLoss(NamedTuple):
+    """The mean loss over a number of `rows`, with its confidence limits `low` and `high`."""
+
     rows: int
     mean: float
     low: float
@@ -52,6 +54,7 @@ class DegreeCurve(NamedTuple):
     test: Floats
     cross_validation: Floats
     rows: int
+    """The number of training rows."""
 
     @property
     def best_degree(self) -> int | None:
@@ -76,6 +79,7 @@ class Scorer:
     threshold: float = math.nan
     family: Family = GAUSSIAN
     of_probabilities: bool = False
+    """Whether the fit is a classifier's, so that the loss is the share that it misclassifies."""
 
     @classmethod
     def of(cls, analysis: Analysis, loss: Loss) -> Scorer:

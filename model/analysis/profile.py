@@ -48,6 +48,7 @@ class Profile:
     ranges: Mapping[int, Interval]
     """The range of each numeric predictor over the fitted rows, by column key."""
     held: Point
+    """The value at which each predictor is held while `column` varies, by column key."""
     column: int | None
     """The predictor that varies; None if all are text."""
     _answers: dict[tuple[Question, bool], Inverse] = field(default_factory=dict, init=False)

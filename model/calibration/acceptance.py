@@ -59,7 +59,9 @@ class Acceptance(NamedTuple):
     passing: Ints
     """The number of standards that pass at each level."""
     level_passes: Mask
+    """Whether each level passes, which takes at least half of its standards."""
     standards: int
+    """The number of standards at all the levels together."""
     to_reject: Mask
     """Whether each row is a failing standard that is still in the fit."""
     range: Interval | None
@@ -158,6 +160,7 @@ class Weighting(NamedTuple):
     """Σ|recovery − 1|, over the standards that every weighting reads back."""
     worst_error: float = math.nan
     unreadable: int = 0
+    """The number of fitted standards for whose y the fit gives no x."""
     acceptance: Acceptance | None = None
 
 

@@ -54,6 +54,7 @@ class Criteria:
 
 
 OWN = "own"
+"""The name of criteria whose limits the lab set itself."""
 TITLES = {
     "chromatography": N_("ICH M10, chromatography"),
     "ligand": N_("ICH M10, ligand binding"),

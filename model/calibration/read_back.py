@@ -62,6 +62,7 @@ class ReadBack:
     dilutions: Floats
     """The factors by which `found` is multiplied. Only a QC's differs from 1."""
     is_anchor: Mask
+    """Whether each row is an anchor point: a standard that is fitted, but not judged."""
 
     @lazy
     @np.errstate(all="ignore")

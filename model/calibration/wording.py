@@ -37,6 +37,7 @@ from model.support.i18n import _, ngettext
 from model.table.roles import Role
 
 MOST_LISTED = 500
+"""The most rows in a listing of levels, standards or QCs."""
 
 
 def evenly_listed(count: int) -> Ints:

@@ -16,6 +16,7 @@ from model.support.i18n import _
 from model.table import Table
 
 BASES = {"log10": 10.0, "ln": math.e, "log2": 2.0, "plain": None}
+"""The base of the logarithm for each scale that doses may be on; None for plain doses."""
 
 
 def base_of(spec: ModelSpec) -> float | None:

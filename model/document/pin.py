@@ -13,6 +13,7 @@ class FitDigest:
     y: str
     weights: str
     likelihood: str | None
+    """The name of the likelihood's family, such as “normal”; None if the fit has no likelihood."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Pin:
     axes: tuple[int, int] | None
     """The keys of the plot's x and y columns when the fit was pinned; None if there were none."""
     curve: tuple[tuple[float, float], ...]
+    """The x and y of points along the pinned curve."""
     y_formula: str = ""
     """The formula on the y axis when the fit was pinned; empty for a plain column."""
     spec: ModelSpec | None = None

@@ -21,6 +21,7 @@ class Question:
     mean_response: bool = False
     """Whether y is a true mean, such as a limit, and so has no measurement error."""
     weight: float | None = None
+    """The weight of a reading, on the scale of the rows' weights; None if none was given."""
     name: str = ""
     dilution: float = 1.0
     """What x is multiplied by to give the sample's result."""

@@ -11,6 +11,7 @@ Shape = Literal["function", "blobs", "ring", "chessboard"]
 """The pattern of made-up data: `function` gives a numeric y, and the others two classes."""
 FEWEST_POINTS, MOST_POINTS = 2, 1_000
 LARGEST = 1e12
+"""The largest magnitude allowed for the noise and for the ends of the range of x."""
 
 
 @dataclass(frozen=True)

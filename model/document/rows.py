@@ -37,6 +37,7 @@ class RowValues(NamedTuple):
     """A mask of the rows that have valid values, and are not left out, deleted, filtered out or
     kept out by a sample-type, Use or Exclude column."""
     held_out: Mask
+    """A mask of the rows in the test set."""
 
     @property
     def training(self) -> Mask:

@@ -19,6 +19,7 @@ class View:
     confidence_band: bool = True
     prediction_band: bool = False
     fitted_columns: bool = False
+    """Whether the table shows the fitted values and residuals as extra columns."""
     tab: str = "fit"
     x_range: tuple[float, float] | None = None
     y_range: tuple[float, float] | None = None

@@ -16,6 +16,7 @@ class Step(NamedTuple):
 
     undo: Callable[[Floats], Floats]
     rising: bool = True
+    """Whether the operation is increasing, and so keeps the order of an interval's ends."""
     is_reciprocal: bool = False
 
 

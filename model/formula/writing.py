@@ -18,6 +18,7 @@ class Style(NamedTuple):
     spellings: dict[str, str]
     """How operations are written, where that differs from their names."""
     typeset: bool = False
+    """Whether the formula is for display, with superscripts and the user's decimal mark."""
 
 
 PLAIN = Style({"+": " + ", "-": " - ", "neg": "-", "chain": "*"})

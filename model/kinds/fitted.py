@@ -71,6 +71,7 @@ class Extent(NamedTuple):
     n: int
     test_rows: int
     low: Floats
+    """The lowest value of each numeric predictor; `high` has the highest."""
     high: Floats
     sums: Floats
     within: Mapping[int, GroupRanges]

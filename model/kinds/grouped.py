@@ -41,6 +41,7 @@ class GroupedFit(Fitted):
     outcomes: tuple[Outcome, ...]
     """The fit of each of `groups`, or the reason why it has none. At least one has a fit."""
     joint: Joint | None
+    """The simultaneous fit of all the groups, if they share parameters."""
 
     @classmethod
     def of(

@@ -43,6 +43,7 @@ class Option:
     parse: Callable[[str, Table], OptionValue]
     """Turns the user's text into the value that the spec holds, or raises a `Refusal`."""
     show: Callable[[OptionValue, Table], str] = _as_text
+    """Turns the value that the spec holds back into text for the user."""
     several: bool = False
     """Whether the option takes several words on the command line."""
     excludes: str = ""

@@ -15,6 +15,7 @@ from model.stats.checks.robust import RobustChecks
 from model.support.i18n import N_, _
 
 GROUP = N_("Robust")
+"""The heading under which the menu of models lists the robust fits."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

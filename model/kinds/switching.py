@@ -13,12 +13,12 @@ from model.parsing.placeholders import is_placeholder
 from model.refusal import Refusal
 from model.table import Column, Table
 
-LOOKED_AT = 2_000
+MOST_ROWS_SAMPLED = 2_000
 
 
 def some_values(table: Table, column: Column) -> set[float | str]:
     """The column's distinct values in a sample of rows from all over the table."""
-    ids = table.order.ids[:: len(table) // LOOKED_AT + 1]
+    ids = table.order.ids[:: len(table) // MOST_ROWS_SAMPLED + 1]
     if column.is_text:
         return {
             text for text in set(column.labels(ids).tolist()) if text and not is_placeholder(text)

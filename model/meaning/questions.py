@@ -22,6 +22,7 @@ class Answer(Generic[Subject]):
     label: str
     """The text on the answer's button."""
     apply: Callable[[Subject], Subject] = field(compare=False)
+    """Returns what the question is about, such as the document, changed as this answer says."""
     setting: Setting | None = None
     """The answer as a command-line setting; None if only the window can give it."""
 

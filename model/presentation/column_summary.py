@@ -24,6 +24,7 @@ class Summary(NamedTuple):
     labels: list[str]
     """The two ends of the histogram, or the name of each group."""
     of_groups: bool = False
+    """Whether `counts` are those of groups, and not of a histogram's bins."""
 
 
 def rows_in_use(table: Table) -> Ints:

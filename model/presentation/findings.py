@@ -136,7 +136,7 @@ def _naming_rows(finding: Finding, one: str, several: str) -> str:
     return (several if others else one).format(rows=", ".join(map(str, others)), row=last)
 
 
-def _resisted(finding: Finding, _remedies: Remedies) -> str:
+def _downweighted_rows(finding: Finding, _remedies: Remedies) -> str:
     return _naming_rows(
         finding,
         _("Row {row} lies far from the fit, which gives it little say. Check it."),
@@ -144,7 +144,7 @@ def _resisted(finding: Finding, _remedies: Remedies) -> str:
     )
 
 
-def _unlikely(finding: Finding, _remedies: Remedies) -> str:
+def _unlikely_labels(finding: Finding, _remedies: Remedies) -> str:
     return _naming_rows(
         finding,
         _("Row {row} lies deep among the other class. Check its label."),
@@ -152,7 +152,7 @@ def _unlikely(finding: Finding, _remedies: Remedies) -> str:
     )
 
 
-def _rare(finding: Finding, _remedies: Remedies) -> str:
+def _rare_class(finding: Finding, _remedies: Remedies) -> str:
     text = _(
         "The rarer class has too few rows ({count}) for this many terms, so the coefficients "
         "and their intervals are rough. Add rows, use fewer terms, or add a ridge penalty."
@@ -213,9 +213,9 @@ _SENTENCES = {
     "curve": _curve,
     "spread": _spread,
     "collinear": _collinear,
-    "resisted": _resisted,
-    "unlikely": _unlikely,
-    "rare": _rare,
+    "resisted": _downweighted_rows,
+    "unlikely": _unlikely_labels,
+    "rare": _rare_class,
     "overdispersed": _overdispersed,
     "shrunk": _shrunk,
 }

@@ -190,7 +190,7 @@ def headlines(analysis: Analysis, problems: Mapping[str, str]) -> tuple[str, ...
 
 
 def overview_listings(analysis: Analysis) -> list[Listing]:
-    """The groups' parameters and ratios, in tables that are narrow enough for a page."""
+    """The groups' parameters and EC50 or rate ratios, in tables narrow enough for a page."""
     overview = groups_table(analysis, intervals=False).listing
     ratios = ((group.name, ratio_to_reference(analysis, group)) for group in analysis.each_group)
     rows = [

@@ -34,6 +34,7 @@ DATA_WIDTH = 56
 """The width, in characters, that the data's columns may take beside the remarks on them."""
 MOST_FILTERED_ROWS = 100
 MOST_CHANGES_IN_A_ROW = 4
+"""The most changes that are listed for one row of the table."""
 LONGEST_VALUE = 60
 MOST_DECIMALS = 8
 """A number with more decimals was computed, and does not set the decimals of its column."""

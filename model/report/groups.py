@@ -12,6 +12,7 @@ from model.report.parts import Content, Part, Plot, pictured
 from model.support.i18n import _
 
 MOST_DETAILED = 100
+"""The most groups whose own results are reported in detail."""
 MOST_PICTURED_GROUPS = 6
 
 

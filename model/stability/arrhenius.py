@@ -37,6 +37,7 @@ class Arrhenius:
     """The storage temperature."""
     fit: ArrheniusFit
     observed: FreeRates
+    """The rate fitted freely at each temperature, against which the Arrhenius law is tested."""
     batch: str
     """The name of the batch that starts nearest the limit; empty without batches."""
     limit: float | None

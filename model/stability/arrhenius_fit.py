@@ -42,6 +42,7 @@ class ArrheniusFit:
     covariance: Floats
     """The 2 × 2 covariance matrix of `slope` and `energy`."""
     starts: Floats
+    """Each batch's intercept: its fitted y at time 0."""
     start_gradients: Floats
     """The gradient of each batch's intercept with respect to `slope` and `energy`."""
     counts: Ints

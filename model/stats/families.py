@@ -20,6 +20,7 @@ class Link(NamedTuple):
     formula: str
     """η as a formula of the mean, m."""
     of: Callable[[Floats], Floats]
+    """The link function, which gives η from the mean μ."""
     inverse: Callable[[Floats], Floats]
     slope: Callable[[Floats], Floats | float]
     """dμ/dη, as a function of μ."""

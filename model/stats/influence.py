@@ -106,6 +106,7 @@ class Influence:
 
     @lazy
     def _room(self) -> Floats:
+        """1 − leverage, for each row."""
         return one_minus_leverage(self.leverage)
 
     @lazy

@@ -64,6 +64,7 @@ class Trace(NamedTuple):
     mean_and_error: Callable[[Floats], tuple[Floats, Floats]]
     slopes: Function
     y_scale: float
+    """About how much the mean varies over the rows, which sets the tolerance for rounding."""
     false_roots: Callable[[Floats], Mask] | None = None
     """Tells which roots are artefacts of rounding."""
     linearised: bool = False

@@ -58,6 +58,7 @@ class Fit:
     total_norm: float
     """The root of the total sum of squares, in units of y's scale."""
     refined: bool = False
+    """Whether iterative refinement in extra precision has been tried, or is needless."""
 
     @property
     def intercept(self) -> bool:

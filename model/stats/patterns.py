@@ -18,7 +18,9 @@ from model.stats.outliers import find_outliers, rounding_variance
 from model.support.arrays import Floats, Ints
 
 OUTLIER_ALARM = 0.01
+"""The significance level of the test for outliers."""
 CURVE_ALARM = 0.008
+"""The significance level of the tests for curvature, which is divided among the terms tried."""
 SPREAD_ODDS = 18
 """The likelihood ratio that unequal variance must reach against constant variance."""
 SPREAD_RATIOS = 3, 10, 30, 100, 300, 1000

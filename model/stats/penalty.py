@@ -25,6 +25,7 @@ from model.support.progress import checkpoint
 
 PenaltyKind = Literal["ridge", "lasso"]
 GRID_POINTS = 60
+"""The number of values of λ along a regularisation path."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from model.support.arrays import Ints
 from model.table.cells import NO_ROWS
 
 MOST_PIECES = 256
+"""The most slices that a row order is kept in before they are joined into one array."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,8 +15,10 @@ class BatchMode(StrEnum):
 @dataclass(frozen=True)
 class Method:
     rate: float = 0.1
+    """The learning rate."""
     batch: BatchMode = BatchMode.FULL
     scaled: bool = True
+    """Whether the descent works on standardised features."""
 
 
 def usual_method(analysis: Analysis) -> Method:

@@ -23,6 +23,7 @@ from model.teaching.nature import Nature
 
 LOWEST_X, HIGHEST_X = 0.5, 5.0
 FRESH_ROWS = 2_000
+"""The number of new observations on which the student's model is scored."""
 
 
 class Round(NamedTuple):

@@ -12,6 +12,7 @@ from model.refusal import Refusal
 from model.support.arrays import Floats
 
 MOST_MARKED = 2_000
+"""The most rows that are sampled for highlighting."""
 
 
 class Highlights(NamedTuple):
@@ -20,6 +21,7 @@ class Highlights(NamedTuple):
     test: dict[int, tuple[Floats, Floats]]
     """The test rows, keyed by `PointKind`."""
     mistakes: tuple[Floats, Floats]
+    """The misclassified rows."""
     threshold: float | None
     """The decision threshold in the units of y. None unless the fit is used to classify."""
 

@@ -176,6 +176,7 @@ class Estimates(NamedTuple):
 
     label: str
     truth: float
+    """The coefficient's value in the model's best approximation of the true function."""
     values: Floats
     low: Floats
     high: Floats

@@ -13,6 +13,8 @@ MOST_TRIED = 12
 
 
 class Picture(Enum):
+    """The charts that “Sample again” shows: estimates and intervals, or bias and variance."""
+
     INTERVALS = auto()
     ERRORS = auto()
 
@@ -20,6 +22,7 @@ class Picture(Enum):
 class TriedModel(NamedTuple):
     experiment: Experiment
     fits: int
+    """The number of samples that the model could be fitted to."""
     errors: ErrorDecomposition
 
 

@@ -81,9 +81,11 @@ class ModelComparison(NamedTuple):
     """The errors of models that differ only in degree or only in λ, sorted by that setting."""
 
     varied: str
+    """The name of the setting in which the models differ."""
     labels: list[str]
     errors: list[ErrorDecomposition]
     current: int
+    """The index of the model that was tried last."""
 
 
 def _strength(spec: ModelSpec) -> float:

@@ -34,9 +34,11 @@ class Evidence:
     slope: float
     standard_error: float
     t_p: float
+    """The p-value of the slope's t test."""
     t_interval: Interval
     level: float
     shuffled_sd: float
+    """The standard deviation of the slope over all shuffles of y."""
     shuffles: Resamples
     bootstraps: Resamples
 

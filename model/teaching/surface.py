@@ -123,6 +123,7 @@ class LogisticSurface(Surface):
 
     fit: GlmEstimate
     matrix: Floats
+    """The design matrix."""
     y: Floats
     shares: Floats
     """Each row's weight over n."""

@@ -19,6 +19,7 @@ class Section(NamedTuple):
     """A cut through the best fit, in the direction in which the loss rises most steeply."""
 
     steepness: float
+    """The square root of the loss's second derivative along the cut, at the best fit."""
     offsets: Floats
     """The position along the cut of each step of a path."""
     surface: Surface

@@ -26,6 +26,7 @@ class Scene3D(NamedTuple):
     """The fitted surface, as a MESH × MESH grid of points."""
     names: tuple[str, ...]
     ends: tuple[tuple[str, str], ...]
+    """The labels of each axis's low and high ends."""
 
 
 @np.errstate(all="ignore")

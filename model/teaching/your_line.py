@@ -26,7 +26,9 @@ class Judgement(NamedTuple):
     level_loss: float
     """The loss of the best horizontal line, which sets the scale of the loss bar."""
     mean_error: float
+    """The mean signed residual of the student's line."""
     absolute_line: Floats
+    """The intercept and slope of the least-absolute-deviations line."""
     listing: Listing
 
 

@@ -37,6 +37,7 @@ class Manifest:
     document: Document
     view: View = dataclasses.field(default_factory=View)
     home: str | None = None
+    """In a recovery copy, the path of the project that it belongs to."""
     home_saved_at: int | None = None
 
 

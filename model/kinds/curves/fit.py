@@ -42,6 +42,7 @@ from model.support.i18n import N_, _, ngettext
 from model.support.lazy import lazy
 
 GROUP = N_("Curves")
+"""The heading under which the menu of models lists the curves."""
 METHOD = N_(
     "Nonlinear least squares. Standard errors come from the Jacobian at the optimum, and "
     "the {level} intervals of the parameters from the profile of the sum of squares."
@@ -67,6 +68,7 @@ class CurveFit(SquaresFit, Fitted):
     origin: float | None = None
     """The x from which a named curve counts, where its parameters would otherwise overflow."""
     rows_below_zero: int = 0
+    """The number of rows that are not fitted only because the curve allows no negative x."""
 
     @classmethod
     def of(cls, rows: Training, expression: Expression, solution: result.CurveSolution) -> Self:

@@ -157,3 +157,4 @@ class Named(CurveKind):
 
 
 NAMED = tuple(map(Named, NAMED_CURVES.values()))
+"""A kind of model for each built-in curve."""

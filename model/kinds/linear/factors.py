@@ -46,6 +46,7 @@ class BlockFactors:
     design: Design
     basis: Basis
     block_labels: tuple[tuple[frozenset[str], ...], ...]
+    """For each block of rows, each categorical predictor's labels in the training rows."""
     block_totals: tuple[Totals, ...]
 
     @np.errstate(all="ignore")

@@ -62,8 +62,11 @@ class Setting(NamedTuple):
     axes: tuple[Axis, Axis]
     classes: Classes | None
     groups: tuple[float | str, ...]
+    """The groups that get a colour each."""
     adjusted_for: tuple[int, ...]
+    """The keys of the other predictors, for whose effects the plotted y is adjusted."""
     held: tuple[tuple[int, float | str], ...]
+    """The values at which the user holds predictors, as pairs of column key and value."""
     strips: Strips | None
 
     @classmethod

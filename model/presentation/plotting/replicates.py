@@ -17,6 +17,7 @@ class Means(NamedTuple):
     sd: Floats
     """The sample standard deviation; NaN for a single row."""
     kinds: NDArray[np.uint8]
+    """The `PointKind` of each mean's rows."""
 
 
 @np.errstate(all="ignore")

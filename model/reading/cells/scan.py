@@ -41,6 +41,7 @@ class Parsed(NamedTuple):
 
     rows: Ints
     kinds: NDArray[np.int8]
+    """The `CellKind` of each cell."""
     texts: Texts
     first: Floats
     """The value: with a decimal point or the day first, if ambiguous. Dates are ms from `EPOCH`."""

@@ -16,6 +16,7 @@ from model.parsing.dates import date_fields, month_number
 from model.support.arrays import Floats, Ints, Mask, Texts
 
 FEWEST_ALIKE = 20
+"""The fewest timestamps of one pattern that are worth parsing together."""
 _ZEROED = bytes.maketrans(b"123456789", b"000000000")
 
 

@@ -25,6 +25,8 @@ _OTHERS = {
 
 
 class Size(NamedTuple):
+    """A unit's size: `factor` times the base unit that `dimension` names, as a ppb is 0.001 ppm."""
+
     dimension: str
     factor: Fraction
 

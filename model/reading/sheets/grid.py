@@ -26,6 +26,8 @@ _ODS_DURATION = re.compile(r"PT(\d{1,9})H(\d\d?)M(\d\d?(?:\.\d+)?)S")
 
 
 class Batch(NamedTuple):
+    """Consecutive rows of a sheet's cells, of which the first has the index `start`."""
+
     start: int
     rows: list[list[object]]
 

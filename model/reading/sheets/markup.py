@@ -53,6 +53,7 @@ class Markup:
     uncalculated: CellSet = field(default_factory=lambda: defaultdict(list))
     """The formulas that have no stored value."""
     strays: list[CellAddress] = field(default_factory=list)
+    """The filled cells that lie far below or to the right of all the others."""
     end: CellAddress | None = None
     """The last row and column without the strays, if there are any."""
 

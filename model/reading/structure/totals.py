@@ -20,6 +20,7 @@ _MOST_LABELS = 20_000
 
 class Totals(NamedTuple):
     proven: Ints
+    """The rows that are surely totals or statistics, by their labels or their arithmetic."""
     suspected: Ints
     """The last rows, if they are labelled as totals but do not add up."""
 

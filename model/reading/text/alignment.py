@@ -12,6 +12,7 @@ from model.reading.structure.layout import is_value
 
 WORDS = re.compile(r"\S+")
 PHRASES = re.compile(r"\S+(?: \S+)*")
+"""Matches words joined by single spaces, so that only a wider gap ends a cell."""
 _LETTER = re.compile(r"[^\W\d]")
 _FIGURES = re.compile(r"(?:^|\s)[-+]?\.?\d")
 _RUN_TOGETHER = re.compile(

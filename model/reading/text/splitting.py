@@ -11,6 +11,7 @@ from model.refusal import Refusal
 from model.support.i18n import _
 
 SPACES = " "
+"""The separator that stands for any run of spaces."""
 UNSEPARATED = "\x1f"
 """The separator that stands for a table of one column: a character that no text holds."""
 

@@ -24,6 +24,7 @@ from model.support.arrays import Floats
 from model.support.lazy import lazy
 
 DISPERSION_ALARM = 0.01
+"""The significance level of the test for overdispersion."""
 LEAST_DISPERSION = 1.2
 """The least overdispersion to report. Below it, standard errors are under 10 % too small."""
 
@@ -62,6 +63,7 @@ class GlmChecks(Checks):
 
     @lazy
     def _room(self) -> Floats:
+        """1 − leverage, for each row."""
         return one_minus_leverage(self.leverage)
 
     def _influence(self) -> Scatter:

@@ -18,13 +18,14 @@ from model.support.arrays import Floats, Ints
 from model.support.lazy import lazy
 
 SHRUNK_SHARE = 0.2
-"""The share of the leave-one-out error that less shrinkage must save to be worth a finding."""
+"""Shrinkage is reported only if less of it would save this share of the leave-one-out error."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PenalisedChecks(Checks):
     solution: PenalisedFit
     functions: Floats
+    """The centred and scaled design matrix, transposed so that it has a row for each term."""
 
     @lazy
     def leverage(self) -> Floats:
@@ -40,6 +41,7 @@ class PenalisedChecks(Checks):
 
     @lazy
     def _room(self) -> Floats:
+        """1 − leverage, for each row."""
         return one_minus_leverage(self.leverage)
 
     @lazy
@@ -72,8 +74,7 @@ class PenalisedChecks(Checks):
         return find_outliers(influence, OUTLIER_ALARM, resolution_of(self.y)).rows
 
     def _is_shrunk_too_far(self) -> bool:
-        """Whether left-out rows lie significantly further from the mean than their predictions
-        do."""
+        """Whether y is significantly further from the mean than its leave-one-out predictions."""
         misses = self.residuals / self._room
         covariance = np.cov(self.y - misses, misses, aweights=self.weights)
         r = covariance[0, 1] / np.sqrt(covariance[0, 0] * covariance[1, 1])

@@ -24,6 +24,7 @@ _ROUNDING = 1e-12
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RobustChecks(Checks):
     functions: Floats
+    """The centred and scaled design matrix, transposed so that it has a row for each term."""
     curvature_terms: CurvatureTerms
     row_weights: Floats | None = None
     """Each row's robustness weight, if the fit works by reweighting."""

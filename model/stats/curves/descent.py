@@ -23,6 +23,7 @@ _NEARLY_THERE = 0.05
 
 class SolverResult(NamedTuple):
     end: Linearised
+    """The problem linearised at the theta where the solver stopped."""
     converged: bool
 
 

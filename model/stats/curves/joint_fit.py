@@ -42,6 +42,7 @@ class NoJointOptimum(NoOptimum):
 @dataclass(frozen=True, eq=False)
 class JointSolution:
     end: JointLinearised
+    """The joint problem linearised at the point where the solver stopped."""
     provisional: bool = False
 
     @property

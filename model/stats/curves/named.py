@@ -81,6 +81,7 @@ class NamedCurve(Form):
     """What replaces x in `formula` when x is measured from a new `origin`; empty if it cannot
     be."""
     measures: ClassVar[tuple[Measure, ...]] = ()
+    """The quantities derived from the parameters that are reported with the fit, such as EC50."""
     takes_doses: ClassVar[bool] = False
     """Whether x is a dose, which a table may hold as its logarithm."""
     can_fit_in_batch: ClassVar[bool] = True

@@ -30,6 +30,7 @@ class Resumed(NamedTuple):
 
     attempt: Attempt
     dealt: Analysis
+    """The analysis of the data and model that this student was given."""
     path: Path | None = None
     """The hand-in that Save writes to, if there is one already."""
     written_at: int | None = None

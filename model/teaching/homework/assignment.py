@@ -34,10 +34,12 @@ class HomeworkQuestion(Strict, frozen=True):
     text: Paragraphs
     points: Annotated[float, Meta(ge=0, le=MOST_POINTS)]
     figure: ShortText
+    """The key of the statistic that is asked for, if the question asks for one."""
     given: float | None
     """The y to find x for, the x to find y for, or the number of a residual's row."""
     choices: Annotated[tuple[ShortText, ...], Meta(max_length=MOST_CHOICES)]
     hides: Hiding = "nothing"
+    """What the student's window hides: nothing, this question's answer, or all the results."""
     digits: Annotated[int, Meta(ge=0, le=15)] = 0
     """The significant digits to give. With 0, as in format 1, neither words nor units are read."""
 

@@ -11,6 +11,8 @@ _NUMBER = re.compile(r"\d*\.\d+|\d+")
 
 
 class GivenAnswer(NamedTuple):
+    """What a student `typed`, and the `right` answer for that student's data."""
+
     typed: str
     right: str
 

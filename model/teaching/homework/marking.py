@@ -37,7 +37,9 @@ class AnswerMark(NamedTuple):
     """None if the teacher must mark this answer by hand."""
     answer: str
     right: str = ""
+    """The right answer, as text."""
     note: str = ""
+    """The program's remark on the answer. The teacher's is `comment`."""
     is_by_hand: bool = False
     comment: str = ""
     likeness: str = ""
@@ -50,6 +52,7 @@ class MarkedHandIn(NamedTuple):
     file: str
     marks: tuple[AnswerMark, ...]
     shares_id: bool = False
+    """Whether the same student ID was also given under another name."""
 
     @property
     def label(self) -> str:

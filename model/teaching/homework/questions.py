@@ -18,6 +18,7 @@ from model.table import Column
 from model.teaching.homework.assignment import HomeworkQuestion
 
 FIT_SHARES = "r2", "adjusted_r2", "error_rate"
+"""The keys of the fit's figures that are proportions."""
 FIGURE_NAME = re.compile(r"(w|se|t|p|low|high)\d+|fit\.\w+")
 """The form of the keys of `askable_figures`."""
 _ROUNDING_ERROR = 1e-12

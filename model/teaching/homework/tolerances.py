@@ -22,6 +22,7 @@ from model.teaching.homework.judging import TypedNumber, are_right
 from model.teaching.homework.questions import AnswerKey, key_of
 
 MOST_COPIED = 0.05
+"""The largest acceptable share of answers copied from a classmate that are marked right."""
 _AIM = 0.025
 """Half of `MOST_COPIED`, since one trial class only estimates the rate."""
 _CLASS_SIZE, _LEAST_ROWS_TO_SAMPLE = 60, 20

@@ -30,14 +30,20 @@ _CONTENTS = "lesson.json"
 
 
 class Pages(Strict, frozen=True):
-    """The state of the teaching pages, which a project lacks. The names are those of a `Scene`."""
+    """The settings of the teaching pages at one step, which a project does not save."""
 
     line: list[float] | None = None
+    """The coefficients of the student's own line, or those that gradient descent has reached."""
     rate: Annotated[float, Meta(gt=0)] | None = None
+    """The learning rate of gradient descent."""
     scaled: bool | None = None
+    """Whether gradient descent works on standardised features."""
     stage: Annotated[int, Meta(ge=1, le=MOST_STAGES)] | None = None
+    """The stage that “Show the work” displays, from 1. None displays all of them."""
     samples: Annotated[int, Meta(ge=0, le=MOST_SAMPLES)] | None = None
+    """The number of samples drawn on “Sample again”."""
     show: tuple[str, ...] = ()
+    """The extras that are switched on: `best_line`, `absolute_line`, `deviations`, `intervals`."""
 
 
 class Script(Strict, frozen=True):

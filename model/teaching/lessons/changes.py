@@ -18,6 +18,7 @@ CHANGES = (
     *("points", "points_down", "left_out", "draws", "x", "degree", "intercept", "model", "options"),
     *("line", "rate", "scaled", "anything"),
 )
+"""The kinds of change by the student that a step may count towards its goal."""
 
 
 def _with_points(document: Document, theirs: Table, only_rows: list[int]) -> Document:

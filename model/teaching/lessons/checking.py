@@ -18,7 +18,7 @@ from model.teaching.lessons.staging import MARKS, PARTS, TABS, staged
 from model.teaching.sampling import MOST_SAMPLES
 from model.teaching.worked import MOST_STAGES
 
-MOST_DRAWS = 1_000
+MOST_GAME_DRAWS = 1_000
 
 
 class LessonError(Exception):
@@ -68,7 +68,7 @@ def _check_scene(scene: Scene) -> int:
     _one_of("show", scene.show or (), sorted(PARTS | MARKS))
     _one_of("model", [scene.model], KINDS)
     _between("game_round", [scene.game_round], 1, len(ROUNDS))
-    _between("draws", [scene.draws], 0, MOST_DRAWS)
+    _between("draws", [scene.draws], 0, MOST_GAME_DRAWS)
     _between("stage", [scene.stage], 1, MOST_STAGES)
     _between("steps_taken", [scene.steps_taken], 0, MOST_STEPS)
     if scene.line is not None and (len(scene.line) != 2 or not all(map(math.isfinite, scene.line))):

@@ -19,6 +19,8 @@ from model.teaching.lessons.staging import staged
 
 
 class Reply(NamedTuple):
+    """A student's answer to a step: the text `typed`, or the index of the choice `chosen`."""
+
     typed: str = ""
     chosen: int | None = None
 

@@ -23,6 +23,7 @@ from model.teaching.surface import LossSurface
 from model.teaching.your_line import judge
 
 SAMPLES = 100
+"""The number of simulated samples from which bias and variance are estimated."""
 
 
 class Situation(NamedTuple):

@@ -15,6 +15,7 @@ from model.teaching.homework.assignment import HomeworkQuestion, MarkingRule
 
 VERSION = 2
 SOURCES = "example", "data", "made", "game_round"
+"""The keys of a scene that supply its data."""
 TIME_UNITS = "second", "minute", "hour", "day", "week", "month", "year"
 
 
@@ -66,22 +67,30 @@ class Scene(_Strict, frozen=True, kw_only=True):
     made: Made | None = None
     game_round: int | None = None
     draws: int | None = None
+    """The number of observations drawn so far in Nature's game."""
     tab: str | None = None
     show: list[str] | None = None
+    """The names of the window's optional parts and marks that are visible."""
     model: str | None = None
     options: dict[str, float | str] | None = None
     x: list[str] | None = None
     degree: int | None = None
     find: list[float] | None = None
+    """The values of y for which x is found."""
     moved: list[Move] | None = None
     left_out: list[int] | None = None
     line: list[float] | None = None
+    """The intercept and slope of the student's own line."""
     rate: float | None = None
     scaled: bool | None = None
     steps_taken: int | None = None
+    """The steps of gradient descent so far, at the learning `rate`, on features `scaled` or not."""
     stage: int | None = None
+    """The stage that “Show the work” displays, from 1."""
     samples: int | None = None
+    """The number of samples drawn on “Sample again”."""
     axes: list[float] | None = None
+    """The plot's lowest and highest x, and then its lowest and highest y."""
 
     def given(self) -> dict[str, Any]:
         """The keys that are not None, with their values."""
@@ -100,6 +109,7 @@ class StepChoice(_Strict, frozen=True, kw_only=True):
     text: Text
     right: bool = False
     say: Text = ""
+    """The explanation that a student gets for picking this choice, if it is wrong."""
 
 
 class Mistake(_Strict, frozen=True, kw_only=True):
@@ -118,21 +128,26 @@ class LessonStep(Scene, frozen=True, kw_only=True):
     text: Text
     hint: Text = ""
     why: Text = ""
+    """The explanation that follows the answer."""
     answer: str | float | None = None
     tolerance: float = 0.01
     time_unit: str | None = None
     choices: list[StepChoice] = []
     predict: bool = False
+    """Whether the choice is a prediction, so that the lesson goes on after a wrong one too."""
     goal: str | None = None
     at_least: float = -math.inf
     at_most: float = math.inf
     target: Scene | None = None
     changes: list[str] = []
+    """The kinds of change by the student that count towards the `goal` or `target`."""
     continues: bool = False
     """Whether the step keeps what the student has on screen, instead of setting a scene."""
     only_rows: list[int] = []
+    """The rows, from 1, in which moved points count; empty for all rows."""
     mistakes: list[Mistake] = []
     then: Scene | None = None
+    """How the scene changes once the step is done."""
     asked: Asked | None = None
 
     def wording(self) -> str:
