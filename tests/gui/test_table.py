@@ -229,8 +229,9 @@ def test_several_words_at_the_top_are_asked_about_too(app):
 MASSES = "Mass\tLength\n10\t1.2\n20\t2.1\n30\t3.3\n"
 
 
-def test_a_table_pasted_over_an_untouched_example_replaces_it(app):
-    paste(app, MASSES, 0, 0)
+@pytest.mark.parametrize("text", [MASSES, MASSES.replace("\t", ","), MASSES.partition("\n")[2]])
+def test_a_table_pasted_over_an_untouched_example_replaces_it(app, text):
+    paste(app, text, 0, 0)
     assert app.column(0) == ["10", "20", "30"]
     assert app.coefficients[1] == pytest.approx(0.105)
     assert not app.session.document.questions

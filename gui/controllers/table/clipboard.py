@@ -187,6 +187,17 @@ class Clipboard(QObject):
         except Refusal as refusal:
             self._session.refused.emit(str(refusal))
 
+    def _replaces_example(self, paste: _Paste, pasted: Pasted | None) -> bool:
+        """Whether a table of the user's own is pasted at the first cell of an untouched example,
+        whose other rows would spoil its fit."""
+        current = self._session.current
+        if paste.is_own or paste.position or paste.first_column or not current.is_untouched_example:
+            return False
+        if pasted is None:
+            return len(paste.source.words_above_numbers) > 1
+        covers_columns = len(pasted.block.columns) >= len(current.document.table.columns)
+        return covers_columns and pasted.block.row_count > 2 and not pasted.block.names
+
     def _ask_or_enter(self, paste: _Paste, pasted: Pasted | None) -> None:
         view, source = self._table.view, paste.source
 
@@ -199,11 +210,11 @@ class Clipboard(QObject):
             else:
                 self._read(paste._replace(header=header))
 
-        is_whole = paste.first_column == 0 and _is_table(source.text)
-        if pasted is None and is_whole and self._session.current.is_untouched_example:
-            self._open_text(source.text)  # The example's other rows would spoil the fit.
+        if self._replaces_example(paste, pasted):
+            self._open_text(source.text)
         elif pasted is None:
-            paste_questions.ask_header(view, source.words_above_numbers, is_whole, with_header)
+            words = source.words_above_numbers
+            paste_questions.ask_header(view, words, len(words) > 1, with_header)
         elif pasted.open_number and not paste.is_own:
             if mark := clipboard_mark():
                 with_mark(mark)

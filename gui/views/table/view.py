@@ -154,8 +154,9 @@ class TableView(QTableView):
             bar.setValue(whole if bar.value() < least else min(bar.value(), left))
 
     def reveal_axes(self) -> None:
-        """Scrolls sideways to the model's columns, or to y if they do not all fit."""
+        """Scrolls no further than to the model's columns, or to y if they do not all fit."""
         used = self.cells.spec.columns
+        self.horizontalScrollBar().setValue(0)
         if sections := [n for n, c in enumerate(self.cells.table.columns) if c.key in used]:
             self._reveal(sections[0], sections[-1])
         y = self.cells.spec.y  # It comes first where they do not all fit.

@@ -27,7 +27,7 @@ class OfferBar(Strip):
         self.text, self._grid = Text(colour=colours.warning), QGridLayout()
         self.buttons: list[QPushButton] = []
         self._labels: list[str] = []
-        self._across = 4 if wide else 2
+        self._across = 5 if wide else 2
         if wide:
             self.setLayout(line := row(self.text))
             line.addLayout(self._grid)

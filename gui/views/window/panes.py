@@ -1,8 +1,9 @@
 """Lays out everything inside the window. It is rebuilt when the language or the theme changes."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPalette, QShowEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import (
+    QLabel,
     QMenuBar,
     QProgressBar,
     QPushButton,
@@ -40,10 +41,26 @@ LEAST_CENTRE = 290
 """The width that the centre's pictures keep, however wide a page's tables are."""
 
 
+class _ElidedLabel(QLabel):
+    """A line of plain text that ends in “…” if it lacks room."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
 class StatusLine(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.text, self.task, self.progress = label(""), label(""), QProgressBar(textVisible=False)
+        self.text, self.task, self.progress = (
+            _ElidedLabel(),
+            label(""),
+            QProgressBar(textVisible=False),
+        )
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         tint(self.text, QPalette.ColorRole.WindowText, theme.current().muted)
         self.reread, self.cancel = QPushButton(_("Change…"), flat=True), QPushButton(_("Cancel"))
