@@ -9,6 +9,8 @@ from model.support.i18n import _
 
 def overall_headline(attributes: Attributes) -> str:
     limiting = attributes.limiting
+    if not limits_of(limiting.document):
+        return str(limiting.outcome)  # The request for a limit.
     if (result := limiting.long_term) is None:
         return _("No shelf life: {name} has no long-term answer").format(name=limiting.name)
     if len(attributes.each) == 1:

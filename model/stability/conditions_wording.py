@@ -65,7 +65,10 @@ def _cautions(study: Stability, found: Arrhenius) -> list[str]:
     if found.limit is None:
         notes.append(_("The results move away from the limit."))
     elif found.batch:
-        notes.append(_("Batch “{name}” is the first to reach it.").format(name=found.batch))
+        text = _(
+            "With one rate for all, batch “{name}” starts nearest {limit}, so reaches it first."
+        )
+        notes.append(text.format(name=found.batch, limit=format_in_full(found.limit)))
     if unused := [at.condition.name for at in study.conditions if at.outcome not in found.used]:
         text = _("Not used, being frozen or having no temperature or no result: {names}.")
         notes.append(text.format(names=quoted(unused)))
@@ -88,7 +91,7 @@ def arrhenius_listing(study: Stability) -> Listing:
     ]
     tips = [_("The rate of change of y at this temperature"), _("The activation energy")]
     if found.limit is not None:
-        text, limit = _("To {limit} ({unit})"), found.limit
+        text, limit = _("Time to {limit} ({unit})"), found.limit
         name = TextCell.by(lambda: text.format(limit=format_in_full(limit), unit=unit))
         rows.insert(0, _estimate_row(name, found.time, format_number))
         tips.insert(0, _("The time until the mean reaches the limit"))

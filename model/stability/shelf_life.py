@@ -151,14 +151,12 @@ class ShelfLife:
         return tuple(map(self._batch_line, names, self.fit.lines))
 
     def _batch_line(self, name: str | None, line: CentredLine) -> BatchLine:
-        fit, meetings = self.fit, []
+        meetings = []
         for limit, level, side in self.fitted_limits:
             crossing = line.centre + (level - line.height) / (line.slope or math.nan)
             when = line.reaches(level, side, self._margin)
             meetings.append((when, limit, crossing if crossing >= 0 else math.nan))
-        error = fit.residual_sd / math.sqrt(line.spread)
-        slope_p = t_p_value(line.slope / error, fit.dof) if error else float(not line.slope)
-        return BatchLine(name, line, *min(meetings), slope_p)
+        return BatchLine(name, line, *min(meetings), _slope_p(self.fit, line))
 
     @lazy
     def limiting(self) -> BatchLine:
@@ -188,8 +186,19 @@ class ShelfLife:
         return limits_of(self.document).exclude(self.measured)
 
     @lazy
+    def course(self) -> limit_slips.Course:
+        """Where the results start, and which way the batches' common slope takes them."""
+        fit, times = self.fits.get("common_slope", self.fit), self.row_times
+        line = fit.lines[0]
+        step = line.centre + np.array([0, np.ptp(times) / 100])
+        before, after = self.response.measured(line.at(step))  # A transform may reverse the slope.
+        moves = _slope_p(fit, line) < 1 - self.document.level
+        direction = int(after > before) - int(after < before) if moves else 0
+        return limit_slips.Course(self.measured, self.measured[times == times.min()], direction)
+
+    @lazy
     def doubt_about_limits(self) -> OpenQuestion[Document] | None:
-        return limit_slips.doubt_about(limits_of(self.document), self.row_times, self.measured)
+        return limit_slips.doubt_about(limits_of(self.document), self.course)
 
     @property
     def needs_extrapolation(self) -> bool:
@@ -262,6 +271,11 @@ class ShelfLife:
         return np.linspace(min(0, self.row_times.min()), 1.12 * max([last, *ends]), 80)
 
 
+def _slope_p(fit: Pooled, line: CentredLine) -> float:
+    error = fit.residual_sd / math.sqrt(line.spread)
+    return t_p_value(line.slope / error, fit.dof) if error else float(not line.slope)
+
+
 def _time_points(times: Floats, numbers: Ints) -> Ints:
     """How many different times each batch has."""
     return np.bincount(np.unique(numbers + 1j * times).real.astype(np.intp))
@@ -299,7 +313,6 @@ def shelf_life(document: Document) -> ShelfLife:
             message = _("Give a limit for {name}, or remove that attribute.")
             raise Refusal(message.format(name=shown_label(document.table, document.spec.y)))
         raise Refusal(_("Give a lower limit, an upper limit or both."))
-    limit_slips.require_ordered(limits_of(document))
     if len(limits) == 1 and document.level <= 0.5:
         raise Refusal(_("A one-sided bound needs a confidence level above 0.5, such as 0.95."))
     study = study_of(document)
@@ -322,5 +335,5 @@ def shelf_life(document: Document) -> ShelfLife:
             _("The numbers are too large or too small for this model. Change their units.")
         )
     result = ShelfLife(study, batches, numbers, fits, _fitted_limits(study))
-    limit_slips.require_no_fraction(limits_of(document), result.measured)
+    limit_slips.require_possible(limits_of(document), result.course)
     return result

@@ -107,8 +107,15 @@ def test_attributes_are_added_shown_and_removed(app, tmp_path):
         False,
     )
     app.choose(page.new_attribute, "Impurity")
-    assert page.overall.text().startswith("No shelf life")
+    assert not page.overall.isVisible()
+    assert page.offer.text.text().startswith("Give a limit for Impurity")
+    app.enter(page.lower_limit, "0.01")
+    app.choose(page.attribute, "Assay")
+    assert page.attributes.listing.notes[0].startswith("Impurity: ")
+    app.choose(page.attribute, "Impurity")
+    app.enter(page.lower_limit, "")
     app.enter(page.upper_limit, "1")
+    assert (page.overall.isVisible(), page.headline.isVisible()) == (True, False)
     app.choose(page.attribute, "Assay")
     assert page.overall.text().endswith("limited by Impurity")
     assert [row[1] for row in page.attributes.listing.rows] == ["≥ 95", "≤ 1"]
@@ -172,5 +179,7 @@ def test_a_mistaken_limit_is_mended_with_one_click(app):
     assert (page.headline.text(), page.offer.isVisible()) == ("Shelf life: 21.97 months", False)
     app.enter(page.lower_limit, "105")
     assert page.headline.text() == "No shelf life: every result is outside the limits"
-    answer(app, page.offer, "Make it the upper limit")
-    assert (page.lower_limit.text(), page.upper_limit.text()) == ("", "105")
+    assert not page.offer.buttons
+    app.enter(page.lower_limit, "")
+    app.enter(page.upper_limit, "105")
+    assert page.offer.text.text().startswith("The results fall, but have no lower limit")

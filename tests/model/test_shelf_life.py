@@ -109,11 +109,13 @@ def test_a_batch_with_two_time_points_is_named():
 
 
 MONTHS, ASSAY = [0, 3, 6, 9, 12], [100.2, 99.1, 98.5, 97.4, 96.6]
+IMPURITY = [0.09, 0.19, 0.25, 0.35, 0.44]
 
 
 @pytest.mark.parametrize(
     ("typed", "meant"),
-    [((0.95, None), (95, None)), ((0.95, 1.05), (95, 105)), ((105, 95), (95, 105))],
+    [((0.95, None), (95, None))]
+    + [(typed, (95, 105)) for typed in [(0.95, 1.05), (105, 95), (95, 1.05), (950, 105)]],
 )
 def test_limits_that_cannot_be_meant_give_no_shelf_life(typed, meant):
     document = document_of({"x": MONTHS, "y": ASSAY}, limits=typed)
@@ -123,19 +125,48 @@ def test_limits_that_cannot_be_meant_give_no_shelf_life(typed, meant):
 
 
 @pytest.mark.parametrize(
-    ("typed", "meant"),
-    [((105, None), (None, 105)), ((None, 95), (95, None)), ((9.5, 105), (95, 105))],
+    ("results", "typed", "flaw", "offered"),
+    [
+        (ASSAY, (105, None), "already outside", []),
+        (ASSAY, (None, 95), "already outside", [(95, None)]),
+        (IMPURITY, (1, None), "already outside", [(None, 1)]),
+        (ASSAY, (None, 105), "no lower limit", []),
+        (IMPURITY, (0.05, None), "no upper limit", []),
+        (ASSAY, (9.5, 105), "not on the scale", [(95, 105)]),
+        (ASSAY, (95, 1050), "not on the scale", [(95, 105)]),
+        (ASSAY, (5, None), "not on the scale", []),
+        (IMPURITY, (None, 105), "not on the scale", []),
+    ],
 )
-def test_doubtful_limits_are_the_first_warning(typed, meant):
-    result = study(MONTHS, ASSAY, None, *typed)
+def test_doubtful_limits_are_the_first_warning(results, typed, flaw, offered):
+    result = study(MONTHS, results, None, *typed)
     doubt = result.doubt_about_limits
     assert wording.warnings(result)[0] == doubt.message
-    assert limits_of(doubt.answers[0].apply(result.document)) == Limits(*meant)
+    assert flaw in doubt.message
+    mended = [limits_of(answer.apply(result.document)) for answer in doubt.answers]
+    assert mended == [Limits(*limits) for limits in offered]
+
+
+def test_a_transform_that_reverses_the_slope_does_not_reverse_the_doubt():
+    document = document_of({"x": MONTHS, "y": ASSAY}, y="1/y", limits=(95, None))
+    assert shelf_life(document).doubt_about_limits is None
+
+
+def test_no_swap_is_offered_that_leaves_the_results_outside():
+    with pytest.raises(Unsettled, match="must be below") as asked:
+        study(MONTHS, ASSAY, None, 95, 40)
+    assert not asked.value.question.answers
 
 
 @pytest.mark.parametrize(
     ("results", "limits"),
-    [(ASSAY, (98, None)), (ASSAY, (0, 1000)), ([100, 52, 24, 13, 6], (0.9, None))],
+    [
+        (ASSAY, (98, None)),
+        (ASSAY, (0, 1000)),
+        ([100, 52, 24, 13, 6], (0.9, None)),
+        (IMPURITY, (None, 5)),
+        ([100.2, 99.1, 100.4, 99.4, 99.6], (None, 105)),
+    ],
 )
 def test_wide_or_failed_limits_raise_no_doubt(results, limits):
     assert study(MONTHS, results, None, *limits).doubt_about_limits is None

@@ -182,7 +182,7 @@ def test_a_study_under_stress_alone_has_no_shelf_life_but_a_prediction(command):
     )
     lead = before_the_figure(command("shelf-life", table, "--lower", "90", "--each-condition"))
     assert "|No shelf life: Assay has no long-term answer|" in lead
-    assert "at 25 °C (298.15 K). To 90 (months): " in lead
+    assert "at 25 °C (298.15 K). Time to 90 (months): " in lead
     assert "not an ICH Q1E shelf life" in lead
 
 

@@ -94,7 +94,18 @@ def _compute(analysis: Analysis) -> _Outcome:
         (a for a in found.each if a.document.spec.y == analysis.document.spec.y), found.limiting
     )
     outcome = _in_detail(shown, f"{shown.name}: ")
-    return outcome._replace(headline=overall_headline(found), attributes=attributes_listing(found))
+    if not limits_of(shown.document):
+        return outcome
+    detail = outcome.detail
+    if isinstance(detail, ShelfLifeResults) and detail.result is found.limiting.long_term:
+        detail = detail._replace(headline="")  # The overall headline says the same.
+    doubts = tuple(
+        f"{other.name}: {doubt.message}"
+        for other in found.each
+        if other is not shown and other.long_term and (doubt := other.long_term.doubt_about_limits)
+    )
+    listing = replace(attributes_listing(found), notes=doubts)
+    return outcome._replace(detail=detail, headline=overall_headline(found), attributes=listing)
 
 
 class ShelfLifeController(QObject):

@@ -202,7 +202,9 @@ class ShelfLifePage(Page):
 
     def display_attributes(self, headline: str, listing: Listing) -> None:
         """Show the shelf life of each attribute (a measured quantity), and the overall answer."""
-        self.overall.say(headline if listing else "")
+        if bool(headline) != bool(self.overall.text()):
+            self.headline.restyle("", 1 if headline else 1.2, bold=True)  # One large headline.
+        self.overall.say(headline)
         self.attributes.display(listing)
 
     def display_study(self, study: Stability | None, summary: Listing, prediction: Listing) -> None:
