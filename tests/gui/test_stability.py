@@ -43,6 +43,10 @@ def test_every_condition_is_listed_and_one_is_shown_in_detail(app, tmp_path):
     assert app.page.plot.cloud.y.tolist() == [y for _b, _m, y in HOT + starts]
     app.do("undo")
     assert app.page.headline.text() == "Shelf life at 25°C/60%RH: 18 months"
+    app.enter(app.page.upper_limit, "1.05")
+    assert not app.page.conditions.isVisible()
+    answer(app, app.page.offer, "Use ≥ 95, ≤ 105")
+    assert app.page.upper_limit.text() == "105"
 
 
 def test_a_dragged_point_changes_its_own_cell_and_the_answer(app, tmp_path):

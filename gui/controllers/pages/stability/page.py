@@ -82,6 +82,8 @@ def _in_detail(attribute: Attribute, prefix: str) -> _Outcome:
             raise study  # With several attributes, the others stay on show.
         return _Outcome(study)
     chosen = study.chosen.outcome
+    if len(study.questions) == len(study.conditions) and len({*map(str, study.questions)}) == 1:
+        return _Outcome(study.questions[0])  # Every condition asks the same, so ask it once.
     detail = _results(study, chosen, prefix) if isinstance(chosen, ShelfLife) else chosen
     return _Outcome(detail, study, conditions_listing(study), arrhenius_listing(study))
 
