@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
 from gui.views.widgets.basic import column, heading, label, row, tip
-from gui.views.widgets.fields import Dropdown, Entry
+from gui.views.widgets.fields import Dropdown, Entry, Slider
 from gui.views.widgets.lettering import distinct_names
 from model.analysis.profile import Profile
 from model.presentation.answers import value_text
@@ -60,7 +60,7 @@ class HeldValues(QWidget):
                 grid.addWidget(self.groups[key], line, 1, 1, 2)
                 continue
             slider, entry = self.sliders[key] = (
-                QSlider(Qt.Orientation.Horizontal),
+                Slider(),
                 Entry(name, 10),
             )
             slider.setMaximum(SLIDER_STEPS)

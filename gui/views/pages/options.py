@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from gui.support import theme
 from gui.views.widgets.basic import Text, check_box, column, label, row, tip
-from gui.views.widgets.fields import Dropdown, Entry
+from gui.views.widgets.fields import Dropdown, Entry, Slider
 from model.document.document import Document
 from model.document.spec import ModelSpec
 from model.formula.parser import FormulaError
@@ -38,7 +38,7 @@ class PenaltyControls(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.penalty = Dropdown(_("Penalty"))
-        self.slider, self.strength = QSlider(Qt.Orientation.Horizontal), Entry("λ", 9)
+        self.slider, self.strength = Slider(), Entry("λ", 9)
         self.slider.setMaximum(SLIDER_STEPS)
         self.slider.setSingleStep(2)
         self.slider.setPageStep(20)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFocusEvent
+from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLineEdit,
+    QSlider,
     QSpinBox,
 )
 
@@ -69,6 +70,9 @@ class Dropdown(QComboBox):
         self.activated.connect(self._report)
         self.offer(options)
 
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # Scrolling a page must not change a choice that passes under the mouse.
+
     def _report(self, index: int) -> None:
         self.chosen.emit(self._options[index][0])
 
@@ -91,6 +95,16 @@ class Dropdown(QComboBox):
     @property
     def value(self) -> object:
         return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+
+
+class Slider(QSlider):
+    """A horizontal slider that leaves the mouse wheel to its page."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 class Counter(QSpinBox):

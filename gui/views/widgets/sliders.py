@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from gui.views.widgets.basic import label, row
-from gui.views.widgets.fields import Entry
+from gui.views.widgets.fields import Entry, Slider
 from model.support.formatting import format_exact
 
 
@@ -20,7 +20,7 @@ class NumberSlider(QWidget):
 
     def __init__(self, name: str, stops: Sequence[float] = (0, 1)) -> None:
         super().__init__()
-        self.slider, self.entry = QSlider(Qt.Orientation.Horizontal), Entry(name, 8)
+        self.slider, self.entry = Slider(), Entry(name, 8)
         self.name, self._stops = label(name, self.slider), stops
         self.slider.setMaximum(len(stops) - 1)
         self.slider.setPageStep(5)
