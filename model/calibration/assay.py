@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from model.analysis.analysis import Analysis
+from model.analysis.diagnostics import Diagnostics
 from model.calibration.acceptance import Acceptance, acceptance, verdict
 from model.calibration.read_back import detection_limits, read_back
 from model.calibration.settings import CalibrationSettings, anchors_of, criteria_of
@@ -122,6 +123,21 @@ class Assay:
             "is above the highest of them, {high}."
         ).format(limit=format_number(limit), high=format_number(high, 6))
 
+    @property
+    def gives_results(self) -> bool:
+        return not (self.quantitation_limit and self.misfit)
+
+    @lazy
+    def bend(self) -> str:
+        """The warning that a calibration's standards curve away from its line. It is empty if the
+        run passes its criteria all the same, or if `misfit` says more."""
+        is_line = CalibrationSettings.are_in(self.analysis.document) and self._q2_limit
+        if not is_line or self.misfit or self.run_passed:
+            return ""
+        if all(found.kind != "curve" for found in Diagnostics(self.analysis).findings):
+            return ""
+        return _("The standards bend away from the line, which biases the results. Try degree 2.")
+
     def bound(self, flag: Flag) -> float:
         """The end of the range of quantitation that a flagged x lies beyond."""
         low, high = self.ends
@@ -129,7 +145,7 @@ class Assay:
 
     def result(self, sample: Question) -> SampleResult:
         problem = problem_of(sample)
-        if not problem and self.quantitation_limit and self.misfit:
+        if not (problem or self.gives_results):
             problem = _("the line does not fit")
         if problem:
             return SampleResult((), None, sample.dilution, None, problem=problem)

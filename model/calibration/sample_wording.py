@@ -199,7 +199,7 @@ def _copy_notes(document: Document) -> list[str]:
 def sample_cautions(assay: Assay) -> list[str]:
     """Cautions that concern all the unknown samples: a line that does not fit, a failed or unjudged
     run, or repeated names."""
-    notes = [assay.misfit] if assay.misfit else []
+    notes = [warning] if (warning := assay.misfit or assay.bend) else []
     if assay.run_passed is False:
         notes.append(_("The run fails its criteria, so these results are not valid."))
     elif assay.run_passed is None:

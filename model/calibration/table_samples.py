@@ -97,7 +97,7 @@ def _names(
 
     def name(given: str, in_x: str, other: str) -> tuple[str, bool]:
         if text := given or in_x:
-            return text, not is_just(text, "unknown_label")
+            return text, not is_just(text, "unknown_label", "no_name")
         if not (fallback and other) or fallback.role is Role.NOTE:
             return other, False
         return other, fallback.role is Role.IDENTIFIER or any(map(str.isdigit, other))

@@ -74,9 +74,11 @@ def _with_sample_type(document: Document, text: str) -> Document:
     label, _equals, kind = text.rpartition("=")
     table = document.table
     column = columns.column_with_role(table, Role.SAMPLE_TYPE)
-    if label and kind == SampleKind.UNKNOWN:  # Its name may stand in place of its x.
-        numeric = (c for c in table.columns if c.holds_numbers and c.current.may_hold_text)
-        column = next((c for c in numeric if c.has(table.order.ids, [label]).any()), column)
+    if kind == SampleKind.UNKNOWN and (label or not column):  # It may be a name, or in place of x.
+        names = None if column else columns.column_with_role(table, Role.SAMPLE_NAME)
+        numeric = (c for c in table.columns if c.holds_numbers)
+        naming = (c for c in (*numeric, names) if c and (c.current.may_hold_text or not label))
+        column = next((c for c in naming if c.has(table.order.ids, [label]).any()), column)
     if column is None or kind not in list(SampleKind):
         message = _(
             "--sample-type needs a column of sample types, and takes LABEL=KIND, "

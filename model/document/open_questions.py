@@ -149,11 +149,15 @@ def _x_written_once(document: Document, ids: Ints) -> Iterator[TableQuestion]:
     column, ids = table.column(key), ids[np.isfinite(table.column(y.columns[0]).numbers(ids))]
     if not np.isnan(column.numbers(ids)).any():
         return
+    marks = RowMarks(table, document.spec)
+    ids = ids[~(marks.other_samples(ids) | marks.declared_unknowns(ids))]
     blank = column.labels(ids) == ""
     gaps = np.diff(np.flatnonzero(~blank))
     if len(gaps) > 1 and gaps.min() > 1 and not blank[0]:
         message = _("“{name}” seems to be written once for each group of replicates.")
         answers = [fill_down(column), leave_out(table, ids[blank])]
+        if _reads_unknowns(document) and not (marks.types or column.is_text):
+            answers.append(_are_unknowns(column, marks.names(ids[blank]).tolist()))
         yield OpenQuestion(message.format(name=column.name), answers)
 
 
@@ -224,6 +228,15 @@ def _of_kind(column: Column, labels: Sequence[str], kind: SampleKind) -> TableAn
     return Answer(_(_KINDS[kind]), change, setting)
 
 
+def _reads_unknowns(document: Document) -> bool:
+    return any(job.reads_unknowns for job in document.jobs)
+
+
+def _are_unknowns(x: Column, names: Sequence[str]) -> TableAnswer:
+    label = _("It is an unknown") if len(names) == 1 else _("Such rows are unknowns")
+    return replace(_of_kind(x, [*dict.fromkeys(names)], SampleKind.UNKNOWN), label=label)
+
+
 def _unclear_samples(document: Document) -> Iterator[TableQuestion]:
     """Ask about rows with a nominal x that may be QCs, which check the curve and are not fitted."""
     table, key, ids = document.table, document.plotted, top_rows(document.table)
@@ -269,7 +282,7 @@ def _unread_standards(document: Document) -> Iterator[TableQuestion]:
     """In a calibration, ask about rows that seem to be standards but have no number for x, since
     the run would otherwise be judged without them."""
     table, key, y = document.table, document.plotted, document.spec.y
-    if key is None or y is None or not any(job.reads_unknowns for job in document.jobs):
+    if key is None or y is None or not _reads_unknowns(document):
         return
     marks, x = RowMarks(table, document.spec), table.column(key)
     ids = table.order.ids[marks.unread_standards(table.order.ids)]
@@ -281,12 +294,13 @@ def _unread_standards(document: Document) -> Iterator[TableQuestion]:
     if text := x.labels(ids[:1])[0]:
         message = _("Row {row} may be a standard, but “{text}” in “{name}” is not a number.")
     row = int(table.order.positions(ids[:1])[0]) + 1
-    answers = [leave_out(table, ids[x.has(ids, [text])])]
-    if text and not (marks.types and kind_in(marks.types, marks.types.labels(ids[:1])[0])):
-        # Names such as 1A and 2A are declared together.
+    names, in_series = marks.names(ids), marks.among_standards(ids)
+    answers = [leave_out(table, ids[names == names[0]])]
+    is_typed = marks.types and kind_in(marks.types, marks.types.labels(ids[:1])[0])
+    if in_series[0] or (text and not is_typed):
+        # One answer declares all the rows that are doubted for one reason, such as 1A and 2A.
         alike = [label for label in labels_among(x, ids) if stem(label) == stem(text)]
-        label = _("It is an unknown") if len(alike) == 1 else _("Such rows are unknowns")
-        answers.append(replace(_of_kind(x, alike, SampleKind.UNKNOWN), label=label))
+        answers.append(_are_unknowns(x, names[in_series].tolist() if in_series[0] else alike))
     message = message.format(row=row, text=text, name=x.name)
     yield OpenQuestion(message, answers, cell=(int(ids[0]), key))
 

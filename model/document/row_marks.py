@@ -10,8 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from model.document.spec import ModelSpec
-from model.meaning.labels import SampleKind, kind_in, labels_in_use, may_be_nominal, sample_kind
-from model.support.arrays import Ints, Mask, Rows
+from model.meaning.evidence import top_rows
+from model.meaning.labels import (
+    SampleKind,
+    kind_in,
+    labels_in_use,
+    may_be_nominal,
+    numbered_series,
+    sample_kind,
+)
+from model.support.arrays import Ints, Mask, Rows, Texts
 from model.table import Column, Table
 from model.table.roles import Role
 
@@ -50,7 +58,7 @@ class RowMarks:
             column = table.column(wanted.key)
             if column in columns and all(_bars(column, label) for label in wanted.labels):
                 columns.remove(column)
-        self.columns, self._id_count = columns, table.id_count
+        self.columns, self._table, self._id_count = columns, table, table.id_count
         types = (column for column in columns if column.role is Role.SAMPLE_TYPE)
         self.types = max(types, key=lambda column: column.role_is_chosen, default=None)
         self._x = next((c for c in map(table.column, spec.predictors) if not c.is_text), None)
@@ -98,9 +106,34 @@ class RowMarks:
             others |= no_x & named
         return others
 
+    def names(self, ids: Ints) -> Texts:
+        """What these rows, which have no number for x, are called: by the text in place of x, or
+        else in the column of sample names."""
+        assert self._x is not None
+        texts = self._x.labels(ids)
+        return np.where(texts == "", self._names.labels(ids), texts) if self._names else texts
+
+    def among_standards(self, ids: Ints) -> Mask:
+        """Which of these rows without an x seem to be missing from the series of standards, in a
+        table without sample types. Such a row is numbered as the standards are (S5 beside S4), or
+        stands alone between two of them with no name, or with one such as S6."""
+        if (x := self._x) is None or self.types:
+            return np.zeros(len(ids), bool)
+        top = top_rows(self._table)
+        levels = x.numbers(top)
+        standards = self._names.labels(top[levels > 0]) if self._names else ()
+        stems = set(map(numbered_series, standards)) - {""}
+        names = self.names(ids)
+        series = {name: numbered_series(name) for name in set(names.tolist())}
+        before, after = (x.numbers(np.clip(ids + step, 0, self._id_count - 1)) for step in (-1, 1))
+        # A step across the whole range starts the series again, as in stacked replicates.
+        between: Mask = abs(after - before) < np.ptp(levels[np.isfinite(levels)].tolist() or [0])
+        between &= np.isin(names, ["", *(name for name in series if series[name] == "s")])
+        return between | np.isin(names, [name for name in series if series[name] in stems])
+
     def lack_nominal(self, ids: Ints) -> Mask:
         """A mask of the rows that seem to be standards, but have no number for x. A row's sample
-        type decides; without one, its name or the text in its x cell does."""
+        type decides; without one, its name, its place or the text in its x cell does."""
         lacking = np.zeros(len(ids), bool)
         if self._x is None or not len(places := np.flatnonzero(np.isnan(self._x.numbers(ids)))):
             return lacking
@@ -109,18 +142,25 @@ class RowMarks:
             lacking[places] = kinds == SampleKind.STANDARD
             places = places[~kinds.astype(bool)]
         lacking[places] = by_label(self._x, ids[places], may_be_nominal, bool)
+        lacking[places] |= self.among_standards(ids[places])
         if self._names:
             named = by_label(self._names, ids[places], sample_kind, object)
             lacking[places] |= named == SampleKind.STANDARD
         return lacking
 
     def unread_standards(self, ids: Ints) -> Mask:
-        """The rows that `lack_nominal`, except those whose x cell the user has declared to be the
-        name of an unknown."""
-        lacking = self.lack_nominal(ids)
-        if self._x and (declared := [label for label, _kind in self._x.sample_kinds]):
-            lacking &= ~self._x.has(ids, declared)
-        return lacking
+        """The rows that `lack_nominal`, except those that the user has declared to be unknowns."""
+        return self.lack_nominal(ids) & ~self.declared_unknowns(ids)
+
+    def declared_unknowns(self, ids: Ints) -> Mask:
+        """A mask of the rows without an x whose `names` the user has declared to be unknowns."""
+        others = (column for column in self._table.columns if column.role is not Role.SAMPLE_TYPE)
+        declared = [label for column in others for label, _kind in column.sample_kinds]
+        if self._x is None or not declared:
+            return np.zeros(len(ids), bool)
+        found: Mask = np.isnan(self._x.numbers(ids))
+        found[found] = np.isin(self.names(ids[found]), declared)
+        return found
 
     def unused(self, rows: Rows) -> Mask:
         """A mask of the rows marked Use = No or Exclude = Yes."""

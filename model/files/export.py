@@ -10,7 +10,9 @@ import msgspec
 import numpy as np
 
 from model.analysis.analysis import Analysis
+from model.calibration.table_samples import rows_of_kind
 from model.files.workbook_writer import write_workbook
+from model.meaning.labels import SampleKind
 from model.presentation.listing import delimited, spreadsheet_safe
 from model.refusal import Refusal
 from model.stats.factor import blocks
@@ -70,13 +72,22 @@ def as_text(columns: Sequence[Column], separator: str, safe: bool = True) -> str
 def _exported_blocks(analysis: Analysis) -> Iterator[list[Column]]:
     table, keys = analysis.table, [column.key for column in analysis.table.columns]
     uses = np.array([_("left out"), _("fitted"), _("test")], object)
+    words = {
+        SampleKind.QC: _("QC"),
+        SampleKind.BLANK: _("blank sample"),
+        SampleKind.UNKNOWN: _("unknown"),
+    }
+    samples = {word: rows_of_kind(analysis.document, kind) for kind, word in words.items()}
     for rows in blocks(max(len(table), 1)):
         ids = table.order.ids[rows]
         columns = cut_out(table, ids, keys)
         if not analysis.problem:
             selected = analysis.reader.read(ids)
             use_indices = (selected.training + 2 * selected.test) * analysis.fit.has_fit(selected)
-            use = Cells(np.full(len(ids), np.nan), uses[use_indices])
+            texts = uses[use_indices]
+            for word, theirs in samples.items():
+                texts[np.isin(ids, theirs) & (use_indices == 0)] = word
+            use = Cells(np.full(len(ids), np.nan), texts)
             for extra in *result_columns(analysis, ids), Column.loaded(-3, _("Use"), use):
                 name = unique_name(extra.name, (column.name for column in columns))
                 columns.append(replace(extra, name=name))

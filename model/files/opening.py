@@ -10,6 +10,7 @@ from model.document.source import Source
 from model.document.view import View
 from model.files.project import SUFFIX, load_project
 from model.jobs import JOBS, with_evident_jobs
+from model.meaning.plates import well_column
 from model.reading import Imported, ReadOptions, read_table
 from model.stability.settings import StabilitySettings
 from model.stability.titles import stated_storage
@@ -37,6 +38,8 @@ class Opened(NamedTuple):
         )
         document = with_stated_details(Document.of(imported.table, source))
         document = with_evident_jobs(document)
+        if not document.spec.xs and well_column(document.table):  # A plate that awaits its map.
+            document = CalibrationSettings.start(document)
         is_run = CalibrationSettings.are_in(document)
         tab = JOBS["calibration"].page if is_run else View.tab
         return cls(document, View.for_rows(len(document.table), tab), imported)

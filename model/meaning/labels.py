@@ -92,6 +92,11 @@ def stem(label: str) -> str:
     return " ".join(word for word in plain(label).split() if not word.isdigit())
 
 
+def numbered_series(label: str) -> str:
+    """The stem of a numbered name that says no kind of sample, such as S5; otherwise empty."""
+    return stem(label) if label[-1:].isdigit() and not sample_kind(label) else ""
+
+
 def labels_in_use(column: Column, labels: Sequence[str]) -> list[str]:
     """The `labels` that keep a row in the fit: all but No under Use, or Yes under Exclude."""
     dropping = {Role.USE: ("no", "0"), Role.EXCLUDE: ("yes", "1")}.get(column.role)

@@ -209,3 +209,42 @@ def test_a_classifier_is_told_apart_from_a_calibration(app, page):
     assert app.panes.centre.picture is None
     app.do("undo")
     assert page.paste.isVisible()
+
+
+def test_a_bent_line_offers_degree_2(app):
+    app.load(Conc=[0, 10, 20, 40, 60, 80, 100], OD=[0.05, 0.25, 0.44, 0.78, 1.05, 1.27, 1.43])
+    app.do("page.calibration")
+    assert app.page.bend.isVisible()
+    app.page.bend.acted.emit()
+    app.settle()
+    assert (app.session.document.spec.degree, app.page.bend.isVisible()) == (2, False)
+
+
+def test_a_tab_that_is_offered_while_the_bar_is_hidden_gets_room(app, page):
+    page.set_fitted(False)
+    page.offer_part(page.plate, True)
+    page.set_fitted(True)
+    assert page.tabs.tabRect(4).width() > 0
+
+
+@pytest.mark.parametrize("count", [7, 60])
+def test_the_unknowns_take_the_height_that_is_left(app, page, count):
+    page.window().resize(1280, 900)
+    QApplication.clipboard().setText("\n".join(f"P{n}\t{5000 + n}" for n in range(count)))
+    app.click(page.paste)
+    for _layout in range(5):
+        QApplication.processEvents()
+    scrolls = [view.verticalScrollBar().maximum() > 0 for view in (page, page.samples.grid)]
+    assert scrolls == [False, count == 60]
+
+
+def test_the_cv_limit_shows_only_with_results(app):
+    x = np.array([12.5, 25, 50, 100, 200, 400, 800])
+    app.load(Conc=x, OD=2.5 * x / (x + 60))
+    app.do("page.calibration")
+    QApplication.clipboard().setText("P1\t1.2\nP1\t1.3")
+    app.click(app.page.paste)
+    assert not app.page.cv_row.isVisible()
+    app.page.misfit.acted.emit()
+    app.settle()
+    assert app.page.cv_row.isVisible()

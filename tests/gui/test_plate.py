@@ -102,14 +102,14 @@ def test_reading_a_plate_again_keeps_its_maps(app, tmp_path):
 
 def test_unknowns_without_a_type_are_not_greyed_like_rows_left_out(app):
     app.do("new")
-    rows = [["Conc", "OD450"], ["1", "0.1"], ["2", "0.21"], ["4", "0.4"], ["", "0.3"], ["8", ""]]
+    rows = [["Conc", "OD450"], ["1", "0.1"], ["2", "0.21"], ["4", "0.4"], ["8", ""], ["", "0.3"]]
     paste(app, rows)
     app.do("page.calibration")
     app.settle()
     cells = TableModel(None)
     cells.display(app.session.document.table, app.session.analysis)
     colours = [cells.index(row, 1).data(Qt.ItemDataRole.ForegroundRole) for row in range(5)]
-    assert [colour is not None for colour in colours] == [False] * 4 + [True]
+    assert [colour is not None for colour in colours] == [False] * 3 + [True, False]
 
 
 def test_a_plate_without_a_map_has_no_axes_of_the_last_table(app, panel):

@@ -14,8 +14,11 @@ from model.calibration.json_output import inverse_with_results
 from model.calibration.table_samples import all_samples, blanks
 from model.document import shaping
 from model.document.open_questions import open_questions
+from model.files.export import export_csv
+from model.files.opening import Opened
 from model.files.reports import make_report
 from model.meaning.questions import Unsettled
+from model.reading import read_text
 from tests.model.support import set_up
 from tests.model.test_table_samples import opened
 
@@ -127,3 +130,74 @@ def test_a_line_through_an_elisa_gives_no_results_and_empty_wells_are_not_left_o
     (sample,) = inverse_with_results(analysis)
     assert (sample["result"], sample["flag"], sample["dilution"]) == (None, None, 1)
     assert (sample["problem"], analysis.rows_left_out) == ("the line does not fit", 0)
+
+
+def named_run(*rows):
+    lines = (f"{name}\t{x}\t{(x if isinstance(x, int) else 6) + 0.01}" for name, x in rows)
+    return "\n".join(["Name\tConc\tAbs", *lines])
+
+
+STANDARDS = [(f"S{n}", x) for n, x in enumerate((1, 2, 4, 5, 8, 10), 1)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "asked", "unknowns"),
+    [
+        ([*STANDARDS[:4], ("S9", ""), *STANDARDS[4:], ("Sample", "")], "Row 5", 2),
+        ([*STANDARDS, ("S7", ""), ("S8", "")], "Row 7", 2),
+        ([("", x) for x in (1, 2, 4, 5, "S6", 8, 10)], "Row 5", 1),
+        ([("", x) for x in (1, "", 2, 4, 5, "", 8, 10)], "Row 2", 2),
+        ([row for n, own in enumerate(STANDARDS) for row in (own, (f"P{n}", ""))], "once", 6),
+    ],
+)
+def test_a_gap_in_the_standards_is_asked_about_once(rows, asked, unknowns, tmp_path):
+    run = judged(opened(named_run(*rows)))
+    assert verdict(Analysis(run)) is None
+    question = next(open_questions(run))
+    assert asked in question.message
+    answer = question.answers[-1]
+    assert verdict(Analysis(answer.apply(run))).passed
+    assert len(samples(answer.apply(run))) == unknowns
+    (path := tmp_path / "run.tsv").write_text(named_run(*rows))
+    options = [f"--sample-type={value}" for value in answer.setting[1]]
+    assert not cli.run(["fit", str(path), "--criteria", "chromatography", *options], None)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [*((f"Std {x}", x) for _name, x in STANDARDS), ("S8", ""), ("S9", "")],
+        [*STANDARDS[:2], ("P1", ""), *STANDARDS[2:]],
+        [("", x) for x in (1, 2, 4, 5, 8, 10, "") * 2],
+    ],
+)
+def test_unknowns_outside_the_standards_series_bring_no_question(rows):
+    assert verdict(Analysis(judged(opened(named_run(*rows))))).passed
+
+
+def test_rows_marked_x_are_not_one_sample():
+    run = judged(opened(run_text("x") + "\nx\t4.3"))
+    assert [result for _name, result in samples(run)] == [8.3, 4.3]
+
+
+def test_a_bent_line_warns_on_the_command_line_and_in_the_report(tmp_path, capsys):
+    text = "Conc,OD\n0,.05\n10,.25\n20,.44\n40,.78\n60,1.05\n80,1.27\n100,1.43\nU2,1.05"
+    (path := tmp_path / "run.csv").write_text(text)
+    assert not cli.run(["fit", str(path), "--calibration"], None)
+    assert "standards bend" in capsys.readouterr().out
+    report = make_report(Analysis(judged(opened(text))), "calibration")
+    assert any("standards bend" in note for part in report.parts for note in part.listing.notes)
+
+
+def test_an_export_calls_only_rejected_rows_left_out(tmp_path):
+    kinds = ["Standard"] * 4 + ["QC", "QC", "Blank", "Unknown"]
+    rows = (f"{kind},{n if n < 7 else ''},{2 * n}" for n, kind in enumerate(kinds, 1))
+    run = opened("\n".join(["Type,Conc,Area", *rows]))
+    export_csv(tmp_path / "t.csv", Analysis(run.with_table(run.table.leave_out(np.array([3, 5])))))
+    uses = [line.split(",")[-1] for line in (tmp_path / "t.csv").read_text("utf-8").splitlines()]
+    assert uses[3:] == ["fitted", "left out", "QC", "left out", "blank sample", "unknown"]
+
+
+def test_a_bare_plate_opens_where_its_map_is_added():
+    plate = read_text("Well,OD450\nA1,0.1\nA2,0.4\nB1,0.3\nB2,0.9")
+    assert Opened.from_import("plate", plate).view.tab == "calibration"

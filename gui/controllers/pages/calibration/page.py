@@ -14,6 +14,7 @@ from gui.controllers.pages.context import Context
 from gui.controllers.refresher import Refresher
 from gui.views.pages.calibration.page import CalibrationPage
 from model.analysis.analysis import Analysis
+from model.calibration.assay import Assay
 from model.calibration.sample_edits import (
     BLANK_SAMPLE,
     SampleField,
@@ -59,10 +60,12 @@ class _Unknowns(NamedTuple):
     listing: Listing
     from_table: tuple[TableSample, ...]
     blanks: Listing
+    has_results: bool
 
 
 def _unknowns(analysis: Analysis) -> _Unknowns:
-    return _Unknowns(editable_listing(analysis), table_samples(analysis), blanks_listing(analysis))
+    listing, has_results = editable_listing(analysis), Assay(analysis).gives_results
+    return _Unknowns(listing, table_samples(analysis), blanks_listing(analysis), has_results)
 
 
 class CalibrationController(QObject):
@@ -106,7 +109,7 @@ class CalibrationController(QObject):
         page.invitation.setVisible(not samples)
         self._offer_removal()
         self._show_cv_limit()
-        page.cv_row.setVisible(any(len(sample.readings) > 1 for sample in samples))
+        page.cv_row.setVisible(shown.has_results and any(len(s.readings) > 1 for s in samples))
         page.clear.setVisible(bool(self._samples))
         page.export.setVisible(bool(samples))
 

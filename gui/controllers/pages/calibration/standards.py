@@ -53,6 +53,7 @@ class _Verdict(NamedTuple):
     picture: ReadBackPicture
     has_qcs: bool
     misfit: str
+    bend: str
     passed: bool | None = None
     text: str = ""
     cautions: tuple[str, ...] = ()
@@ -74,7 +75,8 @@ def _refits_slowly(analysis: Analysis) -> bool:
 
 def _verdict(analysis: Analysis) -> _Verdict:
     picture, qcs = read_back_picture(analysis), read_back(analysis, SampleKind.QC)
-    shown = _Verdict(picture, len(qcs.ids) > 0, Assay(analysis).misfit)
+    assay = Assay(analysis)
+    shown = _Verdict(picture, len(qcs.ids) > 0, assay.misfit, assay.bend)
     if (result := verdict(analysis)) is None:
         asked = next(open_questions(analysis.document), None)
         if asked is None or criteria_of(analysis.document) is None:
@@ -137,6 +139,7 @@ class StandardsController(QObject):
         page.criteria.choice.chosen.connect(self._choose_criteria)
         page.adopt.idClicked.connect(lambda index: self._adopt(WEIGHTINGS[index]))
         page.weigh.clicked.connect(lambda: self._adopt(ADVISED))
+        page.bend.acted.connect(self._use_degree_2)
         page.misfit.acted.connect(self._use_4pl)
         for field, entry in page.criteria.entries.items():
             entry.entered.connect(partial(self._set_limit, field))
@@ -148,6 +151,8 @@ class StandardsController(QObject):
         page.offer_part(page.qc_box, shown.has_qcs)
         has_levels = len(shown.picture.levels) >= _LEVELS_FOR_4PL
         page.misfit.say(shown.misfit, _("Use the 4PL") if has_levels else "")
+        raise_degree = _("Use degree {degree}").format(degree=2)
+        page.bend.say(shown.bend, raise_degree if self._session.single.kind.takes_terms else "")
         page.weigh.setVisible(shown.needs_weighting)
         page.show_verdict(shown.passed, shown.text, shown.cautions)
         page.reject.setVisible(shown.can_reject)
@@ -171,6 +176,10 @@ class StandardsController(QObject):
         session, curve = self._session, kind_called("4pl")
         spec = session.spec_under(curve)
         session.apply(N_("Change model"), lambda document: document.remodelled(spec))
+
+    def _use_degree_2(self) -> None:
+        spec = replace(self._session.document.spec, degree=2)
+        self._session.apply(N_("Change model"), lambda document: document.remodelled(spec))
 
     def _set_anchors(self, text: str) -> None:
         def anchored(document: Document) -> Document:

@@ -2,8 +2,17 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QButtonGroup, QGridLayout, QPushButton, QRadioButton, QTabBar, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QButtonGroup,
+    QGridLayout,
+    QPushButton,
+    QRadioButton,
+    QTabBar,
+    QWidget,
+)
 
 from gui.support import theme
 from gui.views.pages.calibration.plate_panel import PlatePanel
@@ -82,7 +91,7 @@ class CalibrationPage(Page):
         self.notice, self.question = Notice(closable=True), OfferBar(wide=False)
         self.criteria, self.chart = CriteriaForm(), ReadBackChart()
         self.verdict, self.cautions, self.sign = Text(bold=True), caption(), label("")
-        self.misfit = Notice()
+        self.misfit, self.bend = Notice(), Notice()
         self.tabs = QTabBar(expanding=False, documentMode=True)
         self.tabs.setAccessibleName(_("Calibration"))
         self.reject = QPushButton(_("Reject and refit"))
@@ -96,6 +105,7 @@ class CalibrationPage(Page):
             self.criteria,
             self._verdict_strip(),
             self.misfit,
+            self.bend,
             self.cautions,
             row(self.weigh, self.reject, None),
         )
@@ -118,6 +128,20 @@ class CalibrationPage(Page):
         self.set_picture(self.chart, Placement.BELOW, self.box)
         self._show_parts()
         self.tabs.currentChanged.connect(self._show_parts)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            QTimer.singleShot(0, self, self._fill_with_samples)
+        return super().viewportEvent(event)
+
+    def _fill_with_samples(self) -> None:
+        """Give the list of unknowns the height that is left, so that the page need not scroll."""
+        if self.samples.isVisible() and (content := self.widget()):
+            for part in self.samples, self.samples_box.body, self.samples_box, content:
+                # The list's last change of height may not have reached the page yet.
+                QApplication.sendPostedEvents(part, QEvent.Type.LayoutRequest)
+            needed = content.heightForWidth(content.width())
+            self.samples.grid.grow_by(self.viewport().height() - needed)
 
     def _verdict_strip(self) -> Strip:
         self._strip, font = Strip(), self.sign.font()
@@ -174,7 +198,9 @@ class CalibrationPage(Page):
     def _show_parts(self) -> None:
         """Show the chosen tab's part. Without a fit there is only the plate, to add its map to."""
         for index, part in enumerate(self._parts):
-            self.tabs.setTabVisible(index, part not in self._absent)
+            # Qt forgets that the bar needs laying out if a later call changes nothing.
+            if self.tabs.isTabVisible(index) == (part in self._absent):
+                self.tabs.setTabVisible(index, part not in self._absent)
         self.tabs.setVisible(self._is_fitted)
         self.plate.hint.setVisible(not self._is_fitted)
         chosen = [*self._parts][self.tabs.currentIndex()] if self._is_fitted else self.plate

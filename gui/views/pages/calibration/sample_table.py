@@ -21,7 +21,7 @@ from gui.views.widgets.result_table import (
 from model.calibration.sample_edits import SampleField
 from model.support.i18n import _
 
-_ROWS_ON_SHOW = 7
+_FEWEST_ROWS = 4
 _FIGURES = 2
 """The number of result columns: x with its flag below, and the result with its interval."""
 
@@ -83,7 +83,7 @@ class SampleTable(ResultTable):
 
     def __init__(self) -> None:
         super().__init__(_SampleModel)
-        self._shows_x = True
+        self._shows_x, self._most_rows = True, _FEWEST_ROWS
         self._row_height = 2 * self.letters.height + 5
         self.verticalHeader().setDefaultSectionSize(self._row_height)
         self.setItemDelegate(_Editors(self))
@@ -99,6 +99,14 @@ class SampleTable(ResultTable):
         """Show or hide the x column from the next display. Undiluted, x equals the result."""
         if shown != self._shows_x:
             self._shows_x, self._widths = shown, []
+
+    def grow_by(self, spare: int) -> None:
+        """Show as many more rows as fit in `spare` pixels, or fewer if that is negative."""
+        shown = len(self._rows_on_show())
+        self._most_rows = max(shown + spare // self._row_height, _FEWEST_ROWS)
+        if len(self._rows_on_show()) != shown:
+            self._widths = []
+            self._measure_again()
 
     def _begin_new_sample(self, index: QModelIndex) -> None:
         if index.row() == self.cells.rowCount() - 1:
@@ -116,8 +124,8 @@ class SampleTable(ResultTable):
 
     def _rows_on_show(self) -> range:
         count = len(self.listing.rows)
-        first = max(min(self.verticalScrollBar().value(), count - _ROWS_ON_SHOW), 0)
-        return range(first, min(first + _ROWS_ON_SHOW, count))
+        first = max(min(self.verticalScrollBar().value(), count - self._most_rows), 0)
+        return range(first, min(first + self._most_rows, count))
 
     def wanted_widths(self) -> list[int]:
         """The column widths that fit the text, including flags and intervals, which span two
@@ -167,7 +175,7 @@ class SampleTable(ResultTable):
         return [width and next(shared) for width in widths]
 
     def rows_height(self) -> int:
-        return min(len(self.listing.rows), _ROWS_ON_SHOW) * self._row_height
+        return min(len(self.listing.rows), self._most_rows) * self._row_height
 
     def _wrapped(self, text: str, room: int) -> list[str]:
         """A sample's readings on two lines, broken between readings."""
