@@ -12,7 +12,6 @@ from model.stats.curves.form import Form, Values
 from model.stats.factor import merge, triangulate
 from model.stats.passes import map_blocks
 from model.stats.rank import EPSILON
-from model.stats.row_matrix import block_factor
 from model.support.arrays import Floats, Rows
 
 _BLOCK_ROWS = 24576
@@ -60,7 +59,7 @@ class Problem:
 
     def linearise(self, theta: Floats) -> Linearised:
         def factor(block: slice) -> Floats:
-            return block_factor(self.take(block).system(theta))
+            return triangulate(self.take(block).system(theta))
 
         return Linearised(theta, self.form.linear, map_blocks(factor, self.n, _BLOCK_ROWS))
 
