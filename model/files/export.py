@@ -10,7 +10,6 @@ import msgspec
 import numpy as np
 
 from model.analysis.analysis import Analysis
-from model.calibration.table_samples import rows_of_kind
 from model.files.workbook_writer import write_workbook
 from model.meaning.labels import SampleKind
 from model.presentation.listing import delimited, spreadsheet_safe
@@ -70,6 +69,8 @@ def as_text(columns: Sequence[Column], separator: str, safe: bool = True) -> str
 
 
 def _exported_blocks(analysis: Analysis) -> Iterator[list[Column]]:
+    from model.calibration.table_samples import rows_of_kind  # slow to import
+
     table, keys = analysis.table, [column.key for column in analysis.table.columns]
     uses = np.array([_("left out"), _("fitted"), _("test")], object)
     words = {

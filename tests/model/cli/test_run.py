@@ -81,7 +81,10 @@ def test_edge_cases(run, results, case):
     else:
         # A calibration takes a row without an x for an unknown, which is not left out.
         plain = {"rows_left_out": results(line)["rows_left_out"]}
-        assert_holds(results(f"{line} --diagnostics --calibration") | plain, case["expect"])
+        declared = "--sample-type =unknown" * (case["name"] == "missing-cells")
+        assert_holds(
+            results(f"{line} --diagnostics --calibration {declared}") | plain, case["expect"]
+        )
 
 
 @pytest.mark.parametrize(
