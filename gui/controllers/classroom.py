@@ -120,7 +120,7 @@ class Classroom(QObject):
         """Reopen an unedited lesson step in the new language, since its text names the columns."""
         was, self._language = self._language, language()
         play, current = self.board.play, self._session.current
-        if was != self._language and play and not (current.history.count() or current.project_path):
+        if was != self._language and play and current.is_untouched:
             self._coming = self.board
             self._session.open(replace(play.scene()[0], view=current.view), aside=True)
 

@@ -73,8 +73,13 @@ class OpenDocument:
         return not self.history.isClean()
 
     @property
+    def is_untouched(self) -> bool:
+        """Whether the document has had no edit, and belongs to no project file."""
+        return not (self.history.count() or self.project_path)
+
+    @property
     def is_untouched_example(self) -> bool:
-        return self.example is not None and not (self.history.count() or self.project_path)
+        return self.example is not None and self.is_untouched
 
     @property
     def at_risk(self) -> bool:

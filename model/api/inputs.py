@@ -75,8 +75,7 @@ def numbered_groups(by: Any, count: int) -> tuple[Ints, list[Hashable]]:
         raise Refusal(_("by needs one label for each row of X."))
     groups, labels = pd.factorize(by if hasattr(by, "iloc") else cells)
     if (groups < 0).any():
-        message = _("Row {row} has a missing or infinite value. Remove such rows first.")
-        raise Refusal(message.format(row=groups.argmin() + 1))
+        raise _incomplete_row(groups.argmin())
     return groups, labels.tolist()
 
 
@@ -85,8 +84,12 @@ def require_finite(columns: Floats, response: NDArray[Any]) -> None:
     usable = response != "" if response.dtype == object else np.isfinite(response)
     if not (usable.all() and finite.all()):
         usable &= finite.all(1)
-        message = _("Row {row} has a missing or infinite value. Remove such rows first.")
-        raise Refusal(message.format(row=usable.argmin() + 1)) from None
+        raise _incomplete_row(usable.argmin()) from None
+
+
+def _incomplete_row(index: np.intp) -> Refusal:
+    message = _("Row {row} has a missing or infinite value. Remove such rows first.")
+    return Refusal(message.format(row=index + 1))
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import math
 from typing import Protocol
 
 from model.document.rows import RowReader
-from model.kinds.fitted import Figure
+from model.kinds.fitted import Figure, loss_figure, residual_sd_figure
 from model.stats.distributions import chi2_p_value
 from model.support.arrays import Floats
 from model.support.i18n import _
@@ -49,7 +49,12 @@ class SquaresFit:
         assert errors is not None
         return errors
 
-    def chi2_figures(self) -> list[Figure]:
+    def squares_figures(self, mse: Figure, rmse: Figure, *goodness: Figure) -> list[Figure]:
+        """The figures of a least-squares fit, in the order shown. `goodness` is R², and any r."""
+        sd = residual_sd_figure(self.solution.residual_sd)
+        return [mse, loss_figure(mse.value), rmse, sd, *goodness, *self._chi2_figures()]
+
+    def _chi2_figures(self) -> list[Figure]:
         if not self.has_known_errors:
             return []
         chi2, dof = self.solution.sse, self.solution.dof

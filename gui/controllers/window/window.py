@@ -82,9 +82,8 @@ class WindowController(QObject):
     @property
     def is_unused(self) -> bool:
         """Whether the window shows only an untouched example, so that a file may replace it."""
-        current = self.session.current
-        used = current.history.count() or current.project_path or self.files.is_opening
-        return current.example is not None and not (used or self.homework.is_busy)
+        untouched = self.session.current.is_untouched_example
+        return untouched and not (self.files.is_opening or self.homework.is_busy)
 
     def autosave(self) -> None:
         for autosave in self._autosaves:

@@ -20,7 +20,7 @@ from gui.views.table.cells import Index
 from gui.views.table.summary import paint_histogram
 from gui.views.widgets.basic import caption, column, tip
 from model.presentation.plotting.pairs import Pairs
-from model.support.decimal_mark import shows_comma
+from model.support.decimal_mark import with_mark
 from model.support.i18n import _
 
 Role = Qt.ItemDataRole
@@ -32,7 +32,7 @@ STRONGEST_TINT = 0.22
 
 
 def _r_text(r: float) -> str:
-    text = f"{r:z.2f}".replace("-", "−").replace(".", "," if shows_comma() else ".")
+    text = with_mark(f"{r:z.2f}").replace("-", "−")
     return f"r = {text if np.isfinite(r) else '—'}"
 
 

@@ -142,6 +142,15 @@ def _read_project(archive: zipfile.ZipFile) -> Project:
     return Project(document, manifest.view, manifest.home, manifest.home_saved_at)
 
 
+def from_newer_release(path: Path, version: int) -> Refusal:
+    message = _("“{name}” was saved by a newer Slopewise (format {version}). Update to open it.")
+    return Refusal(message.format(name=path.name, version=version))
+
+
+def unreadable(path: Path, reason: str | None) -> Refusal:
+    return Refusal(_("“{name}” cannot be read: {reason}").format(name=path.name, reason=reason))
+
+
 def load_project(path: Path, content: bytes | None = None) -> Project:
     """Load the project at `path`, or from `content` if that file embeds it, as homework does."""
     try:
@@ -152,13 +161,9 @@ def load_project(path: Path, content: bytes | None = None) -> Project:
             _require({item.compress_type for item in archive.infolist()} <= PACKINGS)
             return _read_project(archive)
     except NewerFormat as newer:
-        message = _(
-            "“{name}” was saved by a newer Slopewise (format {version}). Update to open it."
-        )
-        raise Refusal(message.format(name=path.name, version=newer.version)) from None
+        raise from_newer_release(path, newer.version) from None
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-        message = _("“{name}” cannot be read: {reason}")
-        raise Refusal(message.format(name=path.name, reason=error.strerror)) from error
+        raise unreadable(path, error.strerror) from error
     except DAMAGE as error:
         message = _("“{name}” is damaged, or is not a Slopewise project. Try a backup copy.")
         raise Refusal(message.format(name=path.name)) from error

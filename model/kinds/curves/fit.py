@@ -12,16 +12,7 @@ import numpy as np
 from model.document.quantity import shown_label
 from model.document.rows import RowReader, RowValues, Values
 from model.formula import Expression
-from model.kinds.fitted import (
-    Figure,
-    Fitted,
-    Mover,
-    loss_figure,
-    r2_figure,
-    residual_sd_figure,
-    squared_error_figures,
-    total_norm,
-)
+from model.kinds.fitted import Figure, Fitted, Mover, r2_figure, squared_error_figures, total_norm
 from model.kinds.parameters import Parameters, titled
 from model.kinds.squares_fit import SquaresFit
 from model.kinds.training import Training
@@ -163,14 +154,7 @@ class CurveFit(SquaresFit, Fitted):
         norm = self.solution.residual_norm
         mse, rmse = squared_error_figures(norm, self.n)
         r2 = 1 - (norm / self.total) ** 2 if self.total and not self.provisional else math.nan
-        return [
-            mse,
-            loss_figure(mse.value),
-            rmse,
-            residual_sd_figure(self.solution.residual_sd),
-            r2_figure(r2, intercept=True),
-            *self.chi2_figures(),
-        ]
+        return self.squares_figures(mse, rmse, r2_figure(r2, intercept=True))
 
     def sensitivity(self) -> Floats:
         return self.solution.form.to_parameters(self.solution.theta)[1] @ self.solution.root

@@ -9,13 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from model.document.rows import RowReader, RowValues, Values
-from model.kinds.fitted import (
-    Figure,
-    loss_figure,
-    r2_figure,
-    residual_sd_figure,
-    squared_error_figures,
-)
+from model.kinds.fitted import Figure, r2_figure, squared_error_figures
 from model.kinds.linear.factors import BlockFactors, Totals
 from model.kinds.parameters import checked_fixed
 from model.kinds.squares_fit import SquaresFit
@@ -72,14 +66,7 @@ class FixedLinearFit(SquaresFit, TermsFit[FixedEstimate]):
         norm = self.solution.residual_norm
         mse, rmse = squared_error_figures(norm, self.n)
         r2 = 1 - (norm / self.total) ** 2 if self.total else math.nan
-        return [
-            mse,
-            loss_figure(mse.value),
-            rmse,
-            residual_sd_figure(self.solution.residual_sd),
-            r2_figure(r2, self.solution.intercept),
-            *self.chi2_figures(),
-        ]
+        return self.squares_figures(mse, rmse, r2_figure(r2, self.solution.intercept))
 
     def mean_and_error(self, values: Values, count: int) -> tuple[Floats, Floats]:
         functions = self.functions(values, count)

@@ -11,15 +11,7 @@ import numpy as np
 from model.document.rows import RowReader, RowValues, Values
 from model.document.spec import ModelSpec
 from model.kinds.design import Design
-from model.kinds.fitted import (
-    Figure,
-    Fitted,
-    Mover,
-    loss_figure,
-    r2_figure,
-    residual_sd_figure,
-    squared_error_figures,
-)
+from model.kinds.fitted import Figure, Fitted, Mover, r2_figure, squared_error_figures
 from model.kinds.group_outcomes import GroupOutcomes
 from model.kinds.kind import Kind
 from model.kinds.linear.factors import BlockFactors, Totals, factorise, is_large, is_near
@@ -75,8 +67,7 @@ class LinearFit(SquaresFit, TermsFit[Fit]):
         fit = self.solution
         mse, rmse = squared_error_figures(fit.residual_norm * fit.y_scale, fit.n)
         r2 = r2_figure(fit.r2, fit.intercept)
-        sd, line = residual_sd_figure(fit.residual_sd), self._correlation_figures()
-        return [mse, loss_figure(mse.value), rmse, sd, *line, r2, *self.chi2_figures()]
+        return self.squares_figures(mse, rmse, *self._correlation_figures(), r2)
 
     def _correlation_figures(self) -> list[Figure]:
         """Pearson's r, for a line in one numeric x."""

@@ -8,13 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.kinds.estimate_fit import EstimateFit
-from model.kinds.fitted import (
-    Figure,
-    loss_figure,
-    r2_figure,
-    residual_sd_figure,
-    total_norm,
-)
+from model.kinds.fitted import Figure, r2_figure, total_norm
 from model.kinds.parameters import checked_fixed
 from model.kinds.sharing import GroupModel, JointMemberFit
 from model.kinds.squares_fit import SquaresFit
@@ -62,14 +56,7 @@ class SharedLinearFit(JointMemberFit, SquaresFit, EstimateFit[MemberEstimate]):
         rows, intercept = self.training.rows, self.solution.intercept
         total = total_norm(rows.y, rows.weights, intercept)
         r2 = 1 - (self.norm / total) ** 2 if total else math.nan
-        return [
-            mse,
-            loss_figure(mse.value),
-            rmse,
-            residual_sd_figure(self.solution.residual_sd),
-            r2_figure(r2, intercept),
-            *self.chi2_figures(),
-        ]
+        return self.squares_figures(mse, rmse, r2_figure(r2, intercept))
 
 
 class _Terms(GroupModel):

@@ -14,7 +14,7 @@ import msgspec
 
 from model.files.examples import localised
 from model.files.project import Project, load_project, write_project
-from model.files.project.archive import DAMAGE, PACKINGS
+from model.files.project.archive import DAMAGE, PACKINGS, from_newer_release, unreadable
 from model.files.suffixes import HAND_IN, STUDENTS, TEACHER
 from model.refusal import Refusal
 from model.support.atomic import replacing
@@ -126,8 +126,7 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
     except Refusal:
         raise
     except (FileNotFoundError, PermissionError) as error:
-        message = _("“{name}” cannot be read: {reason}")
-        raise Refusal(message.format(name=path.name, reason=error.strerror)) from error
+        raise unreadable(path, error.strerror) from error
     except DAMAGE as error:
         message = _("“{name}” is damaged, or is not a Slopewise homework file.")
         raise NotHomework(message.format(name=path.name)) from error
@@ -141,10 +140,7 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
 def _contents(archive: zipfile.ZipFile, path: Path) -> Contents:
     text = _member(archive, _CONTENTS)
     if (version := msgspec.json.decode(text, type=_Stamp).version) > VERSION:
-        message = _(
-            "“{name}” was saved by a newer Slopewise (format {version}). Update to open it."
-        )
-        raise Refusal(message.format(name=path.name, version=version))
+        raise from_newer_release(path, version)
     contents: Contents = msgspec.json.decode(text, type=Contents)
     return contents
 

@@ -13,7 +13,7 @@ from msgspec import Meta
 
 from model.analysis.analysis import Analysis
 from model.files.project import Project, load_project, write_project
-from model.files.project.archive import DAMAGE
+from model.files.project.archive import DAMAGE, from_newer_release, unreadable
 from model.presentation.plotting.picking import shown_group
 from model.refusal import Refusal
 from model.support.atomic import replacing
@@ -150,10 +150,7 @@ def _read(archive: zipfile.ZipFile, path: Path) -> ArrangedLesson:
         raise ValueError  # A lesson is stored unpacked, so that it cannot balloon.
     text = archive.read(_CONTENTS)
     if (version := msgspec.json.decode(text, type=_Stamp).format) > FORMAT:
-        message = _(
-            "“{name}” was saved by a newer Slopewise (format {version}). Update to open it."
-        )
-        raise Refusal(message.format(name=path.name, version=version))
+        raise from_newer_release(path, version)
     contents = msgspec.json.decode(text, type=_Contents)
     steps = (
         ArrangedStep(load_project(path, archive.read(_project_name(number))), script)
@@ -169,8 +166,7 @@ def load_lesson(path: Path) -> ArrangedLesson:
     except Refusal:
         raise
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-        message = _("“{name}” cannot be read: {reason}")
-        raise Refusal(message.format(name=path.name, reason=error.strerror)) from error
+        raise unreadable(path, error.strerror) from error
     except DAMAGE as error:
         message = _("“{name}” is damaged, or is not a Slopewise lesson.")
         raise Refusal(message.format(name=path.name)) from error

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 import resources
+from model.files.project.archive import unreadable
 from model.refusal import Refusal
 from model.support.i18n import _
 from model.teaching.lessons import version_1
@@ -60,7 +61,7 @@ def _entries(path: Path) -> dict[str, Any]:
         reason = _("Its brackets or keys are nested too deeply.")
     except (ValueError, OverflowError):
         reason = _("A number in it has too many digits.")
-    raise Refusal(_("“{name}” cannot be read: {reason}").format(name=path.name, reason=reason))
+    raise unreadable(path, reason)
 
 
 def _lesson_of(entries: dict[str, Any]) -> Lesson:
